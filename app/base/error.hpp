@@ -1,0 +1,35 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <exception>
+#include <stdexcept>
+#include <utility>
+
+namespace gridscope {
+
+/// The part of the user's choice that is at fault, so that the window can mark it.
+enum class Blame : std::uint8_t { nothing, data, block, grid };
+
+/// Something could not be done. `what()` is a whole sentence for the user that names the cause.
+class Error : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit Error(fmt::format_string<Args...> sentence, Args&&... args)
+      : Error(Blame::nothing, sentence, std::forward<Args>(args)...) {}
+
+  template <class... Args>
+  Error(Blame blame, fmt::format_string<Args...> sentence, Args&&... args)
+      : std::runtime_error(fmt::format(sentence, std::forward<Args>(args)...)), blame_(blame) {}
+
+  Blame blame() const { return blame_; }
+
+ private:
+  Blame blame_;
+};
+
+/// Thrown out of work whose stop token was triggered.
+struct Cancelled : std::exception {};
+
+}  // namespace gridscope

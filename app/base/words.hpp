@@ -1,0 +1,31 @@
+#pragma once
+
+// Numbers as they stand in a sentence.
+
+#include <fmt/format.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/base/dim3.hpp"
+
+namespace gridscope {
+
+/// "1,024"
+std::string grouped(Count number);
+/// "1 thread", "1,024 threads"
+std::string counted(Count number, std::string_view noun);
+/// `one` for a count of 1, else `many`: "is" or "are".
+std::string_view agreeing(Count number, std::string_view one, std::string_view many);
+/// "16 × 16"
+std::string product_text(const Dim3& size, int rank);
+/// "3" or "(3, 2)"
+std::string position_text(const Dim3& position, int rank);
+/// "A", "A and B", "A, B and C"
+std::string listed(const std::vector<std::string>& items, std::string_view last_word = "and");
+
+std::string_view trimmed(std::string_view text);
+std::vector<std::string_view> lines_of(std::string_view text);
+
+}  // namespace gridscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace gridscope {
+
+/// A font, shader, lesson or kernel that is installed with the program: `resource_path("lessons/vector.toml")`.
+std::filesystem::path resource_path(const std::filesystem::path& relative);
+/// One of the programs behind the `gridscope` command.
+std::filesystem::path helper_path(std::string_view name);
+
+std::string read_file(const std::filesystem::path& path);
+/// A reader sees the old contents or the new, never a part. On failure the old file is whole.
+void write_file(const std::filesystem::path& path, std::string_view contents);
+
+}  // namespace gridscope

@@ -1,0 +1,70 @@
+#include "app/platform/process.hpp"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <reproc++/run.hpp>
+#include <system_error>
+
+#include "app/base/error.hpp"
+
+namespace gridscope {
+
+ProcessResult run_process(const std::vector<std::string>& command, std::string_view input,
+                          std::chrono::milliseconds limit) {
+  reproc::options options;
+  options.deadline = std::chrono::duration_cast<reproc::milliseconds>(limit);
+  options.stop = {.first = {reproc::stop::wait, reproc::deadline}, .second = {reproc::stop::kill, reproc::infinite}};
+  options.redirect.err.type = reproc::redirect::pipe;
+  // A file, as a pipe would hold only so much and would kill us if the child died before reading it.
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::tmpfile(), std::fclose);
+  if (!file || std::fwrite(input.data(), 1, input.size(), file.get()) != input.size() ||
+      std::fseek(file.get(), 0, SEEK_SET) != 0) {
+    throw Error("Cannot write a temporary file: {}.", std::generic_category().message(errno));
+  }
+  options.redirect.in.file = file.get();
+
+  ProcessResult result;
+  const auto [status, failure] =
+      reproc::run(command, options, reproc::sink::string(result.out), reproc::sink::string(result.err));
+  result.status = status;
+  result.timed_out = failure == std::errc::timed_out;
+  if (failure && !result.timed_out) throw Error("Cannot run {}: {}.", command.front(), failure.message());
+  return result;
+}
+
+void become(const std::filesystem::path& program, const std::vector<std::string>& arguments) {
+  std::vector<char*> argv = {const_cast<char*>(program.c_str())};
+  for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
+  argv.push_back(nullptr);
+  execv(program.c_str(), argv.data());
+  throw Error("Cannot run {}: {}.", program.string(), std::generic_category().message(errno));
+}
+
+void limit_own_memory(std::size_t bytes) {
+  rlimit limit{};
+  getrlimit(RLIMIT_DATA, &limit);
+  limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, bytes);
+  setrlimit(RLIMIT_DATA, &limit);
+}
+
+std::size_t peak_memory() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<std::size_t>(usage.ru_maxrss) * 1024;
+}
+
+bool has_display() {
+  return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY"}, [](const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr && *value != '\0';
+  });
+}
+
+}  // namespace gridscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gridscope {
+
+struct ProcessResult {
+  bool timed_out = false;
+  /// 128 plus the signal's number if one ended it.
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+/// Runs `command` with `input` on its stdin, and kills it at the time limit.
+ProcessResult run_process(const std::vector<std::string>& command, std::string_view input,
+                          std::chrono::milliseconds limit);
+
+/// Turns this process into `program`. Returns only by throwing.
+[[noreturn]] void become(const std::filesystem::path& program, const std::vector<std::string>& arguments);
+
+/// From here on, allocations that would take this process past `bytes` fail.
+void limit_own_memory(std::size_t bytes);
+/// The most physical memory that this process has held.
+std::size_t peak_memory();
+
+/// Whether the environment names a display that a window could open on.
+bool has_display();
+
+}  // namespace gridscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <span>
+#include <type_traits>
+
+#include "app/base/dim3.hpp"
+
+namespace gridscope {
+
+/// Zero bytes for `std::free`. Large amounts take up memory only where they are touched.
+void* allocate_zeroed(std::size_t bytes);
+
+/// An array that starts as zeros at no cost, where a vector would write every page.
+template <class T>
+  requires std::is_trivially_copyable_v<T>
+class ZeroedArray {
+ public:
+  ZeroedArray() = default;
+  explicit ZeroedArray(Count size) : items_(static_cast<T*>(allocate_zeroed(size * sizeof(T)))), size_(size) {}
+
+  Count size() const { return items_ ? size_ : 0; }
+  T* data() { return items_.get(); }
+  const T* data() const { return items_.get(); }
+  T& operator[](Count i) { return data()[i]; }
+  const T& operator[](Count i) const { return data()[i]; }
+  std::span<T> span() { return {data(), static_cast<std::size_t>(size())}; }
+  std::span<const T> span() const { return {data(), static_cast<std::size_t>(size())}; }
+
+ private:
+  struct Free {
+    void operator()(T* items) const { std::free(items); }
+  };
+  std::unique_ptr<T, Free> items_;
+  Count size_ = 0;
+};
+
+}  // namespace gridscope

@@ -1,0 +1,32 @@
+# The files that the programs read at run time, gathered in share/gridscope of the build tree.
+set(resources "${PROJECT_BINARY_DIR}/${GRIDSCOPE_RESOURCES}")
+set(gathered)
+
+function(gather folder)
+  foreach(source IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    cmake_path(GET source FILENAME name)
+    add_custom_command(OUTPUT "${resources}/${folder}/${name}" DEPENDS "${source}" VERBATIM
+      COMMAND "${CMAKE_COMMAND}" -E copy "${source}" "${resources}/${folder}/${name}")
+    list(APPEND gathered "${resources}/${folder}/${name}")
+  endforeach()
+  set(gathered "${gathered}" PARENT_SCOPE)
+endfunction()
+
+gather(fonts ${GRIDSCOPE_FONTS})
+gather(shaders shaders/cells.vert shaders/cells.frag)
+foreach(lesson vector image volume flat)
+  gather(lessons assets/lessons/${lesson}.toml)
+  gather(kernels kernels/${lesson}.cu)
+endforeach()
+
+# The GPU engine joins the recorder's PTX to each rewritten kernel. Turing is the oldest GPU that CUDA 13 supports.
+add_custom_command(OUTPUT "${resources}/recorder.ptx" VERBATIM
+  DEPENDS kernels/recorder.cu kernels/recording.hpp kernels/record.hpp kernels/address.hpp kernels/fill.hpp
+  COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -ptx -arch=compute_75
+          --keep-device-functions --expt-relaxed-constexpr --fmad=false --Werror all-warnings
+          -I. kernels/recorder.cu -o "${resources}/recorder.ptx"
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+
+add_custom_target(gridscope-resources DEPENDS ${gathered} "${resources}/recorder.ptx")
+install(DIRECTORY "${resources}/" DESTINATION "${GRIDSCOPE_RESOURCES}")
