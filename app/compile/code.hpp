@@ -1,0 +1,110 @@
+#pragma once
+
+// A kernel as both engines take it: one list of instructions, with calls inlined, registers numbered, symbols turned
+// into addresses, and probes where something is to be recorded.
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/base/dim3.hpp"
+#include "app/compile/number_type.hpp"
+#include "kernels/record.hpp"
+
+namespace gridscope {
+
+/// The instructions that the engines treat specially. All the others only compute a register from registers.
+enum class Role : std::uint8_t {
+  compute,
+  /// Operands: the result. `offset` is into the kernel's arguments.
+  argument,
+  /// Operands: the result or none, the address, then the values to store. `offset` is added to the address.
+  access,
+  branch,
+  barrier,
+  fence,
+  trap,
+  exit,
+  /// Operands: the value.
+  probe_variable,
+  /// Operands: the result, then the two sides.
+  probe_comparison,
+  /// Operands: a predicate that is true when the condition is.
+  probe_condition,
+};
+
+/// PTX's names for the registers that hold a thread's place, each three in a row, x first.
+inline constexpr std::array<std::string_view, 13> special_registers = {
+    "%tid.x",  "%tid.y",  "%tid.z",    "%ctaid.x",  "%ctaid.y",  "%ctaid.z", "%ntid.x",
+    "%ntid.y", "%ntid.z", "%nctaid.x", "%nctaid.y", "%nctaid.z", "%laneid"};
+inline constexpr int thread_idx_register = 0;
+inline constexpr int block_idx_register = 3;
+inline constexpr int block_dim_register = 6;
+inline constexpr int grid_dim_register = 9;
+inline constexpr int lane_register = 12;
+
+struct Operand {
+  enum class Kind : std::uint8_t { none, reg, constant, special };
+  Kind kind = Kind::none;
+  /// The register's number, the constant's bits, or a position in `special_registers`.
+  std::uint64_t value = 0;
+  /// For a predicate.
+  bool negated = false;
+};
+
+struct Instruction {
+  Role role = Role::compute;
+  /// PTX's opcode, or `pack` and `unpack` for a `mov` with braces.
+  std::string opcode;
+  /// What stands between the opcode and the types: `lo`, `rn`, `lt`.
+  std::vector<std::string> modifiers;
+  NumberType type;
+  /// Only `cvt` has a second type.
+  NumberType source_type;
+  std::vector<Operand> operands;
+  Operand guard;
+  Count offset = 0;
+  Count alignment = 1;
+  /// For a branch, the instruction that it goes to. For a probe or an access, its place in the program's list of those.
+  std::uint32_t target = 0;
+  /// In the user's source. Library code is charged to the line that calls it.
+  int line = 0;
+
+  bool has(std::string_view modifier) const { return std::ranges::count(modifiers, modifier) > 0; }
+  bool divides_integers() const { return (opcode == "div" || opcode == "rem") && !type.is_floating(); }
+  /// `mul.lo.s32`
+  std::string mnemonic() const;
+};
+
+struct AccessSite {
+  int line;
+  record::Access access;
+  NumberType type;
+};
+
+/// Memory that the module itself declares.
+struct Symbol {
+  std::string name;
+  record::Region region;
+  record::Space space;
+  /// 0 for `extern __shared__`, which the launch sizes.
+  Count bytes;
+  std::vector<std::byte> initial;
+};
+
+struct Code {
+  std::vector<Instruction> instructions;
+  /// The width of each register; 1 for a predicate.
+  std::vector<int> register_bits;
+  std::vector<AccessSite> accesses;
+  /// Those that the kernel uses, its local memory included.
+  std::vector<Symbol> symbols;
+  /// Where each PTX parameter starts in the arguments.
+  std::vector<Count> argument_offsets;
+  Count argument_bytes = 0;
+};
+
+}  // namespace gridscope

@@ -1,0 +1,275 @@
+#include "app/compile/lower.hpp"
+
+#include <fmt/format.h>
+
+#include <span>
+
+#include "app/compile/opcodes.hpp"
+#include "app/compile/storage.hpp"
+
+namespace gridscope {
+namespace {
+
+using Syntax = ptx::Operand::Kind;
+
+/// Inlining can double the code at each level of calls.
+constexpr std::size_t most_instructions = 1'000'000;
+
+/// One inlined copy of a function.
+struct Activation {
+  struct Scope {
+    std::map<std::string, Place> places;
+    /// `%r<24>` declares many registers, and each gets its number when it is first used.
+    std::map<std::string, int> numbered_bits;
+  };
+  const ptx::Function& function;
+  const Activation* caller;
+  int call_line;
+  std::vector<Scope> scopes = {{}};
+  /// A label's number in the whole kernel. The empty name is the function's end.
+  std::map<std::string, std::uint32_t> labels;
+};
+
+class Lowering {
+ public:
+  explicit Lowering(const ptx::Module& module) : module_(module), storage_(module, code_) {}
+
+  Code run(const ptx::Function& kernel) && {
+    Activation activation{kernel, nullptr, 0};
+    for (const ptx::Declaration& parameter : kernel.parameters) {
+      activation.scopes[0].places.emplace(parameter.name, storage_.new_argument(parameter));
+    }
+    inline_body(activation);
+    code_.instructions.push_back({.role = Role::exit, .opcode = "exit"});
+    for (Instruction& instruction : code_.instructions) {
+      if (instruction.role != Role::branch) continue;
+      const std::optional<std::uint32_t> position = label_positions_[instruction.target];
+      if (!position) throw_unsupported("a label that is not there", instruction.line);
+      instruction.target = *position;
+    }
+    storage_.finish();
+    return std::move(code_);
+  }
+
+ private:
+  void inline_body(Activation& activation) {
+    for (const ptx::Statement& statement : activation.function.body) {
+      if (const auto* instruction = std::get_if<ptx::Instruction>(&statement)) {
+        line_ = instruction->line != 0 ? instruction->line : activation.call_line;
+        add(activation, *instruction);
+      } else if (const auto* declaration = std::get_if<ptx::Declaration>(&statement)) {
+        declare(activation.scopes.back(), *declaration);
+      } else if (const auto* label = std::get_if<ptx::Label>(&statement)) {
+        place_label(activation, label->name);
+      } else if (std::holds_alternative<ptx::ScopeStart>(statement)) {
+        activation.scopes.emplace_back();
+      } else {
+        activation.scopes.pop_back();
+      }
+    }
+    place_label(activation, "");
+  }
+
+  void declare(Activation::Scope& scope, const ptx::Declaration& declaration) {
+    if (declaration.numbered > 0) {
+      scope.numbered_bits[declaration.name] = declaration.type.bits;
+    } else {
+      scope.places.insert_or_assign(declaration.name, storage_.new_variable(declaration));
+    }
+  }
+
+  std::uint32_t label_number(Activation& activation, const std::string& name) {
+    const auto [entry, added] = activation.labels.emplace(name, label_positions_.size());
+    if (added) label_positions_.emplace_back();
+    return entry->second;
+  }
+
+  void place_label(Activation& activation, const std::string& name) {
+    const std::uint32_t number = label_number(activation, name);
+    label_positions_[number] = code_.instructions.size();
+  }
+
+  Place place_of(Activation& activation, const std::string& name) {
+    const std::string stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+    for (std::size_t depth = activation.scopes.size(); depth-- > 0;) {
+      Activation::Scope& scope = activation.scopes[depth];
+      if (const auto known = scope.places.find(name); known != scope.places.end()) return known->second;
+      if (const auto family = scope.numbered_bits.find(stem); family != scope.numbered_bits.end()) {
+        return scope.places.emplace(name, storage_.new_register(family->second)).first->second;
+      }
+    }
+    if (const std::optional<Place> place = storage_.module_variable(name)) return *place;
+    throw_unsupported(name, line_);
+  }
+
+  /// For `[name+offset]` the value of the name alone.
+  Operand operand_of(Activation& activation, const ptx::Operand& syntax) {
+    if (syntax.kind == Syntax::list) throw_unsupported("an operand of several registers", line_);
+    if (syntax.kind == Syntax::number) return {Operand::Kind::constant, syntax.value};
+    if (syntax.name.empty()) return {Operand::Kind::constant, 0};
+    if (syntax.name == "_") return {};
+    if (syntax.name == "WARP_SZ") return {Operand::Kind::constant, record::warp_size};
+    if (const auto* special = std::ranges::find(special_registers, syntax.name); special != special_registers.end()) {
+      return {Operand::Kind::special, static_cast<std::uint64_t>(special - special_registers.begin())};
+    }
+    const Place place = place_of(activation, syntax.name);
+    if (place.kind == Place::Kind::argument) throw_unsupported("the address of a kernel's parameter", line_);
+    if (place.kind == Place::Kind::reg) return {Operand::Kind::reg, place.value, syntax.negated};
+    return {Operand::Kind::constant, place.value + (syntax.kind == Syntax::name ? syntax.value : 0)};
+  }
+
+  void add(Activation& activation, const ptx::Instruction& syntax) {
+    if (code_.instructions.size() > most_instructions) {
+      throw_unsupported(fmt::format("over {} instructions", fmt::group_digits(most_instructions)), line_);
+    }
+    if (syntax.opcode() == "call") return add_call(activation, syntax);
+    const bool returns = syntax.opcode() == "ret";
+    Instruction instruction = returns ? instruction_named("bra", 1, line_)
+                                      : instruction_named(syntax.mnemonic, syntax.operands.size(), line_);
+    if (!syntax.guard.name.empty()) instruction.guard = operand_of(activation, syntax.guard);
+    std::span<const ptx::Operand> operands = syntax.operands;
+    switch (instruction.role) {
+      case Role::access: return add_access(activation, instruction, operands);
+      case Role::compute: return add_compute(activation, std::move(instruction), operands);
+      case Role::branch:
+        instruction.target = label_number(activation, returns ? "" : operands[0].name);
+        operands = {};
+        break;
+      case Role::probe_variable:
+      case Role::probe_comparison:
+      case Role::probe_condition:
+        instruction.target = static_cast<std::uint32_t>(operands[0].value);
+        operands = operands.subspan(1);
+        break;
+      default: operands = {};
+    }
+    for (const ptx::Operand& operand : operands) instruction.operands.push_back(operand_of(activation, operand));
+    if (instruction.role == Role::probe_variable) {
+      // The debug information may place a variable in a register that is narrower than its type.
+      instruction.type.bits = std::min(instruction.type.bits, bits_of(instruction.operands[0], instruction.type));
+    }
+    code_.instructions.push_back(std::move(instruction));
+  }
+
+  void add_compute(Activation& activation, Instruction instruction, std::span<const ptx::Operand> operands) {
+    if (instruction.opcode == "cvta") {
+      // All spaces share one range of addresses here.
+      instruction.opcode = "mov";
+      instruction.modifiers.clear();
+    }
+    const bool is_move = instruction.opcode == "mov";
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+      if (is_move && operands[i].items.size() == 2 && instruction.opcode == "mov") {
+        instruction.opcode = i == 0 ? "unpack" : "pack";
+        for (const ptx::Operand& item : operands[i].items) instruction.operands.push_back(operand_of(activation, item));
+      } else {
+        instruction.operands.push_back(operand_of(activation, operands[i]));
+      }
+    }
+    code_.instructions.push_back(std::move(instruction));
+  }
+
+  int bits_of(const Operand& operand, NumberType otherwise) const {
+    return operand.kind == Operand::Kind::reg ? code_.register_bits[operand.value] : otherwise.bits;
+  }
+
+  /// What `ld.param` or `st.param` comes to when the parameter is a register.
+  void add_copy(Instruction access, const Operand& to, const Operand& from) {
+    const NumberType type = access.type;
+    const int to_bits = bits_of(to, type);
+    const bool exact =
+        from.kind == Operand::Kind::constant || (to_bits == type.bits && bits_of(from, type) == type.bits);
+    const auto kind = type.is_signed() ? NumberType::Kind::signed_integer : NumberType::Kind::unsigned_integer;
+    code_.instructions.push_back({.opcode = exact ? "mov" : "cvt",
+                                  .type = {exact ? NumberType::Kind::untyped : kind, to_bits},
+                                  .source_type = exact ? NumberType() : NumberType{kind, type.bits},
+                                  .operands = {to, from},
+                                  .guard = access.guard,
+                                  .line = line_});
+  }
+
+  /// A vector access becomes one for each component, so that its part in range is performed.
+  void add_access(Activation& activation, const Instruction& whole, std::span<const ptx::Operand> operands) {
+    const bool is_store = whole.opcode == "st";
+    const ptx::Operand& address = operands[is_store ? 0 : 1];
+    const ptx::Operand& data = operands[is_store ? 1 : 0];
+    const std::span<const ptx::Operand> components = data.kind == Syntax::list ? data.items : std::span(&data, 1);
+    const std::optional<Place> parameter = whole.has("param") && !address.name.starts_with('%')
+                                               ? std::optional(place_of(activation, address.name))
+                                               : std::nullopt;
+    for (Count i = 0; i < std::ssize(components); ++i) {
+      const Operand value = operand_of(activation, components[i]);
+      Instruction part = whole;
+      part.offset = static_cast<Count>(address.value) + i * whole.type.bytes();
+      part.alignment = whole.type.bytes() * (i == 0 ? std::ssize(components) : 1);
+      if (parameter && parameter->kind == Place::Kind::reg) {
+        const Operand reg{Operand::Kind::reg, parameter->value};
+        add_copy(part, is_store ? reg : value, is_store ? value : reg);
+      } else if (parameter && parameter->kind == Place::Kind::argument) {
+        add_argument(std::move(part), static_cast<Count>(parameter->value), value);
+      } else {
+        part.operands = {is_store ? Operand() : value, operand_of(activation, address)};
+        if (is_store) part.operands.push_back(value);
+        for (const ptx::Operand& extra : operands.subspan(2)) part.operands.push_back(operand_of(activation, extra));
+        add_memory_access(std::move(part));
+      }
+    }
+  }
+
+  void add_argument(Instruction load, Count start, const Operand& result) {
+    load.role = Role::argument;
+    load.offset += start;
+    load.operands = {result};
+    if (load.opcode != "ld" || load.offset < 0 || load.offset + load.type.bytes() > code_.argument_bytes) {
+      throw_unsupported("an access outside the kernel's parameters", line_);
+    }
+    if (result.kind != Operand::Kind::none) code_.instructions.push_back(std::move(load));
+  }
+
+  void add_memory_access(Instruction access) {
+    const auto kind = access.opcode == "ld"   ? record::Access::read
+                      : access.opcode == "st" ? record::Access::write
+                                              : record::Access::atomic;
+    // The address tells the space, and cache hints change no result.
+    std::erase_if(access.modifiers, [&](const std::string& modifier) {
+      return kind == record::Access::atomic ? modifier == "global" || modifier == "shared" : modifier != "volatile";
+    });
+    access.target = static_cast<std::uint32_t>(code_.accesses.size());
+    code_.accesses.push_back({line_, kind, access.type});
+    code_.instructions.push_back(std::move(access));
+  }
+
+  void add_call(Activation& caller, const ptx::Instruction& call) {
+    const auto name = std::ranges::find(call.operands, Syntax::name, &ptx::Operand::kind);
+    if (name == call.operands.end() || name->name.starts_with('%') || !call.guard.name.empty()) {
+      throw_unsupported("a call through a pointer", line_);
+    }
+    const auto function = std::ranges::find(module_.functions, name->name, &ptx::Function::name);
+    if (function == module_.functions.end()) throw_unsupported("the function " + name->name, line_);
+    for (const Activation* outer = &caller; outer != nullptr; outer = outer->caller) {
+      if (&outer->function == &*function) throw_unsupported("recursion", line_);
+    }
+    Activation callee{*function, &caller, line_};
+    const auto bind = [&](const std::vector<ptx::Declaration>& formal, const std::vector<ptx::Operand>& actual) {
+      if (formal.size() != actual.size()) throw_unsupported("a call with the wrong number of arguments", line_);
+      for (std::size_t i = 0; i < formal.size(); ++i) {
+        callee.scopes[0].places.emplace(formal[i].name, place_of(caller, actual[i].name));
+      }
+    };
+    if (name != call.operands.begin()) bind(function->results, call.operands.front().items);
+    if (name + 1 != call.operands.end()) bind(function->parameters, name[1].items);
+    inline_body(callee);
+  }
+
+  const ptx::Module& module_;
+  Code code_;
+  Storage storage_;
+  std::vector<std::optional<std::uint32_t>> label_positions_;
+  int line_ = 0;
+};
+
+}  // namespace
+
+Code lower(const ptx::Module& module, const ptx::Function& kernel) { return Lowering(module).run(kernel); }
+
+}  // namespace gridscope

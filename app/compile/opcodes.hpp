@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "app/compile/code.hpp"
+
+namespace gridscope {
+
+/// Opcodes for the probes. No PTX text can hold them.
+inline constexpr std::string_view variable_probe = "#variable";
+inline constexpr std::string_view comparison_probe = "#comparison";
+inline constexpr std::string_view condition_probe = "#condition";
+
+/// Splits a mnemonic into opcode, modifiers and types, and sets the role. Throws for one that gridscope does not know,
+/// so nothing unknown reaches either engine.
+Instruction instruction_named(std::string_view mnemonic, std::size_t operand_count, int line);
+
+[[noreturn]] void throw_unsupported(std::string_view what, int line);
+
+}  // namespace gridscope

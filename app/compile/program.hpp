@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/compile/code.hpp"
+#include "app/compile/debug_info.hpp"
+
+namespace gridscope {
+
+/// A set of the components of threadIdx and blockIdx: bit n stands for `special_registers[n]`.
+using IndexParts = std::uint8_t;
+inline constexpr IndexParts any_thread_idx = 0b111 << thread_idx_register;
+inline constexpr IndexParts any_block_idx = 0b111 << block_idx_register;
+constexpr IndexParts parts_along(int axis) {
+  return static_cast<IndexParts>((1 << thread_idx_register | 1 << block_idx_register) << axis);
+}
+
+/// One of the kernel's integer variables.
+struct Variable {
+  std::string name;
+  NumberType type;
+  int line = 0;
+  /// The line that its initialiser ends on.
+  int last_line = 0;
+  /// As written after `=`; empty where that is not certain.
+  std::string initialiser;
+  /// What arithmetic carries into it.
+  IndexParts computed_from = 0;
+};
+
+/// A whole test in the user's source: `a && b` is one.
+struct Condition {
+  int line = 0;
+  /// As written; empty where that is not certain.
+  std::string text;
+};
+
+struct Comparison {
+  int line = 0;
+  /// As in C++: `<`, `!=`.
+  std::string relation;
+  NumberType type;
+};
+
+/// A compiled kernel: the code, and what its probes and parameters are called in the source.
+struct Program {
+  std::string name;
+  std::string source;
+  Code code;
+  std::vector<Parameter> parameters;
+  std::vector<Variable> variables;
+  std::vector<Condition> conditions;
+  std::vector<Comparison> comparisons;
+};
+
+/// `kernel` may be empty if the source has only one.
+Program compile_program(std::string_view source, std::string_view kernel = "");
+/// The same from PTX. Without debug information the program has no names and no probes.
+Program program_from_ptx(std::string_view ptx, std::string_view source, std::string_view kernel);
+
+/// `i < n`, or "the condition on line 5".
+std::string condition_name(const Condition& condition);
+
+}  // namespace gridscope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/compile/program.hpp"
+
+namespace gridscope {
+
+/// Fills in the text of the program's conditions and initialisers. Debug information gives only lines, so the text is
+/// found by matching brackets, and is left empty where a line allows more than one reading.
+void quote_source(Program& program);
+
+}  // namespace gridscope

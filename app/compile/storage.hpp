@@ -1,0 +1,41 @@
+#pragma once
+
+// Gives each name that PTX declares a place: a register, an address, or an offset among the kernel's arguments.
+
+#include <map>
+#include <string>
+
+#include "app/compile/code.hpp"
+#include "app/compile/ptx_syntax.hpp"
+
+namespace gridscope {
+
+struct Place {
+  enum class Kind : std::uint8_t { reg, address, argument };
+  Kind kind;
+  std::uint64_t value;
+};
+
+class Storage {
+ public:
+  Storage(const ptx::Module& module, Code& code) : module_(module), code_(code) {}
+
+  Place new_register(int bits);
+  Place new_argument(const ptx::Declaration& declaration);
+  /// A scalar parameter of a call becomes a register, and an aggregate goes to local memory.
+  Place new_variable(const ptx::Declaration& declaration);
+  /// A variable that is declared outside all functions. It gets an address when it is first used.
+  std::optional<Place> module_variable(const std::string& name);
+  /// Adds the threads' local memory to the symbols, if they need any.
+  void finish();
+
+ private:
+  Place symbol(const ptx::Declaration& declaration);
+
+  const ptx::Module& module_;
+  Code& code_;
+  std::map<std::string, Place> symbols_;
+  Count frame_bytes_ = 0;
+};
+
+}  // namespace gridscope

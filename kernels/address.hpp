@@ -1,0 +1,37 @@
+#pragma once
+
+// The addresses that a kernel sees. They are numbers, not mappings: each array sits in the middle of its own range of
+// 2^40 bytes, so an address names its array and element even when it is wrong, and is the same on both engines.
+
+#include <cstdint>
+
+namespace gridscope::record {
+
+/// Numbers a range. 0 holds nothing, so a null pointer is in no array.
+using Region = std::uint32_t;
+
+inline constexpr Region first_allocation_region = 1;
+/// Each thread's own local memory.
+inline constexpr Region frame_region = 64;
+/// `__shared__`, `__constant__` and `__device__` variables, and the compiler's tables.
+inline constexpr Region first_symbol_region = 65;
+inline constexpr Region region_count = 248;
+
+inline constexpr int region_bits = 40;
+inline constexpr std::uint64_t half_region = std::uint64_t{1} << (region_bits - 1);
+
+enum class Space : std::uint8_t { none, global, constant, shared, local };
+
+constexpr std::uint64_t address_of(Region region) { return (std::uint64_t{region} << region_bits) + half_region; }
+
+constexpr Region region_of(std::uint64_t address) {
+  const std::uint64_t region = address >> region_bits;
+  return region < region_count ? static_cast<Region>(region) : 0;
+}
+
+/// Bytes from the start of the array; negative ahead of it.
+constexpr std::int64_t offset_of(std::uint64_t address) {
+  return static_cast<std::int64_t>((address & (2 * half_region - 1)) - half_region);
+}
+
+}  // namespace gridscope::record

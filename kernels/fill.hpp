@@ -1,0 +1,48 @@
+#pragma once
+
+// An array's contents before the launch, as a function of the position alone. Either engine can so make any part of
+// any array at any time, and none has to be stored.
+
+#include <bit>
+#include <cstdint>
+
+namespace gridscope::record {
+
+enum class Pattern : std::uint8_t { zero, iota, random, permutation };
+
+struct Fill {
+  Pattern pattern = Pattern::zero;
+  bool floating = false;
+  /// The size of one number. An element such as `float3` holds several.
+  std::uint32_t bytes = 1;
+  /// `random` picks among `choices` whole numbers from `lowest` on; `permutation` shuffles [0, choices).
+  std::int64_t lowest = 0;
+  std::uint64_t choices = 1;
+  /// For `permutation`, the stride: it must share no factor with `choices`.
+  std::uint64_t seed = 0;
+  /// A floating-point value is the whole number divided by this.
+  double divisor = 1;
+};
+
+/// The finaliser of SplitMix64.
+constexpr std::uint64_t scrambled(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return bits ^ (bits >> 31);
+}
+
+/// The bits of the number at `index`, of which the low `fill.bytes` bytes count.
+constexpr std::uint64_t fill_bits(const Fill& fill, std::uint64_t index) {
+  std::uint64_t whole = 0;
+  if (fill.pattern == Pattern::iota) whole = index;
+  if (fill.pattern == Pattern::permutation) whole = (index + 1) * fill.seed % fill.choices;
+  if (fill.pattern == Pattern::random) {
+    whole = static_cast<std::uint64_t>(fill.lowest) + ((scrambled(index + fill.seed) >> 32) * fill.choices >> 32);
+  }
+  if (!fill.floating) return whole;
+  const double value = static_cast<double>(static_cast<std::int64_t>(whole)) / fill.divisor;
+  if (fill.bytes == sizeof(float)) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  return std::bit_cast<std::uint64_t>(value);
+}
+
+}  // namespace gridscope::record

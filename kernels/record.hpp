@@ -1,0 +1,148 @@
+#pragma once
+
+// What both engines record. The device-side recorder and the host compile this same header.
+// Blocks and threads are numbered x fastest; a thread's number is block number * block size + number in its block.
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/address.hpp"
+
+namespace gridscope::record {
+
+inline constexpr int warp_size = 32;
+
+// ---- Kept for every thread ----
+
+using ThreadFlags = std::uint8_t;
+inline constexpr ThreadFlags evaluated_condition = 1;
+inline constexpr ThreadFlags touched_global = 2;
+inline constexpr ThreadFlags wrote_global = 4;
+inline constexpr ThreadFlags illegal_read = 8;
+inline constexpr ThreadFlags illegal_write = 16;
+inline constexpr ThreadFlags out_of_bounds = 32;
+
+enum class Status : std::uint8_t { active, filtered, illegal_access };
+
+constexpr Status status_of(ThreadFlags flags) {
+  if ((flags & (illegal_read | illegal_write)) != 0) return Status::illegal_access;
+  return (flags & (evaluated_condition | touched_global)) == evaluated_condition ? Status::filtered : Status::active;
+}
+
+// ---- Kept for every element of a global array ----
+
+/// In rising order of its claim to own an element. An atomic is both a read and a write.
+enum class Access : std::uint8_t { none, read, atomic, write };
+
+constexpr ThreadFlags flags_for_performed(Access access) {
+  return access == Access::read ? touched_global : touched_global | wrote_global;
+}
+constexpr ThreadFlags flags_for_blocked(Access access) { return access == Access::read ? illegal_read : illegal_write; }
+
+/// From the top: the strongest access (2 bits), the owner's number inverted (27 bits), three flags. The greater of two
+/// claims is so the stronger access, and then the lower thread: scheduling cannot change the owner. 0 is untouched.
+using Mark = std::uint32_t;
+inline constexpr Mark was_read = 1;
+inline constexpr Mark several_writers = 2;
+inline constexpr Mark several_blocks = 4;
+inline constexpr Mark mark_flags = 7;
+inline constexpr int owner_shift = 3;
+inline constexpr int access_shift = 30;
+inline constexpr Mark highest_owner = (Mark{1} << (access_shift - owner_shift)) - 1;
+
+constexpr Access strongest_access(Mark mark) { return static_cast<Access>(mark >> access_shift); }
+constexpr bool was_written(Mark mark) { return strongest_access(mark) >= Access::atomic; }
+constexpr std::int64_t owner_of(Mark mark) { return ~(mark >> owner_shift) & highest_owner; }
+
+/// The mark of an element that only this one access has touched.
+constexpr Mark claim(Access access, std::int64_t thread) {
+  return static_cast<Mark>(access) << access_shift | (highest_owner - static_cast<Mark>(thread)) << owner_shift |
+         (access == Access::write ? 0 : was_read);
+}
+
+/// The stronger claim, with the flags of both.
+constexpr Mark strongest(Mark a, Mark b) { return (a > b ? a : b) | ((a | b) & mark_flags); }
+
+/// `mark` after one more access, by a thread of the block that starts at `first_thread`. Order makes no difference.
+constexpr Mark merged(Mark mark, Mark new_claim, std::int64_t first_thread, std::int64_t block_size) {
+  if (mark == 0) return new_claim;
+  const std::int64_t owner = owner_of(mark);
+  const bool both_write = strongest_access(mark & new_claim) == Access::write;
+  return strongest(mark, new_claim) | (both_write && owner != owner_of(new_claim) ? several_writers : 0) |
+         (owner < first_thread || owner >= first_thread + block_size ? several_blocks : 0);
+}
+
+// ---- Kept for the launch ----
+
+/// Each is indexed by the result, false then true.
+struct ConditionTally {
+  std::array<std::uint64_t, 2> evaluations;
+  /// Filtered threads whose last condition this was.
+  std::array<std::uint64_t, 2> stopped;
+  bool operator==(const ConditionTally&) const = default;
+};
+
+/// Says what went wrong: a `Region`, for an access outside its array, or one of the values below.
+using FaultSlot = std::uint32_t;
+inline constexpr FaultSlot bad_pointer = 0;
+inline constexpr FaultSlot misaligned = region_count;
+inline constexpr FaultSlot division_by_zero = region_count + 1;
+inline constexpr FaultSlot step_limit = region_count + 2;
+inline constexpr FaultSlot trapped = region_count + 3;
+inline constexpr FaultSlot fault_slots = 256;
+
+/// Every field but `threads` is a maximum, so all zeros is "none yet" and the order of arrival does not matter.
+struct Fault {
+  std::uint64_t threads;
+  /// `fault_witness` of the lowest thread's first offence.
+  std::uint64_t witness;
+  /// The highest address attempted, and the lowest one inverted.
+  std::uint64_t highest_address;
+  std::uint64_t lowest_address_inverted;
+  /// The strongest `Access` attempted.
+  std::uint64_t access;
+  bool operator==(const Fault&) const = default;
+};
+
+inline constexpr int witness_line_bits = 24;
+constexpr std::uint64_t fault_witness(std::int64_t thread, std::uint32_t line) {
+  return ~(static_cast<std::uint64_t>(thread) << witness_line_bits | line);
+}
+constexpr std::int64_t first_thread(const Fault& fault) {
+  return static_cast<std::int64_t>(~fault.witness >> witness_line_bits);
+}
+constexpr int first_line(const Fault& fault) {
+  return static_cast<int>(~fault.witness & ((std::uint64_t{1} << witness_line_bits) - 1));
+}
+
+// ---- Kept for the threads of the blocks that are asked for ----
+
+struct ThreadHeader {
+  std::array<std::uint32_t, 3> block_idx;
+  std::array<std::uint32_t, 3> thread_idx;
+  /// How many events the thread had. Only as many as there is room for are kept.
+  std::uint64_t events;
+  bool operator==(const ThreadHeader&) const = default;
+};
+
+/// The first value of an integer variable.
+struct FirstValue {
+  std::int64_t value;
+  std::uint64_t reached;
+  bool operator==(const FirstValue&) const = default;
+};
+
+enum class EventKind : std::uint8_t { comparison, condition, access };
+
+/// For a comparison `a` and `b` are its operands. For an access they are the address and the value, and `outcome` says
+/// whether it was performed. `site` is a position in the kernel's list of that kind.
+struct Event {
+  std::uint64_t a;
+  std::uint64_t b;
+  std::uint32_t site;
+  EventKind kind;
+  bool outcome;
+  bool operator==(const Event&) const = default;
+};
+
+}  // namespace gridscope::record

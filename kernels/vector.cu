@@ -1,0 +1,8 @@
+__global__ void vecAdd(const float* A,
+    const float* B, float* C, int n) {
+  int i = blockIdx.x * blockDim.x
+        + threadIdx.x;
+  if (i < n) {
+    C[i] = A[i] + B[i];
+  }
+}
