@@ -1,0 +1,42 @@
+#pragma once
+
+// Code prepared for one launch: every operand is a slot of a warp's register file, constants and arguments too.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "app/engine/cpu/compute.hpp"
+#include "app/trace/launch.hpp"
+
+namespace gridscope::cpu {
+
+using Slot = std::uint32_t;
+
+/// Given the old value and the operands, the new value.
+using AtomicUpdate = std::uint64_t (*)(NumberType type, std::uint64_t old, std::uint64_t a, std::uint64_t b);
+
+struct Step {
+  Instruction instruction;
+  Compute compute = nullptr;
+  AtomicUpdate update = nullptr;
+  /// The instruction's operands, in order. An absent one is a slot that nothing reads.
+  std::array<Slot, 5> slots{};
+  std::optional<Slot> guard;
+  bool divides_integers = false;
+};
+
+struct Decoded {
+  /// A branch's target is a position here.
+  std::vector<Step> steps;
+  /// What each slot holds at the start.
+  std::vector<std::uint64_t> initial;
+  /// The slots of those `special_registers` that the code reads.
+  std::array<std::optional<Slot>, special_registers.size()> special;
+  bool has_barrier = false;
+};
+
+Decoded decode(const Code& code, const Launch& launch);
+
+}  // namespace gridscope::cpu

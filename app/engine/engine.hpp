@@ -1,0 +1,31 @@
+#pragma once
+
+#include <stop_token>
+#include <vector>
+
+#include "app/trace/trace.hpp"
+
+namespace gridscope {
+
+struct RunRequest {
+  std::vector<Count> detailed_blocks;
+  /// If false, only the detailed blocks run, and the record has no summary.
+  bool whole = true;
+  /// The run throws `Cancelled` soon after this is triggered.
+  std::stop_token stop;
+};
+
+struct Record {
+  Summary summary;
+  Detail detail;
+};
+
+/// Runs a launch that CUDA accepts, from the arrays' initial contents. All engines give the same record for a kernel
+/// that has no race.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+  virtual Record run(const Program& program, const Launch& launch, const RunRequest& request) = 0;
+};
+
+}  // namespace gridscope

@@ -1,0 +1,67 @@
+#include "app/launch/plan.hpp"
+
+#include <cmath>
+
+#include "app/launch/arguments.hpp"
+#include "app/launch/expressions.hpp"
+#include "app/launch/index_variables.hpp"
+#include "app/scene/guard.hpp"
+
+namespace gridscope {
+namespace {
+
+/// Rounds up the open axes of a grid whose blocks are numbered off along a vector, keeping it near a square or a cube.
+void cover_vector(const Scene& scene, std::vector<int> open, Dim3& grid) {
+  Count blocks = ceil_div(scene.data.size.x, std::max<Count>(scene.block.size.volume(), 1));
+  for (int axis = 0; axis < axes; ++axis) blocks = ceil_div(blocks, std::max<Count>(grid[axis], 1));
+  for (; !open.empty(); open.erase(open.begin())) {
+    const double root = std::pow(static_cast<double>(blocks), 1.0 / static_cast<double>(open.size()));
+    grid[open.front()] = open.size() == 1 ? blocks : static_cast<Count>(std::ceil(root - 1e-9));
+    blocks = ceil_div(blocks, std::max<Count>(grid[open.front()], 1));
+  }
+}
+
+}  // namespace
+
+Shape evaluate_grid(const Scene& scene, ProgramCache& programs) {
+  std::vector<std::string> expressions;
+  std::vector<int> open;
+  for (int axis = 0; axis < scene.grid.rank; ++axis) {
+    const std::string& expression = scene.grid.expressions[axis];
+    if (expression.empty()) open.push_back(axis);
+    expressions.push_back(expression.empty() ? "1" : expression);
+  }
+  const std::vector<Count> values = evaluate_sizes(expressions, scene, programs, Blame::grid);
+  Shape grid{.rank = scene.grid.rank};
+  for (int axis = 0; axis < grid.rank; ++axis) grid.size[axis] = values[axis];
+  if (scene.data.rank == 1) {
+    cover_vector(scene, open, grid.size);
+  } else {
+    for (const int axis : open)
+      grid.size[axis] = ceil_div(scene.data.size[axis], std::max<Count>(scene.block.size[axis], 1));
+  }
+  return grid;
+}
+
+Plan plan_launch(const Scene& scene, ProgramCache& programs) {
+  Plan plan{.program = programs.get(source_to_run(scene), scene.kernel), .refusal = refusal_of_block(scene.block)};
+  Launch launch{
+      .block = scene.block, .data = scene.data, .shared_bytes = scene.shared_bytes, .max_steps = scene.max_steps};
+  try {
+    launch.grid = evaluate_grid(scene, programs);
+  } catch (const Error&) {
+    // A block of 0 makes the usual formulas divide by zero, and is the better thing to report.
+    if (!plan.refusal) throw;
+  }
+  plan.refusal = refusal_of(plan.program->code, launch);
+  if (!plan.refusal) {
+    require_within_limits(scene.data);
+    bind_arguments(*plan.program, scene, programs, launch);
+    choose_index(*plan.program, scene.index, launch);
+    require_within_limits(launch);
+  }
+  plan.launch = std::make_shared<const Launch>(std::move(launch));
+  return plan;
+}
+
+}  // namespace gridscope

@@ -1,0 +1,60 @@
+#include "app/trace/detail.hpp"
+
+#include <numeric>
+
+namespace gridscope {
+namespace {
+
+constexpr Count event_budget_bytes = Count{64} << 20;
+constexpr Count most_events_per_thread = 4096;
+
+/// Code without loops has at most one event for each instruction that makes one.
+Count events_to_keep(const Code& code, Count threads) {
+  Count straight = 0;
+  bool loops = false;
+  for (std::size_t i = 0; i < code.instructions.size(); ++i) {
+    const Role role = code.instructions[i].role;
+    straight += role == Role::access || role == Role::probe_comparison || role == Role::probe_condition ? 1 : 0;
+    loops = loops || (role == Role::branch && code.instructions[i].target <= i);
+  }
+  const Count affordable = event_budget_bytes / Count{sizeof(record::Event)} / std::max<Count>(threads, 1);
+  return std::min(loops ? most_events_per_thread : straight, affordable);
+}
+
+}  // namespace
+
+Detail::Detail(const Program& program, const Launch& launch, std::vector<Count> wanted_blocks)
+    : blocks(std::move(wanted_blocks)), block_size(launch.block_size()), variables(std::ssize(program.variables)) {
+  std::ranges::sort(blocks);
+  blocks.erase(std::ranges::unique(blocks).begin(), blocks.end());
+  const Count threads = std::ssize(blocks) * block_size;
+  events_per_thread = events_to_keep(program.code, threads);
+  headers = ZeroedArray<record::ThreadHeader>(threads);
+  values = ZeroedArray<record::FirstValue>(threads * variables);
+  events = ZeroedArray<record::Event>(threads * events_per_thread);
+}
+
+std::optional<Count> Detail::place_of(Count block) const {
+  const auto found = std::ranges::lower_bound(blocks, block);
+  if (found == blocks.end() || *found != block) return std::nullopt;
+  return (found - blocks.begin()) * block_size;
+}
+
+ThreadDetail Detail::at(Count place) const {
+  const Count kept = std::min(static_cast<Count>(headers[place].events), events_per_thread);
+  return {&headers[place], values.span().subspan(place * variables, variables),
+          events.span().subspan(place * events_per_thread, kept)};
+}
+
+std::optional<ThreadDetail> Detail::thread(Count number) const {
+  const std::optional<Count> place = place_of(number / block_size);
+  return place ? std::optional(at(*place + number % block_size)) : std::nullopt;
+}
+
+std::vector<Count> block_range(const Launch& launch, Count first, Count threads) {
+  std::vector<Count> blocks(std::min(launch.blocks() - first, ceil_div(threads, launch.block_size())));
+  std::iota(blocks.begin(), blocks.end(), first);
+  return blocks;
+}
+
+}  // namespace gridscope

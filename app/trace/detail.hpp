@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "app/platform/zeroed_array.hpp"
+#include "app/trace/launch.hpp"
+
+namespace gridscope {
+
+/// One thread's part of a `Detail`, valid as long as that is.
+struct ThreadDetail {
+  const record::ThreadHeader* header;
+  /// By the program's variables.
+  std::span<const record::FirstValue> values;
+  /// In the thread's own order.
+  std::span<const record::Event> events;
+
+  std::optional<Count> value_of(std::size_t variable) const {
+    return values[variable].reached != 0 ? std::optional(values[variable].value) : std::nullopt;
+  }
+  /// False if the thread did more than there was room to keep.
+  bool complete() const { return header->events == events.size(); }
+};
+
+/// What each thread of some blocks did, laid out as the recorder writes it.
+struct Detail {
+  Detail() = default;
+  /// Empty room for these blocks, which may come in any order and more than once.
+  Detail(const Program& program, const Launch& launch, std::vector<Count> wanted_blocks);
+
+  /// Ascending.
+  std::vector<Count> blocks;
+  Count block_size = 1;
+  Count variables = 0;
+  Count events_per_thread = 0;
+  ZeroedArray<record::ThreadHeader> headers;
+  ZeroedArray<record::FirstValue> values;
+  ZeroedArray<record::Event> events;
+
+  /// The place of the block's first thread in `headers`.
+  std::optional<Count> place_of(Count block) const;
+  ThreadDetail at(Count place) const;
+  std::optional<ThreadDetail> thread(Count number) const;
+};
+
+/// Every block of the launch, or those from `first` on that hold about `threads` threads.
+std::vector<Count> block_range(const Launch& launch, Count first = 0,
+                               Count threads = std::numeric_limits<Count>::max());
+
+}  // namespace gridscope

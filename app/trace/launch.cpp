@@ -1,0 +1,25 @@
+#include "app/trace/launch.hpp"
+
+namespace gridscope {
+
+Count Array::element_at(std::uint64_t address) const {
+  const Count offset = record::offset_of(address);
+  return offset / element.bytes - (offset % element.bytes < 0 ? 1 : 0);
+}
+
+std::optional<std::size_t> Launch::array_in(record::Region region) const {
+  const auto found = std::ranges::find(arrays, region, &Array::region);
+  return found == arrays.end() ? std::nullopt : std::optional<std::size_t>(found - arrays.begin());
+}
+
+void add_symbols(const Code& code, Launch& launch) {
+  for (const Symbol& symbol : code.symbols) {
+    launch.arrays.push_back({.name = symbol.name,
+                             .region = symbol.region,
+                             .space = symbol.space,
+                             .shape = {{symbol.bytes == 0 ? launch.shared_bytes : symbol.bytes}},
+                             .initial = symbol.initial});
+  }
+}
+
+}  // namespace gridscope

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/base/dim3.hpp"
+#include "app/compile/program.hpp"
+#include "kernels/fill.hpp"
+
+namespace gridscope {
+
+struct Array {
+  std::string name;
+  record::Region region = 0;
+  record::Space space = record::Space::global;
+  ElementType element;
+  /// In elements.
+  Shape shape;
+  record::Fill fill;
+  /// If not empty, the contents, in place of `fill`.
+  std::vector<std::byte> initial;
+
+  Count elements() const { return shape.size.volume(); }
+  Count bytes() const { return saturating_product(elements(), element.bytes); }
+  /// The element that holds this address; outside the array if the address is.
+  Count element_at(std::uint64_t address) const;
+};
+
+/// A variable that is a thread's place in the data along one axis, and the data's size there.
+struct IndexAxis {
+  std::size_t variable;
+  Count extent;
+};
+
+/// Everything that an engine needs beside the program.
+struct Launch {
+  Shape grid;
+  Shape block;
+  Shape data;
+  Count shared_bytes = 0;
+  std::vector<std::byte> arguments;
+  /// The allocations, then the program's own symbols.
+  std::vector<Array> arrays;
+  /// x first. Empty if no index is known.
+  std::vector<IndexAxis> index;
+  /// The variable that numbers a thread over all axes.
+  std::optional<std::size_t> global_index;
+  Count max_steps = 0;
+
+  Count blocks() const { return grid.size.volume(); }
+  Count block_size() const { return block.size.volume(); }
+  Count threads() const { return saturating_product(blocks(), block_size()); }
+  Count warps_per_block() const { return ceil_div(block_size(), record::warp_size); }
+  Count warps() const { return blocks() * warps_per_block(); }
+
+  Count block_of(Count thread) const { return thread / block_size(); }
+  Dim3 block_idx(Count thread) const { return grid.size.position(block_of(thread)); }
+  Dim3 thread_idx(Count thread) const { return block.size.position(thread % block_size()); }
+  Count thread_number(const Dim3& block_idx, const Dim3& thread_idx) const {
+    return grid.size.number(block_idx) * block_size() + block.size.number(thread_idx);
+  }
+
+  /// A position in `arrays`.
+  std::optional<std::size_t> array_in(record::Region region) const;
+};
+
+/// Adds the memory that the code itself declares to `launch.arrays`.
+void add_symbols(const Code& code, Launch& launch);
+
+}  // namespace gridscope

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "app/platform/zeroed_array.hpp"
+#include "app/trace/detail.hpp"
+#include "app/trace/launch.hpp"
+
+namespace gridscope {
+
+struct ArrayRecord {
+  /// One for each element of a global array, then for `overrun_room` places past its end, where they record attempts.
+  ZeroedArray<record::Mark> marks;
+  /// After the launch, and only if the kernel wrote to the array. Only written elements are certain to be here.
+  ZeroedArray<std::byte> contents;
+};
+
+/// How many places past the end of an array have marks.
+Count overrun_room(const Launch& launch);
+
+/// The exact record of a whole launch.
+struct Summary {
+  ZeroedArray<record::ThreadFlags> threads;
+  /// For each warp.
+  ZeroedArray<bool> divergent;
+  /// These two go by the program's conditions.
+  std::vector<record::ConditionTally> tallies;
+  std::vector<Count> divergent_warps;
+  std::array<record::Fault, record::fault_slots> faults{};
+  /// By the launch's arrays.
+  std::vector<ArrayRecord> arrays;
+};
+
+/// One access of one thread.
+struct Touch {
+  /// A position in the launch's arrays.
+  std::size_t array;
+  Count element;
+  AccessSite site;
+  bool performed;
+  /// What was read or written.
+  std::uint64_t bits;
+};
+
+/// A launch and what it did. Copies are cheap and share the record, which never changes.
+struct Trace {
+  std::shared_ptr<const Program> program;
+  std::shared_ptr<const Launch> launch;
+  std::shared_ptr<const Summary> summary;
+  std::vector<std::shared_ptr<const Detail>> details;
+
+  record::ThreadFlags flags_of(Count thread) const { return summary->threads[thread]; }
+  record::Status status_of(Count thread) const { return record::status_of(flags_of(thread)); }
+  /// 0 outside the range that has marks.
+  record::Mark mark_of(std::size_t array, Count element) const;
+  /// The bits of the element's first number after the launch.
+  std::uint64_t final_bits(std::size_t array, Count element) const;
+
+  bool has_detail(Count block) const;
+  std::optional<ThreadDetail> detail_of(Count thread) const;
+  /// Empty for an event that is no access to one of the launch's arrays.
+  std::optional<Touch> touch_of(const record::Event& event) const;
+  /// The thread's accesses to one array, in order.
+  std::vector<Touch> touches(const ThreadDetail& thread, std::size_t array) const;
+  /// Those threads with detail that wrote an element or tried to, ascending.
+  std::vector<Count> writers_in_detail(std::size_t array, Count element) const;
+};
+
+}  // namespace gridscope
