@@ -1,0 +1,41 @@
+// What an engine stops a thread from doing, other than leaving an array.
+
+#include "app/analysis/findings.hpp"
+#include "app/analysis/names.hpp"
+#include "app/base/words.hpp"
+
+namespace gridscope {
+namespace {
+
+struct FaultKind {
+  record::FaultSlot slot;
+  std::string_view kind;
+  std::string_view deed;
+};
+
+constexpr auto fault_kinds = std::to_array<FaultKind>({
+    {record::bad_pointer, "bad-pointer", "used a pointer that is in no array"},
+    {record::misaligned, "misaligned", "used an address that is not a multiple of the access's size"},
+    {record::division_by_zero, "division-by-zero", "divided an integer by zero"},
+    {record::step_limit, "step-limit", "had not ended at the step limit, which --max-steps raises"},
+    {record::trapped, "assertion", "ran into a trap"},
+});
+
+}  // namespace
+
+void check_faults(const Trace& trace, const Counts& /*counts*/, Findings& findings) {
+  for (const FaultKind& kind : fault_kinds) {
+    const record::Fault& fault = trace.summary->faults[kind.slot];
+    const auto threads = static_cast<Count>(fault.threads);
+    if (threads == 0) continue;
+    findings.push_back({.kind = kind.kind,
+                        .severity = Severity::error,
+                        .message = fmt::format("{} {}. The first is {}.", counted(threads, "thread"), kind.deed,
+                                               thread_name(*trace.launch, record::first_thread(fault))),
+                        .line = record::first_line(fault),
+                        .count = threads,
+                        .unit = "threads"});
+  }
+}
+
+}  // namespace gridscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "app/analysis/findings.hpp"
+#include "app/analysis/sentence.hpp"
+
+namespace gridscope {
+
+struct Headline {
+  /// What happened, with its counts.
+  Sentence title;
+  /// The launch's arithmetic, and what it means for the output.
+  std::string detail;
+};
+
+Headline headline_of(const Trace& trace, const Counts& counts, const Findings& findings);
+
+/// The one condition that stopped every filtered thread, and the result that did it.
+struct Filter {
+  std::size_t condition;
+  bool result;
+};
+std::optional<Filter> sole_filter(const Trace& trace);
+
+}  // namespace gridscope

@@ -1,0 +1,56 @@
+#include "app/analysis/launch_code.hpp"
+
+#include <fmt/ranges.h>
+
+#include "app/base/words.hpp"
+#include "app/scene/grid_formulas.hpp"
+#include "app/scene/sizes.hpp"
+
+namespace gridscope {
+namespace {
+
+std::vector<std::string> grid_arguments(const Scene& scene, const Dim3& grid) {
+  const GridChoice rounded_up = grid_by(GridFormula::plus_block, scene);
+  std::vector<std::string> arguments;
+  for (int axis = 0; axis < scene.grid.rank; ++axis) {
+    const std::string& chosen = scene.grid.expressions[axis];
+    const std::string& expression = chosen.empty() ? rounded_up.expressions[axis] : chosen;
+    arguments.push_back(expression.empty() || as_count(expression) ? std::to_string(grid[axis])
+                                                                   : with_block_values(expression, scene.block.size));
+  }
+  return arguments;
+}
+
+std::string call_of(const Scene& scene, const Program& program) {
+  std::vector<std::string> arguments;
+  for (const Parameter& parameter : program.parameters) {
+    const auto chosen = scene.scalars.find(parameter.name);
+    const std::string whole = parameter.name.substr(0, parameter.name.find('.'));
+    if (arguments.empty() || arguments.back() != whole) {
+      arguments.push_back(chosen != scene.scalars.end() && whole == parameter.name ? chosen->second : whole);
+    }
+  }
+  const std::string shared = scene.shared_bytes > 0 ? fmt::format(", {}", scene.shared_bytes) : "";
+  return fmt::format("{}<<<grid, block{}>>>({});\n", program.name, shared, fmt::join(arguments, ", "));
+}
+
+}  // namespace
+
+Listing listing_of(const Scene& scene, const Plan& plan) {
+  const std::string block = position_text(scene.block.size, scene.block.rank);
+  Listing listing{fmt::format("{}\n\ndim3 block{};\ndim3 grid(", trimmed(plan.program->source),
+                              scene.block.rank == 1 ? "(" + block + ")" : block)};
+  const Dim3& grid = plan.launch->grid.size;
+  const std::vector<std::string> arguments = grid_arguments(scene, grid);
+  const bool has_formula =
+      !std::ranges::all_of(arguments, [](const std::string& text) { return as_count(text).has_value(); });
+  const auto first_line = static_cast<int>(lines_of(listing.text).size());
+  for (int axis = 0; has_formula && axis < scene.grid.rank; ++axis) {
+    listing.notes[first_line + axis] = {{std::to_string(grid[axis])}};
+  }
+  listing.text += fmt::format("{});\n", fmt::join(arguments, has_formula ? ",\n          " : ", "));
+  listing.text += call_of(scene, *plan.program);
+  return listing;
+}
+
+}  // namespace gridscope

@@ -1,0 +1,34 @@
+#include "app/analysis/names.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "app/base/words.hpp"
+
+namespace gridscope {
+
+std::string thread_name(const Launch& launch, Count thread) {
+  return fmt::format("thread {} of block {}", position_text(launch.thread_idx(thread), launch.block.rank),
+                     position_text(launch.block_idx(thread), launch.grid.rank));
+}
+
+std::string element_name(const Array& array, Count element) { return fmt::format("{}[{}]", array.name, element); }
+
+std::string launch_arithmetic(const Launch& launch) {
+  const std::string total = counted(launch.threads(), "thread");
+  if (launch.grid.rank == 1 && launch.block.rank == 1) {
+    return fmt::format("{} × {} = {}", counted(launch.blocks(), "block"), counted(launch.block_size(), "thread"),
+                       total);
+  }
+  return fmt::format("{} {} of {} {} = {}", product_text(launch.grid.size, launch.grid.rank),
+                     agreeing(launch.blocks(), "block", "blocks"), product_text(launch.block.size, launch.block.rank),
+                     agreeing(launch.block_size(), "thread", "threads"), total);
+}
+
+std::string capitalised(std::string text) {
+  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  return text;
+}
+
+}  // namespace gridscope

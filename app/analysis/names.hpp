@@ -1,0 +1,19 @@
+#pragma once
+
+// What threads, elements and launches are called in sentences.
+
+#include <string>
+
+#include "app/trace/launch.hpp"
+
+namespace gridscope {
+
+/// "thread 232 of block 3", "thread (3, 2) of block (3, 0)"
+std::string thread_name(const Launch& launch, Count thread);
+/// "C[1000]"
+std::string element_name(const Array& array, Count element);
+/// "4 blocks × 256 threads = 1,024 threads"
+std::string launch_arithmetic(const Launch& launch);
+std::string capitalised(std::string text);
+
+}  // namespace gridscope

@@ -1,0 +1,190 @@
+#include "app/analysis/story.hpp"
+
+#include "app/analysis/counts.hpp"
+#include "app/analysis/formulas.hpp"
+#include "app/analysis/names.hpp"
+#include "app/base/words.hpp"
+
+namespace gridscope {
+namespace {
+
+/// One evaluation of a condition.
+struct Decision {
+  int line;
+  bool result;
+  /// The comparison that settled it, with its numbers: "1000 < 1000". Empty if that says something else.
+  std::string comparison;
+  std::string condition;
+};
+
+std::vector<Decision> decisions_of(const Program& program, const ThreadDetail& thread) {
+  std::vector<Decision> decisions;
+  const record::Event* compared = nullptr;
+  for (const record::Event& event : thread.events) {
+    if (event.kind == record::EventKind::comparison) compared = &event;
+    if (event.kind != record::EventKind::condition) continue;
+    const Condition& condition = program.conditions[event.site];
+    Decision& decision = decisions.emplace_back(condition.line, event.outcome, "", condition_name(condition));
+    // `a && b` is settled by its last part when false, but is true only by all of them; `a || b` the other way round.
+    const bool by_all = condition.text.find(event.outcome ? "&&" : "||") != std::string::npos;
+    if (compared != nullptr && compared->outcome == event.outcome && !by_all) {
+      const Comparison& comparison = program.comparisons[compared->site];
+      decision.comparison = fmt::format("{} {} {}", value_text(compared->a, comparison.type), comparison.relation,
+                                        value_text(compared->b, comparison.type));
+    }
+    compared = nullptr;
+  }
+  return decisions;
+}
+
+class Teller {
+ public:
+  Teller(const Trace& trace, Count thread, const ThreadDetail& detail)
+      : trace_(trace),
+        launch_(*trace.launch),
+        thread_(thread),
+        detail_(detail),
+        decisions_(decisions_of(*trace.program, detail)) {
+    for (const record::Event& event : detail.events) {
+      const std::optional<Touch> touch = trace.touch_of(event);
+      if (touch && launch_.arrays[touch->array].space != record::Space::local) touches_.push_back(*touch);
+    }
+    // The write is what a line or a thread is remembered by.
+    std::ranges::stable_partition(touches_,
+                                  [](const Touch& touch) { return touch.site.access != record::Access::read; });
+  }
+
+  std::map<int, LineNote> notes() const {
+    std::map<int, LineNote> notes;
+    if (is_filtered(flags()) && !decisions_.empty())
+      notes.emplace(decisions_.back().line, note_for(decisions_.back(), true));
+    for (const Touch& touch : touches_) {
+      if (!touch.performed) notes.emplace(touch.site.line, note_for(touch));
+    }
+    for (std::size_t i = 0; i < detail_.values.size(); ++i) {
+      const Variable& variable = trace_.program->variables[i];
+      if (const std::optional<Count> value = detail_.value_of(i)) {
+        const std::string text = value_text(*value, variable.type);
+        notes.emplace(variable.last_line, LineNote{{variable.name + " = " + text, text}});
+      }
+    }
+    for (const Decision& decision : decisions_) notes.emplace(decision.line, note_for(decision, false));
+    for (const Touch& touch : touches_) notes.emplace(touch.site.line, note_for(touch));
+    for (const AccessSite& site : trace_.program->code.accesses) {
+      if (is_filtered(flags())) notes.emplace(site.line, LineNote{{"skipped"}, Tone::muted});
+    }
+    return notes;
+  }
+
+  Sentence verdict() const {
+    if (is_filtered(flags()))
+      return {{(decisions_.empty() ? "This" : reason(decisions_.back()) + ", so this") + " thread touches no memory.",
+               Tone::filtered}};
+    const auto blocked = std::ranges::find(touches_, false, &Touch::performed);
+    if (blocked != touches_.end()) {
+      const Array& array = launch_.arrays[blocked->array];
+      return {{fmt::format("{} is outside {}, which has {}. gridscope blocked the {}.", name_of(*blocked), array.name,
+                           counted(array.elements(), "element"), is_read(*blocked) ? "read" : "write"),
+               Tone::illegal}};
+    }
+    if (touches_.empty()) return {{"This thread touches no array."}};
+    const Touch& touch = touches_.front();
+    if (is_stray(flags()) && !is_read(touch)) return {{stray_sentence(touch), Tone::illegal}};
+    const std::string subject = decisions_.size() == 1 ? reason(decisions_[0]) + ", so this thread" : "This thread";
+    const std::string deed =
+        is_read(touch) ? "reads " + name_of(touch) : fmt::format("writes {} to {}", value_of(touch), name_of(touch));
+    if (!is_shared(touch)) return {{fmt::format("{} {}.", subject, deed)}};
+    return {{fmt::format("{} writes {}. ", subject, name_of(touch))},
+            {fmt::format("So does {}.", other_writer(touch)), Tone::illegal}};
+  }
+
+ private:
+  record::ThreadFlags flags() const { return trace_.flags_of(thread_); }
+  static bool is_read(const Touch& touch) { return touch.site.access == record::Access::read; }
+  static std::string value_of(const Touch& touch) { return value_text(touch.bits, touch.site.type); }
+  std::string name_of(const Touch& touch) const { return element_name(launch_.arrays[touch.array], touch.element); }
+
+  bool is_shared(const Touch& touch) const {
+    return !is_read(touch) && (trace_.mark_of(touch.array, touch.element) & record::several_writers) != 0;
+  }
+
+  /// The record names an element's lowest writer; for that one, a second is looked for in the detail.
+  std::string other_writer(const Touch& touch) const {
+    const Count owner = record::owner_of(trace_.mark_of(touch.array, touch.element));
+    if (owner != thread_) return thread_name(launch_, owner);
+    const std::vector<Count> writers = trace_.writers_in_detail(touch.array, touch.element);
+    return writers.size() > 1 ? thread_name(launch_, writers[1]) : "another thread";
+  }
+
+  static std::string reason(const Decision& decision) {
+    const std::string subject = decision.comparison.empty() ? decision.condition : decision.comparison;
+    return fmt::format("{} is {}", subject.starts_with("the ") ? capitalised(subject) : subject, decision.result);
+  }
+
+  std::string stray_sentence(const Touch& touch) const {
+    std::string cause = "This thread is out of bounds";
+    for (const IndexAxis& axis : launch_.index) {
+      const std::optional<Count> value = detail_.value_of(axis.variable);
+      if (!value || (*value >= 0 && *value < axis.extent)) continue;
+      cause = fmt::format("{} = {} is outside the data", trace_.program->variables[axis.variable].name, *value);
+      break;
+    }
+    const Shape& shape = launch_.arrays[touch.array].shape;
+    const Dim3 at = shape.size.position(touch.element);
+    const std::string place = shape.rank == 2   ? fmt::format(" (row {}, column {})", at.y, at.x)
+                              : shape.rank == 3 ? " at " + position_text(at, shape.rank)
+                                                : "";
+    return fmt::format("{}, so the write lands on {}{}{}.", cause, name_of(touch), place,
+                       is_shared(touch) ? fmt::format(", which {} also writes", other_writer(touch)) : "");
+  }
+
+  static LineNote note_for(const Decision& decision, bool decisive) {
+    LineNote note{{fmt::to_string(decision.result)}, decisive ? Tone::filtered : Tone::thread, decisive};
+    if (!decision.comparison.empty()) note.texts.insert(note.texts.begin(), decision.comparison + " " + note.texts[0]);
+    return note;
+  }
+
+  LineNote note_for(const Touch& touch) const {
+    const std::string name = name_of(touch);
+    if (!touch.performed) return {{name + " blocked", "blocked"}, Tone::illegal, true};
+    if (is_shared(touch)) return {{name + " has several writers", name + " shared", name}, Tone::illegal, true};
+    return {{name + " = " + value_of(touch), value_of(touch)}};
+  }
+
+  const Trace& trace_;
+  const Launch& launch_;
+  Count thread_;
+  ThreadDetail detail_;
+  std::vector<Decision> decisions_;
+  std::vector<Touch> touches_;
+};
+
+}  // namespace
+
+Story thread_story(const Trace& trace, Count thread) {
+  Story story{.title = capitalised(thread_name(*trace.launch, thread))};
+  if (const std::optional<ThreadDetail> detail = trace.detail_of(thread)) {
+    const Teller teller(trace, thread, *detail);
+    story.formulas = formulas_of(trace, *detail);
+    story.verdict = teller.verdict();
+    story.notes = teller.notes();
+  }
+  return story;
+}
+
+Story untouched_element_story(const Trace& trace, std::size_t array, Count element) {
+  const Array& described = trace.launch->arrays[array];
+  Story story{.title = element_name(described, element)};
+  if (element >= described.elements()) {
+    story.verdict = {{fmt::format("This place is past the end of {}.", described.name)}};
+    return story;
+  }
+  if (described.shape.rank > 1)
+    story.title += " at " + position_text(described.shape.size.position(element), described.shape.rank);
+  story.verdict = {{fmt::format("No thread writes this element, so it keeps the {} that it had before the launch.",
+                                value_text(trace.final_bits(array, element), described.element.number)),
+                    Tone::unwritten}};
+  return story;
+}
+
+}  // namespace gridscope

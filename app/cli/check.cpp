@@ -1,0 +1,22 @@
+#include "app/cli/commands.hpp"
+
+namespace gridscope {
+
+int check_command(const Options& options, std::ostream& out) {
+  Runner runner(options.engine);
+  Checked checked{.plan = plan_launch(options.scene, runner.programs()), .engine = runner.engine()};
+  if (checked.plan.refusal) {
+    checked.findings = {invalid_launch(*checked.plan.refusal)};
+  } else {
+    const Outcome& run = checked.run.emplace(runner.run(checked.plan));
+    checked.engine = run.engine;
+    checked.findings = run.report.findings;
+  }
+  (options.json ? write_json_report : write_text_report)(checked, out);
+  const Severity failing = options.strict ? Severity::warning : Severity::error;
+  const bool failed =
+      std::ranges::any_of(checked.findings, [&](const Finding& each) { return each.severity <= failing; });
+  return failed ? exit_finding : exit_ok;
+}
+
+}  // namespace gridscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <ostream>
+
+#include "app/cli/options.hpp"
+#include "app/pipeline/runner.hpp"
+
+namespace gridscope {
+
+// Each returns the exit status.
+int check_command(const Options& options, std::ostream& out);
+int trace_command(const Options& options, std::ostream& out);
+int lessons_command(std::ostream& out);
+
+/// What `check` reports. There is no run if CUDA would refuse the launch.
+struct Checked {
+  Plan plan;
+  std::optional<Outcome> run;
+  EngineUsed engine;
+  Findings findings;
+};
+
+void write_text_report(const Checked& checked, std::ostream& out);
+void write_json_report(const Checked& checked, std::ostream& out);
+
+}  // namespace gridscope

@@ -1,0 +1,72 @@
+#include <nlohmann/json.hpp>
+
+#include "app/cli/commands.hpp"
+
+namespace gridscope {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int report_format = 1;
+
+Json json_of(const Dim3& size) { return {size.x, size.y, size.z}; }
+
+Json json_of(const Finding& finding) {
+  Json json = {{"kind", finding.kind}, {"severity", name_of(finding.severity)}};
+  if (finding.line > 0) json["line"] = finding.line;
+  if (!finding.array.empty()) json["array"] = finding.array;
+  if (finding.count > 0) json.update({{"count", finding.count}, {"unit", finding.unit}});
+  json["message"] = finding.message;
+  return json;
+}
+
+void add_counts(const Outcome& run, Json& json) {
+  const Launch& launch = *run.trace.launch;
+  const Counts& counts = run.report.counts;
+  json["headline"] = text_of(run.report.headline.title);
+  json["threads"] = {{"launched", launch.threads()},
+                     {"active", counts.threads(is_active).count},
+                     {"filtered", counts.threads(is_filtered).count},
+                     {"illegal_access", counts.threads(is_illegal).count}};
+  if (!launch.index.empty()) json["threads"]["out_of_bounds"] = counts.threads(is_out_of_bounds).count;
+  json["warps"] = {{"launched", launch.warps()}, {"divergent", counts.divergent_warps}, {"idle", counts.idle_warps}};
+  json["arrays"] = Json::object();
+  for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
+    if (launch.arrays[i].space != record::Space::global) continue;
+    json["arrays"][launch.arrays[i].name] = {{"elements", launch.arrays[i].elements()},
+                                             {"read", counts.arrays[i].read},
+                                             {"written", counts.arrays[i].written.count},
+                                             {"multi_written", counts.arrays[i].multi_written.count}};
+  }
+  json["conditions"] = Json::array();
+  for (std::size_t i = 0; i < run.trace.program->conditions.size(); ++i) {
+    const Condition& condition = run.trace.program->conditions[i];
+    const auto [no, yes] = run.trace.summary->tallies[i].evaluations;
+    json["conditions"].push_back({{"line", condition.line},
+                                  {"text", condition_name(condition)},
+                                  {"true", yes},
+                                  {"false", no},
+                                  {"divergent_warps", run.trace.summary->divergent_warps[i]}});
+  }
+}
+
+}  // namespace
+
+void write_json_report(const Checked& checked, std::ostream& out) {
+  Json launch = {{"kernel", checked.plan.program->name},
+                 {"grid", json_of(checked.plan.launch->grid.size)},
+                 {"block", json_of(checked.plan.launch->block.size)},
+                 {"valid", checked.run.has_value()}};
+  if (checked.run) add_counts(*checked.run, launch);
+  launch["findings"] = Json::array();
+  for (const Finding& finding : checked.findings) launch["findings"].push_back(json_of(finding));
+  if (checked.run) launch["not_checked"] = kinds_not_checked;
+  const Json report = {{"format", report_format},
+                       {"engine", checked.engine.gpu ? "gpu" : "cpu"},
+                       {"engine_note", checked.engine.note},
+                       {"findings", Json::array()},
+                       {"launches", Json::array({launch})}};
+  out << report.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+}  // namespace gridscope

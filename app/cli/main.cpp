@@ -1,0 +1,32 @@
+#include <iostream>
+
+#include "app/cli/commands.hpp"
+#include "app/platform/files.hpp"
+#include "app/platform/process.hpp"
+
+namespace gridscope {
+namespace {
+
+int run_command(const std::vector<std::string>& arguments) {
+  const std::optional<Options> options = parse_options(arguments, std::cout);
+  if (!options) return exit_ok;
+  switch (options->command) {
+    case Command::check: return check_command(*options, std::cout);
+    case Command::trace: return trace_command(*options, std::cout);
+    case Command::lessons: return lessons_command(std::cout);
+    case Command::window: break;
+  }
+  if (!has_display()) throw Error("There is no display to open the window on. 'gridscope check' needs none.");
+  become(helper_path("gridscope-window"), arguments);
+}
+
+}  // namespace
+}  // namespace gridscope
+
+int main(int argc, char** argv) {
+  return gridscope::exit_status_of([&] {
+    const int status = gridscope::run_command({argv + 1, argv + argc});
+    if (!std::cout.flush()) throw gridscope::Error("The output could not be written in full.");
+    return status;
+  });
+}

@@ -1,0 +1,59 @@
+#include "app/base/words.hpp"
+#include "app/cli/commands.hpp"
+
+namespace gridscope {
+namespace {
+
+void write_row(std::ostream& out, std::string_view name, const std::string& text) {
+  out << fmt::format("{:<9} {}\n", name, text);
+}
+
+void write_counts(const Outcome& run, std::ostream& out) {
+  const Launch& launch = *run.trace.launch;
+  const Counts& counts = run.report.counts;
+  const auto threads = [&](ThreadTest test) { return grouped(counts.threads(test).count); };
+  write_row(out, "threads",
+            fmt::format("{} launched: {} active, {} filtered, {} with an illegal access{}", grouped(launch.threads()),
+                        threads(is_active), threads(is_filtered), threads(is_illegal),
+                        launch.index.empty() ? "" : fmt::format("; {} out of bounds", threads(is_out_of_bounds))));
+  write_row(out, "warps",
+            fmt::format("{} launched: {} divergent, {} idle", grouped(launch.warps()), grouped(counts.divergent_warps),
+                        grouped(counts.idle_warps)));
+  for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
+    if (launch.arrays[i].space != record::Space::global) continue;
+    const ArrayCounts& array = counts.arrays[i];
+    write_row(
+        out, launch.arrays[i].name,
+        fmt::format("{}: {} read, {} written, {} by several threads", counted(launch.arrays[i].elements(), "element"),
+                    grouped(array.read), grouped(array.written.count), grouped(array.multi_written.count)));
+  }
+  for (std::size_t i = 0; i < run.trace.program->conditions.size(); ++i) {
+    const Condition& condition = run.trace.program->conditions[i];
+    const auto [no, yes] = run.trace.summary->tallies[i].evaluations;
+    write_row(out, fmt::format("line {}", condition.line),
+              fmt::format("{}: {} true, {} false, {}", condition_name(condition), fmt::group_digits(yes),
+                          fmt::group_digits(no), counted(run.trace.summary->divergent_warps[i], "divergent warp")));
+  }
+}
+
+}  // namespace
+
+void write_text_report(const Checked& checked, std::ostream& out) {
+  const Launch& launch = *checked.plan.launch;
+  if (checked.run)
+    out << text_of(checked.run->report.headline.title) << "\n" << checked.run->report.headline.detail << "\n\n";
+  write_row(out, "launch",
+            fmt::format("{}<<<{}, {}>>>", checked.plan.program->name, position_text(launch.grid.size, launch.grid.rank),
+                        position_text(launch.block.size, launch.block.rank)));
+  if (checked.run) {
+    write_row(out, "engine", (checked.engine.gpu ? "GPU: " : "CPU. ") + checked.engine.note);
+    write_counts(*checked.run, out);
+  }
+  out << (checked.findings.empty() ? "\nNo findings.\n" : "\n");
+  for (const Finding& finding : checked.findings) {
+    out << fmt::format("{}: {}{}: {}\n", name_of(finding.severity), finding.kind,
+                       finding.line > 0 ? fmt::format(", line {}", finding.line) : "", finding.message);
+  }
+}
+
+}  // namespace gridscope

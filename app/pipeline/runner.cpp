@@ -1,0 +1,100 @@
+#include "app/pipeline/runner.hpp"
+
+#include "app/analysis/landmarks.hpp"
+
+namespace gridscope {
+namespace {
+
+/// Up to this many threads, all have detail from the start.
+constexpr Count small_launch = Count{1} << 15;
+/// The detail of the first run, that of the landmarks, and the newest few.
+constexpr std::size_t lasting_details = 2;
+constexpr std::size_t most_details = 6;
+
+/// The blocks that a folded picture starts and ends with.
+std::vector<Count> opening_blocks(const Launch& launch) {
+  if (launch.threads() <= small_launch) return block_range(launch);
+  std::vector<Count> blocks = block_range(launch, 0, std::max<Count>(4 * launch.block_size(), 64));
+  for (const Count from_end : {2, 1}) blocks.push_back(launch.blocks() - from_end);
+  return blocks;
+}
+
+bool crosses_blocks(record::Mark mark) { return record::was_written(mark) && (mark & record::several_blocks) != 0; }
+
+/// Whether the threads of `detail`, run without the rest, read what they read in the whole launch.
+bool stands_alone(const Trace& trace, const Detail& detail) {
+  bool complete = true;
+  for (Count place = 0; place < detail.headers.size(); ++place) {
+    const ThreadDetail thread = detail.at(place);
+    complete = complete && thread.complete();
+    for (const record::Event& event : thread.events) {
+      const std::optional<Touch> touch = trace.touch_of(event);
+      const bool reads = touch && touch->performed && touch->site.access != record::Access::write;
+      if (reads && crosses_blocks(trace.mark_of(touch->array, touch->element))) return false;
+    }
+  }
+  return complete || std::ranges::all_of(trace.summary->arrays, [](const ArrayRecord& array) {
+           return std::ranges::none_of(array.marks.span(), crosses_blocks);
+         });
+}
+
+std::vector<Count> landmark_blocks(const Outcome& run) {
+  std::vector<Count> blocks = landmark_threads(run.trace, run.report.counts);
+  for (Count& each : blocks) each = run.trace.launch->block_of(each);
+  return blocks;
+}
+
+}  // namespace
+
+Runner::Runner(EngineChoice choice) : choice_(choice), why_no_gpu_("The CPU engine was chosen.") {
+  if (choice == EngineChoice::cpu) return;
+  try {
+    gpu_.emplace(gpu::open_cuda_device());
+  } catch (const Error& error) {
+    if (choice == EngineChoice::gpu) throw Error("The GPU engine cannot run. {}", error.what());
+    why_no_gpu_ = error.what();
+  }
+}
+
+Outcome Runner::run(const Plan& plan, const std::stop_token& stop) {
+  Outcome run{.trace = {plan.program, plan.launch}, .engine = engine()};
+  run_whole(run, {}, stop);
+  std::vector<Count> missing = landmark_blocks(run);
+  std::erase_if(missing, [&](Count block) { return run.trace.has_detail(block); });
+  if (!missing.empty()) add_detail(run, missing, stop);
+  return run;
+}
+
+void Runner::add_detail(Outcome& run, const std::vector<Count>& blocks, const std::stop_token& stop) {
+  Detail detail = record(run, {blocks, false, stop}).detail;
+  if (!stands_alone(run.trace, detail)) {
+    std::vector<Count> all = landmark_blocks(run);
+    all.insert(all.end(), blocks.begin(), blocks.end());
+    return run_whole(run, std::move(all), stop);
+  }
+  auto& details = run.trace.details;
+  details.push_back(std::make_shared<const Detail>(std::move(detail)));
+  if (details.size() > most_details) details.erase(details.begin() + lasting_details);
+}
+
+void Runner::run_whole(Outcome& run, std::vector<Count> blocks, const std::stop_token& stop) {
+  std::ranges::copy(opening_blocks(*run.trace.launch), std::back_inserter(blocks));
+  Record result = record(run, {std::move(blocks), true, stop});
+  run.trace.summary = std::make_shared<const Summary>(std::move(result.summary));
+  run.trace.details = {std::make_shared<const Detail>(std::move(result.detail))};
+  run.report = analyse(run.trace);
+}
+
+Record Runner::record(Outcome& run, const RunRequest& request) {
+  if (run.engine.gpu && gpu_) {
+    try {
+      return gpu_->run(*run.trace.program, *run.trace.launch, request);
+    } catch (const Error& error) {
+      if (choice_ == EngineChoice::gpu) throw;
+      run.engine = {false, error.what()};
+    }
+  }
+  return cpu_.run(*run.trace.program, *run.trace.launch, request);
+}
+
+}  // namespace gridscope

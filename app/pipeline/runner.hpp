@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "app/analysis/report.hpp"
+#include "app/engine/cpu/cpu_engine.hpp"
+#include "app/engine/gpu/gpu_engine.hpp"
+#include "app/launch/plan.hpp"
+
+namespace gridscope {
+
+struct EngineUsed {
+  bool gpu = false;
+  /// The GPU's name, or a sentence that says why it was not the GPU.
+  std::string note;
+};
+
+/// A launch that ran.
+struct Outcome {
+  Trace trace;
+  Report report;
+  EngineUsed engine;
+};
+
+/// Takes a scene through compiling, running and analysis, on the caller's thread.
+class Runner {
+ public:
+  /// With `EngineChoice::gpu` and no GPU to use, throws.
+  explicit Runner(EngineChoice choice);
+
+  ProgramCache& programs() { return programs_; }
+  /// The engine that a run starts on.
+  EngineUsed engine() const { return {gpu_.has_value(), gpu_ ? gpu_->device_name() : why_no_gpu_}; }
+
+  /// The trace has detail for all of a small launch, and for the landmarks of a large one.
+  Outcome run(const Plan& plan, const std::stop_token& stop = {});
+
+  /// Adds detail for these blocks, and drops older detail but for the landmarks'. The blocks run again alone, unless
+  /// they read what others wrote: then the whole launch does, and all of `run` comes from that.
+  void add_detail(Outcome& run, const std::vector<Count>& blocks, const std::stop_token& stop = {});
+
+ private:
+  /// Sets the summary, the report and the first detail.
+  void run_whole(Outcome& run, std::vector<Count> blocks, const std::stop_token& stop);
+  Record record(Outcome& run, const RunRequest& request);
+
+  EngineChoice choice_;
+  ProgramCache programs_;
+  CpuEngine cpu_;
+  std::optional<GpuEngine> gpu_;
+  std::string why_no_gpu_;
+};
+
+}  // namespace gridscope

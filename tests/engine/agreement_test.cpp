@@ -1,0 +1,69 @@
+#include "tests/support/engines.hpp"
+#include "tests/support/launches.hpp"
+#include "tests/support/sample_kernels.hpp"
+
+namespace gridscope::testing {
+namespace {
+
+class Engines : public OnEngine {
+ protected:
+  void expect_agreement(const Scene& scene, bool with_values = true) {
+    const Plan plan = plan_of(scene);
+    CpuEngine cpu;
+    const Trace expected = trace_on(cpu, plan);
+    const auto several = [](record::Mark mark) { return (mark & record::several_writers) != 0; };
+    const bool races = std::ranges::any_of(expected.summary->arrays, [&](const ArrayRecord& array) {
+      return std::ranges::any_of(array.marks.span(), several);
+    });
+    EXPECT_EQ(first_difference(expected, trace_of(plan), with_values && !races), "") << describe(scene);
+  }
+};
+
+TEST_P(Engines, AgreeThreadByThreadOnSeededLaunches) {
+  std::mt19937 random(2);
+  for (int i = 0; i < 300; ++i) expect_agreement(random_scene(random));
+}
+
+TEST_P(Engines, AgreeOnOtherKernels) {
+  for (const char* source : sample_kernels) {
+    SCOPED_TRACE(source);
+    Scene scene =
+        scene_of_source(source, 150, 64, source == return_in_branch_kernel || source == faulty_kernel ? 1 : 3);
+    scene.shared_bytes = 256;
+    scene.max_steps = 200;
+    // What an atomic reads depends on the order of threads.
+    expect_agreement(scene, source != histogram_kernel);
+  }
+}
+
+TEST_P(Engines, AgreeOnLargeLaunches) {
+  if (GetParam() != EngineKind::gpu) GTEST_SKIP() << "Too slow for the recorder on the CPU.";
+  expect_agreement(scene_of({"--n", "3000001", "--block", "1024", "--no-guard"}));
+  expect_agreement(scene_of({"--n", "1921,1081", "--block", "32,8", "--no-guard"}));
+  expect_agreement(scene_of({"--n", "100,101,102", "--block", "8,8,16"}));
+  expect_agreement(scene_of({"--n", "2,65535", "--block", "1,1"}));
+}
+
+TEST_P(Engines, GiveTheSameDetailForBlocksRunAlone) {
+  const Plan plan = plan_of(scene_of({"--n", "76,62", "--block", "16,16"}));
+  const Trace whole = trace_of(plan);
+  Trace part = whole;
+  part.details = {std::make_shared<Detail>(engine().run(*plan.program, *plan.launch, {{19, 4, 7}, false}).detail)};
+  EXPECT_EQ(part.details[0]->blocks, (std::vector<Count>{4, 7, 19}));
+  part.details.push_back(whole.details[0]);
+  EXPECT_EQ(first_difference(whole, part, true), "");
+}
+
+INSTANTIATE_TEST_SUITE_P(CpuAgainst, Engines, ::testing::Values(EngineKind::recorder_on_cpu, EngineKind::gpu),
+                         OnEngine::name);
+
+TEST(EngineComparison, NoticesADifferentRecord) {
+  const Outcome first = run_of(scene_of({"--n", "1000"}));
+  const Outcome second = run_of(scene_of({"--n", "1000", "--set", "n=999"}));
+  EXPECT_EQ(first_difference(first.trace, first.trace, true), "");
+  EXPECT_EQ(first_difference(first.trace, second.trace, true),
+            "thread 0 of block 0: event 0: 0x0, 0x3e8 and 0x0, 0x3e7");
+}
+
+}  // namespace
+}  // namespace gridscope::testing

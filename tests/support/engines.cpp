@@ -1,0 +1,73 @@
+#include "tests/support/engines.hpp"
+
+#include "app/analysis/names.hpp"
+
+namespace gridscope::testing {
+namespace {
+
+std::string thread_difference(const Trace& a, const Trace& b, Count thread, bool with_values) {
+  if (a.flags_of(thread) != b.flags_of(thread))
+    return fmt::format("flags {} and {}", a.flags_of(thread), b.flags_of(thread));
+  const std::optional<ThreadDetail> first = a.detail_of(thread);
+  const std::optional<ThreadDetail> second = b.detail_of(thread);
+  if (!first || !second) return first || second ? "whether it has detail" : "";
+  if (*first->header != *second->header) return "blockIdx, threadIdx or the number of events";
+  if (!std::ranges::equal(first->values, second->values)) return "a variable";
+  for (std::size_t i = 0; i < first->events.size(); ++i) {
+    record::Event event = first->events[i];
+    const record::Event& other = second->events[i];
+    if (!with_values && event.kind == record::EventKind::access) event.b = other.b;
+    if (event != other)
+      return fmt::format("event {}: {:#x}, {:#x} and {:#x}, {:#x}", i, event.a, event.b, other.a, other.b);
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string OnEngine::name(const ::testing::TestParamInfo<EngineKind>& info) {
+  return std::array{"Cpu", "RecorderOnCpu", "Gpu"}[static_cast<std::size_t>(info.param)];
+}
+
+void OnEngine::SetUp() {
+  if (GetParam() == EngineKind::cpu) engine_ = std::make_unique<CpuEngine>();
+  if (GetParam() == EngineKind::recorder_on_cpu) engine_ = std::make_unique<GpuEngine>(simulated_device());
+  if (GetParam() != EngineKind::gpu) return;
+  try {
+    engine_ = std::make_unique<GpuEngine>(gpu::open_cuda_device());
+  } catch (const Error& error) {
+    GTEST_SKIP() << error.what();
+  }
+}
+
+Trace OnEngine::trace_on(Engine& engine, const Plan& plan) {
+  Record record = engine.run(*plan.program, *plan.launch, {block_range(*plan.launch, 0, Count{1} << 16)});
+  return {plan.program,
+          plan.launch,
+          std::make_shared<Summary>(std::move(record.summary)),
+          {std::make_shared<Detail>(std::move(record.detail))}};
+}
+
+std::string first_difference(const Trace& a, const Trace& b, bool with_values) {
+  const Launch& launch = *a.launch;
+  for (Count thread = 0; thread < launch.threads(); ++thread) {
+    const std::string difference = thread_difference(a, b, thread, with_values);
+    if (!difference.empty()) return thread_name(launch, thread) + ": " + difference;
+  }
+  for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
+    for (Count element = 0; element < a.summary->arrays[i].marks.size(); ++element) {
+      const bool compare_value = with_values && element < launch.arrays[i].elements();
+      if (a.mark_of(i, element) != b.mark_of(i, element))
+        return "the mark of " + element_name(launch.arrays[i], element);
+      if (compare_value && a.final_bits(i, element) != b.final_bits(i, element)) {
+        return "the value of " + element_name(launch.arrays[i], element);
+      }
+    }
+  }
+  if (!std::ranges::equal(a.summary->divergent.span(), b.summary->divergent.span())) return "which warps diverge";
+  if (a.summary->divergent_warps != b.summary->divergent_warps) return "a condition's divergent warps";
+  if (a.summary->tallies != b.summary->tallies) return "a condition's counts";
+  return a.summary->faults == b.summary->faults ? "" : "a fault";
+}
+
+}  // namespace gridscope::testing

@@ -1,0 +1,73 @@
+#include <map>
+
+#include "tests/support/engines.hpp"
+
+namespace gridscope::testing {
+namespace {
+
+/// A "GPU" that is the CPU engine. Each allocation is one of its arrays, so a stray access by the recorder is caught.
+class SimulatedDevice final : public gpu::Device {
+ public:
+  std::string name() const override { return "simulated device"; }
+
+  gpu::DeviceAddress allocate(Count bytes) override {
+    record::Region region = record::first_allocation_region;
+    while (memory_.contains(region)) ++region;
+    memory_[region].resize(bytes);
+    return record::address_of(region);
+  }
+
+  void release(gpu::DeviceAddress memory) noexcept override { memory_.erase(record::region_of(memory)); }
+
+  void upload(gpu::DeviceAddress to, std::span<const std::byte> from) override {
+    std::ranges::copy(from, at(to, from.size()).begin());
+  }
+
+  void download(std::span<std::byte> to, gpu::DeviceAddress from) override {
+    std::ranges::copy(at(from, to.size()), to.begin());
+  }
+
+  void launch(const gpu::KernelCall& call) override {
+    const auto [entry, added] = programs_.try_emplace(call.ptx + call.kernel);
+    if (added) entry->second = program_from_ptx(call.ptx, "", call.kernel);
+    const Program& program = entry->second;
+    if (std::ssize(call.arguments) != program.code.argument_bytes) throw Error("The arguments have the wrong size.");
+    Launch launch{.grid = {call.grid},
+                  .block = {call.block},
+                  .shared_bytes = call.shared_bytes,
+                  .arguments = {call.arguments.begin(), call.arguments.end()},
+                  .max_steps = std::numeric_limits<Count>::max()};
+    for (const auto& [region, bytes] : memory_) {
+      launch.arrays.push_back({.region = region, .shape = {{std::ssize(bytes)}}, .initial = bytes});
+    }
+    add_symbols(program.code, launch);
+    const Summary summary = CpuEngine().run(program, launch, {}).summary;
+    if (summary.faults != Summary().faults) throw Error("The rewritten kernel faulted.");
+    for (std::size_t i = 0; i < memory_.size(); ++i) copy_back(summary.arrays[i], memory_[launch.arrays[i].region]);
+  }
+
+ private:
+  std::span<std::byte> at(gpu::DeviceAddress address, std::size_t size) {
+    std::vector<std::byte>& bytes = memory_.at(record::region_of(address));
+    if (record::offset_of(address) != 0 || size > bytes.size()) throw Error("A copy leaves its allocation.");
+    return std::span(bytes).first(size);
+  }
+
+  static void copy_back(const ArrayRecord& array, std::vector<std::byte>& bytes) {
+    const record::Mark* marks = array.marks.data();
+    const std::byte* from = array.contents.data();
+    std::byte* to = bytes.data();
+    for (Count i = 0, size = array.contents.size(); i < size; ++i) {
+      if (marks[i] != 0) to[i] = from[i];
+    }
+  }
+
+  std::map<record::Region, std::vector<std::byte>> memory_;
+  std::map<std::string, Program> programs_;
+};
+
+}  // namespace
+
+std::unique_ptr<gpu::Device> simulated_device() { return std::make_unique<SimulatedDevice>(); }
+
+}  // namespace gridscope::testing
