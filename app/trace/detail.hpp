@@ -42,6 +42,8 @@ struct Detail {
   /// The place of the block's first thread in `headers`.
   std::optional<Count> place_of(Count block) const;
   ThreadDetail at(Count place) const;
+  /// The number of the thread at a place in `headers`.
+  Count thread_at(Count place) const { return blocks[place / block_size] * block_size + place % block_size; }
   std::optional<ThreadDetail> thread(Count number) const;
 };
 

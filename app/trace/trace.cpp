@@ -62,7 +62,7 @@ std::vector<Count> Trace::writers_in_detail(std::size_t array, Count element) co
   for (const auto& detail : details) {
     for (Count place = 0; place < detail->headers.size(); ++place) {
       if (std::ranges::none_of(detail->at(place).events, writes_it)) continue;
-      writers.insert(detail->blocks[place / detail->block_size] * detail->block_size + place % detail->block_size);
+      writers.insert(detail->thread_at(place));
     }
   }
   return {writers.begin(), writers.end()};

@@ -1,0 +1,54 @@
+#include "app/figure/inspector.hpp"
+
+#include <fmt/format.h>
+
+namespace gridscope {
+namespace {
+
+/// One line for each formula, with the names padded to line up.
+std::vector<Spans> formula_lines(const Pen& pen, const std::vector<Formula>& formulas, bool as_written) {
+  std::size_t name_length = 0;
+  for (const Formula& formula : formulas) name_length = std::max(name_length, formula.name.size());
+  std::vector<Spans> lines;
+  for (const Formula& formula : formulas) {
+    Sentence line = {{fmt::format("{:{}} = ", formula.name, name_length)}};
+    for (const Sentence* part : {as_written ? &formula.as_written : nullptr, &formula.with_numbers}) {
+      if (part == nullptr || part->empty()) continue;
+      line.insert(line.end(), part->begin(), part->end());
+      line.push_back({" = "});
+    }
+    lines.push_back(pen.spans(line, Font::mono));
+    lines.back().push_back({formula.value, Font::mono_bold, pen.theme.ink});
+  }
+  return lines;
+}
+
+double size_for(const Pen& pen, const std::vector<Spans>& lines, double size, double room) {
+  for (const Spans& line : lines) size = pen.size_to_fit(line, size, room);
+  return size;
+}
+
+}  // namespace
+
+void draw_inspector(Pen& pen, const Story& story, Box box) {
+  constexpr double leading = 1.32;
+  constexpr double smallest_readable = 11;
+  pen.paragraph({{story.title, Font::sans_bold, pen.theme.ink}}, box.cut_top(26), 16, 1);
+  pen.paragraph(pen.spans(story.verdict, Font::sans), story.formulas.empty() ? box : box.cut_bottom(23), 17, 1);
+  if (story.formulas.empty()) return;
+
+  box.bottom -= 4;
+  const double count = real(std::ssize(story.formulas));
+  const double largest = std::min(count > 1 ? 18.0 : 23.0, box.height() / count / leading);
+  std::vector<Spans> lines = formula_lines(pen, story.formulas, true);
+  if (size_for(pen, lines, largest, box.width()) < std::min(smallest_readable, largest))
+    lines = formula_lines(pen, story.formulas, false);
+  const double size = size_for(pen, lines, largest, box.width());
+  double y = box.centre().y - size * leading * (count - 1) / 2;
+  for (Spans& line : lines) {
+    pen.add(Text{std::move(line), {box.left, y}, size});
+    y += size * leading;
+  }
+}
+
+}  // namespace gridscope

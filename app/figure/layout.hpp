@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "app/figure/pen.hpp"
+#include "app/figure/picture.hpp"
+#include "app/figure/view.hpp"
+
+namespace gridscope {
+
+/// A part of a figure that can be pointed at.
+class Panel {
+ public:
+  explicit Panel(const Box& area) : box(area) {}
+  virtual ~Panel() = default;
+
+  const Box box;
+
+  virtual std::optional<Item> pick(const Point& at) const = 0;
+  /// The outline of the item's cell, or of the one that stands for it. Empty if neither is in this panel or in view.
+  virtual std::vector<Point> outline(const Item& item) const = 0;
+
+  /// The rest is for a panel that can be zoomed.
+  virtual std::optional<CameraId> camera_id() const { return std::nullopt; }
+  /// The camera after zooming by `factor` about `anchor`, then moving the picture by `shift`.
+  virtual Camera moved(const Point& /*anchor*/, double /*factor*/, const Point& /*shift*/) const { return {}; }
+  /// A camera close enough to read the item's cell, if this panel holds it.
+  virtual std::optional<Camera> showing(const Item& /*item*/) const { return std::nullopt; }
+};
+
+/// A figure, and what it takes to interact with it.
+struct Layout {
+  Figure figure;
+  std::vector<std::unique_ptr<Panel>> panels;
+  /// A panel of threads, and one of elements to its right, to draw a line between.
+  std::optional<std::pair<std::size_t, std::size_t>> linked;
+  /// The blocks whose detail the figure shows, or would if the trace had it.
+  std::vector<Count> wanted_blocks;
+  Arrangement arrangement;
+
+  const Panel* panel_at(const Point& at) const {
+    const auto found = std::ranges::find_if(panels, [&](const auto& panel) { return panel->box.contains(at); });
+    return found == panels.end() ? nullptr : found->get();
+  }
+};
+
+/// What the functions that lay out a view work with.
+struct Sheet {
+  const Picture& picture;
+  const View& view;
+  Layout& layout;
+  Pen pen;
+};
+
+inline constexpr double heading_height = 30;
+/// Kept free under a volume, for its controls.
+inline constexpr double volume_controls_height = 30;
+
+/// The mapping of threads onto data: a headline, the view that suits the data's axes, and a legend.
+Layout lay_out_mapping(const Picture& picture, const View& view, const Box& box, const Fonts& fonts,
+                       const Theme& theme);
+
+}  // namespace gridscope

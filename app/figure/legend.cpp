@@ -1,0 +1,62 @@
+#include "app/figure/legend.hpp"
+
+namespace gridscope {
+namespace {
+
+constexpr double row_height = 26;
+constexpr double swatch = 19;
+constexpr double text_size = 14;
+constexpr double width_of_all_entries = 1040;
+
+struct Entry {
+  CellCode kind;
+  std::vector<CellCode> samples;
+  std::string text;
+};
+
+std::vector<Entry> entries_for(const Picture& picture) {
+  const Counts& counts = picture.report.counts;
+  const bool all_outside =
+      counts.threads([](record::ThreadFlags flags) { return is_filtered(flags) && !is_out_of_bounds(flags); }).count ==
+      0;
+  const bool is_input = counts.main_array && counts.arrays[*counts.main_array].written.count == 0 &&
+                        counts.arrays[*counts.main_array].read > 0;
+  const CellCode blue = cell::hue(0);
+  std::vector<Entry> entries = {
+      {cell::any_hue, {blue, cell::hue(1), cell::hue(2)}, "active, coloured by block"},
+      {cell::filtered, {cell::filtered}, all_outside ? "out of bounds, filtered" : "filtered"},
+      {cell::stray, {blue | cell::stray}, "out of bounds, yet runs"},
+      {cell::illegal, {cell::illegal}, "illegal access"},
+      {cell::several, {blue | cell::several}, "written by several"},
+      {cell::unwritten, {cell::unwritten}, is_input ? "never read" : "never written"},
+  };
+  std::erase_if(entries, [&](const Entry& entry) { return (entry.kind & picture.planes->kinds) == 0; });
+  return entries;
+}
+
+}  // namespace
+
+double legend_height(double width) { return row_height * std::ceil(width_of_all_entries / std::max(width, 300.0)); }
+
+void draw_legend(Pen& pen, const Picture& picture, const Box& box) {
+  constexpr double spacing = 24;
+  constexpr double indent = 8;
+  std::vector<std::pair<Entry, Point>> placed;
+  Point at{box.left, 0};
+  for (Entry& entry : entries_for(picture)) {
+    const double width = swatch * real(std::ssize(entry.samples)) + indent + pen.width(Span{entry.text}, text_size);
+    if (at.x > box.left && at.x + width > box.right) at = {box.left, at.y + row_height};
+    placed.emplace_back(std::move(entry), at);
+    at.x += width + spacing;
+  }
+  for (auto& [entry, corner] : placed) {
+    Point centre{corner.x + swatch / 2, box.bottom - at.y + corner.y - row_height / 2};
+    for (const CellCode sample : entry.samples) {
+      pen.single_cell(Box::around(centre, swatch, swatch), sample, CellStyle::keys);
+      centre.x += swatch;
+    }
+    pen.text({entry.text, Font::sans, pen.theme.muted}, {centre.x - swatch / 2 + indent, centre.y}, text_size);
+  }
+}
+
+}  // namespace gridscope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/figure/pen.hpp"
+#include "app/figure/picture.hpp"
+
+namespace gridscope {
+
+/// Enough for every entry, so that it does not change with the launch.
+double legend_height(double width);
+
+/// An entry for each kind of cell that the picture has.
+void draw_legend(Pen& pen, const Picture& picture, const Box& box);
+
+}  // namespace gridscope

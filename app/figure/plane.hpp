@@ -1,0 +1,64 @@
+#pragma once
+
+// Threads or elements set out flat, with a code for each.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "app/figure/ruler.hpp"
+#include "app/platform/zeroed_array.hpp"
+
+namespace gridscope {
+
+/// A column and a row of a plane.
+struct Spot {
+  Count x;
+  Count y;
+  constexpr Count operator[](int axis) const { return axis == 0 ? x : y; }
+};
+
+/// Numbered things in a volume of tiles, whose z slices are set out in rows. For threads a tile is a block; an array
+/// is one tile.
+struct Tiling {
+  Dim3 tile;
+  Dim3 tiles;
+  /// How many things there are. The last places may be empty.
+  Count count = 0;
+  Count slices_across = 1;
+
+  Dim3 size() const { return {tile.x * tiles.x, tile.y * tiles.y, tile.z * tiles.z}; }
+  Count slices_down() const { return ceil_div(size().z, slices_across); }
+  Count width() const { return size().x * slices_across; }
+  Count height() const { return size().y * slices_down(); }
+
+  Dim3 position_of(Count number) const;
+  Count number_at(const Dim3& position) const;
+  Spot spot_of(const Dim3& position) const;
+  Spot spot_of(Count number) const { return spot_of(position_of(number)); }
+  std::optional<Count> number_at(const Spot& spot) const;
+};
+
+/// The gap between slices along an axis of a box, in units. Between rows it leaves room for a label.
+constexpr double slice_gap(int axis, double room, Count slices) {
+  return std::min(axis == 0 ? 12.0 : 24.0, room * 0.4 / real(slices));
+}
+
+struct Plane {
+  Plane() = default;
+  explicit Plane(const Tiling& how) : tiling(how), codes(how.width() * how.height()) {}
+
+  Tiling tiling;
+  /// Row by row.
+  ZeroedArray<CellCode> codes;
+
+  CellCode* at(const Spot& spot) { return &codes[spot.y * tiling.width() + spot.x]; }
+  const CellCode* at(const Spot& spot) const { return &codes[spot.y * tiling.width() + spot.x]; }
+
+  /// For each pair of bins, row by row, the bits of all its cells. Nothing is sampled. The bins must be consecutive.
+  std::vector<CellCode> gather(const std::vector<Bin>& columns, const std::vector<Bin>& rows) const;
+};
+
+CellCode combined(std::span<const CellCode> codes);
+
+}  // namespace gridscope

@@ -1,0 +1,236 @@
+#include "app/figure/plane_labels.hpp"
+
+#include "app/base/words.hpp"
+
+namespace gridscope {
+namespace {
+
+constexpr double smallest_label = 8.5;
+constexpr double axis_size = 12.5;
+
+Dim3 last_of(const Dim3& size) { return {size.x - 1, size.y - 1, size.z - 1}; }
+
+/// 1, 2, 5, 10, 20 and so on: the first that is at least `least`.
+Count round_step(double least) {
+  for (Count decade = 1;; decade *= 10) {
+    for (const Count step : {decade, 2 * decade, 5 * decade}) {
+      if (real(step) >= least) return step;
+    }
+  }
+}
+
+Labels labels_in_use(const Sheet& sheet) {
+  const bool unknown = sheet.view.labels == Labels::global_index && !sheet.picture.launch().global_index;
+  return unknown ? Labels::thread_idx : sheet.view.labels;
+}
+
+std::string label_of(const Sheet& sheet, const Item& item) {
+  const Launch& launch = sheet.picture.launch();
+  if (item.kind == Item::Kind::element) return std::to_string(item.number);
+  switch (labels_in_use(sheet)) {
+    case Labels::thread_idx: return compact(launch.thread_idx(item.number), launch.block.rank);
+    case Labels::block_idx: return compact(launch.block_idx(item.number), launch.grid.rank);
+    case Labels::global_index: break;
+  }
+  return global_index_text(sheet.picture, item.number);
+}
+
+/// The groups of `period` cells along an axis that are in view, and their place.
+struct Ticks {
+  const PlaneFrame& frame;
+  int axis;
+  Count period;
+
+  Count first() const { return frame.fit.rulers[axis].cell_at(frame.visible(axis).from) / period; }
+  Count last() const {
+    const Ruler& ruler = frame.fit.rulers[axis];
+    return std::min(ruler.cell_at(frame.visible(axis).to), ruler.cells() - 1) / period;
+  }
+  double pitch() const { return frame.fit.rulers[axis].start_of(period) * frame.cell[axis]; }
+  Interval room() const {
+    return {frame.fit.box.origin()[axis], (frame.fit.box.origin() + frame.fit.box.size())[axis]};
+  }
+  /// The middle of the part that is in view.
+  double middle(Count index) const {
+    const Interval whole = frame.interval(axis, index * period, (index + 1) * period);
+    return Interval{std::max(whole.from, room().from), std::min(whole.to, room().to)}.middle();
+  }
+};
+
+/// "name = 0" on every group if there is room; else the name once, if there is one, and round numbers after it.
+void label_axis(Pen& pen, const Ticks& ticks, const std::string& name) {
+  constexpr double spacing = 12;
+  const auto long_form = [&](Count index) { return fmt::format("{} = {}", name, index); };
+  const bool all_long =
+      !name.empty() && pen.mono_width(long_form(ticks.last()).size(), axis_size * 0.88) + 4 <= ticks.pitch();
+  const double size =
+      all_long ? pen.size_to_fit({pen.label(long_form(ticks.last()))}, axis_size, ticks.pitch() - 4) : axis_size;
+  const double digits = pen.mono_width(std::to_string(ticks.last()).size(), size);
+  const bool level = ticks.axis == 0 || (!all_long && digits <= plane_margin - 6);
+  const double needed = (ticks.axis == 1 && level ? size * 0.6 : digits) + spacing;
+  const Count step = all_long ? 1 : round_step(needed * (ticks.pitch() < needed ? 1.8 : 1) / ticks.pitch());
+  const Interval room = ticks.room();
+  const Box& box = ticks.frame.fit.box;
+  const auto write = [&](const Span& span, double middle, bool upright) {
+    const Point anchor =
+        ticks.axis == 0 ? Point{middle, box.top - plane_margin / 2} : Point{box.left - plane_margin / 2 - 1, middle};
+    pen.add(Text{{span}, anchor, size, Align::centre, upright});
+  };
+  double free_from = room.from - 4;
+  if (const double length = pen.mono_width(name.size(), size); !all_long && !name.empty() && length < room.length()) {
+    write(pen.label(name), room.from + length / 2, ticks.axis == 1);
+    free_from = room.from + length + spacing;
+  }
+  for (Count index = ceil_div(ticks.first(), step) * step; index <= ticks.last(); index += step) {
+    const Span span = pen.label(all_long ? long_form(index) : std::to_string(index));
+    const double half = (ticks.axis == 1 && level ? size * Fonts::cap_height : pen.width(span, size)) / 2;
+    const double middle = ticks.middle(index);
+    if (middle - half < free_from || middle + half > room.to + 2) continue;
+    write(span, middle, !level);
+    free_from = middle + half + 2;
+  }
+}
+
+/// For blocks wrapped like text: the first block of a line, on as many lines as fit.
+void label_lines(Pen& pen, const PlaneFrame& frame) {
+  const Ticks ticks{frame, 1, 1};
+  const Tiling& tiling = frame.fit.plane->tiling;
+  const Count step = round_step((ticks.pitch() < 15 ? 24 : 15) / ticks.pitch());
+  const Ticks across{frame, 0, tiling.tile.x};
+  const double room = frame.fit.box.left - frame.fit.outer.left - 12;
+  const Count last_block = tiling.count / tiling.tile.x - 1;
+  const auto names_of = [&](Count first, Count last) {
+    const std::string range = fmt::format("blocks {}–{}", first, last);
+    return std::vector{first == last ? fmt::format("block {}", first) : range, fmt::format("block {}", first),
+                       std::to_string(first)};
+  };
+  const std::vector<std::string> longest = names_of(last_block - (tiling.tiles.x > 1 ? 1 : 0), last_block);
+  const auto form = std::min<std::size_t>(
+      std::ranges::find(longest, pen.first_fitting(longest, Font::mono, axis_size * 0.85, room)) - longest.begin(), 2);
+  for (Count line = ceil_div(ticks.first(), step) * step; line <= ticks.last(); line += step) {
+    const Count block = line * tiling.tiles.x + across.first();
+    const Span span = pen.label(names_of(block, std::min(line * tiling.tiles.x + across.last(), last_block))[form]);
+    const double y = frame.interval(1, line, line + 1).middle();
+    if (y < ticks.room().from || y > ticks.room().to || block > last_block) continue;
+    pen.text(span, {frame.fit.box.left - 12, y}, pen.size_to_fit({span}, axis_size, room), Align::right);
+  }
+}
+
+std::vector<std::string> names_of_slice(const Sheet& sheet, const PlaneFit& fit, Count z) {
+  if (fit.kind == Item::Kind::element) return {fmt::format("z = {}", z), std::to_string(z)};
+  const Count layers = fit.plane->tiling.tile.z;
+  if (fit.data_edge && sheet.picture.launch().data.rank == 3) {
+    return {fmt::format("z = {}, blockIdx.z = {}", z, z / layers), fmt::format("z = {}", z), std::to_string(z)};
+  }
+  return {fmt::format("blockIdx.z = {}, threadIdx.z = {}", z / layers, z % layers),
+          fmt::format("block z {}, thread z {}", z / layers, z % layers),
+          fmt::format("z {}, {}", z / layers, z % layers)};
+}
+
+void label_slices(Sheet& sheet, const PlaneFrame& frame, const std::vector<Count>& slices) {
+  const PlaneFit& fit = frame.fit;
+  const Tiling& tiling = fit.plane->tiling;
+  const Dim3 size = tiling.size();
+  const double headroom = frame.interval(1, size.y, size.y + 1).from - frame.interval(1, 0, size.y).to;
+  if (slices.empty() || (tiling.slices_down() > 1 && headroom < 13)) return;
+  const double text_size = tiling.slices_down() > 1 ? std::min(axis_size, headroom * 0.7) : axis_size;
+  const std::vector<std::string> longest = names_of_slice(sheet, fit, size.z - 1);
+  const std::string fitting =
+      sheet.pen.first_fitting(longest, Font::mono, text_size, frame.interval(0, 0, size.x).length());
+  if (fitting.empty()) return;
+  for (const Count z : slices) {
+    const Box slice = frame.box_of(tiling.spot_of(Dim3{0, 0, z}), size.x, size.y).within(fit.box);
+    const Span span =
+        sheet.pen.label(names_of_slice(sheet, fit, z)[std::ranges::find(longest, fitting) - longest.begin()]);
+    if (slice.height() < text_size || slice.width() < sheet.pen.width(span, text_size)) continue;
+    sheet.pen.text(span, {slice.left, slice.top - text_size * 0.75}, text_size);
+  }
+}
+
+}  // namespace
+
+std::string compact(const Dim3& position, int rank) {
+  std::string text = position_text(position, rank);
+  std::erase_if(text, [](char c) { return c == ' ' || c == '(' || c == ')'; });
+  return text;
+}
+
+std::string global_index_text(const Picture& picture, Count thread) {
+  const std::optional<std::size_t> variable = picture.launch().global_index;
+  const std::optional<ThreadDetail> detail = picture.trace.detail_of(thread);
+  if (!variable || !detail) return "";
+  const std::optional<Count> value = detail->value_of(*variable);
+  return value ? value_text(*value, picture.trace.program->variables[*variable].type) : "";
+}
+
+std::vector<Count> slices_to_mark(const PlaneFrame& frame) {
+  const Tiling& tiling = frame.fit.plane->tiling;
+  const Ticks across{frame, 0, tiling.size().x};
+  const Ticks down{frame, 1, tiling.size().y};
+  if (tiling.size().z == 1) return {0};
+  std::vector<Count> slices;
+  if (std::min(across.pitch(), down.pitch()) < 24) return slices;
+  for (Count row = down.first(); row <= down.last(); ++row) {
+    for (Count column = across.first(); column <= across.last(); ++column) {
+      if (const Count z = row * tiling.slices_across + column; z < tiling.size().z) slices.push_back(z);
+    }
+  }
+  return slices;
+}
+
+bool label_cells(Sheet& sheet, const PlaneFrame& frame, const std::vector<Bin>& columns, const std::vector<Bin>& rows) {
+  const auto size_for = [&](std::size_t characters) {
+    const double by_width = (frame.cell.x * 0.86 - 2) / sheet.pen.mono_width(std::max<std::size_t>(characters, 1), 1);
+    return std::min({by_width, frame.cell.y * 0.62, std::max(13.0, std::min(frame.cell.x, frame.cell.y) * 0.32)});
+  };
+  if (size_for(1) < smallest_label) return false;
+
+  const Launch& launch = sheet.picture.launch();
+  const Plane& plane = *frame.fit.plane;
+  const bool of_threads = frame.fit.kind == Item::Kind::thread;
+  const bool from_detail = of_threads && labels_in_use(sheet) == Labels::global_index;
+  std::vector<Text> texts;
+  std::vector<Count> blocks;
+  std::size_t longest = 0;
+  for (const Bin& row : rows) {
+    for (const Bin& column : columns) {
+      const Spot spot{column.begin, row.begin};
+      const std::optional<Count> number = plane.tiling.number_at(spot);
+      if (!number || *plane.at(spot) == 0) continue;
+      if (from_detail && (blocks.empty() || blocks.back() != launch.block_of(*number)))
+        blocks.push_back(launch.block_of(*number));
+      std::string label = label_of(sheet, {frame.fit.kind, *number});
+      // Until the detail comes, the thread's number is a fair guess at its index's length.
+      longest = std::max(longest, label.empty() ? std::to_string(*number).size() : label.size());
+      const Colour colour =
+          (*plane.at(spot) & cell::illegal) != 0 ? sheet.pen.theme.illegal.strong : sheet.pen.theme.ink;
+      texts.push_back({{{std::move(label), Font::mono, colour}}, frame.box_of(spot).centre(), 0, Align::centre});
+    }
+  }
+  // All of one size, which does not change as the picture is panned.
+  if (of_threads && labels_in_use(sheet) == Labels::thread_idx)
+    longest = compact(last_of(launch.block.size), launch.block.rank).size();
+  const double size = size_for(longest);
+  if (size >= smallest_label * 0.7) std::ranges::copy(blocks, std::back_inserter(sheet.layout.wanted_blocks));
+  if (size < smallest_label) return false;
+  for (Text& text : texts) {
+    text.size = size;
+    // Half a number is a wrong number.
+    const Box extent = Box::around(text.anchor, sheet.pen.width(text.spans, size), size * Fonts::cap_height);
+    if (extent.within(frame.fit.box) == extent) sheet.pen.add(std::move(text));
+  }
+  return true;
+}
+
+void label_axes(Sheet& sheet, const PlaneFrame& frame, const std::vector<Count>& slices) {
+  const Tiling& tiling = frame.fit.plane->tiling;
+  const bool of_threads = frame.fit.kind == Item::Kind::thread;
+  if (of_threads && is_linear(sheet.picture.launch())) return label_lines(sheet.pen, frame);
+  if (tiling.size().z > 1) return label_slices(sheet, frame, slices);
+  for (const int axis : {0, 1}) {
+    const std::string name = of_threads ? fmt::format("blockIdx.{}", axis_name(axis)) : "";
+    label_axis(sheet.pen, {frame, axis, of_threads ? tiling.tile[axis] : 1}, name);
+  }
+}
+
+}  // namespace gridscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/figure/plane_panel.hpp"
+
+namespace gridscope {
+
+/// The z of each slice that is in view, or none if they are too small to outline and name.
+std::vector<Count> slices_to_mark(const PlaneFrame& frame);
+
+/// Writes in each cell, if that fits. Returns whether it does.
+bool label_cells(Sheet& sheet, const PlaneFrame& frame, const std::vector<Bin>& columns, const std::vector<Bin>& rows);
+
+/// Names blocks, rows, columns or slices in the margins, as many as fit.
+void label_axes(Sheet& sheet, const PlaneFrame& frame, const std::vector<Count>& slices);
+
+/// "3,2": a position, as short as it can be.
+std::string compact(const Dim3& position, int rank);
+
+/// The recorded global index; empty if the thread has none, or its detail is not at hand.
+std::string global_index_text(const Picture& picture, Count thread);
+
+}  // namespace gridscope

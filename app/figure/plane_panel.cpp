@@ -1,0 +1,159 @@
+#include "app/figure/plane_panel.hpp"
+
+#include "app/base/words.hpp"
+#include "app/figure/plane_labels.hpp"
+
+namespace gridscope {
+namespace {
+
+/// Below this many units a cell gets no gap around it.
+constexpr double smallest_tile = 3.5;
+
+/// Of a cell that is to hold its number.
+double readable_width(const Tiling& tiling) { return 14 + 8 * real(std::ssize(std::to_string(tiling.count))); }
+
+Point middle_of(const Spot& spot) { return {real(spot.x) + 0.5, real(spot.y) + 0.5}; }
+
+class PlanePanel final : public Panel {
+ public:
+  PlanePanel(PlaneFrame frame, std::optional<CameraId> camera)
+      : Panel(frame.fit.box), frame_(std::move(frame)), tiling_(frame_.fit.plane->tiling), camera_(camera) {}
+
+  std::optional<Item> pick(const Point& at) const override {
+    const Point distance = distance_of(at, frame_);
+    const auto& rulers = frame_.fit.rulers;
+    const Spot spot{rulers[0].cell_at(distance.x), rulers[1].cell_at(distance.y)};
+    const std::optional<Count> number = tiling_.number_at(spot);
+    if (!number || !frame_.box_of(spot).grown(6).contains(at)) return std::nullopt;
+    return Item{frame_.fit.kind, *number};
+  }
+
+  std::vector<Point> outline(const Item& item) const override {
+    if (!holds(item)) return {};
+    const Box cell = frame_.box_of(tiling_.spot_of(item.number));
+    if (!box.grown(0.5).contains(cell.centre())) return {};
+    const std::array<Point, 4> corners = cell.within(box).corners();
+    return {corners.begin(), corners.end()};
+  }
+
+  std::optional<CameraId> camera_id() const override { return camera_; }
+
+  Camera moved(const Point& anchor, double factor, const Point& shift) const override {
+    const PlaneFrame zoomed(frame_.fit, {frame_.zoom * factor});
+    Camera camera{zoomed.zoom};
+    const Point distance = distance_of(anchor, frame_);
+    for (const int axis : {0, 1}) {
+      const double middle = distance[axis] + (box.centre() - anchor - shift)[axis] / zoomed.cell[axis];
+      camera.centre[axis] = frame_.fit.rulers[axis].position_at(middle);
+    }
+    return camera;
+  }
+
+  std::optional<Camera> showing(const Item& item) const override {
+    if (!holds(item)) return std::nullopt;
+    const Spot spot = tiling_.spot_of(item.number);
+    const Point fitted = frame_.fit.cell;
+    // A picture in which one cell can be made out stays as it is.
+    const bool visible = std::min(frame_.cell.x, frame_.cell.y) >= 3;
+    return Camera{visible ? frame_.zoom : readable_width(tiling_) / std::min(fitted.x, fitted.y), middle_of(spot)};
+  }
+
+ private:
+  bool holds(const Item& item) const {
+    return item.kind == frame_.fit.kind && item.number >= 0 && item.number < tiling_.count;
+  }
+
+  static Point distance_of(const Point& at, const PlaneFrame& frame) {
+    return {(at.x - frame.corner.x) / frame.cell.x, (at.y - frame.corner.y) / frame.cell.y};
+  }
+
+  PlaneFrame frame_;
+  Tiling tiling_;
+  std::optional<CameraId> camera_;
+};
+
+/// Around the data in each slice that has any: dashed over threads, solid around the array itself.
+void draw_data_edges(Sheet& sheet, const PlaneFrame& frame, const std::vector<Count>& slices) {
+  const PlaneFit& fit = frame.fit;
+  const bool of_threads = fit.kind == Item::Kind::thread;
+  if (of_threads && !fit.data_edge) return;
+  const Tiling& tiling = fit.plane->tiling;
+  Dim3 data = of_threads ? *fit.data_edge : sheet.picture.main_array()->shape.size;
+  const bool sliced = tiling.size().z > 1;
+  if (sliced) data = {std::min(data.x, tiling.size().x), std::min(data.y, tiling.size().y), data.z};
+  const Stroke stroke{sheet.pen.theme.ink, sliced ? 1.0 : 1.5, of_threads};
+  for (const Count z : slices) {
+    if (z >= data.z || data.volume() == 0) continue;
+    // A side that is out of view is brought to just outside it, so that dashes are not worked out for miles.
+    const Box edge = frame.box_of(tiling.spot_of(Dim3{0, 0, z}), data.x, data.y).within(fit.box.grown(12));
+    const std::array<Point, 4> corners = edge.grown(of_threads ? 0 : 0.75).corners();
+    if (!edge.empty()) sheet.pen.add(Path{{corners.begin(), corners.end()}, stroke, true});
+  }
+}
+
+void note_overrun(Sheet& sheet, const PlaneFrame& frame) {
+  const Picture& picture = sheet.picture;
+  if (frame.fit.kind != Item::Kind::element || !picture.report.counts.main_array) return;
+  const ArrayCounts& counts = picture.report.counts.arrays[*picture.report.counts.main_array];
+  if (counts.overrun.count == 0) return;
+  const Array& array = *picture.main_array();
+  const bool all_known =
+      array.element_at(picture.trace.summary->faults[array.region].highest_address) == counts.overrun.last;
+  const std::string places = fmt::format("{}{} past the end of {}", all_known ? "" : "over ",
+                                         counted(counts.overrun.count, "place"), array.name);
+  const Count several = counts.overrun_by_several;
+  const std::vector<std::string> texts = {several > 0 ? fmt::format("{}; {} {} hit by several threads", places,
+                                                                    grouped(several), agreeing(several, "is", "are"))
+                                                      : places,
+                                          places};
+  constexpr double size = 13.5;
+  const Box& box = frame.fit.box;
+  const double y = std::min(frame.corner.y + frame.fit.extent.y * frame.cell.y, box.bottom) + plane_margin * 0.65;
+  sheet.pen.text(
+      {sheet.pen.first_fitting(texts, Font::sans, size, box.width()), Font::sans, sheet.pen.theme.illegal.strong},
+      {box.left, y}, size);
+}
+
+bool draw_frame(Sheet& sheet, const PlaneFrame& frame, std::optional<CameraId> camera) {
+  const PlaneFit& fit = frame.fit;
+  const std::vector<Bin> columns = fit.rulers[0].bins(frame.visible(0), frame.cell.x);
+  const std::vector<Bin> rows = fit.rulers[1].bins(frame.visible(1), frame.cell.y);
+  const std::vector<Count> slices = slices_to_mark(frame);
+  Pen& pen = sheet.pen;
+  pen.add(Clip{fit.box});
+  pen.add(Cells{fit.rulers[0].intervals(columns, frame.cell.x, frame.corner.x),
+                fit.rulers[1].intervals(rows, frame.cell.y, frame.corner.y), fit.plane->gather(columns, rows),
+                std::min(frame.cell.x, frame.cell.y) < smallest_tile ? CellStyle::field : CellStyle::tiles});
+  const bool labelled = label_cells(sheet, frame, columns, rows);
+  pen.add(Clip{fit.box.grown(2)});
+  draw_data_edges(sheet, frame, slices);
+  pen.add(Clip{});
+  label_axes(sheet, frame, slices);
+  sheet.layout.panels.push_back(std::make_unique<PlanePanel>(frame, camera));
+  return labelled;
+}
+
+}  // namespace
+
+bool draw_plane(Sheet& sheet, const PlaneFit& fit, CameraId camera) {
+  const PlaneFrame frame(fit, sheet.view.camera(camera));
+  const bool labelled = draw_frame(sheet, frame, camera);
+  note_overrun(sheet, frame);
+  return labelled;
+}
+
+void draw_close_up(Sheet& sheet, const Item& item, const Box& box) {
+  PlaneFit fit = fit_plane(sheet, item.kind, box);
+  fit.box.bottom = box.bottom - 2;
+  const Tiling& tiling = fit.plane->tiling;
+  // Whole cells, in odd numbers so that the item's is in the middle.
+  const Point wanted{std::max(readable_width(tiling), 44.0), 26};
+  for (const int axis : {0, 1}) {
+    const double room = fit.box.size()[axis];
+    fit.cell[axis] = room / (2 * std::floor((room / wanted[axis] - 1) / 2) + 1);
+  }
+  draw_frame(sheet, PlaneFrame(fit, {1, middle_of(tiling.spot_of(std::clamp<Count>(item.number, 0, tiling.count)))}),
+             std::nullopt);
+}
+
+}  // namespace gridscope

@@ -1,0 +1,56 @@
+#pragma once
+
+// Every thread, or every element, as a lattice that can be zoomed from the whole to one cell.
+
+#include <array>
+
+#include "app/figure/layout.hpp"
+
+namespace gridscope {
+
+/// Left of and above a plane, for the labels of its axes.
+inline constexpr double plane_margin = 22;
+inline constexpr double largest_fitted_cell = 120;
+
+/// A plane fitted into a box.
+struct PlaneFit {
+  Item::Kind kind;
+  const Plane* plane;
+  /// With the margins, and without.
+  Box outer;
+  Box box;
+  std::array<Ruler, 2> rulers;
+  /// What must be in view at zoom 1, in cell widths. It is more than the plane where the data's edge lies beyond it.
+  Point extent;
+  /// The side of the largest square cell that fits, and the cell that is used: a lopsided plane is stretched.
+  double square = 0;
+  Point cell;
+  /// The size of the data, where its edge can be drawn over the threads.
+  std::optional<Dim3> data_edge;
+};
+
+/// A fitted plane as a camera sees it.
+struct PlaneFrame {
+  PlaneFrame(const PlaneFit& fitted, const Camera& camera);
+
+  PlaneFit fit;
+  double zoom;
+  Point cell;
+  /// Where the first cell's corner is, which may be far outside the box.
+  Point corner;
+
+  Interval interval(int axis, Count begin, Count end) const;
+  Box box_of(const Spot& first, Count columns = 1, Count rows = 1) const;
+  /// In cell widths along the ruler.
+  Interval visible(int axis) const;
+};
+
+PlaneFit fit_plane(const Sheet& sheet, Item::Kind kind, const Box& box, double largest_cell = largest_fitted_cell);
+
+/// Draws the plane and adds its panel. Returns whether the cells are large enough to have labels.
+bool draw_plane(Sheet& sheet, const PlaneFit& fit, CameraId camera);
+
+/// The cells around one, large enough to read.
+void draw_close_up(Sheet& sheet, const Item& item, const Box& box);
+
+}  // namespace gridscope

@@ -1,0 +1,66 @@
+#pragma once
+
+// How a picture is being looked at.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "app/figure/geometry.hpp"
+
+namespace gridscope {
+
+/// A thread, or an element of the main array.
+struct Item {
+  enum class Kind : std::uint8_t { thread, element };
+  Kind kind = Kind::thread;
+  Count number = 0;
+  bool operator==(const Item&) const = default;
+};
+
+struct Camera {
+  /// 1 fits the whole.
+  double zoom = 1;
+  /// What is in the middle: a position in cells, or for a volume an offset from its centre in units at zoom 1.
+  Point centre;
+  bool operator==(const Camera&) const = default;
+};
+
+enum class CameraId : std::uint8_t { threads, data, volume };
+
+struct Orbit {
+  /// In radians, from looking along z.
+  double yaw = 0.52;
+  double pitch = 0.40;
+  /// These two go from 0 to 1.
+  double pulled_apart = 0.4;
+  double cut_away = 0;
+  bool operator==(const Orbit&) const = default;
+};
+
+enum class Labels : std::uint8_t { global_index, thread_idx, block_idx };
+
+/// The choices of a layout that would flicker if they were made afresh at each step of a drag.
+struct Arrangement {
+  /// Whether all threads make one line, which leaves more height to the diagram.
+  bool one_line = false;
+  /// Whether the data is under the threads, and not beside them.
+  bool stacked = false;
+  double cell_size = 0;
+  bool operator==(const Arrangement&) const = default;
+};
+
+struct View {
+  std::array<Camera, 3> cameras;
+  Orbit orbit;
+  Labels labels = Labels::global_index;
+  std::optional<Item> selected;
+  /// To be kept to where possible.
+  std::optional<Arrangement> held;
+
+  Camera& camera(CameraId id) { return cameras[static_cast<std::size_t>(id)]; }
+  const Camera& camera(CameraId id) const { return cameras[static_cast<std::size_t>(id)]; }
+  bool operator==(const View&) const = default;
+};
+
+}  // namespace gridscope

@@ -1,0 +1,30 @@
+#pragma once
+
+// The changes that the window's controls make to a scene.
+
+#include <optional>
+#include <vector>
+
+#include "app/scene/grid_formulas.hpp"
+#include "app/scene/scene.hpp"
+
+namespace gridscope {
+
+/// The lesson's own launch, with the boundary check left as `scene` has it.
+Scene with_lesson(const Scene& scene, std::string_view lesson);
+/// Brings the block and the grid along, to a good example.
+Scene with_data_rank(const Scene& scene, int rank);
+/// These two keep the data, and take the kernel that suits the new shape.
+Scene with_block_rank(const Scene& scene, int rank);
+Scene with_grid_rank(const Scene& scene, int rank);
+
+GridChoice grid_of_numbers(const Shape& grid);
+bool is_rounded_up(const GridChoice& grid);
+bool is_numbers(const GridChoice& grid);
+std::optional<GridFormula> formula_of(const Scene& scene);
+
+/// The round values that a slider from 1 to `limit` snaps to: every small number, then about
+/// ten in each decade, and the powers of two.
+std::vector<Count> slider_stops(Count limit);
+
+}  // namespace gridscope
