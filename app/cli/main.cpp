@@ -17,6 +17,8 @@ int run_command(const std::vector<std::string>& arguments) {
     case Command::window: break;
   }
   if (!has_display()) throw Error("There is no display to open the window on. 'gridscope check' needs none.");
+  // Asking for a GPU that is not there is an error of the command, not something to show in a window.
+  if (options->engine == EngineChoice::gpu) Runner{options->engine};
   become(helper_path("gridscope-window"), arguments);
 }
 

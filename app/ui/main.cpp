@@ -1,1 +1,15 @@
-int main() {}
+// gridscope-window: what `gridscope` turns into when it is given no command.
+
+#include <iostream>
+
+#include "app/cli/options.hpp"
+#include "app/ui/window.hpp"
+
+int main(int argc, char** argv) {
+  return gridscope::exit_status_of([&] {
+    if (const auto options = gridscope::parse_options({argv + 1, argv + argc}, std::cout)) {
+      gridscope::ui::run_window(options->scene, options->engine);
+    }
+    return gridscope::exit_ok;
+  });
+}

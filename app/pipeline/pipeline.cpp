@@ -1,0 +1,164 @@
+#include "app/pipeline/pipeline.hpp"
+
+#include <utility>
+
+#include "app/scene/guard.hpp"
+#include "app/scene/lessons.hpp"
+
+namespace gridscope {
+namespace {
+
+constexpr std::chrono::milliseconds patience{100};
+
+/// Each lesson with its check and without, the first at the back.
+std::vector<std::pair<std::string_view, bool>> lesson_variants() {
+  std::vector<std::pair<std::string_view, bool>> variants;
+  for (const std::string_view name : lesson_names) variants.insert(variants.begin(), {{name, false}, {name, true}});
+  return variants;
+}
+
+}  // namespace
+
+Pipeline::Pipeline(EngineChoice engine, std::function<void()> on_news)
+    : on_news_(std::move(on_news)), thread_([this, engine](const std::stop_token& quit) { work(quit, engine); }) {}
+
+Pipeline::~Pipeline() {
+  const std::scoped_lock lock(mutex_);
+  thread_.request_stop();
+  current_.request_stop();
+}
+
+void Pipeline::show(const Scene& scene) {
+  const std::scoped_lock lock(mutex_);
+  next_scene_ = scene;
+  next_blocks_.clear();
+  wake_.notify_one();
+}
+
+void Pipeline::want_detail(const Picture& picture, std::vector<Count> blocks) {
+  if (std::ranges::all_of(blocks, [&](Count block) { return picture.trace.has_detail(block); })) return;
+  const std::scoped_lock lock(mutex_);
+  const bool newest = !next_scene_ && !working_ && results_.picture.get() == &picture;
+  if (!newest || blocks == last_blocks_) return;
+  next_blocks_ = std::move(blocks);
+  wake_.notify_one();
+}
+
+Results Pipeline::poll() {
+  const std::scoped_lock lock(mutex_);
+  if (next_scene_ && std::chrono::steady_clock::now() - started_ > patience) current_.request_stop();
+  results_.settled = results_.scene && !working_ && !has_request();
+  return results_;
+}
+
+void Pipeline::publish(const std::function<void(Results&)>& change) {
+  {
+    const std::scoped_lock lock(mutex_);
+    change(results_);
+  }
+  on_news_();
+}
+
+void Pipeline::work(const std::stop_token& quit, EngineChoice engine) {
+  try {
+    runner_.emplace(engine);
+    lessons_ahead_ = lesson_variants();
+  } catch (const Error& error) {
+    runner_failure_ = error.what();
+  }
+  std::unique_lock lock(mutex_);
+  while (wake_.wait(lock, quit, [&] { return has_request() || has_preparation(); }) && !quit.stop_requested()) {
+    working_ = has_request();
+    const std::optional<Scene> scene = std::exchange(next_scene_, std::nullopt);
+    const std::vector<Count> blocks = last_blocks_ = std::exchange(next_blocks_, {});
+    current_ = std::stop_source();
+    started_ = std::chrono::steady_clock::now();
+    const std::stop_token stop = current_.get_token();
+    lock.unlock();
+    if (scene) {
+      run_scene(*scene, stop);
+    } else if (!blocks.empty()) {
+      fetch_detail(blocks, stop);
+    } else {
+      prepare_ahead();
+    }
+    if (scene || !blocks.empty()) publish([&](Results&) { working_ = false; });
+    lock.lock();
+  }
+}
+
+void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
+  Results fresh{.scene = scene};
+  try {
+    if (!runner_) throw Error("{}", runner_failure_);
+    const Plan& plan = fresh.plan.emplace(plan_launch(scene, runner_->programs()));
+    if (plan.refusal) {
+      fresh.problem = {"CUDA would refuse this launch", plan.refusal->sentence(), plan.refusal->blame,
+                       plan.refusal->nearest};
+    } else {
+      Outcome outcome = runner_->run(plan, stop);
+      planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report.counts));
+      fresh.picture = std::make_shared<const Picture>(outcome.trace, outcome.report, planes_);
+      fresh.engine = outcome.engine;
+      outcome_ = std::move(outcome);
+    }
+  } catch (const Cancelled&) {
+    return;
+  } catch (const std::exception& failure) {
+    const auto* error = dynamic_cast<const Error*>(&failure);
+    fresh.problem = {"This launch cannot be run", failure.what(), error != nullptr ? error->blame() : Blame::nothing};
+  }
+  formulas_ahead_.clear();
+  if (runner_ && formulas_apply(scene)) formulas_ahead_.assign(grid_formulas.begin(), grid_formulas.end());
+  scene_ = scene;
+  publish([&](Results& results) {
+    if (!fresh.picture) {
+      fresh.picture = results.picture;
+      fresh.engine = results.engine;
+    }
+    // The old results go out of scope below, so that nobody waits for the lock while their memory is freed.
+    std::swap(results, fresh);
+  });
+}
+
+void Pipeline::prepare_ahead() {
+  if (!runner_ || !scene_) return;
+  try {
+    if (formulas_ahead_.empty()) {
+      const auto [name, guarded] = lessons_ahead_.back();
+      lessons_ahead_.pop_back();
+      Scene lesson = load_lesson(name);
+      lesson.guarded = guarded;
+      runner_->programs().get(source_to_run(lesson), lesson.kernel);
+      return;
+    }
+    const GridFormula formula = formulas_ahead_.back();
+    formulas_ahead_.pop_back();
+    Scene with_formula = *scene_;
+    with_formula.grid = grid_by(formula, with_formula);
+    const Shape grid = evaluate_grid(with_formula, runner_->programs());
+    publish([&](Results& results) { results.formula_grids[formula] = grid; });
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    // Nobody has asked for this yet. Whoever does gets the error then.
+  }
+}
+
+void Pipeline::fetch_detail(const std::vector<Count>& blocks, const std::stop_token& stop) {
+  if (!runner_ || !outcome_) return;
+  try {
+    Outcome outcome = *outcome_;
+    runner_->add_detail(outcome, blocks, stop);
+    if (outcome.trace.summary != outcome_->trace.summary) {
+      planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report.counts));
+    }
+    auto picture = std::make_shared<const Picture>(outcome.trace, outcome.report, planes_);
+    publish([&](Results& results) { std::swap(results.picture, picture); });
+    outcome_ = std::move(outcome);
+  } catch (const Cancelled&) {
+    return;
+  } catch (const std::exception& failure) {
+    publish([&](Results& results) { results.problem = {"These threads cannot be shown", failure.what()}; });
+  }
+}
+
+}  // namespace gridscope

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "app/figure/picture.hpp"
+#include "app/pipeline/runner.hpp"
+#include "app/scene/grid_formulas.hpp"
+
+namespace gridscope {
+
+/// Why a scene has no picture.
+struct Problem {
+  std::string title;
+  std::string sentence;
+  Blame blame = Blame::nothing;
+  /// A block or grid that would do, as `blame` says.
+  std::optional<Shape> nearest;
+};
+
+/// The newest results.
+struct Results {
+  /// The scene that `plan` and `problem` are about. Empty until the first is done.
+  std::optional<Scene> scene;
+  std::optional<Plan> plan;
+  std::optional<Problem> problem;
+  /// Of that scene, or if it has a problem, of the last that had none.
+  std::shared_ptr<const Picture> picture;
+  EngineUsed engine;
+  /// The grid that each formula gives for that scene. They come a little after the picture.
+  std::map<GridFormula, Shape> formula_grids;
+  /// Whether all that was asked for is done.
+  bool settled = false;
+};
+
+/// Turns scenes into pictures on a thread of its own. The newest request wins, and none is queued.
+class Pipeline {
+ public:
+  /// `on_news` is called, from the pipeline's thread, whenever `poll` would give something new.
+  Pipeline(EngineChoice engine, std::function<void()> on_news);
+  ~Pipeline();
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+
+  void show(const Scene& scene);
+  /// Asks for detail of these blocks of `picture`, if it is still the newest and lacks any.
+  void want_detail(const Picture& picture, std::vector<Count> blocks);
+
+  /// Never waits. Also gives up on outdated work that is taking long; quick work may finish, so that a drag shows
+  /// pictures on its way.
+  Results poll();
+
+ private:
+  void work(const std::stop_token& quit, EngineChoice engine);
+  void run_scene(const Scene& scene, const std::stop_token& stop);
+  void fetch_detail(const std::vector<Count>& blocks, const std::stop_token& stop);
+  /// One step of what makes later requests instant: a formula's value, or a lesson compiled.
+  void prepare_ahead();
+  void publish(const std::function<void(Results&)>& change);
+  bool has_preparation() const { return scene_ && !(formulas_ahead_.empty() && lessons_ahead_.empty()); }
+  bool has_request() const { return next_scene_ || !next_blocks_.empty(); }
+
+  std::function<void()> on_news_;
+
+  // Only the pipeline's thread uses these.
+  std::optional<Runner> runner_;
+  std::string runner_failure_;
+  std::optional<Outcome> outcome_;
+  std::shared_ptr<const Planes> planes_;
+  std::optional<Scene> scene_;
+  std::vector<GridFormula> formulas_ahead_;
+  std::vector<std::pair<std::string_view, bool>> lessons_ahead_;
+
+  std::mutex mutex_;
+  std::condition_variable_any wake_;
+  std::optional<Scene> next_scene_;
+  std::vector<Count> next_blocks_;
+  std::vector<Count> last_blocks_;
+  bool working_ = false;
+  std::stop_source current_;
+  std::chrono::steady_clock::time_point started_;
+  Results results_;
+
+  std::jthread thread_;
+};
+
+}  // namespace gridscope

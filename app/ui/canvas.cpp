@@ -1,0 +1,148 @@
+#include "app/ui/canvas.hpp"
+
+#include <numbers>
+#include <utility>
+
+namespace gridscope::ui {
+namespace {
+
+constexpr double octaves_per_notch = 0.5;
+constexpr double radians_per_unit = 0.008;
+constexpr double flight_seconds = 0.35;
+constexpr double zoom_seconds = 0.07;
+
+/// Zoom changes evenly, and the centre so that the destination stays in view all the way.
+Camera between(const Camera& from, const Camera& to, double share) {
+  if (share >= 1) return to;
+  const double zoom = from.zoom * std::pow(to.zoom / from.zoom, share);
+  const double spread = 1 / to.zoom - 1 / from.zoom;
+  const double moved = std::abs(spread) < 1e-9 ? share : (1 / zoom - 1 / from.zoom) / spread;
+  return {zoom, from.centre + (to.centre - from.centre) * moved};
+}
+
+void volume_controls(Widgets& widgets, Orbit& orbit, const Box& panel) {
+  Box row{panel.left, panel.bottom + 4, panel.right, panel.bottom + volume_controls_height};
+  const double half = std::min(row.width() / 2, 240.0);
+  for (const auto& [name, value] : {std::pair{"Pull apart", &orbit.pulled_apart}, {"Cut away", &orbit.cut_away}}) {
+    Box part = row.cut_left(half);
+    part.right -= 14;
+    widgets.label(part.cut_left(66), {name, Font::sans, widgets.theme.muted}, Align::left, 13.5);
+    *value = widgets.slider(name, part, *value).value_or(*value);
+  }
+}
+
+}  // namespace
+
+void Canvas::show(Widgets& widgets, Workspace& workspace, const Box& box) {
+  View& view = workspace.view;
+  view.held = workspace.dragging && picture_ ? std::optional(layout_.arrangement) : std::nullopt;
+  refresh(widgets, workspace, box);
+  if (!picture_) return;
+  take_pointer(widgets, workspace, box);
+  take_requests(workspace);
+  animate(view);
+  refresh(widgets, workspace, box);
+
+  widgets.painter.paint(layout_.figure);
+  widgets.draw([&](Pen& pen) {
+    draw_focus(pen, layout_, focus_on(*picture_, workspace.hovered ? workspace.hovered : view.selected),
+               workspace.hovered && workspace.hovered != view.selected ? widgets.theme.accent : widgets.theme.ink);
+  });
+  for (const auto& panel : layout_.panels) {
+    if (panel->camera_id() == CameraId::volume) volume_controls(widgets, view.orbit, panel->box);
+  }
+}
+
+void Canvas::refresh(const Widgets& widgets, const Workspace& workspace, const Box& box) {
+  if (!workspace.results.picture || (picture_ == workspace.results.picture && view_ == workspace.view && box_ == box))
+    return;
+  layout_ = lay_out_mapping(*workspace.results.picture, workspace.view, box, widgets.fonts, widgets.theme);
+  picture_ = workspace.results.picture;
+  view_ = workspace.view;
+  box_ = box;
+}
+
+void Canvas::move_camera(View& view, const Point& anchor, double factor, const Point& shift) const {
+  const Panel* panel = layout_.panel_at(anchor);
+  if (const std::optional<CameraId> id = panel != nullptr ? panel->camera_id() : std::nullopt) {
+    view.camera(*id) = panel->moved(anchor, factor, shift);
+  }
+}
+
+void Canvas::take_pointer(Widgets& widgets, Workspace& workspace, const Box& box) {
+  const ImGuiIO& io = ImGui::GetIO();
+  View& view = workspace.view;
+  ImGui::SetNextItemAllowOverlap();
+  const bool released = widgets.area("canvas", box, ImGuiButtonFlags_MouseButtonMask_);
+  const Point pointer = widgets.painter.units(io.MousePos);
+  const Panel* under = ImGui::IsItemHovered() ? layout_.panel_at(pointer) : nullptr;
+  workspace.hovered = under != nullptr ? under->pick(pointer) : std::nullopt;
+
+  const bool was_dragged = io.MouseDragMaxDistanceSqr[0] >= io.MouseDragThreshold * io.MouseDragThreshold;
+  if (released && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !was_dragged) view.selected = workspace.hovered;
+  for (const ImGuiMouseButton button : {ImGuiMouseButton_Left, ImGuiMouseButton_Right, ImGuiMouseButton_Middle}) {
+    if (!ImGui::IsItemActive() || !ImGui::IsMouseDragging(button)) continue;
+    const Point start = widgets.painter.units(io.MouseClickedPos[button]);
+    const Point shift = widgets.painter.units(io.MouseDelta);
+    const Panel* panel = layout_.panel_at(start);
+    if (panel != nullptr && panel->camera_id() == CameraId::volume && button == ImGuiMouseButton_Left && !io.KeyShift) {
+      view.orbit.yaw = std::remainder(view.orbit.yaw - shift.x * radians_per_unit, 2 * std::numbers::pi);
+      view.orbit.pitch = std::clamp(view.orbit.pitch + shift.y * radians_per_unit, -1.5, 1.5);
+    } else {
+      move_camera(view, start, 1, shift);
+    }
+    workspace.hovered.reset();
+    flight_.reset();
+  }
+  if (under != nullptr && io.MouseWheel != 0) {
+    zoom_ = {pointer, (zoom_ ? zoom_->octaves : 0) + io.MouseWheel * octaves_per_notch};
+    flight_.reset();
+  }
+}
+
+void Canvas::take_requests(Workspace& workspace) {
+  const View& view = workspace.view;
+  const bool fit = std::exchange(workspace.to_fit, false);
+  const std::optional<Item> item = std::exchange(workspace.to_reveal, std::nullopt);
+  if (!fit && !item) return;
+  Flight flight{view.cameras, view.cameras, 0};
+  for (Camera& camera : flight.to) camera = fit ? Camera{.centre = camera.centre} : camera;
+  if (item) {
+    const Focus focus = focus_on(*picture_, item);
+    std::vector<Item> shown;
+    if (!focus.elements.empty()) shown.push_back({Item::Kind::element, focus.elements.front()});
+    if (focus.thread) shown.push_back({Item::Kind::thread, *focus.thread});
+    // Last, so that it decides where two panels share a camera.
+    shown.push_back(*item);
+    for (const Item& each : shown) {
+      for (const auto& panel : layout_.panels) {
+        const std::optional<Camera> camera = panel->showing(each);
+        const std::optional<CameraId> id = panel->camera_id();
+        if (camera && id) flight.to[static_cast<std::size_t>(*id)] = *camera;
+      }
+    }
+  }
+  flight_ = flight;
+  zoom_.reset();
+}
+
+void Canvas::animate(View& view) {
+  // The first frame after a rest has the whole rest as its time.
+  const double seconds = std::min(ImGui::GetIO().DeltaTime, 0.05F);
+  if (zoom_) {
+    const double octaves =
+        std::abs(zoom_->octaves) < 0.02 ? zoom_->octaves : zoom_->octaves * (1 - std::exp(-seconds / zoom_seconds));
+    move_camera(view, zoom_->anchor, std::exp2(octaves), {});
+    zoom_->octaves -= octaves;
+    if (zoom_->octaves == 0) zoom_.reset();
+  }
+  if (flight_) {
+    const double time = flight_->progress = std::min(1.0, flight_->progress + seconds / flight_seconds);
+    for (std::size_t i = 0; i < view.cameras.size(); ++i) {
+      view.cameras[i] = between(flight_->from[i], flight_->to[i], time * time * (3 - 2 * time));
+    }
+    if (time == 1) flight_.reset();
+  }
+}
+
+}  // namespace gridscope::ui

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "app/figure/focus.hpp"
+#include "app/figure/layout.hpp"
+#include "app/ui/widgets.hpp"
+#include "app/ui/workspace.hpp"
+
+namespace gridscope::ui {
+
+/// The picture, with pointing, zooming, panning and orbiting.
+class Canvas {
+ public:
+  void show(Widgets& widgets, Workspace& workspace, const Box& box);
+
+  const Layout& layout() const { return layout_; }
+  /// Whether a camera is on its way somewhere, and needs more frames.
+  bool moving() const { return zoom_.has_value() || flight_.has_value(); }
+
+ private:
+  /// Zoom that the wheel has asked for and that is still to come.
+  struct Zoom {
+    Point anchor;
+    double octaves;
+  };
+  struct Flight {
+    decltype(View::cameras) from;
+    decltype(View::cameras) to;
+    double progress;
+  };
+
+  void refresh(const Widgets& widgets, const Workspace& workspace, const Box& box);
+  void take_pointer(Widgets& widgets, Workspace& workspace, const Box& box);
+  void take_requests(Workspace& workspace);
+  void animate(View& view);
+  void move_camera(View& view, const Point& anchor, double factor, const Point& shift) const;
+
+  /// The layout, and what it was made from. It points into the picture.
+  std::shared_ptr<const Picture> picture_;
+  View view_;
+  Box box_;
+  Layout layout_;
+
+  std::optional<Zoom> zoom_;
+  std::optional<Flight> flight_;
+};
+
+}  // namespace gridscope::ui

@@ -1,0 +1,30 @@
+#include "app/ui/problem_card.hpp"
+
+#include "app/base/words.hpp"
+#include "app/scene/edits.hpp"
+
+namespace gridscope::ui {
+
+void problem_card(Widgets& widgets, Workspace& workspace, const Problem& problem, const Box& box) {
+  const Theme& theme = widgets.theme;
+  widgets.painter.paint(Rect{.box = box, .fill = theme.paper.faded(0.7)});
+  const Box card{box.left + 20, box.top + 10, box.right - 20, box.top + 112};
+  widgets.painter.paint(Rect{card, theme.illegal.pale, {theme.illegal.strong, 1.5}, 10});
+  Box text = card.grown(-13);
+  if (problem.nearest) {
+    const Box side = text.cut_right(170);
+    text.right -= 14;
+    const std::string name = "Use " + product_text(problem.nearest->size, problem.nearest->rank);
+    if (widgets.button("nearest", Box::around(side.centre(), side.width(), 36), name, true)) {
+      if (problem.blame == Blame::block) workspace.scene.block = *problem.nearest;
+      if (problem.blame == Blame::grid) workspace.scene.grid = grid_of_numbers(*problem.nearest);
+      workspace.drafts.clear();
+    }
+  }
+  widgets.draw([&](Pen& pen) {
+    text.top += pen.paragraph({{problem.title, Font::sans_bold, theme.illegal.strong}}, text, 23, 1) + 4;
+    pen.paragraph({{problem.sentence, Font::sans, theme.ink}}, text, 16, 2);
+  });
+}
+
+}  // namespace gridscope::ui

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "app/ui/canvas.hpp"
+#include "app/ui/sidebar.hpp"
+#include "app/ui/toolbar.hpp"
+
+namespace gridscope::ui {
+
+/// All that is in the window. It needs a current OpenGL context and ImGui's.
+class Screen {
+ public:
+  /// `wake` is called from another thread when there is something new to show.
+  Screen(const Scene& scene, EngineChoice engine, std::function<void()> wake);
+
+  /// Between ImGui's `NewFrame` and `Render`.
+  void frame();
+
+  /// Whether the next frame is wanted at once, or soon; if neither, only an event can change anything.
+  bool animating() const { return canvas_.moving(); }
+  bool working() const { return !workspace_.results.settled; }
+
+  /// JSON: what is shown, and where the controls are.
+  std::string state() const;
+
+ private:
+  void ask_pipeline();
+  std::optional<Focus> focus() const;
+
+  Fonts fonts_;
+  Painter painter_{fonts_};
+  Widgets widgets_{painter_, fonts_, light_theme};
+  Workspace workspace_;
+  Sidebar sidebar_;
+  Toolbar toolbar_;
+  Canvas canvas_;
+  Story story_;
+
+  Scene asked_for_;
+  double settled_at_ = 0;
+  Pipeline pipeline_;
+};
+
+}  // namespace gridscope::ui

@@ -1,0 +1,62 @@
+// What the window shows, for tests and for the scripts that take the manual's pictures.
+
+#include <nlohmann/json.hpp>
+
+#include "app/ui/screen.hpp"
+
+namespace gridscope::ui {
+namespace {
+
+using Json = nlohmann::json;
+
+Json json_of(const Dim3& size) { return {size.x, size.y, size.z}; }
+
+Json in_pixels(const Box& box, const Painter& painter) {
+  return {painter.pixels(box.left), painter.pixels(box.top), painter.pixels(box.right), painter.pixels(box.bottom)};
+}
+
+/// Where the item is in each panel that shows it.
+Json places_of(const Item& item, const Layout& layout, const Painter& painter) {
+  Json places = Json::array();
+  for (const auto& panel : layout.panels) {
+    const std::vector<Point> outline = panel->outline(item);
+    if (!outline.empty()) places.push_back(in_pixels(bounds_of(outline), painter));
+  }
+  return places;
+}
+
+}  // namespace
+
+std::string Screen::state() const {
+  const Results& results = workspace_.results;
+  Json state = {{"frame", ImGui::GetFrameCount()},
+                {"settled", results.settled && results.scene == workspace_.scene && !animating()},
+                {"lesson", workspace_.scene.lesson},
+                {"data", json_of(workspace_.scene.data.size)},
+                {"block", json_of(workspace_.scene.block.size)},
+                {"status", toolbar_.status()},
+                {"problem", workspace_.problem().value_or(Problem()).sentence},
+                {"title", story_.title},
+                {"verdict", text_of(story_.verdict)},
+                {"formulas", Json::array()},
+                {"zoom", workspace_.view.camera(CameraId::threads).zoom},
+                {"yaw", workspace_.view.orbit.yaw}};
+  for (const Formula& formula : story_.formulas) {
+    state["formulas"].push_back(
+        fmt::format("{} = {} = {}", formula.name, text_of(formula.with_numbers), formula.value));
+  }
+  for (const auto& [formula, grid] : results.formula_grids) state["formula_grids"].push_back(json_of(grid.size));
+  for (const auto& [id, box] : widgets_.boxes) state["controls"][id] = in_pixels(box, painter_);
+  for (const auto& panel : canvas_.layout().panels) state["panels"].push_back(in_pixels(panel->box, painter_));
+  if (const std::optional<Focus> shown = focus()) {
+    state["grid"] = json_of(results.picture->launch().grid.size);
+    state["headline"] = text_of(results.picture->report.headline.title);
+    state["elements"] = shown->elements;
+    if (shown->thread) state["thread_at"] = places_of({Item::Kind::thread, *shown->thread}, canvas_.layout(), painter_);
+    if (!shown->elements.empty())
+      state["element_at"] = places_of({Item::Kind::element, shown->elements[0]}, canvas_.layout(), painter_);
+  }
+  return state.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace gridscope::ui

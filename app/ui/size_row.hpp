@@ -1,0 +1,24 @@
+#pragma once
+
+#include "app/ui/widgets.hpp"
+#include "app/ui/workspace.hpp"
+
+namespace gridscope::ui {
+
+inline constexpr double row_name_width = 66;
+inline constexpr double number_field_width = 88;
+
+struct SizeRow {
+  std::string id;
+  std::string name;
+  Count value;
+  /// Where the slider ends. More may be typed.
+  Count limit;
+  bool blamed;
+};
+
+/// One number, with a slider that snaps to round values, a typed field, and steps by the arrow keys. Returns the new
+/// value, if there is one.
+std::optional<Count> size_row(Widgets& widgets, Workspace& workspace, const SizeRow& row, Box box);
+
+}  // namespace gridscope::ui

@@ -1,0 +1,96 @@
+#include "app/ui/toolbar.hpp"
+
+#include <utility>
+
+#include "app/figure/go_to.hpp"
+
+namespace gridscope::ui {
+namespace {
+
+constexpr int label_kinds = 3;
+
+void label_switch(Widgets& widgets, Workspace& workspace, const Box& box) {
+  const std::array<std::string, label_kinds> names = {"index", "threadIdx", "blockIdx"};
+  if (const auto chosen = widgets.segments("labels", box, names, static_cast<int>(workspace.view.labels))) {
+    workspace.view.labels = static_cast<Labels>(*chosen);
+  }
+}
+
+/// The first thread that is filtered, or with the check off, the first that would have been.
+void go_to_first_filtered(Workspace& workspace) {
+  if (!workspace.results.picture) return;
+  for (const ThreadTest test : {is_filtered, is_out_of_bounds, is_illegal}) {
+    const Group group = workspace.results.picture->report.counts.threads(test);
+    if (group.count > 0) return workspace.go_to({Item::Kind::thread, group.first});
+  }
+}
+
+std::string engine_sentence(const EngineUsed& engine) {
+  return engine.gpu ? "Ran on the GPU: " + engine.note : "Ran on the CPU. " + engine.note;
+}
+
+}  // namespace
+
+void Toolbar::show(Widgets& widgets, Workspace& workspace, Box box, bool slow) {
+  constexpr double gap = 10;
+  const Theme& theme = widgets.theme;
+  box = Box::around(box.centre(), box.width() - 48, control_height);
+  go_to(widgets, workspace, box.cut_left(132));
+  box.left += gap;
+  if (widgets.button("filtered", box.cut_left(104), "First filtered")) go_to_first_filtered(workspace);
+  widgets.tooltip("Go to the first thread that the check filters, or would.  Key: F");
+  box.left += gap;
+  if (widgets.button("fit", box.cut_left(44), "Fit")) workspace.to_fit = true;
+  widgets.tooltip("Show the whole launch.  Key: Home or 0");
+  box.left += gap;
+  label_switch(widgets, workspace, box.cut_left(226));
+  box.left += 2 * gap;
+
+  const Results& results = workspace.results;
+  status_ = !complaint_.empty() ? complaint_
+            : slow              ? "Running…"
+            : results.picture   ? engine_sentence(results.engine)
+                                : "";
+  const Span span{status_, Font::sans, !complaint_.empty() ? theme.illegal.strong : slow ? theme.accent : theme.muted};
+  widgets.draw([&](Pen& pen) {
+    constexpr double size = 13;
+    std::vector<Spans> lines = pen.wrapped({span}, size, box.width());
+    if (lines.size() > 3) lines = {lines[0], lines[1], {{"…", span.font, span.colour}}};
+    double y = box.centre().y - real(std::ssize(lines) - 1) * size * 0.6;
+    for (Spans& line : lines) {
+      pen.add(Text{std::move(line), {box.right, y}, size, Align::right});
+      y += size * 1.2;
+    }
+  });
+  widgets.area("status", box);
+  if (!status_.empty()) widgets.tooltip(status_);
+}
+
+void Toolbar::go_to(Widgets& widgets, Workspace& workspace, const Box& box) {
+  if (std::exchange(workspace.to_focus_go_to, false)) ImGui::SetKeyboardFocusHere();
+  const TextEdit edit = widgets.text_field("go_to", box, destination_, !complaint_.empty(), "Go to…");
+  widgets.tooltip("An index such as 1000, a place such as 15, 2, or block:thread such as 3:232.  Key: G");
+  if (edit.changed || (!edit.active && ImGui::IsMouseClicked(ImGuiMouseButton_Left))) complaint_.clear();
+  if (!edit.entered || destination_.empty() || !workspace.results.picture) return;
+  try {
+    workspace.go_to(item_named(*workspace.results.picture, destination_));
+    destination_.clear();
+  } catch (const Error& error) {
+    complaint_ = error.what();
+  }
+}
+
+void handle_keys(Workspace& workspace) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (io.WantTextInput || io.KeyCtrl || io.KeyAlt || io.KeySuper) return;
+  const auto pressed = [](ImGuiKey key) { return ImGui::IsKeyPressed(key, false); };
+  View& view = workspace.view;
+  if (pressed(ImGuiKey_F)) go_to_first_filtered(workspace);
+  if (pressed(ImGuiKey_G)) workspace.to_focus_go_to = true;
+  if (pressed(ImGuiKey_Home) || pressed(ImGuiKey_0)) workspace.to_fit = true;
+  if (pressed(ImGuiKey_B) && !workspace.scene.guard.empty()) workspace.scene.guarded = !workspace.scene.guarded;
+  if (pressed(ImGuiKey_L)) view.labels = static_cast<Labels>((static_cast<int>(view.labels) + 1) % label_kinds);
+  if (pressed(ImGuiKey_Escape)) view.selected.reset();
+}
+
+}  // namespace gridscope::ui

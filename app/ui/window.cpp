@@ -1,0 +1,149 @@
+#include "app/ui/window.hpp"
+
+#include <glad/glad.h>
+// glad must come first, or GLFW brings in the system's OpenGL header.
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
+
+#include <cstdlib>
+#include <utility>
+
+#include "app/platform/files.hpp"
+#include "app/ui/screen.hpp"
+
+namespace gridscope::ui {
+namespace {
+
+/// ImGui needs a few frames to settle after an event, and a tooltip needs one when its delay is over.
+constexpr int frames_after_event = 2;
+constexpr double tooltip_delay = 0.5;
+constexpr double seconds_between_polls = 0.03;
+
+std::string glfw_reason() {
+  const char* reason = nullptr;
+  glfwGetError(&reason);
+  return reason == nullptr ? "no reason given" : reason;
+}
+
+struct Glfw {
+  Glfw() {
+    // GLFW would try Wayland first, whose library complains on stderr where there is none.
+    if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+    if (glfwInit() == GLFW_FALSE)
+      throw Error("The display cannot be opened ({}). 'gridscope check' needs none.", glfw_reason());
+  }
+  ~Glfw() { glfwTerminate(); }
+  Glfw(const Glfw&) = delete;
+  Glfw& operator=(const Glfw&) = delete;
+};
+
+/// 1600 × 900 at the monitor's scale, or all of a monitor that is smaller.
+std::pair<int, int> first_size() {
+  int width = 1600;
+  int height = 900;
+  float scale = 1;
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  if (monitor == nullptr) return {width, height};
+  glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
+  // Wayland scales windows itself.
+  if (glfwGetPlatform() != GLFW_PLATFORM_WAYLAND) glfwGetMonitorContentScale(monitor, &scale, nullptr);
+  scale = std::max(scale, static_cast<float>(height) / 1440);
+  return {std::min(width, static_cast<int>(1600 * scale)), std::min(height, static_cast<int>(900 * scale))};
+}
+
+/// `glfwTerminate` destroys it.
+GLFWwindow* open_window() {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  const auto [width, height] = first_size();
+  GLFWwindow* window = glfwCreateWindow(width, height, "gridscope", nullptr, nullptr);
+  if (window == nullptr)
+    throw Error("A window with OpenGL 3.3 cannot be opened ({}). 'gridscope check' needs none.", glfw_reason());
+  glfwSetWindowSizeLimits(window, 720, 540, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwMakeContextCurrent(window);
+  glfwSwapInterval(1);
+  if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0)
+    throw Error("OpenGL's functions cannot be loaded.");
+  return window;
+}
+
+struct DearImGui {
+  explicit DearImGui(GLFWwindow* window) {
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    // Blinking would keep an idle window drawing.
+    io.ConfigInputTextCursorBlink = false;
+    ImGui_ImplGlfw_InitForOpenGL(window, true);
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+  }
+  ~DearImGui() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+  }
+  DearImGui(const DearImGui&) = delete;
+  DearImGui& operator=(const DearImGui&) = delete;
+};
+
+void draw_frame(GLFWwindow* window, Screen& screen) {
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGui::NewFrame();
+  screen.frame();
+  ImGui::Render();
+  const ImVec4 paper = ImGui::GetStyleColorVec4(ImGuiCol_WindowBg);
+  glClearColor(paper.x, paper.y, paper.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  glfwSwapBuffers(window);
+}
+
+/// Returns when a frame is due. While nothing happens, none is.
+class Pacer {
+ public:
+  void wait(const Screen& screen) {
+    const ImGuiContext& imgui = *ImGui::GetCurrentContext();
+    if (!imgui.InputEventsTrail.empty() || !imgui.InputEventsQueue.empty() || screen.animating()) {
+      frames_left_ = frames_after_event;
+      tooltip_due_ = true;
+    }
+    const bool key_held = std::ranges::any_of(imgui.IO.KeysData, &ImGuiKeyData::Down);
+    if (frames_left_ > 0) {
+      --frames_left_;
+      glfwPollEvents();
+    } else if (screen.working() || key_held) {
+      glfwWaitEventsTimeout(seconds_between_polls);
+    } else if (std::exchange(tooltip_due_, false) && ImGui::IsAnyItemHovered()) {
+      glfwWaitEventsTimeout(tooltip_delay);
+      frames_left_ = frames_after_event;
+    } else {
+      glfwWaitEvents();
+    }
+  }
+
+ private:
+  int frames_left_ = frames_after_event;
+  bool tooltip_due_ = false;
+};
+
+}  // namespace
+
+void run_window(const Scene& scene, EngineChoice engine) {
+  const char* state_file = std::getenv("GRIDSCOPE_STATE_FILE");
+  const Glfw glfw;
+  GLFWwindow* window = open_window();
+  const DearImGui imgui(window);
+  Screen screen(scene, engine, glfwPostEmptyEvent);
+  for (Pacer pacer; glfwWindowShouldClose(window) == GLFW_FALSE; pacer.wait(screen)) {
+    draw_frame(window, screen);
+    if (state_file != nullptr) write_file(state_file, screen.state());
+  }
+}
+
+}  // namespace gridscope::ui
