@@ -78,7 +78,7 @@ void main() {
   if (dot(hues, vec4(1.0)) > 1.0) hues = vec4(0.25);
   vec3 line = hues.x * strong[0] + hues.y * strong[1] + hues.z * strong[2] + hues.w * strong[3];
   vec3 fill = hues.x * pale[0] + hues.y * pale[1] + hues.z * pale[2] + hues.w * pale[3];
-  fill = mix(fill, line, 0.22 * (1.0 - roomy));
+  fill = mix(fill, line, (joined ? 0.06 : 0.17) * (1.0 - roomy));
 
   vec2 screen = gl_FragCoord.xy;
   float hairline = max(1.0, floor(unit + 0.3));
@@ -88,7 +88,7 @@ void main() {
   float labelled = smoothstep(14.0, 24.0, shorter);
   if ((code & ILLEGAL) != 0u) {
     line = strong[5];
-    fill = mix(pale[5], line, 0.25 * (1.0 - roomy));
+    fill = mix(pale[5], line, 0.3 * (1.0 - roomy));
     float arm = clamp(shorter * 0.075, 2.0, 7.0) * unit;
     float mark = shorter >= 20.0  ? cross_mark(at - vec2(arm + 3.0 * unit, size.y - arm - 3.0 * unit), arm, 1.4 * unit)
                  : shorter >= 8.0 ? cross_mark(at - size / 2.0, shorter * 0.2 * unit, 1.2 * unit)

@@ -118,9 +118,10 @@ class Diagram {
       const std::vector<std::string> titles = block_titles(block.blocks.begin);
       const double room = measures.width_of(block) - 18 * scale_;
       while (!block.threads.empty() && title_form_ + 1 < titles.size() &&
-             pen_.mono_width(titles[title_form_].size(), type_size()) > room) {
+             pen_.mono_width(titles[title_form_].size(), std::min(type_size(), index_size)) > room) {
         ++title_form_;
       }
+      if (!block.threads.empty()) title_room_ = std::min(title_room_, room);
     }
   }
 
@@ -153,7 +154,8 @@ class Diagram {
     const Colour strong = theme_.hues[hue].strong;
     pen_.add(Rect{frame, theme_.paper, {strong, 1.5}, 9 * scale_});
     const Span title{block_titles(block.blocks.begin)[title_form_], Font::mono_bold, strong};
-    pen_.text(title, {frame.left + 10 * scale_, (frame.top + threads_row_.from) / 2 + 1}, type_size());
+    pen_.text(title, {frame.left + 10 * scale_, (frame.top + threads_row_.from) / 2 + 1},
+              pen_.size_to_fit({title}, type_size(), std::max(title_room_, frame.width() * 0.5)));
     double x = frame.centre().x - cell_width * real(std::ssize(block.threads)) / 2;
     for (const Bin& threads : block.threads) {
       const Slot& slot =
@@ -323,6 +325,7 @@ class Diagram {
   double block_bottom_ = 0;
   Interval array_row_;
   std::size_t title_form_ = 0;
+  double title_room_ = box_.width();
   std::vector<Slot> slots_;
 };
 

@@ -39,9 +39,10 @@ struct Tiling {
   std::optional<Count> number_at(const Spot& spot) const;
 };
 
-/// The gap between slices along an axis of a box, in units. Between rows it leaves room for a label.
+/// The gap between slices along an axis of a box, in units. Between rows that are high enough, it holds a label.
 constexpr double slice_gap(int axis, double room, Count slices) {
-  return std::min(axis == 0 ? 12.0 : 24.0, room * 0.4 / real(slices));
+  const double pitch = room / real(slices);
+  return axis == 1 && pitch >= 34 ? std::min(24.0, pitch * 0.4) : std::min(12.0, pitch * 0.16);
 }
 
 struct Plane {

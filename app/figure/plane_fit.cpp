@@ -4,11 +4,12 @@
 namespace gridscope {
 namespace {
 
-/// A plane thinner than this share of its box is stretched.
-constexpr double thinnest_share = 0.2;
+/// A plane of small cells that is thinner than this share of its box is stretched.
+constexpr double thinnest_share = 0.5;
+constexpr double largest_stretched_cell = 12;
 constexpr double tallest_line = 34;
 
-double gap_between_tiles(Count cells) { return std::clamp(real(cells) * 0.05, cells > 1 ? 0.25 : 0.08, 6.0); }
+double gap_between_tiles(Count cells) { return std::clamp(real(cells) * 0.05, cells > 1 ? 0.25 : 0.08, 0.6); }
 
 std::vector<Ruler::Level> levels_in_slice(const Sheet& sheet, const PlaneFit& fit, int axis) {
   const Tiling& tiling = fit.plane->tiling;
@@ -23,7 +24,7 @@ std::vector<Ruler::Level> levels_in_slice(const Sheet& sheet, const PlaneFit& fi
   if (!is_linear(sheet.picture.launch())) return {{cells, gap_between_tiles(cells)}};
   if (axis == 1) return {{1, tiling.tiles.y <= 24 ? 0.2 : 0}};
   if (cells <= record::warp_size) return {{cells, gap_between_tiles(cells)}};
-  return {{record::warp_size, 0.6}, {cells, gap_between_tiles(cells)}};
+  return {{record::warp_size, 0.6}, {cells, 2}};
 }
 
 }  // namespace
@@ -36,8 +37,8 @@ PlaneFit fit_plane(const Sheet& sheet, Item::Kind kind, const Box& box, double l
   const bool lines = of_threads && is_linear(picture.launch());
   fit.box.left += picture.launch().data.rank == 1 ? row_label_width : plane_margin;
   fit.box.top += lines ? 2 : plane_margin;
-  fit.box.right -= 2;
-  fit.box.bottom -= 2;
+  fit.box.right -= rim;
+  fit.box.bottom -= rim;
   if (of_threads && index_follows_position(picture)) fit.data_edge = picture.launch().data.size;
   const bool overrun = !of_threads && tiling.count > picture.main_array()->elements();
   if (overrun) fit.box.bottom -= plane_margin;
@@ -58,7 +59,9 @@ PlaneFit fit_plane(const Sheet& sheet, Item::Kind kind, const Box& box, double l
   }
   fit.square = std::min({fullest.x, fullest.y, largest_cell});
   for (const int axis : {0, 1}) {
-    fit.cell[axis] = std::max(fit.square, std::min(fullest[axis] * thinnest_share, tallest_line));
+    const double stretched =
+        fit.square < largest_stretched_cell ? std::min(fullest[axis] * thinnest_share, tallest_line) : 0;
+    fit.cell[axis] = std::max(fit.square, stretched);
     if (lines) fit.cell[axis] = std::min(fullest[axis], std::max(tallest_line * (axis == 0 ? 1.5 : 1), fit.square));
     if (slices[axis] > 1) levels[axis].push_back({tiling.size()[axis], gap[axis] / fit.cell[axis]});
     fit.rulers[axis] = Ruler(tiling.size()[axis] * slices[axis], levels[axis]);
@@ -82,8 +85,9 @@ PlaneFrame::PlaneFrame(const PlaneFit& fitted, const Camera& camera) : fit(fitte
     cell[axis] = std::max(fit.cell[axis], shorter * zoom);
     const double room = fit.box.size()[axis];
     const double hidden = fit.rulers[axis].distance_to(camera.centre[axis]) * cell[axis] - room / 2;
-    corner[axis] =
-        fit.box.origin()[axis] - std::clamp(hidden, 0.0, std::max(0.0, fit.extent[axis] * cell[axis] - room));
+    // The far edge may come back to where it is at zoom 1, so that what is under the pointer can always stay there.
+    const double most_hidden = fit.extent[axis] * cell[axis] - std::min(room, fit.extent[axis] * fit.cell[axis]);
+    corner[axis] = fit.box.origin()[axis] - std::clamp(hidden, 0.0, most_hidden);
   }
 }
 

@@ -62,9 +62,9 @@ void label_axis(Pen& pen, const Ticks& ticks, const std::string& name) {
   constexpr double spacing = 12;
   const auto long_form = [&](Count index) { return fmt::format("{} = {}", name, index); };
   const bool all_long =
-      !name.empty() && pen.mono_width(long_form(ticks.last()).size(), axis_size * 0.88) + 4 <= ticks.pitch();
+      !name.empty() && pen.mono_width(long_form(ticks.last()).size(), axis_size * 0.8) + 9 <= ticks.pitch();
   const double size =
-      all_long ? pen.size_to_fit({pen.label(long_form(ticks.last()))}, axis_size, ticks.pitch() - 4) : axis_size;
+      all_long ? pen.size_to_fit({pen.label(long_form(ticks.last()))}, axis_size, ticks.pitch() - 9) : axis_size;
   const double digits = pen.mono_width(std::to_string(ticks.last()).size(), size);
   const bool level = ticks.axis == 0 || (!all_long && digits <= plane_margin - 6);
   const double needed = (ticks.axis == 1 && level ? size * 0.6 : digits) + spacing;
@@ -133,11 +133,12 @@ void label_slices(Sheet& sheet, const PlaneFrame& frame, const std::vector<Count
   const Dim3 size = tiling.size();
   const double headroom = frame.interval(1, size.y, size.y + 1).from - frame.interval(1, 0, size.y).to;
   if (slices.empty() || (tiling.slices_down() > 1 && headroom < 13)) return;
-  const double text_size = tiling.slices_down() > 1 ? std::min(axis_size, headroom * 0.7) : axis_size;
+  double text_size = tiling.slices_down() > 1 ? std::min(axis_size, headroom * 0.7) : axis_size;
   const std::vector<std::string> longest = names_of_slice(sheet, fit, size.z - 1);
-  const std::string fitting =
-      sheet.pen.first_fitting(longest, Font::mono, text_size, frame.interval(0, 0, size.x).length());
+  const double room = frame.interval(0, 0, size.x).length() - 0.5;
+  const std::string fitting = sheet.pen.first_fitting(longest, Font::mono, std::min(text_size, axis_size * 0.84), room);
   if (fitting.empty()) return;
+  text_size = sheet.pen.size_to_fit({sheet.pen.label(fitting)}, text_size, room);
   for (const Count z : slices) {
     const Box slice = frame.box_of(tiling.spot_of(Dim3{0, 0, z}), size.x, size.y).within(fit.box);
     const Span span =

@@ -10,7 +10,7 @@ namespace {
 constexpr double smallest_tile = 3.5;
 
 /// Of a cell that is to hold its number.
-double readable_width(const Tiling& tiling) { return 14 + 8 * real(std::ssize(std::to_string(tiling.count))); }
+double readable_width(const Tiling& tiling) { return 20 + 8 * real(std::ssize(std::to_string(tiling.count))); }
 
 Point middle_of(const Spot& spot) { return {real(spot.x) + 0.5, real(spot.y) + 0.5}; }
 
@@ -114,16 +114,34 @@ void note_overrun(Sheet& sheet, const PlaneFrame& frame) {
       {box.left, y}, size);
 }
 
+/// Out-of-bounds threads lie along the far edges, where a strip of two units would hide under the data's outline.
+void thicken_edges(Cells& cells, bool has_last_column, bool has_last_row) {
+  const std::size_t width = cells.columns.size();
+  const auto marked = [](CellCode code) { return (code & ~cell::any_hue) != 0; };
+  bool column_marked = false;
+  for (std::size_t i = width - 1; i < cells.codes.size(); i += width)
+    column_marked = column_marked || marked(cells.codes[i]);
+  if (has_last_column && column_marked && cells.columns.back().length() < rim) cells.columns.back().to += rim;
+  const bool row_marked = std::ranges::any_of(std::span(cells.codes).last(width), marked);
+  if (has_last_row && row_marked && cells.rows.back().length() < rim) cells.rows.back().to += rim;
+}
+
 bool draw_frame(Sheet& sheet, const PlaneFrame& frame, std::optional<CameraId> camera) {
   const PlaneFit& fit = frame.fit;
   const std::vector<Bin> columns = fit.rulers[0].bins(frame.visible(0), frame.cell.x);
   const std::vector<Bin> rows = fit.rulers[1].bins(frame.visible(1), frame.cell.y);
   const std::vector<Count> slices = slices_to_mark(frame);
   Pen& pen = sheet.pen;
-  pen.add(Clip{fit.box});
-  pen.add(Cells{fit.rulers[0].intervals(columns, frame.cell.x, frame.corner.x),
-                fit.rulers[1].intervals(rows, frame.cell.y, frame.corner.y), fit.plane->gather(columns, rows),
-                std::min(frame.cell.x, frame.cell.y) < smallest_tile ? CellStyle::field : CellStyle::tiles});
+  Cells cells{fit.rulers[0].intervals(columns, frame.cell.x, frame.corner.x),
+              fit.rulers[1].intervals(rows, frame.cell.y, frame.corner.y), fit.plane->gather(columns, rows)};
+  Box clip = fit.box;
+  if (std::min(frame.cell.x, frame.cell.y) < smallest_tile && !cells.codes.empty()) {
+    cells.style = CellStyle::field;
+    thicken_edges(cells, columns.back().end == fit.rulers[0].cells(), rows.back().end == fit.rulers[1].cells());
+    clip = {clip.left, clip.top, clip.right + rim, clip.bottom + rim};
+  }
+  pen.add(Clip{clip});
+  pen.add(std::move(cells));
   const bool labelled = label_cells(sheet, frame, columns, rows);
   pen.add(Clip{fit.box.grown(2)});
   draw_data_edges(sheet, frame, slices);
@@ -144,7 +162,7 @@ bool draw_plane(Sheet& sheet, const PlaneFit& fit, CameraId camera) {
 
 void draw_close_up(Sheet& sheet, const Item& item, const Box& box) {
   PlaneFit fit = fit_plane(sheet, item.kind, box);
-  fit.box.bottom = box.bottom - 2;
+  fit.box.bottom = box.bottom - rim;
   const Tiling& tiling = fit.plane->tiling;
   // Whole cells, in odd numbers so that the item's is in the middle.
   const Point wanted{std::max(readable_width(tiling), 44.0), 26};

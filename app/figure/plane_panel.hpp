@@ -10,6 +10,8 @@ namespace gridscope {
 
 /// Left of and above a plane, for the labels of its axes.
 inline constexpr double plane_margin = 22;
+/// Right of it and below it, where a thin edge of marked cells is drawn thicker.
+inline constexpr double rim = 4;
 inline constexpr double largest_fitted_cell = 120;
 
 /// A plane fitted into a box.

@@ -4,24 +4,34 @@
 
 namespace gridscope {
 
-std::shared_ptr<const Program> ProgramCache::get(const std::string& source, const std::string& kernel) {
+ProgramCache::Compilation ProgramCache::compilation_of(const Key& key) {
   constexpr std::size_t most_entries = 64;
-  const auto known = std::ranges::find_if(
-      entries_, [&](const Entry& entry) { return entry.source == source && entry.kernel == kernel; });
+  const std::scoped_lock lock(mutex_);
+  const auto known = std::ranges::find(entries_, key, [](const auto& entry) -> const Key& { return entry.first; });
   if (known != entries_.end()) {
     entries_.splice(entries_.begin(), entries_, known);
   } else {
-    Entry entry{source, kernel};
-    try {
-      entry.program = std::make_shared<const Program>(compile_program(source, kernel));
-    } catch (const CompileError&) {
-      entry.failure = std::current_exception();
-    }
-    entries_.push_front(std::move(entry));
+    // Deferred: the first thread to wait does the work, outside the lock.
+    entries_.emplace_front(key, std::async(std::launch::deferred, [key] {
+                             return std::make_shared<const Program>(compile_program(key.first, key.second));
+                           }));
     if (entries_.size() > most_entries) entries_.pop_back();
   }
-  if (entries_.front().failure) std::rethrow_exception(entries_.front().failure);
-  return entries_.front().program;
+  return entries_.front().second;
+}
+
+std::shared_ptr<const Program> ProgramCache::get(const std::string& source, const std::string& kernel) {
+  const Key key{source, kernel};
+  try {
+    return compilation_of(key).get();
+  } catch (const CompileError&) {
+    throw;
+  } catch (const Error&) {
+    // A compiler that was killed or ran out of time may do better the next time.
+    const std::scoped_lock lock(mutex_);
+    entries_.remove_if([&](const auto& entry) { return entry.first == key; });
+    throw;
+  }
 }
 
 }  // namespace gridscope

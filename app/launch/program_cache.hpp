@@ -1,28 +1,29 @@
 #pragma once
 
-#include <exception>
+#include <future>
 #include <list>
 #include <memory>
+#include <mutex>
 #include <string>
 
 #include "app/compile/program.hpp"
 
 namespace gridscope {
 
-/// Compiles each source once. A compiler's error is remembered too, and thrown again.
+/// Compiles each source once, whichever threads ask for it. A compiler's error is remembered too, and thrown again.
 class ProgramCache {
  public:
   std::shared_ptr<const Program> get(const std::string& source, const std::string& kernel = "");
 
  private:
-  struct Entry {
-    std::string source;
-    std::string kernel;
-    std::shared_ptr<const Program> program;
-    std::exception_ptr failure;
-  };
+  using Key = std::pair<std::string, std::string>;
+  using Compilation = std::shared_future<std::shared_ptr<const Program>>;
+
+  Compilation compilation_of(const Key& key);
+
+  std::mutex mutex_;
   /// The most recently used first.
-  std::list<Entry> entries_;
+  std::list<std::pair<Key, Compilation>> entries_;
 };
 
 }  // namespace gridscope

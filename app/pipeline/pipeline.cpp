@@ -2,20 +2,10 @@
 
 #include <utility>
 
-#include "app/scene/guard.hpp"
-#include "app/scene/lessons.hpp"
-
 namespace gridscope {
 namespace {
 
 constexpr std::chrono::milliseconds patience{100};
-
-/// Each lesson with its check and without, the first at the back.
-std::vector<std::pair<std::string_view, bool>> lesson_variants() {
-  std::vector<std::pair<std::string_view, bool>> variants;
-  for (const std::string_view name : lesson_names) variants.insert(variants.begin(), {{name, false}, {name, true}});
-  return variants;
-}
 
 }  // namespace
 
@@ -48,6 +38,7 @@ Results Pipeline::poll() {
   const std::scoped_lock lock(mutex_);
   if (next_scene_ && std::chrono::steady_clock::now() - started_ > patience) current_.request_stop();
   results_.settled = results_.scene && !working_ && !has_request();
+  results_.formula_grids = look_ahead_.formula_grids();
   return results_;
 }
 
@@ -62,13 +53,12 @@ void Pipeline::publish(const std::function<void(Results&)>& change) {
 void Pipeline::work(const std::stop_token& quit, EngineChoice engine) {
   try {
     runner_.emplace(engine);
-    lessons_ahead_ = lesson_variants();
   } catch (const Error& error) {
     runner_failure_ = error.what();
   }
   std::unique_lock lock(mutex_);
-  while (wake_.wait(lock, quit, [&] { return has_request() || has_preparation(); }) && !quit.stop_requested()) {
-    working_ = has_request();
+  while (wake_.wait(lock, quit, [&] { return has_request(); }) && !quit.stop_requested()) {
+    working_ = true;
     const std::optional<Scene> scene = std::exchange(next_scene_, std::nullopt);
     const std::vector<Count> blocks = last_blocks_ = std::exchange(next_blocks_, {});
     current_ = std::stop_source();
@@ -77,12 +67,10 @@ void Pipeline::work(const std::stop_token& quit, EngineChoice engine) {
     lock.unlock();
     if (scene) {
       run_scene(*scene, stop);
-    } else if (!blocks.empty()) {
-      fetch_detail(blocks, stop);
     } else {
-      prepare_ahead();
+      fetch_detail(blocks, stop);
     }
-    if (scene || !blocks.empty()) publish([&](Results&) { working_ = false; });
+    publish([&](Results&) { working_ = false; });
     lock.lock();
   }
 }
@@ -91,7 +79,7 @@ void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
   Results fresh{.scene = scene};
   try {
     if (!runner_) throw Error("{}", runner_failure_);
-    const Plan& plan = fresh.plan.emplace(plan_launch(scene, runner_->programs()));
+    const Plan& plan = fresh.plan.emplace(plan_launch(scene, programs_));
     if (plan.refusal) {
       fresh.problem = {"CUDA would refuse this launch", plan.refusal->sentence(), plan.refusal->blame,
                        plan.refusal->nearest};
@@ -108,9 +96,6 @@ void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
     const auto* error = dynamic_cast<const Error*>(&failure);
     fresh.problem = {"This launch cannot be run", failure.what(), error != nullptr ? error->blame() : Blame::nothing};
   }
-  formulas_ahead_.clear();
-  if (runner_ && formulas_apply(scene)) formulas_ahead_.assign(grid_formulas.begin(), grid_formulas.end());
-  scene_ = scene;
   publish([&](Results& results) {
     if (!fresh.picture) {
       fresh.picture = results.picture;
@@ -119,28 +104,7 @@ void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
     // The old results go out of scope below, so that nobody waits for the lock while their memory is freed.
     std::swap(results, fresh);
   });
-}
-
-void Pipeline::prepare_ahead() {
-  if (!runner_ || !scene_) return;
-  try {
-    if (formulas_ahead_.empty()) {
-      const auto [name, guarded] = lessons_ahead_.back();
-      lessons_ahead_.pop_back();
-      Scene lesson = load_lesson(name);
-      lesson.guarded = guarded;
-      runner_->programs().get(source_to_run(lesson), lesson.kernel);
-      return;
-    }
-    const GridFormula formula = formulas_ahead_.back();
-    formulas_ahead_.pop_back();
-    Scene with_formula = *scene_;
-    with_formula.grid = grid_by(formula, with_formula);
-    const Shape grid = evaluate_grid(with_formula, runner_->programs());
-    publish([&](Results& results) { results.formula_grids[formula] = grid; });
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
-    // Nobody has asked for this yet. Whoever does gets the error then.
-  }
+  look_ahead_.look_from(scene);
 }
 
 void Pipeline::fetch_detail(const std::vector<Count>& blocks, const std::stop_token& stop) {

@@ -3,15 +3,14 @@
 #include <chrono>
 #include <condition_variable>
 #include <functional>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <thread>
 
 #include "app/figure/picture.hpp"
+#include "app/pipeline/look_ahead.hpp"
 #include "app/pipeline/runner.hpp"
-#include "app/scene/grid_formulas.hpp"
 
 namespace gridscope {
 
@@ -34,7 +33,7 @@ struct Results {
   std::shared_ptr<const Picture> picture;
   EngineUsed engine;
   /// The grid that each formula gives for that scene. They come a little after the picture.
-  std::map<GridFormula, Shape> formula_grids;
+  FormulaGrids formula_grids;
   /// Whether all that was asked for is done.
   bool settled = false;
 };
@@ -60,22 +59,18 @@ class Pipeline {
   void work(const std::stop_token& quit, EngineChoice engine);
   void run_scene(const Scene& scene, const std::stop_token& stop);
   void fetch_detail(const std::vector<Count>& blocks, const std::stop_token& stop);
-  /// One step of what makes later requests instant: a formula's value, or a lesson compiled.
-  void prepare_ahead();
   void publish(const std::function<void(Results&)>& change);
-  bool has_preparation() const { return scene_ && !(formulas_ahead_.empty() && lessons_ahead_.empty()); }
   bool has_request() const { return next_scene_ || !next_blocks_.empty(); }
 
   std::function<void()> on_news_;
+  ProgramCache programs_;
+  LookAhead look_ahead_{programs_, on_news_};
 
   // Only the pipeline's thread uses these.
   std::optional<Runner> runner_;
   std::string runner_failure_;
   std::optional<Outcome> outcome_;
   std::shared_ptr<const Planes> planes_;
-  std::optional<Scene> scene_;
-  std::vector<GridFormula> formulas_ahead_;
-  std::vector<std::pair<std::string_view, bool>> lessons_ahead_;
 
   std::mutex mutex_;
   std::condition_variable_any wake_;

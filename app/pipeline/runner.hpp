@@ -26,13 +26,12 @@ struct Outcome {
   EngineUsed engine;
 };
 
-/// Takes a scene through compiling, running and analysis, on the caller's thread.
+/// Runs and analyses launches, on the caller's thread.
 class Runner {
  public:
   /// With `EngineChoice::gpu` and no GPU to use, throws.
   explicit Runner(EngineChoice choice);
 
-  ProgramCache& programs() { return programs_; }
   /// The engine that a run starts on.
   EngineUsed engine() const { return {gpu_.has_value(), gpu_ ? gpu_->device_name() : why_no_gpu_}; }
 
@@ -49,7 +48,6 @@ class Runner {
   Record record(Outcome& run, const RunRequest& request);
 
   EngineChoice choice_;
-  ProgramCache programs_;
   CpuEngine cpu_;
   std::optional<GpuEngine> gpu_;
   std::string why_no_gpu_;

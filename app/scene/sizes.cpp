@@ -76,7 +76,7 @@ Count parse_count(std::string_view text) {
 
 std::vector<std::string> split_dimensions(std::string_view text) {
   if (text.size() > longest_text) throw Error("A size is at most {} long.", counted(longest_text, "character"));
-  static const std::regex only_numbers(R"(\s*\(?\s*[1-9](?:[\d\s'<eExX]|×)*\)?\s*)");
+  static const std::regex only_numbers(R"(\s*\(?\s*(?!0[xX])\d(?:[\d\s'<eExX]|×)*\)?\s*)");
   static const std::regex times("[xX]|×");
   std::string listed_text(text);
   if (std::regex_match(listed_text, only_numbers)) listed_text = std::regex_replace(listed_text, times, ",");

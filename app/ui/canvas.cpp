@@ -38,7 +38,8 @@ void Canvas::show(Widgets& widgets, Workspace& workspace, const Box& box) {
   view.held = workspace.dragging && picture_ ? std::optional(layout_.arrangement) : std::nullopt;
   refresh(widgets, workspace, box);
   if (!picture_) return;
-  take_pointer(widgets, workspace, box);
+  workspace.hovered.reset();
+  for (std::size_t i = 0; i < layout_.panels.size(); ++i) take_pointer(widgets, workspace, *layout_.panels[i], i);
   take_requests(workspace);
   animate(view);
   refresh(widgets, workspace, box);
@@ -69,33 +70,29 @@ void Canvas::move_camera(View& view, const Point& anchor, double factor, const P
   }
 }
 
-void Canvas::take_pointer(Widgets& widgets, Workspace& workspace, const Box& box) {
+void Canvas::take_pointer(Widgets& widgets, Workspace& workspace, const Panel& panel, std::size_t number) {
   const ImGuiIO& io = ImGui::GetIO();
   View& view = workspace.view;
-  ImGui::SetNextItemAllowOverlap();
-  const bool released = widgets.area("canvas", box, ImGuiButtonFlags_MouseButtonMask_);
+  const bool released = widgets.area(fmt::format("panel.{}", number), panel.box, ImGuiButtonFlags_MouseButtonMask_);
   const Point pointer = widgets.painter.units(io.MousePos);
-  const Panel* under = ImGui::IsItemHovered() ? layout_.panel_at(pointer) : nullptr;
-  workspace.hovered = under != nullptr ? under->pick(pointer) : std::nullopt;
+  if (ImGui::IsItemHovered()) workspace.hovered = panel.pick(pointer);
+  if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
+    zoom_ = {pointer, (zoom_ ? zoom_->octaves : 0) + io.MouseWheel * octaves_per_notch};
+    flight_.reset();
+  }
 
   const bool was_dragged = io.MouseDragMaxDistanceSqr[0] >= io.MouseDragThreshold * io.MouseDragThreshold;
   if (released && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !was_dragged) view.selected = workspace.hovered;
   for (const ImGuiMouseButton button : {ImGuiMouseButton_Left, ImGuiMouseButton_Right, ImGuiMouseButton_Middle}) {
     if (!ImGui::IsItemActive() || !ImGui::IsMouseDragging(button)) continue;
-    const Point start = widgets.painter.units(io.MouseClickedPos[button]);
     const Point shift = widgets.painter.units(io.MouseDelta);
-    const Panel* panel = layout_.panel_at(start);
-    if (panel != nullptr && panel->camera_id() == CameraId::volume && button == ImGuiMouseButton_Left && !io.KeyShift) {
+    if (panel.camera_id() == CameraId::volume && button == ImGuiMouseButton_Left && !io.KeyShift) {
       view.orbit.yaw = std::remainder(view.orbit.yaw - shift.x * radians_per_unit, 2 * std::numbers::pi);
       view.orbit.pitch = std::clamp(view.orbit.pitch + shift.y * radians_per_unit, -1.5, 1.5);
-    } else {
-      move_camera(view, start, 1, shift);
+    } else if (shift != Point()) {
+      move_camera(view, panel.box.centre(), 1, shift);
     }
     workspace.hovered.reset();
-    flight_.reset();
-  }
-  if (under != nullptr && io.MouseWheel != 0) {
-    zoom_ = {pointer, (zoom_ ? zoom_->octaves : 0) + io.MouseWheel * octaves_per_notch};
     flight_.reset();
   }
 }

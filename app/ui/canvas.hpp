@@ -32,7 +32,7 @@ class Canvas {
   };
 
   void refresh(const Widgets& widgets, const Workspace& workspace, const Box& box);
-  void take_pointer(Widgets& widgets, Workspace& workspace, const Box& box);
+  void take_pointer(Widgets& widgets, Workspace& workspace, const Panel& panel, std::size_t number);
   void take_requests(Workspace& workspace);
   void animate(View& view);
   void move_camera(View& view, const Point& anchor, double factor, const Point& shift) const;

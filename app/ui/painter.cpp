@@ -52,7 +52,8 @@ float Painter::font_size(Font which, double size) const {
 
 void Painter::paint_shape(const Rect& rect) const {
   const ImVec2 low = rounded(pixels(rect.box.origin()));
-  const ImVec2 high = rounded(pixels(rect.box.origin() + rect.box.size()));
+  const ImVec2 far = rounded(pixels(rect.box.origin() + rect.box.size()));
+  const ImVec2 high{std::max(far.x, low.x + 1), std::max(far.y, low.y + 1)};
   canvas().AddRectFilled(low, high, packed(rect.fill), pixels(rect.radius));
   canvas().AddRect(low, high, packed(rect.stroke.colour), pixels(rect.radius),
                    std::max(1.0F, pixels(rect.stroke.width)));

@@ -113,7 +113,9 @@ class Pacer {
       frames_left_ = frames_after_event;
       tooltip_due_ = true;
     }
-    const bool key_held = std::ranges::any_of(imgui.IO.KeysData, &ImGuiKeyData::Down);
+    // ImGui repeats a held key by the clock.
+    const bool key_held = std::ranges::any_of(
+        std::span(imgui.IO.KeysData).first(ImGuiKey_Keyboard_END - ImGuiKey_Keyboard_BEGIN), &ImGuiKeyData::Down);
     if (frames_left_ > 0) {
       --frames_left_;
       glfwPollEvents();
@@ -124,6 +126,8 @@ class Pacer {
       frames_left_ = frames_after_event;
     } else {
       glfwWaitEvents();
+      // After a resize, a driver may draw one more frame at the old size.
+      frames_left_ = 1;
     }
   }
 
