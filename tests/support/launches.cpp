@@ -11,9 +11,9 @@
 namespace gridscope::testing {
 namespace {
 
-Runner& shared_runner() {
-  static Runner runner(EngineChoice::cpu);
-  return runner;
+ProgramCache& shared_programs() {
+  static ProgramCache programs;
+  return programs;
 }
 
 }  // namespace
@@ -24,9 +24,9 @@ Scene scene_of_source(std::string source, Count n, Count block, Count grid) {
   return {.source = std::move(source), .data = {{n}}, .block = {{block}}, .grid = {{std::to_string(grid)}}};
 }
 
-Plan plan_of(const Scene& scene) { return plan_launch(scene, shared_runner().programs()); }
+Plan plan_of(const Scene& scene) { return plan_launch(scene, shared_programs()); }
 
-Outcome run_of(const Scene& scene) { return shared_runner().run(plan_of(scene)); }
+Outcome run_of(const Scene& scene) { return Runner(EngineChoice::cpu).run(plan_of(scene)); }
 
 Scene random_scene(std::mt19937& random) {
   const auto between = [&](Count low, Count high) { return low + static_cast<Count>(random() % (high - low + 1)); };
@@ -45,7 +45,7 @@ Scene random_scene(std::mt19937& random) {
   for (int axis = 0; axis < block_rank; ++axis)
     scene.block.size[axis] = between(1, std::array{1024, 32, 10}[block_rank - 1]);
   if (between(0, 1) == 0) scene.block.size.x = ceil_div(scene.block.size.x, 8);
-  const Shape covering = evaluate_grid(scene, shared_runner().programs());
+  const Shape covering = evaluate_grid(scene, shared_programs());
   for (int axis = 0; axis < grid_rank; ++axis) {
     const Count change = between(0, 2) == 0 ? between(-1, 1) : 0;
     scene.grid.expressions[axis] = std::to_string(std::max<Count>(covering.size[axis] + change, 1));

@@ -1,0 +1,113 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tests/support/command.hpp"
+
+namespace gridscope::testing {
+namespace {
+
+using Json = nlohmann::json;
+using ::testing::HasSubstr;
+using ::testing::MatchesRegex;
+using ::testing::StartsWith;
+
+TEST(Commands, CheckReportsTheDefaultLaunch) {
+  const ProcessResult text = gridscope({"check"});
+  EXPECT_EQ(text.status, 0);
+  EXPECT_THAT(text.out, StartsWith("24 out-of-bounds threads, filtered by i < n\n"));
+  EXPECT_THAT(text.out, HasSubstr("CPU. No NVIDIA"));
+
+  const Json report = Json::parse(gridscope({"check", "--json"}).out);
+  EXPECT_EQ(report["format"], 1);
+  EXPECT_EQ(report["engine"], "cpu");
+  const Json& launch = report["launches"][0];
+  EXPECT_EQ(launch["kernel"], "vecAdd");
+  EXPECT_EQ(launch["grid"], Json({4, 1, 1}));
+  EXPECT_EQ(launch["arrays"]["A"], Json({{"elements", 1000}, {"read", 1000}, {"written", 0}, {"multi_written", 0}}));
+  EXPECT_EQ(launch["conditions"][0],
+            Json({{"line", 5}, {"text", "i < n"}, {"true", 1000}, {"false", 24}, {"divergent_warps", 1}}));
+}
+
+TEST(Commands, AFindingHasItsLineArrayAndCount) {
+  Json finding = Json::parse(gridscope({"check", "--json", "--no-guard"}).out)["launches"][0]["findings"][2];
+  EXPECT_THAT(finding["message"].get<std::string>(),
+              HasSubstr("C[1000] to C[1023]. The first is thread 232 of block 3"));
+  finding.erase("message");
+  EXPECT_EQ(finding, Json({{"kind", "illegal-access"},
+                           {"severity", "error"},
+                           {"line", 5},
+                           {"array", "C"},
+                           {"count", 24},
+                           {"unit", "threads"}}));
+}
+
+TEST(Commands, ARefusedLaunchHasAFindingAndNoCounts) {
+  const ProcessResult result = gridscope({"check", "--json", "--n", "64,64", "--block", "32,33"});
+  const Json launch = Json::parse(result.out)["launches"][0];
+  EXPECT_EQ(result.status, 1);
+  EXPECT_EQ(launch["valid"], false);
+  EXPECT_EQ(launch["findings"][0]["kind"], "invalid-launch");
+  EXPECT_FALSE(launch.contains("threads"));
+}
+
+TEST(Commands, AWarningFailsOnlyWithStrictAndANoteNever) {
+  EXPECT_EQ(gridscope({"check", "--grid", "ceil(n/256)"}).status, 0);
+  EXPECT_EQ(gridscope({"check", "--grid", "ceil(n/256)", "--strict"}).status, 1);
+  EXPECT_EQ(gridscope({"check", "--grid", "9", "--strict"}).status, 0);
+  EXPECT_EQ(gridscope({"trace", "--no-guard"}).status, 0);
+}
+
+TEST(Commands, WhatCannotRunExitsWithTwoAndTheCause) {
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
+      {{}, "'gridscope check' needs none"},
+      {{"check", "--n", "1,000"}, "leading zero"},
+      {{"check", "--block", "many"}, "--block: 'many' is not a whole number"},
+      {{"check", "--grid", "ceil(m/2)"}, "\"m\" is undefined"},
+      {{"check", "--engine", "gpu"}, "The GPU engine cannot run. No NVIDIA"},
+      {{"check", "--engine", "tpu"}, "tpu"},
+      {{"check", "--n", "1e8"}, "at most 67,108,864"},
+      {{"check", "--grid", "1e6"}, "at most 67,108,864 threads"},
+      {{"check", "--set", "m=1"}, "no scalar parameter called 'm'. It has n."},
+      {{"check", "--frobnicate"}, "--frobnicate"},
+      {{"check", "vectors"}, "no lesson called 'vectors'"},
+      {{"trace", "--block", "2000"}, "at most 1,024 threads"},
+  };
+  for (const auto& [arguments, cause] : cases) {
+    const ProcessResult result = gridscope(arguments);
+    EXPECT_EQ(result.status, 2) << cause;
+    EXPECT_THAT(result.err, HasSubstr(cause));
+    EXPECT_EQ(result.out, "");
+  }
+}
+
+TEST(Commands, AFullDiskIsAnError) {
+  const ProcessResult result =
+      run_process({"sh", "-c", "\"$0\" trace >/dev/full", gridscope_binary().string()}, "", std::chrono::minutes(1));
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("could not be written"));
+}
+
+TEST(Commands, HelpVersionAndLessons) {
+  EXPECT_THAT(gridscope({"--version"}).out, MatchesRegex("gridscope [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+  EXPECT_THAT(gridscope({"--help"}).out, HasSubstr("trace"));
+  EXPECT_THAT(gridscope({"check", "--help"}).out, HasSubstr("--strict"));
+  EXPECT_THAT(gridscope({"lessons"}).out, StartsWith("vector "));
+}
+
+TEST(Commands, AnInstalledCopyFindsItsFiles) {
+  const ScratchFolder folder;
+  const std::filesystem::path build = gridscope_binary().parent_path().parent_path();
+  ASSERT_EQ(run_process({GRIDSCOPE_CMAKE, "--install", build.string(), "--prefix", folder.path().string()}, "",
+                        std::chrono::minutes(1))
+                .status,
+            0);
+  const std::vector<std::string> command = {"env", "-i", (folder.path() / "bin/gridscope").string(), "check", "volume"};
+  EXPECT_THAT(run_process(command, "", std::chrono::minutes(1)).out, StartsWith("468 out-of-bounds threads"));
+  std::filesystem::remove(folder.path() / "share/gridscope/kernels/volume.cu");
+  EXPECT_THAT(run_process(command, "", std::chrono::minutes(1)).err,
+              HasSubstr("Cannot read " + folder.path().string()));
+}
+
+}  // namespace
+}  // namespace gridscope::testing

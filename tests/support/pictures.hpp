@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/figure/layout.hpp"
+#include "tests/support/launches.hpp"
+
+namespace gridscope::testing {
+
+inline Picture picture_of(const Scene& scene) {
+  const Outcome outcome = run_of(scene);
+  return {outcome.trace, outcome.report, std::make_shared<Planes>(make_planes(outcome.trace, outcome.report.counts))};
+}
+
+inline const Fonts& test_fonts() {
+  static const Fonts fonts;
+  return fonts;
+}
+
+/// The canvas of a 1600 × 900 window, and of a 1024 × 768 one.
+inline constexpr Box wide_canvas{0, 0, 1114, 658};
+inline constexpr Box narrow_canvas{0, 0, 718, 661};
+
+inline Layout layout_of(const Picture& picture, const View& view = {}, const Box& box = wide_canvas) {
+  return lay_out_mapping(picture, view, box, test_fonts(), light_theme);
+}
+
+inline std::string plain(const Text& text) {
+  std::string all;
+  for (const Span& span : text.spans) all += span.text;
+  return all;
+}
+
+/// The first text that is too small, leaves `box` or overlaps another; empty if none does.
+std::string first_text_fault(const Figure& figure, const Box& box, double smallest_size);
+
+/// Launches that are tiny, huge or lopsided, as options.
+std::vector<std::vector<std::string>> awkward_launches();
+
+}  // namespace gridscope::testing

@@ -1,0 +1,171 @@
+#include <gmock/gmock.h>
+
+#include <set>
+#include <thread>
+
+#include "tests/support/real_window.hpp"
+
+namespace gridscope::testing {
+namespace {
+
+using Json = nlohmann::json;
+using Window = RealWindow;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+constexpr const Theme& theme = light_theme;
+
+Box shifted(const Box& box, double cells) {
+  return Box::around(box.centre() + Point{cells * box.width(), 0}, box.width(), box.height()).grown(-5);
+}
+
+TEST_F(Window, OpensOnVectorAdditionAndMarksTheFilteredThreads) {
+  open({});
+  EXPECT_EQ(text("headline"), "24 out-of-bounds threads, filtered by i < n");
+  EXPECT_EQ(text("status"), "Ran on the CPU. The CPU engine was chosen.");
+  EXPECT_EQ(state()["formulas"][0], "i = 3 * 256 + 232 = 1000");
+  const Box first_filtered = box_of(state()["thread_at"][0]);
+  const Screenshot shot = screenshot();
+  EXPECT_GT(shot.share(shifted(first_filtered, -1), theme.hues[3].pale), 0.6);
+  EXPECT_GT(shot.share(shifted(first_filtered, 1), theme.filtered.pale), 0.4);
+
+  click("guard");
+  EXPECT_THAT(text("headline"), HasSubstr("write past the end of C"));
+  EXPECT_GT(screenshot().share(shifted(first_filtered, 1), theme.illegal.pale), 0.6);
+}
+
+TEST_F(Window, NFollowsItsSliderItsFieldAndTheArrowKeys) {
+  open({});
+  const Json panels = state()["panels"];
+  const Box slider = control("data.x.slider");
+  move_to(slider.centre());
+  send({"mousedown", "1"});
+  std::set<Count> seen;
+  for (const double offset : {10, 25, 40}) {
+    move_to(slider.centre() + Point{offset, 0});
+    const Count n = state()["data"][0];
+    seen.insert(n);
+    EXPECT_TRUE(n % 100 == 0 || std::has_single_bit(static_cast<std::uint64_t>(n))) << n;
+    EXPECT_EQ(state()["grid"][0], (n + 255) / 256);
+    EXPECT_EQ(state()["panels"][0], panels[0]);
+  }
+  send({"mouseup", "1"});
+  EXPECT_EQ(seen.size(), 3U);
+  key("Left");
+  EXPECT_EQ(state()["data"][0], *seen.rbegin() - 1);
+
+  type_in("data.x", "2,000");
+  EXPECT_THAT(text("headline"), StartsWith("48 out-of-bounds threads"));
+  key("Up");
+  key("Up");
+  EXPECT_THAT(text("headline"), StartsWith("46 out-of-bounds threads"));
+}
+
+TEST_F(Window, TheSwitchesChangeDimensionInAnyCombination) {
+  open({}, "1024x768");
+  click("data.2D");
+  EXPECT_THAT(text("headline"), StartsWith("52 out-of-bounds threads, filtered by col < width"));
+  click("data.3D");
+  EXPECT_THAT(text("headline"), StartsWith("468 out-of-bounds"));
+  const Box volume = box_of(state()["panels"][0]);
+  const Screenshot before = screenshot();
+  EXPECT_GT(before.share(volume, theme.hues[0].pale), 0.01);
+  move_to(volume.centre());
+  send({"mousedown", "1"});
+  move_to(volume.centre() + Point{120, 0});
+  send({"mouseup", "1", "mousemove", "1", "1"});
+  EXPECT_LT(state()["yaw"], 0);
+  EXPECT_NE(screenshot().in(volume), before.in(volume));
+
+  click("data.1D");
+  click("block.3D");
+  click("grid.2D");
+  EXPECT_EQ(text("lesson"), "flat");
+  EXPECT_EQ(state()["block"], Json({8, 8, 4}));
+  EXPECT_EQ(state()["grid"], Json({2, 2, 1}));
+}
+
+TEST_F(Window, AThreadAndItsElementLightEachOtherUp) {
+  open({"image", "--no-guard"});
+  const Box stray = box_of(state()["thread_at"][0]);
+  click(stray.centre() + Point{stray.width(), 2 * stray.height()});
+  move_to({1, 1});
+  EXPECT_EQ(text("title"), "Thread (3, 2) of block (3, 0)");
+  EXPECT_EQ(state()["elements"], Json({43}));
+  const Box element = box_of(state()["element_at"][0]);
+  EXPECT_GT(screenshot().share(element.grown(2), theme.ink), 0.04);
+
+  move_to(element.centre() + Point{4 * element.width(), 0});
+  EXPECT_EQ(text("title"), "Thread (1, 3) of block (1, 0)");
+  EXPECT_GT(screenshot().share(box_of(state()["thread_at"][0]).grown(2), theme.accent), 0.04);
+  EXPECT_EQ(screenshot().share(element.grown(2), theme.ink), 0);
+}
+
+TEST_F(Window, AKeyOrATypedIndexGoesToOneThreadInMillions) {
+  open({"--n", "5000001"});
+  key("g");
+  send({"type", "2500000"});
+  key("Return");
+  EXPECT_EQ(state()["formulas"][0], "i = 9765 * 256 + 160 = 2500000");
+  EXPECT_GT(box_of(state()["thread_at"][1]).width(), 40);
+  key("f");
+  EXPECT_EQ(text("verdict"), "5000001 < 5000001 is false, so this thread touches no memory.");
+  const Box filtered = box_of(state()["thread_at"][1]);
+  EXPECT_GT(screenshot().share(shifted(filtered, 1), theme.filtered.pale), 0.4);
+  key("Home");
+  EXPECT_EQ(state()["zoom"], 1);
+  move_to(box_of(state()["panels"][1]).centre());
+  send({"click", "--repeat", "4", "--delay", "10", "4"});
+  EXPECT_NEAR(state()["zoom"], 4, 0.01);
+}
+
+TEST_F(Window, AWrongEntryIsMarkedInPlaceAndTheLastPictureStaysDimmed) {
+  open({});
+  const Box diagram = box_of(state()["panels"][0]);
+  EXPECT_GT(screenshot().share(diagram, theme.hues[0].pale), 0.01);
+  type_in("block.x", "x");
+  EXPECT_THAT(text("problem"), HasSubstr("'x' is not a whole number"));
+  const Screenshot dimmed = screenshot();
+  EXPECT_GT(dimmed.share(control("block.x"), theme.illegal.pale), 0.5);
+  EXPECT_EQ(dimmed.share(diagram, theme.hues[0].pale), 0);
+  EXPECT_LT(dimmed.share(diagram, theme.paper), 0.9);
+
+  type_in("block.x", "2000");
+  EXPECT_THAT(text("problem"), HasSubstr("at most 1,024 threads"));
+  click("nearest");
+  EXPECT_EQ(text("problem"), "");
+  EXPECT_EQ(state()["block"][0], 1024);
+}
+
+TEST_F(Window, TheGridComesFromTheMenuOrAnExpression) {
+  open({});
+  while (state().value("formula_grids", Json()).size() < 4) settle();
+  EXPECT_EQ(state()["formula_grids"], Json({{4, 1, 1}, {4, 1, 1}, {4, 1, 1}, {3, 1, 1}}));
+  click("grid");
+  click("grid.4");
+  EXPECT_THAT(text("headline"), StartsWith("232 elements of C are never written"));
+  click("grid");
+  click("grid.6");
+  type_in("grid.x.expression", "n/100+");
+  EXPECT_THAT(text("problem"), HasSubstr("expected an expression"));
+  send({"type", "2"});
+  EXPECT_EQ(state()["grid"][0], 12);
+}
+
+TEST_F(Window, DrawsNothingAndUsesNoProcessorWhenIdle) {
+  open({});
+  click("data.x");
+  // The lessons are compiled ahead, and a tooltip may be due.
+  for (long ticks = -1; ticks != ticks_used(); std::this_thread::sleep_for(std::chrono::seconds(1)))
+    ticks = ticks_used();
+  settle();
+  const Json frame = state()["frame"];
+  const long ticks = ticks_used();
+  std::this_thread::sleep_for(std::chrono::seconds(2));
+  settle();
+  EXPECT_EQ(state()["frame"], frame);
+  EXPECT_EQ(ticks_used(), ticks);
+}
+
+}  // namespace
+}  // namespace gridscope::testing
