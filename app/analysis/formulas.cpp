@@ -39,7 +39,7 @@ Sentence spelled(std::string_view expression, const Values& values) {
         token.kind == CppToken::Kind::punctuation && !closes && token.text != "(" && token.text != "[";
     const auto value = values.find(token.text);
     std::string text(value == values.end() ? token.text : value->second);
-    if (is_operator && after_operand) text = (token.text == "," ? "" : " ") + text + " ";
+    if (is_operator && after_operand) text = fmt::format("{}{} ", token.text == "," ? "" : " ", text);
     if (token.kind != CppToken::Kind::punctuation && after_operand && sentence.back().text != ")") text.insert(0, " ");
     sentence.push_back({text, tone_of_name(token.text)});
     after_operand = token.kind != CppToken::Kind::punctuation || closes;

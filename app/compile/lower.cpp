@@ -174,7 +174,7 @@ class Lowering {
   }
 
   /// What `ld.param` or `st.param` comes to when the parameter is a register.
-  void add_copy(Instruction access, const Operand& to, const Operand& from) {
+  void add_copy(const Instruction& access, const Operand& to, const Operand& from) {
     const NumberType type = access.type;
     const int to_bits = bits_of(to, type);
     const bool exact =

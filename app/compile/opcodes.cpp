@@ -11,7 +11,7 @@ struct Opcode {
   std::string_view name;
   std::size_t operands;
   /// The modifiers that it may have, each between dots.
-  std::string_view modifiers = "";
+  std::string_view modifiers{};
   Role role = Role::compute;
 };
 

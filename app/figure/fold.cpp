@@ -1,9 +1,17 @@
 #include "app/figure/fold.hpp"
 
+#include <numeric>
+
 #include "app/analysis/landmarks.hpp"
 
 namespace gridscope {
 namespace {
+
+std::vector<Count> consecutive(Count first, Count count) {
+  std::vector<Count> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), first);
+  return numbers;
+}
 
 class Folder {
  public:
@@ -28,11 +36,7 @@ class Folder {
   }
 
   /// With as many leading threads as the other blocks have.
-  bool open(Count block) {
-    std::vector<Count> threads;
-    for (Count thread = 0; thread < leading_; ++thread) threads.push_back(block * size_ + thread);
-    return add(threads, 1);
-  }
+  bool open(Count block) { return add(consecutive(block * size_, leading_), 1); }
 
   /// One more leading thread in each open block, but for those that a boundary has already made long.
   bool lengthen() {
@@ -73,11 +77,8 @@ Folder folder_for(const Picture& picture, std::optional<Count> first, const Fold
   const Launch& launch = picture.launch();
   Folder folder(picture, measures, room);
   folder.add({0}, smallest_fold_scale);
-  if (real(launch.threads()) * measures.cell * smallest_fold_scale <= room) {
-    std::vector<Count> all(launch.threads());
-    for (Count thread = 0; thread < launch.threads(); ++thread) all[thread] = thread;
-    if (folder.add(all, smallest_fold_scale)) return folder;
-  }
+  const bool few = real(launch.threads()) * measures.cell * smallest_fold_scale <= room;
+  if (few && folder.add(consecutive(0, launch.threads()), smallest_fold_scale)) return folder;
   if (first) folder.add({*first}, smallest_fold_scale);
   for (const Count thread : landmark_threads(picture.trace, picture.report.counts))
     folder.add({thread}, smallest_fold_scale);

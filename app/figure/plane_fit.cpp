@@ -76,7 +76,7 @@ PlaneFit fit_plane(const Sheet& sheet, Item::Kind kind, const Box& box, double l
   return fit;
 }
 
-PlaneFrame::PlaneFrame(const PlaneFit& fitted, const Camera& camera) : fit(fitted) {
+PlaneFrame::PlaneFrame(PlaneFit fitted, const Camera& camera) : fit(std::move(fitted)) {
   const double shorter = std::min(fit.cell.x, fit.cell.y);
   const double closest = std::min(fit.box.width(), fit.box.height()) * 0.8;
   zoom = std::clamp(camera.zoom, 1.0, std::max(1.0, closest / shorter));

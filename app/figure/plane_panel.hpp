@@ -33,7 +33,7 @@ struct PlaneFit {
 
 /// A fitted plane as a camera sees it.
 struct PlaneFrame {
-  PlaneFrame(const PlaneFit& fitted, const Camera& camera);
+  PlaneFrame(PlaneFit fitted, const Camera& camera);
 
   PlaneFit fit;
   double zoom;

@@ -59,7 +59,8 @@ record::Fill parse_fill(const Array& array, std::string_view text) {
     fill.divisor = std::pow(10.0, std::max(0.0, 3 - std::floor(std::log10(*high - *low))));
   const double lowest = std::ceil(*low * fill.divisor);
   const double choices = std::floor(*high * fill.divisor) - lowest + 1;
-  if (!(choices >= 1 && choices <= 0x1p32 && std::abs(lowest) < 0x1p62)) {
+  const bool usable = choices >= 1 && choices <= 0x1p32 && std::abs(lowest) < 0x1p62;
+  if (!usable) {
     throw Error("{} cannot be filled with '{}': from LO to HI there must be between 1 and 2^32 values.", array.name,
                 text);
   }

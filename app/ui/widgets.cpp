@@ -46,7 +46,7 @@ void Widgets::label(const Box& box, const Span& span, Align align, double size) 
   draw([&](Pen& pen) { pen.text(span, {x, box.centre().y}, pen.size_to_fit({span}, size, box.width()), align); });
 }
 
-void Widgets::tooltip(const std::string& text) {
+void Widgets::tooltip(const std::string& text) const {
   if (!ImGui::IsItemHovered(ImGuiHoveredFlags_DelayNormal) || ImGui::IsItemActive()) return;
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, painter.pixels(Point{10, 7}));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, painter.pixels(corner));

@@ -53,7 +53,7 @@ class Widgets {
   /// Shrinks to fit the box.
   void label(const Box& box, const Span& span, Align align = Align::left, double size = control_text);
   /// For the last control, after the pointer has rested on it.
-  void tooltip(const std::string& text);
+  void tooltip(const std::string& text) const;
   /// An area that takes the pointer and paints nothing. Returns whether it was clicked.
   bool area(const std::string& id, const Box& box, int flags = 0);
 

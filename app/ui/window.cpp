@@ -113,9 +113,9 @@ class Pacer {
       frames_left_ = frames_after_event;
       tooltip_due_ = true;
     }
-    // ImGui repeats a held key by the clock.
+    // ImGui repeats a held key by the clock. Those that matter, the arrows and the editing keys, come ahead of Escape.
     const bool key_held = std::ranges::any_of(
-        std::span(imgui.IO.KeysData).first(ImGuiKey_Keyboard_END - ImGuiKey_Keyboard_BEGIN), &ImGuiKeyData::Down);
+        std::span(imgui.IO.KeysData).first(ImGuiKey_Escape - ImGuiKey_NamedKey_BEGIN), &ImGuiKeyData::Down);
     if (frames_left_ > 0) {
       --frames_left_;
       glfwPollEvents();

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <type_traits>
 
@@ -33,10 +34,10 @@ constexpr T from_bits(std::uint64_t bits) {
 }
 
 template <class T>
-constexpr std::uint64_t to_bits(T value) {
+std::uint64_t to_bits(T value) {
   if constexpr (std::is_same_v<T, float>) {
     // A GPU's single-precision arithmetic gives this one NaN, whatever went in.
-    return value != value ? 0x7fffffff : std::bit_cast<std::uint32_t>(value);
+    return std::isnan(value) ? 0x7fffffff : std::bit_cast<std::uint32_t>(value);
   } else if constexpr (std::is_same_v<T, double>) {
     return std::bit_cast<std::uint64_t>(value);
   } else {

@@ -102,7 +102,7 @@ void Warp::run(Group group) {
 LaneMask Warp::holds(Slot predicate, bool negated) const {
   const Lanes& values = registers_[predicate];
   LaneMask mask = 0;
-  for (int lane = width_ - 1; lane >= 0; --lane) mask = mask * 2 + (values[lane] & 1);
+  for (int lane = width_ - 1; lane >= 0; --lane) mask = mask << 1 | static_cast<LaneMask>(values[lane] & 1);
   return negated ? ~mask : mask;
 }
 
@@ -117,7 +117,7 @@ void Warp::compute(const Step& step, LaneMask active) {
   const std::array<const Lanes*, 4> sources = {&registers_[a], &registers_[b], &registers_[c], &registers_[d]};
   if (active == first_lanes(width_)) return step.compute({step.instruction, registers_[result], sources, width_});
   Lanes all;
-  step.compute({step.instruction, all, sources, static_cast<int>(std::bit_width(active))});
+  step.compute({step.instruction, all, sources, record::warp_size - std::countl_zero(active)});
   for_each_lane(active, [&](int lane) { registers_[result][lane] = all[lane]; });
 }
 

@@ -153,6 +153,7 @@ class Rewriter {
 
   void compute(const Instruction& instruction, std::uint32_t position) {
     std::vector<std::string> operands;
+    operands.reserve(instruction.operands.size());
     const NumberType constants = instruction.opcode == "cvt" ? instruction.source_type : instruction.type;
     for (const Operand& operand : instruction.operands) operands.push_back(text_of(operand, constants));
     const int bits = instruction.type.bits;
