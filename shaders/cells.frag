@@ -14,8 +14,9 @@ uniform vec3 strong[7];
 
 uniform vec4 place;
 uniform vec4 sides;
-// The style and the light.
-uniform vec2 look;
+// The style, the light, and the shorter side of a cell in units. Marks go by that and not by the cell's own pixels, so
+// that all cells of a lattice look alike.
+uniform vec3 look;
 // Where the column lookup, the row lookup and the codes start, and how many codes are in a row.
 uniform ivec4 starts;
 
@@ -62,10 +63,10 @@ void main() {
 
   bool joined = look.x == JOINED;
   vec2 size = vec2(column.z - column.y, row.z - row.y);
-  float shorter = look.x == FIELD ? 2.0 : min(size.x, size.y) / unit;
+  float shorter = look.x == FIELD ? 2.0 : look.z;
   float roomy = smoothstep(4.0, 11.0, shorter);
   // Gaps between small cells would break up their pattern.
-  bool parted = !joined && look.x != FIELD && (code < FILTERED || shorter >= 7.0);
+  bool parted = !joined && look.x != FIELD && (code < FILTERED || shorter >= 5.0);
   vec2 gap = vec2(parted ? max(1.0, floor(min(shorter * 0.075, 3.0) * unit)) : 0.0);
   vec2 at = local - vec2(column.y, row.y) - floor(gap / 2.0);
   size -= gap;
@@ -89,9 +90,10 @@ void main() {
   if ((code & ILLEGAL) != 0u) {
     line = strong[5];
     fill = mix(pale[5], line, 0.3 * (1.0 - roomy));
-    float arm = clamp(shorter * 0.075, 2.0, 7.0) * unit;
-    float mark = shorter >= 20.0  ? cross_mark(at - vec2(arm + 3.0 * unit, size.y - arm - 3.0 * unit), arm, 1.4 * unit)
-                 : shorter >= 8.0 ? cross_mark(at - size / 2.0, shorter * 0.2 * unit, 1.2 * unit)
+    float arm = clamp(shorter * 0.075, shorter >= 17.0 ? 2.4 : 1.6, 7.0) * unit;
+    float inset = arm + clamp(shorter * 0.1, 1.2, 3.0) * unit;
+    float mark = shorter >= 13.0  ? cross_mark(at - vec2(inset, size.y - inset), arm, 1.3 * unit)
+                 : shorter >= 5.0 ? cross_mark(at - size / 2.0, shorter * 0.22 * unit, 1.1 * unit)
                                   : max(stripes(screen.x + screen.y, period, 1.2 * unit), stripes(screen.x - screen.y, period, 1.2 * unit));
     fill = mix(fill, line, mark);
     outlined = 0.75;
@@ -109,14 +111,14 @@ void main() {
     outlined = 0.45;
   }
 
-  float wedge = clamp(shorter * 0.34, 5.5, 26.0) * unit;
+  float wedge = clamp(shorter * 0.34, min(5.5, shorter * 0.65), 26.0) * unit;
   vec2 tile = mod(vec2(screen.x, -screen.y), period);
   if ((code & SEVERAL) != 0u) {
-    float mark = shorter >= 8.0 ? cover((size.x - at.x + at.y - wedge) * 0.7071) : cover((period * 0.15 - tile.x + tile.y) * 0.7071);
+    float mark = shorter >= 5.0 ? cover((size.x - at.x + at.y - wedge) * 0.7071) : cover((period * 0.15 - tile.x + tile.y) * 0.7071);
     fill = mix(fill, strong[5], mark);
   }
   if ((code & STRAY) != 0u) {
-    float mark = shorter >= 8.0 ? cover(size.y - at.y - clamp(shorter * 0.13, 2.5, 10.0) * unit) : cover(tile.y - period * 0.45);
+    float mark = shorter >= 5.0 ? cover(size.y - at.y - clamp(shorter * 0.13, 1.3, 10.0) * unit) : cover(tile.y - period * 0.25);
     fill = mix(fill, strong[5], mark);
   }
 

@@ -88,6 +88,15 @@ Sentence filtered_title(const Facts& facts) {
   return {subject, {", filtered by " + condition_name(facts.trace.program->conditions[filter->condition])}};
 }
 
+std::string why_unwritten(const Launch& launch, Count elements) {
+  for (int axis = launch.grid.rank; axis < launch.data.rank; ++axis) {
+    if (launch.block.size[axis] < launch.data.size[axis])
+      return fmt::format("the grid has no {} axis", axis_name(axis));
+  }
+  if (launch.threads() < launch.data.size.volume()) return "the grid has too few threads";
+  return fmt::format("no thread reaches {}", agreeing(elements, "it", "them"));
+}
+
 Sentence title_of(const Facts& facts) {
   const Launch& launch = *facts.trace.launch;
   const std::optional<std::size_t> main = facts.counts.main_array;
@@ -97,12 +106,10 @@ Sentence title_of(const Facts& facts) {
     if (finding.severity == Severity::error)
       return {{finding.message.substr(0, finding.message.find(". ")), Tone::illegal}};
     if (finding.kind != "uncovered" || finding.severity != Severity::warning) continue;
-    const bool too_few = launch.threads() < launch.data.size.volume();
     return {{fmt::format("{} of {} {} never written", counted(finding.count, "element"), finding.array,
                          agreeing(finding.count, "is", "are")),
              Tone::unwritten},
-            {too_few ? ": the grid has too few threads"
-                     : ": no thread reaches " + std::string(agreeing(finding.count, "it", "them"))}};
+            {": " + why_unwritten(launch, finding.count)}};
   }
   if (main && multi_written > 0) {
     return {{fmt::format("{} of {} {} ", counted(multi_written, "element"), launch.arrays[*main].name,
@@ -125,16 +132,18 @@ std::string consequence(const Facts& facts) {
   const ArrayCounts& counts = facts.counts.arrays[*facts.counts.main_array];
   const std::string& name = facts.trace.launch->arrays[*facts.counts.main_array].name;
   if (counts.written.count == 0) return fmt::format("Nothing is written to {}.", name);
-  std::vector<std::string> parts;
-  if (counts.unwritten.count > 0) parts.push_back(grouped(counts.unwritten.count) + " by no thread");
-  if (counts.multi_written.count > 0) parts.push_back(grouped(counts.multi_written.count) + " by several");
-  if (parts.empty()) {
+  if (counts.unwritten.count == 0 && counts.multi_written.count == 0) {
     return fmt::format("Every element of {} is written{}.", name,
                        counts.stored == counts.written.count ? " by exactly one thread" : "");
   }
+  std::vector<std::string> parts;
   const Count once = counts.written.count - counts.multi_written.count;
-  parts.insert(parts.begin(), fmt::format("{} {} written by one thread", grouped(once), agreeing(once, "is", "are")));
-  return fmt::format("In {}, {}.", name, listed(parts));
+  for (const auto& [count, writers] : {std::pair{once, "one writer"},
+                                       {counts.multi_written.count, "several writers"},
+                                       {counts.unwritten.count, "no writer"}}) {
+    if (count > 0) parts.push_back(fmt::format("{} {} {}", grouped(count), agreeing(count, "has", "have"), writers));
+  }
+  return fmt::format("Of the elements of {}, {}.", name, listed(parts));
 }
 
 }  // namespace

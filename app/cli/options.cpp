@@ -10,6 +10,9 @@
 namespace gridscope {
 namespace {
 
+/// For data of one, two and three axes.
+constexpr std::array<Shape, axes> usual_blocks = {{{{256}, 1}, {{16, 16}, 2}, {{4, 4, 4}, 3}}};
+
 /// The options that describe a scene, as typed.
 struct SceneOptions {
   std::optional<std::string> scene, n, block, grid, shared, kernel, max_steps;
@@ -71,7 +74,7 @@ Scene scene_from(const SceneOptions& typed) {
       typed.scene ? *typed.scene : lesson_for(data ? data->rank : 1, block ? block->rank : 1, grid ? grid->rank : 1));
   // A lesson's own grid goes with its own sizes.
   if (data || block) scene.grid = {.rank = data.value_or(scene.data).rank};
-  if (data && !block && !typed.scene && data->rank == 2) scene.block = {{16, 16}, 2};
+  if (!typed.scene && (data || grid)) scene.block = usual_blocks[data.value_or(scene.data).rank - 1];
   scene.data = data.value_or(scene.data);
   scene.block = block.value_or(scene.block);
   scene.grid = grid.value_or(scene.grid);
@@ -99,7 +102,7 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, std::os
   const auto add_command = [&](const char* name, Command command, const char* help) {
     return app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
   };
-  CLI::App& check = *add_command("check", Command::check, "Outcome the launch, and print its counts and findings");
+  CLI::App& check = *add_command("check", Command::check, "Run the launch, and print its counts and findings");
   add_scene_options(check, typed, options.engine);
   check.add_flag("--json", options.json, "Print JSON");
   check.add_flag("--strict", options.strict, "Exit with 1 on a warning too");
@@ -107,6 +110,7 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, std::os
   add_command("lessons", Command::lessons, "List the lessons");
 
   try {
+    if (!arguments.empty() && arguments.front() == "help") arguments.front() = "--help";
     std::ranges::reverse(arguments);
     app.parse(arguments);
   } catch (const CLI::Success& asked) {

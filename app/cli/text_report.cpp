@@ -8,6 +8,11 @@ void write_row(std::ostream& out, std::string_view name, const std::string& text
   out << fmt::format("{:<9} {}\n", name, text);
 }
 
+/// Without `dim3`, C++ would take (5, 4) for a comma operator.
+std::string as_argument(const Shape& shape) {
+  return (shape.rank > 1 ? "dim3" : "") + position_text(shape.size, shape.rank);
+}
+
 void write_counts(const Outcome& run, std::ostream& out) {
   const Launch& launch = *run.trace.launch;
   const Counts& counts = run.report.counts;
@@ -42,9 +47,9 @@ void write_text_report(const Checked& checked, std::ostream& out) {
   const Launch& launch = *checked.plan.launch;
   if (checked.run)
     out << text_of(checked.run->report.headline.title) << "\n" << checked.run->report.headline.detail << "\n\n";
-  write_row(out, "launch",
-            fmt::format("{}<<<{}, {}>>>", checked.plan.program->name, position_text(launch.grid.size, launch.grid.rank),
-                        position_text(launch.block.size, launch.block.rank)));
+  write_row(
+      out, "launch",
+      fmt::format("{}<<<{}, {}>>>", checked.plan.program->name, as_argument(launch.grid), as_argument(launch.block)));
   if (checked.run) {
     write_row(out, "engine", (checked.engine.gpu ? "GPU: " : "CPU. ") + checked.engine.note);
     write_counts(*checked.run, out);
@@ -54,6 +59,8 @@ void write_text_report(const Checked& checked, std::ostream& out) {
     out << fmt::format("{}: {}{}: {}\n", name_of(finding.severity), finding.kind,
                        finding.line > 0 ? fmt::format(", line {}", finding.line) : "", finding.message);
   }
+  if (checked.run)
+    out << fmt::format("Not checked: {}.\n", listed({kinds_not_checked.begin(), kinds_not_checked.end()}));
 }
 
 }  // namespace gridscope

@@ -102,6 +102,9 @@ struct Cells {
   Point down{0, 1};
   /// 1 is full light.
   double light = 1;
+
+  /// Of a cell; there must be one. Painters choose marks by it.
+  double shorter_side() const { return std::min(columns.front().length(), rows.front().length()); }
 };
 
 /// Confines the shapes that follow to a box, or frees them.

@@ -19,8 +19,9 @@ void draw_rings(Pen& pen, const Layout& layout, const Item& item, const Stroke& 
     const std::vector<Point> outline = panel->outline(item);
     if (outline.empty()) continue;
     const Box ring = ring_around(outline);
-    const bool slanted = outline.size() != 4 && bounds_of(outline).width() >= smallest_ring;
-    for (const Stroke& layer : {Stroke{pen.theme.paper, stroke.width + 2}, stroke}) {
+    const bool slanted = panel->camera_id() == CameraId::volume && bounds_of(outline).width() >= smallest_ring;
+    const Stroke own = panel->hides(item) ? Stroke{stroke.colour, 1.4, true} : stroke;
+    for (const Stroke& layer : {Stroke{pen.theme.paper.faded(own.dashed ? 0 : 1), stroke.width + 2}, own}) {
       if (slanted) {
         pen.add(Path{outline, layer, true});
       } else {
@@ -39,7 +40,8 @@ void draw_link(Pen& pen, const Box& from, const Box& to, const Interval& gutter,
     points.push_back({std::lerp(std::max(gutter.from, from.right + 1), gutter.to, t),
                       std::lerp(from.bottom, to.bottom, t * t * (3 - 2 * t))});
   }
-  points.push_back({to.left, to.bottom});
+  points.push_back({std::max(to.left - 12, gutter.to + 1), to.bottom});
+  points.push_back({to.left - 1, to.bottom - std::min(to.height() / 2, 7.0)});
   pen.arrow(std::move(points), stroke, 8);
 }
 

@@ -36,7 +36,7 @@ class Folder {
   }
 
   /// With as many leading threads as the other blocks have.
-  bool open(Count block) { return add(consecutive(block * size_, leading_), 1); }
+  bool open(Count block, double scale = 1) { return add(consecutive(block * size_, leading_), scale); }
 
   /// One more leading thread in each open block, but for those that a boundary has already made long.
   bool lengthen() {
@@ -83,8 +83,9 @@ Folder folder_for(const Picture& picture, std::optional<Count> first, const Fold
   for (const Count thread : landmark_threads(picture.trace, picture.report.counts))
     folder.add({thread}, smallest_fold_scale);
   const Count last = launch.blocks() - 1;
-  folder.open(std::min<Count>(1, last));
-  if (last == 3) folder.open(2);
+  // A few blocks are worth a little shrinking to see them all.
+  folder.open(std::min<Count>(1, last), last <= 3 ? 0.85 : 1);
+  if (last == 3) folder.open(2, 0.85);
   folder.lengthen();
   folder.lengthen();
   folder.open(last - 1);

@@ -179,15 +179,17 @@ class Diagram {
     const Bin threads{blocks.begin * launch_.block_size(), blocks.end * launch_.block_size()};
     const Box cell{frame.left + 4, threads_row_.from, frame.right - 4, threads_row_.to};
     slots_.emplace_back(Item::Kind::thread, threads, cell);
-    const CellCode code = code_of_threads(threads, 0);
-    pen_.single_cell(cell, (code & cell::any_hue) != 0 ? code | cell::any_hue : code, CellStyle::keys);
+    const Count count = blocks.end - blocks.begin;
+    const CellCode code = code_of_threads(threads, hue_of_block(launch_, blocks.begin));
+    pen_.single_cell(cell, (code & cell::any_hue) != 0 && count > 1 ? code | cell::any_hue : code, CellStyle::keys);
     write_in(cell, {"…", Font::mono, theme_.ink}, type_size() * 1.06);
     const Box wide = frame.grown(6 * scale_);
     const auto caption = [&](const std::string& text, double y) {
-      write_in(Box::around({wide.centre().x, y}, wide.width(), 1), {text, Font::sans, theme_.muted}, type_size() * 0.9);
+      write_in(Box::around({wide.centre().x, y}, wide.width(), 1), {text, Font::sans, theme_.muted},
+               std::max(type_size() * 0.9, index_size * 0.9));
     };
-    caption(grouped(blocks.end - blocks.begin), index_row_ - 4 * unit_);
-    caption("more", index_row_ + 9 * unit_);
+    caption(grouped(count), index_row_ - 4 * unit_);
+    caption(std::string(agreeing(count, "block", "blocks")), index_row_ + 9 * unit_);
   }
 
   std::vector<Touch> arrows_from(const Slot& thread) const {

@@ -36,7 +36,8 @@ Item item_with_index(const Picture& picture, Count index) {
   if (main && (index < array->elements() || picture.trace.mark_of(*main, index) != 0))
     return {Item::Kind::element, index};
   if (const std::optional<Count> thread = thread_with_index(picture, index)) return {Item::Kind::thread, *thread};
-  throw Error("No element or thread that is known has the index {}.", grouped(index));
+  throw Error("The index {} is past the data's {}, and no thread was seen to have it.", grouped(index),
+              counted(picture.launch().data.size.volume(), "element"));
 }
 
 }  // namespace

@@ -34,7 +34,10 @@ void draw_inspector(Pen& pen, const Story& story, Box box) {
   constexpr double leading = 1.32;
   constexpr double smallest_readable = 11;
   pen.paragraph({{story.title, Font::sans_bold, pen.theme.ink}}, box.cut_top(26), 16, 1);
-  pen.paragraph(pen.spans(story.verdict, Font::sans), story.formulas.empty() ? box : box.cut_bottom(23), 17, 1);
+  const Spans verdict = pen.spans(story.verdict, Font::sans);
+  const bool one_line = pen.size_to_fit(verdict, 17, box.width()) >= 14.5;
+  pen.paragraph(verdict, story.formulas.empty() ? box : box.cut_bottom(one_line ? 23 : 38), one_line ? 17 : 15,
+                one_line ? 1 : 2);
   if (story.formulas.empty()) return;
 
   box.bottom -= 4;

@@ -21,6 +21,8 @@ class Panel {
   virtual std::optional<Item> pick(const Point& at) const = 0;
   /// The outline of the item's cell, or of the one that stands for it. Empty if neither is in this panel or in view.
   virtual std::vector<Point> outline(const Item& item) const = 0;
+  /// Whether the item is behind something, or cut away.
+  virtual bool hides(const Item& /*item*/) const { return false; }
 
   /// The rest is for a panel that can be zoomed.
   virtual std::optional<CameraId> camera_id() const { return std::nullopt; }

@@ -29,6 +29,14 @@ std::string labels_remark(const Sheet& sheet) {
                                                             : "threadIdx";
 }
 
+std::string order_remark(const Picture& picture) {
+  if (!is_linear(picture.launch())) return "in the grid's own shape";
+  const Dim3& blocks = picture.planes->threads.tiling.tiles;
+  if (blocks.x > 1 && blocks.y > 1)
+    return fmt::format("{} of {}", counted(blocks.y, "line"), counted(blocks.x, "block"));
+  return picture.launch().block_size() > record::warp_size ? "block after block, in warps of 32" : "block after block";
+}
+
 void lay_out_vector(Sheet& sheet, Box box) {
   const Tiling& tiling = sheet.picture.planes->threads.tiling;
   const bool one_line = sheet.layout.arrangement.one_line =
@@ -38,11 +46,7 @@ void lay_out_vector(Sheet& sheet, Box box) {
   const Box heading = box.cut_top(heading_height);
   const PlaneFit fit = fit_plane(sheet, Item::Kind::thread, box);
   const bool labelled = draw_plane(sheet, fit, CameraId::threads);
-  const Launch& launch = sheet.picture.launch();
-  const std::string how = labelled                                  ? "showing " + labels_remark(sheet)
-                          : !is_linear(launch)                      ? "in the grid's own shape"
-                          : launch.block_size() > record::warp_size ? "block after block, in warps of 32"
-                                                                    : "block after block";
+  const std::string how = labelled ? "showing " + labels_remark(sheet) : order_remark(sheet.picture);
   sheet.pen.heading(heading, "Every thread", {how + "; scroll to zoom, drag to pan", how});
 }
 
@@ -72,17 +76,19 @@ void draw_close_ups(Sheet& sheet, const Box& box) {
   const Picture& picture = sheet.picture;
   const auto [threads_box, data_box] = halves(box, false);
   const Focus focus = focus_on(picture, sheet.view.selected);
-  const Count thread = focus.thread.value_or(picture.launch().threads() - 1);
-  // A thread with no element is set beside the nearest there is.
+  // A thread with no element, or an element with no thread, is set beside the nearest there is.
+  const auto nearest = [](const Tiling& in, const Dim3& place) {
+    return in.number_at(Dim3{std::min(place.x, in.size().x - 1), std::min(place.y, in.size().y - 1), 0});
+  };
+  const Tiling& threads = picture.planes->threads.tiling;
   const Tiling& data = picture.planes->data.tiling;
-  const Dim3 place = picture.planes->threads.tiling.position_of(thread);
-  const Count nearest = data.number_at(Dim3{std::min(place.x, data.tile.x - 1), std::min(place.y, data.tile.y - 1), 0});
+  const Count thread = focus.thread ? *focus.thread : nearest(threads, data.position_of(focus.elements.front()));
+  const Count element = focus.elements.empty() ? nearest(data, threads.position_of(thread)) : focus.elements.front();
   sheet.pen.heading(
       threads_box, "Close up",
       {"showing " + labels_remark(sheet) + "; click above to look elsewhere", "showing " + labels_remark(sheet)});
   draw_close_up(sheet, {Item::Kind::thread, thread}, below_heading(threads_box, 24));
-  draw_close_up(sheet, {Item::Kind::element, focus.elements.empty() ? nearest : focus.elements.front()},
-                below_heading(data_box, 24));
+  draw_close_up(sheet, {Item::Kind::element, element}, below_heading(data_box, 24));
 }
 
 void lay_out_image(Sheet& sheet, const Box& box) {
@@ -119,7 +125,7 @@ void lay_out_image(Sheet& sheet, const Box& box) {
       draw_plane(sheet, threads, CameraId::threads) ? "showing " + labels_remark(sheet) : "scroll to zoom";
   const std::string edge = threads.data_edge ? "; the dashed line is the edge of the data" : "";
   sheet.pen.heading(threads_box, "Threads",
-                    {shown + edge, shown + (threads.data_edge ? "; dashes edge the data" : ""), shown});
+                    {shown + edge, shown + (threads.data_edge ? "; dashed: the data's edge" : ""), shown});
   if (array == nullptr) return;
   const bool together = alike && threads.data_edge && sheet.picture.planes->threads.tiling.size().z == 1;
   head_data(sheet, data_box, *array, draw_plane(sheet, data, together ? CameraId::threads : CameraId::data));

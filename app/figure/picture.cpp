@@ -32,8 +32,8 @@ Tiling thread_tiling(const Launch& launch) {
   if (is_linear(launch)) {
     const double line = std::max(20.0, std::sqrt(real(launch.threads()) * box.x / box.y));
     Count across = std::max<Count>(std::lround(line / real(launch.block_size())), 1);
-    // Lines too thin to tell apart must repeat the same hues, or they blur into one colour.
-    if (launch.blocks() / across > 40) across = ceil_div(across, hue_count) * hue_count;
+    // If thin lines repeated the same hues, their columns would look like a few huge blocks.
+    if (launch.blocks() / across > 40 && across % hue_count == 0) ++across;
     across = std::min(across, launch.blocks());
     tiling.tiles = {across, ceil_div(launch.blocks(), across)};
   }

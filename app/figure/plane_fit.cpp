@@ -4,7 +4,7 @@
 namespace gridscope {
 namespace {
 
-/// A plane of small cells that is thinner than this share of its box is stretched.
+/// A very thin plane of small cells is stretched to this share of its box.
 constexpr double thinnest_share = 0.5;
 constexpr double largest_stretched_cell = 12;
 constexpr double tallest_line = 34;
@@ -22,7 +22,8 @@ std::vector<Ruler::Level> levels_in_slice(const Sheet& sheet, const PlaneFit& fi
   }
   const Count cells = tiling.tile[axis];
   if (!is_linear(sheet.picture.launch())) return {{cells, gap_between_tiles(cells)}};
-  if (axis == 1) return {{1, tiling.tiles.y <= 24 ? 0.2 : 0}};
+  // The last line is never merged with those above it, so that it shows where the launch ends.
+  if (axis == 1) return {{1, tiling.tiles.y <= 24 ? 0.2 : 0}, {tiling.tiles.y - 1, tiling.tiles.y <= 24 ? 0.2 : 0}};
   if (cells <= record::warp_size) return {{cells, gap_between_tiles(cells)}};
   return {{record::warp_size, 0.6}, {cells, 2}};
 }
@@ -59,8 +60,8 @@ PlaneFit fit_plane(const Sheet& sheet, Item::Kind kind, const Box& box, double l
   }
   fit.square = std::min({fullest.x, fullest.y, largest_cell});
   for (const int axis : {0, 1}) {
-    const double stretched =
-        fit.square < largest_stretched_cell ? std::min(fullest[axis] * thinnest_share, tallest_line) : 0;
+    const bool thin = fullest[1 - axis] < largest_stretched_cell && fullest[axis] > 5 * fullest[1 - axis];
+    const double stretched = thin ? std::min(fullest[axis] * thinnest_share, tallest_line) : 0;
     fit.cell[axis] = std::max(fit.square, stretched);
     if (lines) fit.cell[axis] = std::min(fullest[axis], std::max(tallest_line * (axis == 0 ? 1.5 : 1), fit.square));
     if (slices[axis] > 1) levels[axis].push_back({tiling.size()[axis], gap[axis] / fit.cell[axis]});

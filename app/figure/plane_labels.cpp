@@ -8,8 +8,6 @@ namespace {
 constexpr double smallest_label = 8.5;
 constexpr double axis_size = 12.5;
 
-Dim3 last_of(const Dim3& size) { return {size.x - 1, size.y - 1, size.z - 1}; }
-
 /// 1, 2, 5, 10, 20 and so on: the first that is at least `least`.
 Count round_step(double least) {
   for (Count decade = 1;; decade *= 10) {
@@ -22,17 +20,6 @@ Count round_step(double least) {
 Labels labels_in_use(const Sheet& sheet) {
   const bool unknown = sheet.view.labels == Labels::global_index && !sheet.picture.launch().global_index;
   return unknown ? Labels::thread_idx : sheet.view.labels;
-}
-
-std::string label_of(const Sheet& sheet, const Item& item) {
-  const Launch& launch = sheet.picture.launch();
-  if (item.kind == Item::Kind::element) return std::to_string(item.number);
-  switch (labels_in_use(sheet)) {
-    case Labels::thread_idx: return compact(launch.thread_idx(item.number), launch.block.rank);
-    case Labels::block_idx: return compact(launch.block_idx(item.number), launch.grid.rank);
-    case Labels::global_index: break;
-  }
-  return global_index_text(sheet.picture, item.number);
 }
 
 /// The groups of `period` cells along an axis that are in view, and their place.
@@ -57,7 +44,7 @@ struct Ticks {
   }
 };
 
-/// "name = 0" on every group if there is room; else the name once, if there is one, and round numbers after it.
+/// "name = 0" on every group if there is room; else round numbers, and then the name if there is one.
 void label_axis(Pen& pen, const Ticks& ticks, const std::string& name) {
   constexpr double spacing = 12;
   const auto long_form = [&](Count index) { return fmt::format("{} = {}", name, index); };
@@ -76,16 +63,19 @@ void label_axis(Pen& pen, const Ticks& ticks, const std::string& name) {
         ticks.axis == 0 ? Point{middle, box.top - plane_margin / 2} : Point{box.left - plane_margin / 2 - 1, middle};
     pen.add(Text{{span}, anchor, size, Align::centre, upright});
   };
-  double free_from = room.from - 4;
+  double free_from = room.from - 6;
+  double free_to = room.to + 2;
   if (const double length = pen.mono_width(name.size(), size); !all_long && !name.empty() && length < room.length()) {
-    write(pen.label(name), room.from + length / 2, ticks.axis == 1);
-    free_from = room.from + length + spacing;
+    // After the last number if there is room, else in place of the last few.
+    const double start = std::min(ticks.middle(ticks.last()) + digits / 2 + spacing, room.to - length);
+    write(pen.label(name), start + length / 2, ticks.axis == 1);
+    free_to = start - spacing / 2;
   }
   for (Count index = ceil_div(ticks.first(), step) * step; index <= ticks.last(); index += step) {
     const Span span = pen.label(all_long ? long_form(index) : std::to_string(index));
     const double half = (ticks.axis == 1 && level ? size * Fonts::cap_height : pen.width(span, size)) / 2;
     const double middle = ticks.middle(index);
-    if (middle - half < free_from || middle + half > room.to + 2) continue;
+    if (middle - half < free_from || middle + half > free_to) continue;
     write(span, middle, !level);
     free_from = middle + half + 2;
   }
@@ -120,11 +110,31 @@ std::vector<std::string> names_of_slice(const Sheet& sheet, const PlaneFit& fit,
   if (fit.kind == Item::Kind::element) return {fmt::format("z = {}", z), std::to_string(z)};
   const Count layers = fit.plane->tiling.tile.z;
   if (fit.data_edge && sheet.picture.launch().data.rank == 3) {
-    return {fmt::format("z = {}, blockIdx.z = {}", z, z / layers), fmt::format("z = {}", z), std::to_string(z)};
+    return {fmt::format("z = {}, blockIdx.z = {}", z, z / layers), fmt::format("z = {}, in block {}", z, z / layers),
+            fmt::format("z = {}", z), std::to_string(z)};
   }
   return {fmt::format("blockIdx.z = {}, threadIdx.z = {}", z / layers, z % layers),
           fmt::format("block z {}, thread z {}", z / layers, z % layers),
           fmt::format("z {}, {}", z / layers, z % layers)};
+}
+
+/// For slices too small to name one by one: the z of the first in view on a row.
+void label_rows_of_slices(Pen& pen, const PlaneFrame& frame) {
+  const Tiling& tiling = frame.fit.plane->tiling;
+  const Ticks rows{frame, 1, tiling.size().y};
+  const Count first_in_view = Ticks{frame, 0, tiling.size().x}.first();
+  const Box& box = frame.fit.box;
+  const double length = pen.mono_width(std::to_string(tiling.size().z).size(), axis_size);
+  const Count step = round_step((length + 12) / rows.pitch());
+  for (Count row = ceil_div(rows.first(), step) * step; row <= rows.last(); row += step) {
+    const Span z = pen.label(std::to_string(row * tiling.slices_across + first_in_view));
+    if (rows.middle(row) + length / 2 > box.bottom) break;
+    pen.add(Text{
+        {z}, {box.left - plane_margin / 2, std::max(rows.middle(row), box.top + 4)}, axis_size, Align::centre, true});
+  }
+  const std::vector<std::string> texts = {fmt::format("z, {} to a row", counted(tiling.slices_across, "slice")), "z"};
+  pen.text(pen.label(pen.first_fitting(texts, Font::mono, axis_size, box.width())),
+           {box.left, box.top - plane_margin / 2}, axis_size);
 }
 
 void label_slices(Sheet& sheet, const PlaneFrame& frame, const std::vector<Count>& slices) {
@@ -132,7 +142,7 @@ void label_slices(Sheet& sheet, const PlaneFrame& frame, const std::vector<Count
   const Tiling& tiling = fit.plane->tiling;
   const Dim3 size = tiling.size();
   const double headroom = frame.interval(1, size.y, size.y + 1).from - frame.interval(1, 0, size.y).to;
-  if (slices.empty() || (tiling.slices_down() > 1 && headroom < 13)) return;
+  if (slices.empty() || (tiling.slices_down() > 1 && headroom < 13)) return label_rows_of_slices(sheet.pen, frame);
   double text_size = tiling.slices_down() > 1 ? std::min(axis_size, headroom * 0.7) : axis_size;
   const std::vector<std::string> longest = names_of_slice(sheet, fit, size.z - 1);
   const double room = frame.interval(0, 0, size.x).length() - 0.5;
@@ -164,13 +174,30 @@ std::string global_index_text(const Picture& picture, Count thread) {
   return value ? value_text(*value, picture.trace.program->variables[*variable].type) : "";
 }
 
+std::string label_of(const Sheet& sheet, const Item& item) {
+  const Launch& launch = sheet.picture.launch();
+  if (item.kind == Item::Kind::element) return std::to_string(item.number);
+  switch (labels_in_use(sheet)) {
+    case Labels::thread_idx: return compact(launch.thread_idx(item.number), launch.block.rank);
+    case Labels::block_idx: return compact(launch.block_idx(item.number), launch.grid.rank);
+    case Labels::global_index: break;
+  }
+  return global_index_text(sheet.picture, item.number);
+}
+
+std::size_t longest_thread_label(const Sheet& sheet) {
+  const Launch& launch = sheet.picture.launch();
+  if (labels_in_use(sheet) == Labels::global_index) return std::to_string(launch.threads() - 1).size();
+  return label_of(sheet, {Item::Kind::thread, launch.threads() - 1}).size();
+}
+
 std::vector<Count> slices_to_mark(const PlaneFrame& frame) {
   const Tiling& tiling = frame.fit.plane->tiling;
   const Ticks across{frame, 0, tiling.size().x};
   const Ticks down{frame, 1, tiling.size().y};
   if (tiling.size().z == 1) return {0};
   std::vector<Count> slices;
-  if (std::min(across.pitch(), down.pitch()) < 24) return slices;
+  if (std::min(across.pitch(), down.pitch()) < 36) return slices;
   for (Count row = down.first(); row <= down.last(); ++row) {
     for (Count column = across.first(); column <= across.last(); ++column) {
       if (const Count z = row * tiling.slices_across + column; z < tiling.size().z) slices.push_back(z);
@@ -190,7 +217,8 @@ bool label_cells(Sheet& sheet, const PlaneFrame& frame, const std::vector<Bin>& 
   const Plane& plane = *frame.fit.plane;
   const bool of_threads = frame.fit.kind == Item::Kind::thread;
   const bool from_detail = of_threads && labels_in_use(sheet) == Labels::global_index;
-  std::vector<Text> texts;
+  std::vector<Span> labels;
+  std::vector<Box> rooms;
   std::vector<Count> blocks;
   std::size_t longest = 0;
   for (const Bin& row : rows) {
@@ -205,20 +233,20 @@ bool label_cells(Sheet& sheet, const PlaneFrame& frame, const std::vector<Bin>& 
       longest = std::max(longest, label.empty() ? std::to_string(*number).size() : label.size());
       const Colour colour =
           (*plane.at(spot) & cell::illegal) != 0 ? sheet.pen.theme.illegal.strong : sheet.pen.theme.ink;
-      texts.push_back({{{std::move(label), Font::mono, colour}}, frame.box_of(spot).centre(), 0, Align::centre});
+      labels.push_back({std::move(label), Font::mono, colour});
+      rooms.push_back(frame.box_of(spot).within(frame.fit.box));
     }
   }
   // All of one size, which does not change as the picture is panned.
-  if (of_threads && labels_in_use(sheet) == Labels::thread_idx)
-    longest = compact(last_of(launch.block.size), launch.block.rank).size();
+  if (of_threads && labels_in_use(sheet) == Labels::thread_idx) longest = longest_thread_label(sheet);
   const double size = size_for(longest);
   if (size >= smallest_label * 0.7) std::ranges::copy(blocks, std::back_inserter(sheet.layout.wanted_blocks));
   if (size < smallest_label) return false;
-  for (Text& text : texts) {
-    text.size = size;
-    // Half a number is a wrong number.
-    const Box extent = Box::around(text.anchor, sheet.pen.width(text.spans, size), size * Fonts::cap_height);
-    if (extent.within(frame.fit.box) == extent) sheet.pen.add(std::move(text));
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    // In the part of the cell that is in view, and whole or not at all: half a number is a wrong number.
+    if (sheet.pen.width(labels[i], size) > rooms[i].width() || size * Fonts::cap_height + 2 > rooms[i].height())
+      continue;
+    sheet.pen.text(std::move(labels[i]), rooms[i].centre(), size, Align::centre);
   }
   return true;
 }

@@ -16,6 +16,10 @@ bool label_cells(Sheet& sheet, const PlaneFrame& frame, const std::vector<Bin>& 
 /// Names blocks, rows, columns or slices in the margins, as many as fit.
 void label_axes(Sheet& sheet, const PlaneFrame& frame, const std::vector<Count>& slices);
 
+/// What the view writes on a cell, and about the most characters that takes for a thread.
+std::string label_of(const Sheet& sheet, const Item& item);
+std::size_t longest_thread_label(const Sheet& sheet);
+
 /// "3,2": a position, as short as it can be.
 std::string compact(const Dim3& position, int rank);
 

@@ -80,6 +80,9 @@ void draw_data_edges(Sheet& sheet, const PlaneFrame& frame, const std::vector<Co
   const Tiling& tiling = fit.plane->tiling;
   Dim3 data = of_threads ? *fit.data_edge : sheet.picture.main_array()->shape.size;
   const bool sliced = tiling.size().z > 1;
+  // Where the data reaches past a slice, its outline stays open on that side.
+  const bool has_right = !sliced || data.x <= tiling.size().x;
+  const bool has_bottom = !sliced || data.y <= tiling.size().y;
   if (sliced) data = {std::min(data.x, tiling.size().x), std::min(data.y, tiling.size().y), data.z};
   const Stroke stroke{sheet.pen.theme.ink, sliced ? 1.0 : 1.5, of_threads};
   for (const Count z : slices) {
@@ -87,7 +90,10 @@ void draw_data_edges(Sheet& sheet, const PlaneFrame& frame, const std::vector<Co
     // A side that is out of view is brought to just outside it, so that dashes are not worked out for miles.
     const Box edge = frame.box_of(tiling.spot_of(Dim3{0, 0, z}), data.x, data.y).within(fit.box.grown(12));
     const std::array<Point, 4> corners = edge.grown(of_threads ? 0 : 0.75).corners();
-    if (!edge.empty()) sheet.pen.add(Path{{corners.begin(), corners.end()}, stroke, true});
+    if (edge.empty()) continue;
+    Path path{{corners[3], corners[0], corners[1]}, stroke, has_right && has_bottom};
+    if (has_right || has_bottom) path.points.insert(has_right ? path.points.end() : path.points.begin(), corners[2]);
+    sheet.pen.add(std::move(path));
   }
 }
 
@@ -117,10 +123,10 @@ void note_overrun(Sheet& sheet, const PlaneFrame& frame) {
 /// Out-of-bounds threads lie along the far edges, where a strip of two units would hide under the data's outline.
 void thicken_edges(Cells& cells, bool has_last_column, bool has_last_row) {
   const std::size_t width = cells.columns.size();
-  const auto marked = [](CellCode code) { return (code & ~cell::any_hue) != 0; };
+  const auto marked = [](CellCode code) { return code == 0 || (code & ~cell::any_hue) != 0; };
   bool column_marked = false;
   for (std::size_t i = width - 1; i < cells.codes.size(); i += width)
-    column_marked = column_marked || marked(cells.codes[i]);
+    column_marked = column_marked || (cells.codes[i] & ~cell::any_hue) != 0;
   if (has_last_column && column_marked && cells.columns.back().length() < rim) cells.columns.back().to += rim;
   const bool row_marked = std::ranges::any_of(std::span(cells.codes).last(width), marked);
   if (has_last_row && row_marked && cells.rows.back().length() < rim) cells.rows.back().to += rim;
@@ -137,7 +143,9 @@ bool draw_frame(Sheet& sheet, const PlaneFrame& frame, std::optional<CameraId> c
   Box clip = fit.box;
   if (std::min(frame.cell.x, frame.cell.y) < smallest_tile && !cells.codes.empty()) {
     cells.style = CellStyle::field;
-    thicken_edges(cells, columns.back().end == fit.rulers[0].cells(), rows.back().end == fit.rulers[1].cells());
+    const bool whole = fit.plane->tiling.size().z == 1;
+    thicken_edges(cells, whole && columns.back().end == fit.rulers[0].cells(),
+                  whole && rows.back().end == fit.rulers[1].cells());
     clip = {clip.left, clip.top, clip.right + rim, clip.bottom + rim};
   }
   pen.add(Clip{clip});

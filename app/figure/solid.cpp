@@ -56,6 +56,35 @@ Solid::Solid(const Tiling& tiling, const Orbit& orbit, const Camera& camera, con
   find_faces(all);
 }
 
+Dim3 Face::cell(Count u, Count v) const {
+  Dim3 at{cells[0].begin, cells[1].begin, cells[2].begin};
+  at[along[0]] += u;
+  at[along[1]] += v;
+  return at;
+}
+
+Box Face::steps() const {
+  return {0, 0, real(cells[along[0]].end - cells[along[0]].begin), real(cells[along[1]].end - cells[along[1]].begin)};
+}
+
+std::optional<Point> Solid::steps_to(const Face& face, const Point& at) const {
+  if (std::abs(cross(directions_[face.along[0]], directions_[face.along[1]])) < 0.01) return std::nullopt;
+  const Point u = steps_[face.along[0]];
+  const Point v = steps_[face.along[1]];
+  return Point{cross(at - face.corner, v), cross(u, at - face.corner)} * (1 / cross(u, v));
+}
+
+std::optional<Box> Solid::steps_within(const Face& face, const Box& box) const {
+  std::array<Point, 4> corners = box.corners();
+  for (Point& corner : corners) {
+    const std::optional<Point> steps = steps_to(face, corner);
+    if (!steps) return std::nullopt;
+    corner = *steps;
+  }
+  const Box steps = bounds_of(corners).within(face.steps());
+  return steps.empty() ? std::nullopt : std::optional(steps);
+}
+
 Point Solid::corner_of(const Dim3& cell) const {
   Point at = origin_;
   for (int axis = 0; axis < axes; ++axis) at = at + steps_[axis] * rulers_[axis].start_of(cell[axis]);

@@ -19,6 +19,10 @@ struct Face {
   std::array<Bin, axes> cells;
   /// Where the corner of its first cell is seen.
   Point corner;
+
+  /// The cell `u` and `v` steps along the face's two axes, and the range of such steps.
+  Dim3 cell(Count u, Count v) const;
+  Box steps() const;
 };
 
 class Solid {
@@ -40,6 +44,9 @@ class Solid {
   bool far_end_is_near(int axis) const { return high_is_near_[axis]; }
   /// Where the low corner of a cell is seen.
   Point corner_of(const Dim3& cell) const;
+  /// The steps along a face that lead to a point, or into a box. Nothing if it is seen edge-on or misses the box.
+  std::optional<Point> steps_to(const Face& face, const Point& at) const;
+  std::optional<Box> steps_within(const Face& face, const Box& box) const;
   /// Back to front.
   const std::vector<Face>& faces() const { return faces_; }
 

@@ -14,8 +14,10 @@
 namespace gridscope {
 namespace {
 
-/// Host C++ lets `ceil` and its kin take an integer; in device code that is ambiguous.
+/// Host C++ lets `ceil` and its kin take an integer; in device code that is ambiguous. The two diagnostics are
+/// division and remainder by a constant zero, which would otherwise be folded to nonsense.
 constexpr std::string_view prelude = R"(
+#pragma nv_diag_error 39, 179
 namespace host {
 __device__ double ceil(double x) { return ::ceil(x); }
 __device__ double floor(double x) { return ::floor(x); }

@@ -26,7 +26,7 @@ class CellRenderer {
   struct Instance {
     std::array<float, 4> place;
     std::array<float, 4> sides;
-    std::array<float, 2> look;
+    std::array<float, 3> look;
     std::array<GLint, 4> starts;
   };
   struct Call {

@@ -64,7 +64,7 @@ class Controls {
       const SizeRow row{id_of("grid", axis),
                         {axis_name(axis)},
                         numbers.size[axis],
-                        scene_.grid.rank == 1 ? max_threads : max_grid.y,
+                        grid_slider_limit(numbers.size, axis),
                         is_blamed(Blame::grid, axis)};
       if (const auto value = size_row(widgets_, workspace_, row, next_row())) {
         numbers.size[axis] = *value;
@@ -103,6 +103,7 @@ class Controls {
 
   bool is_blamed(Blame part, int axis) const {
     const std::optional<Problem>& problem = workspace_.results.problem;
+    if (problem && part == Blame::data && scene_.data.size[axis] == 0) return true;
     if (!problem || problem->blame != part) return false;
     const Dim3 own = part == Blame::block ? scene_.block.size : grid_now().size;
     return !problem->nearest || problem->nearest->size[axis] != own[axis];
@@ -117,6 +118,13 @@ class Controls {
     for (int axis = 0; axis < grid.rank; ++axis)
       grid.size[axis] = as_count(scene_.grid.expressions[axis]).value_or(last[axis]);
     return grid;
+  }
+
+  /// As far as gridscope would run, with the other numbers as they are.
+  Count grid_slider_limit(Dim3 grid, int axis) const {
+    grid[axis] = 1;
+    const Count others = std::max<Count>(saturating_product(grid.volume(), scene_.block.size.volume()), 1);
+    return std::clamp<Count>(max_threads / others, 16, scene_.grid.rank == 1 ? max_grid.x : max_grid.y);
   }
 
   bool shows_expressions() const {

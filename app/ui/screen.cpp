@@ -37,6 +37,7 @@ void Screen::frame() {
   painter_.begin_frame(theme, unit);
   widgets_.boxes.clear();
   workspace_.results = pipeline_.poll();
+  keep_picture_while_typing();
   if (workspace_.results.settled) settled_at_ = ImGui::GetTime();
 
   ImGui::SetNextWindowPos({0, 0});
@@ -68,6 +69,14 @@ void Screen::frame() {
   ImGui::End();
   painter_.end_frame();
   ask_pipeline();
+}
+
+void Screen::keep_picture_while_typing() {
+  std::shared_ptr<const Picture>& picture = workspace_.results.picture;
+  const bool wrong = workspace_.problem().has_value();
+  if (!workspace_.drafts.empty() && !before_typing_) before_typing_ = picture;
+  if (workspace_.drafts.empty() && !wrong) before_typing_.reset();
+  if (wrong && before_typing_) picture = before_typing_;
 }
 
 void Screen::ask_pipeline() {

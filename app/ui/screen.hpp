@@ -27,6 +27,8 @@ class Screen {
   std::string state() const;
 
  private:
+  /// Typing 2000 passes through 200, but the last good picture that the user meant is the one from before.
+  void keep_picture_while_typing();
   void ask_pipeline();
   std::optional<Focus> focus() const;
 
@@ -38,6 +40,7 @@ class Screen {
   Toolbar toolbar_;
   Canvas canvas_;
   Story story_;
+  std::shared_ptr<const Picture> before_typing_;
 
   Scene asked_for_;
   double settled_at_ = 0;

@@ -51,6 +51,8 @@ void Sidebar::source(Widgets& widgets, const Workspace& workspace, const Box& bo
   if (!results.problem) shown.notes.insert(story.notes.begin(), story.notes.end());
   Box card;
   widgets.draw([&](Pen& pen) { card = draw_listing(pen, shown, box); });
+  if (!results.plan)
+    widgets.painter.paint(Rect{.box = card.grown(-1), .fill = widgets.theme.paper.faded(0.6), .radius = 8});
 
   // The first line of a kernel is its signature, which has no note to cover.
   const Box button{card.right - 62, card.top + 6, card.right - 6, card.top + 29};

@@ -47,11 +47,8 @@ void Toolbar::show(Widgets& widgets, Workspace& workspace, Box box, bool slow) {
   box.left += 2 * gap;
 
   const Results& results = workspace.results;
-  status_ = !complaint_.empty() ? complaint_
-            : slow              ? "Running…"
-            : results.picture   ? engine_sentence(results.engine)
-                                : "";
-  const Span span{status_, Font::sans, !complaint_.empty() ? theme.illegal.strong : slow ? theme.accent : theme.muted};
+  status_ = slow ? "Running…" : results.picture ? engine_sentence(results.engine) : "";
+  const Span span{status_, Font::sans, slow ? theme.accent : theme.muted};
   widgets.draw([&](Pen& pen) {
     constexpr double size = 13;
     std::vector<Spans> lines = pen.wrapped({span}, size, box.width());
@@ -70,7 +67,15 @@ void Toolbar::go_to(Widgets& widgets, Workspace& workspace, const Box& box) {
   if (std::exchange(workspace.to_focus_go_to, false)) ImGui::SetKeyboardFocusHere();
   const TextEdit edit = widgets.text_field("go_to", box, destination_, !complaint_.empty(), "Go to…");
   widgets.tooltip("An index such as 1000, a place such as 15, 2, or block:thread such as 3:232.  Key: G");
-  if (edit.changed || (!edit.active && ImGui::IsMouseClicked(ImGuiMouseButton_Left))) complaint_.clear();
+  if (edit.changed || ImGui::IsMouseClicked(ImGuiMouseButton_Left) || ImGui::IsKeyPressed(ImGuiKey_Escape))
+    complaint_.clear();
+  if (!complaint_.empty()) {
+    const Span span{complaint_, Font::sans, widgets.theme.illegal.strong};
+    const double width = std::min(widgets.fonts.width(complaint_, Font::sans, control_text) + 26, 700.0);
+    const Box card{box.left, box.bottom + 6, box.left + width, box.bottom + 44};
+    widgets.painter.paint(Rect{card, widgets.theme.illegal.pale, {span.colour}, 7});
+    widgets.label(card.grown(-12), span);
+  }
   if (!edit.entered || destination_.empty() || !workspace.results.picture) return;
   try {
     workspace.go_to(item_named(*workspace.results.picture, destination_));

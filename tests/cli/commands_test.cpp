@@ -29,6 +29,12 @@ TEST(Commands, CheckReportsTheDefaultLaunch) {
             Json({{"line", 5}, {"text", "i < n"}, {"true", 1000}, {"false", 24}, {"divergent_warps", 1}}));
 }
 
+TEST(Commands, TheTextReportWritesValidCppAndSaysWhatItDidNotCheck) {
+  const std::string report = gridscope({"check", "--grid", "2,2"}).out;
+  EXPECT_THAT(report, HasSubstr("flatAdd<<<dim3(2, 2), 256>>>"));
+  EXPECT_THAT(report, HasSubstr("Not checked: race"));
+}
+
 TEST(Commands, AFindingHasItsLineArrayAndCount) {
   Json finding = Json::parse(gridscope({"check", "--json", "--no-guard"}).out)["launches"][0]["findings"][2];
   EXPECT_THAT(finding["message"].get<std::string>(),

@@ -33,10 +33,15 @@ TEST(Grid, AnExpressionMeansWhatItDoesInHostCpp) {
 }
 
 TEST(Grid, ABadExpressionNamesItsCause) {
-  const std::vector<std::pair<std::string, std::string>> cases = {
-      {"ceil(n/", "brackets"},      {"n/", "expected an expression"},   {"n/(n-1000)", "divides by zero"},
-      {"n/0.0", "no finite value"}, {"1; return", "not an expression"}, {"1) + (2", "brackets"},
-      {"n // 2", "brackets"}};
+  const std::vector<std::pair<std::string, std::string>> cases = {{"ceil(n/", "brackets"},
+                                                                  {"n/", "expected an expression"},
+                                                                  {"n/(n-1000)", "divides by zero"},
+                                                                  {"n/(n-1000.0)", "no finite value"},
+                                                                  {"n/0+4", "division by zero"},
+                                                                  {"4%0", "is zero"},
+                                                                  {"1; return", "not an expression"},
+                                                                  {"1) + (2", "brackets"},
+                                                                  {"n // 2", "brackets"}};
   for (const auto& [text, cause] : cases)
     EXPECT_THAT(complaint_of([&] { grid_of({"--grid", text}); }), HasSubstr(cause)) << text;
 }

@@ -132,6 +132,7 @@ TEST_F(Window, AWrongEntryIsMarkedInPlaceAndTheLastPictureStaysDimmed) {
 
   type_in("block.x", "2000");
   EXPECT_THAT(text("problem"), HasSubstr("at most 1,024 threads"));
+  EXPECT_THAT(text("headline"), StartsWith("24 out-of-bounds"));
   click("nearest");
   EXPECT_EQ(text("problem"), "");
   EXPECT_EQ(state()["block"][0], 1024);
