@@ -90,7 +90,7 @@ void main() {
   if ((code & ILLEGAL) != 0u) {
     line = strong[5];
     fill = mix(pale[5], line, 0.3 * (1.0 - roomy));
-    float arm = clamp(shorter * 0.075, shorter >= 17.0 ? 2.4 : 1.6, 7.0) * unit;
+    float arm = clamp(shorter * 0.09, shorter >= 17.0 ? 2.4 : 1.6, 7.0) * unit;
     float inset = arm + clamp(shorter * 0.1, 1.2, 3.0) * unit;
     float mark = shorter >= 13.0  ? cross_mark(at - vec2(inset, size.y - inset), arm, 1.3 * unit)
                  : shorter >= 5.0 ? cross_mark(at - size / 2.0, shorter * 0.22 * unit, 1.1 * unit)
