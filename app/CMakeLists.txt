@@ -16,9 +16,12 @@ gridscope_library(engine PUBLIC gridscope_trace PRIVATE CUDA::toolkit)
 gridscope_library(launch PUBLIC gridscope_scene gridscope_engine)
 gridscope_library(analysis PUBLIC gridscope_launch)
 gridscope_library(figure PUBLIC gridscope_analysis PRIVATE Freetype::Freetype utf8cpp::utf8cpp)
-gridscope_library(pipeline PUBLIC gridscope_figure)
+gridscope_library(export PUBLIC gridscope_figure
+  PRIVATE cairo::cairo Freetype::Freetype ZLIB::ZLIB EXPAT::EXPAT utf8cpp::utf8cpp)
+gridscope_library(pipeline PUBLIC gridscope_export)
 gridscope_library(cli PUBLIC gridscope_pipeline PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-gridscope_library(ui PUBLIC gridscope_pipeline PRIVATE imgui::imgui glfw glad::glad nlohmann_json::nlohmann_json)
+# SDL 3 goes ahead of ImGui, which brings SDL 2 and its functions of the same names.
+gridscope_library(ui PUBLIC gridscope_pipeline PRIVATE SDL3::SDL3 imgui::imgui glfw glad::glad nlohmann_json::nlohmann_json)
 set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_DEFINITIONS GRIDSCOPE_VERSION="${PROJECT_VERSION}")
 
 add_executable(gridscope cli/main.cpp)

@@ -1,16 +1,16 @@
 #version 330 core
 // Draws a pixel of a cell. A frame costs what its pixels cost, however many threads the cells stand for.
 // Each kind of cell has a mark as well as a colour. Where a cell is too small for its mark, the mark is repeated across
-// the screen as a pattern.
+// the screen as a pattern. app/export/cell_shapes.cpp draws the same marks as shapes.
 
 // For each pixel along a side of a lattice: the nearest column or row, and where that starts and ends.
 uniform sampler2D lookups;
 uniform usampler2D codes;
 // Pixels in one of the figure's units.
 uniform float unit;
-// The four hues, then filtered, illegal and unwritten.
-uniform vec3 pale[7];
-uniform vec3 strong[7];
+// The four hues, then filtered, illegal, unwritten and the hatching.
+uniform vec3 pale[8];
+uniform vec3 strong[8];
 
 uniform vec4 place;
 uniform vec4 sides;
@@ -98,7 +98,7 @@ void main() {
     fill = mix(fill, line, mark);
     outlined = 0.75;
   } else if ((code & FILTERED) != 0u) {
-    vec3 amber = mix(strong[4], vec3(1.0, 0.68, 0.1), 0.55);
+    vec3 amber = strong[7];
     line = mix(strong[4], amber, 0.6);
     fill = mix(pale[4], amber, 0.2 * (1.0 - roomy));
     fill = mix(fill, mix(line, amber, roomy), stripes(screen.x - screen.y, period, 1.25 * unit) * mix(0.8, 0.5, labelled));

@@ -31,6 +31,12 @@ std::string position_text(const Dim3& position, int rank) {
   return rank == 1 ? text : "(" + text + ")";
 }
 
+std::string compact(const Dim3& position, int rank) {
+  std::string text = position_text(position, rank);
+  std::erase_if(text, [](char c) { return c == ' ' || c == '(' || c == ')'; });
+  return text;
+}
+
 std::string listed(const std::vector<std::string>& items, std::string_view last_word) {
   std::string text;
   for (std::size_t i = 0; i < items.size(); ++i) {

@@ -22,6 +22,8 @@ std::string_view agreeing(Count number, std::string_view one, std::string_view m
 std::string product_text(const Dim3& size, int rank);
 /// "3" or "(3, 2)"
 std::string position_text(const Dim3& position, int rank);
+/// "3,2"
+std::string compact(const Dim3& position, int rank);
 /// "A", "A and B", "A, B and C"
 std::string listed(const std::vector<std::string>& items, std::string_view last_word = "and");
 

@@ -5,7 +5,7 @@ namespace gridscope {
 int check_command(const Options& options, std::ostream& out) {
   Runner runner(options.engine);
   ProgramCache programs;
-  Checked checked{.plan = plan_launch(options.scene, programs), .engine = runner.engine()};
+  Checked checked{.plan = plan_launch(options.scene(), programs), .engine = runner.engine()};
   if (checked.plan.refusal) {
     checked.findings = {invalid_launch(*checked.plan.refusal)};
   } else {

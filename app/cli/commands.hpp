@@ -11,6 +11,7 @@ namespace gridscope {
 // Each returns the exit status.
 int check_command(const Options& options, std::ostream& out);
 int trace_command(const Options& options, std::ostream& out);
+int export_command(const Options& options, std::ostream& out);
 int lessons_command(std::ostream& out);
 
 /// What `check` reports. There is no run if CUDA would refuse the launch.

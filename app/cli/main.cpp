@@ -13,6 +13,7 @@ int run_command(const std::vector<std::string>& arguments) {
   switch (options->command) {
     case Command::check: return check_command(*options, std::cout);
     case Command::trace: return trace_command(*options, std::cout);
+    case Command::export_figure: return export_command(*options, std::cout);
     case Command::lessons: return lessons_command(std::cout);
     case Command::window: break;
   }

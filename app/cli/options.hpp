@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
 
-#include "app/scene/scene.hpp"
+#include "app/scene/document.hpp"
 
 namespace gridscope {
 
@@ -16,14 +17,27 @@ inline constexpr int exit_ok = 0;
 inline constexpr int exit_finding = 1;
 inline constexpr int exit_cannot_run = 2;
 
-enum class Command : std::uint8_t { window, check, trace, lessons };
+enum class Command : std::uint8_t { window, check, trace, export_figure, lessons };
+
+struct NamedDocument {
+  /// Its file, or its lesson's name.
+  std::filesystem::path path;
+  Document document;
+};
 
 struct Options {
   Command command = Command::window;
-  Scene scene;
+  /// At least one, and more only for `export`.
+  std::vector<NamedDocument> documents;
+  /// Whether the arguments say anything about the scene.
+  bool chose_scene = false;
   EngineChoice engine = EngineChoice::automatic;
   bool json = false;
   bool strict = false;
+  std::string output;
+  bool caption = false;
+
+  const Scene& scene() const { return documents.front().document.scene; }
 };
 
 /// Reads the arguments after the program's name. Returns nothing if they asked for help or the version, which it then

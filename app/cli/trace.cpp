@@ -44,7 +44,7 @@ void add_row(const Trace& trace, Count number, const ThreadDetail& thread, std::
 int trace_command(const Options& options, std::ostream& out) {
   Runner runner(options.engine);
   ProgramCache programs;
-  const Plan plan = plan_launch(options.scene, programs);
+  const Plan plan = plan_launch(options.scene(), programs);
   if (plan.refusal) throw Error("{}", invalid_launch(*plan.refusal).message);
   const Launch& launch = *plan.launch;
   Outcome run = runner.run(plan);

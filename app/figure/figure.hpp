@@ -8,8 +8,8 @@
 #include <variant>
 #include <vector>
 
+#include "app/base/geometry.hpp"
 #include "app/figure/fonts.hpp"
-#include "app/figure/geometry.hpp"
 #include "app/figure/theme.hpp"
 
 namespace gridscope {

@@ -76,12 +76,12 @@ class Folder {
 Folder folder_for(const Picture& picture, std::optional<Count> first, const FoldMeasures& measures, double room) {
   const Launch& launch = picture.launch();
   Folder folder(picture, measures, room);
-  folder.add({0}, smallest_fold_scale);
-  const bool few = real(launch.threads()) * measures.cell * smallest_fold_scale <= room;
-  if (few && folder.add(consecutive(0, launch.threads()), smallest_fold_scale)) return folder;
-  if (first) folder.add({*first}, smallest_fold_scale);
+  const bool few = real(launch.threads()) * measures.cell * measures.smallest_scale <= room;
+  if (few && folder.add(consecutive(0, launch.threads()), measures.smallest_scale)) return folder;
+  if (first) folder.add({*first}, measures.smallest_scale);
   for (const Count thread : landmark_threads(picture.trace, picture.report.counts))
-    folder.add({thread}, smallest_fold_scale);
+    folder.add({thread}, measures.smallest_scale);
+  folder.add({0}, measures.smallest_scale);
   const Count last = launch.blocks() - 1;
   // A few blocks are worth a little shrinking to see them all.
   folder.open(std::min<Count>(1, last), last <= 3 ? 0.85 : 1);

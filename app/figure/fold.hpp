@@ -25,13 +25,12 @@ struct FoldMeasures {
   double gap;
   double folded_blocks;
   double narrowest_block;
+  /// How far the diagram may shrink to show a landmark, or to need no folding at all.
+  double smallest_scale = 0.74;
 
   double width_of(const FoldedBlock& block) const;
   double width_of(const std::vector<FoldedBlock>& blocks) const;
 };
-
-/// How far a diagram may shrink to show a landmark, or to need no folding at all.
-inline constexpr double smallest_fold_scale = 0.74;
 
 /// The landmarks and `also` first, then as much more as fits in `room`. Only blocks with detail are opened.
 std::vector<FoldedBlock> fold_threads(const Picture& picture, std::optional<Count> also, const FoldMeasures& measures,

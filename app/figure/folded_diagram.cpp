@@ -56,7 +56,7 @@ class Diagram {
         launch_(picture_.launch()),
         box_(box),
         area_(box) {
-    area_.left += row_label_width;
+    area_.left += sheet.row_label_width;
     area_.right -= 2;
   }
 
@@ -64,6 +64,7 @@ class Diagram {
     const Focus focus = focus_on(picture_, sheet_.view.selected);
     if (focus.thread) sheet_.layout.wanted_blocks.push_back(launch_.block_of(*focus.thread));
     FoldMeasures measures = natural_measures();
+    measures.smallest_scale = std::max(measures.smallest_scale, pen_.smallest_text / index_size + 0.001);
     const std::vector<FoldedBlock> blocks = fold_threads(picture_, focus.thread, measures, area_.width());
     place_rows(measures, blocks);
     double x = area_.left;
@@ -91,6 +92,11 @@ class Diagram {
   FoldMeasures natural_measures() const {
     const std::size_t digits = std::to_string(std::max(launch_.threads(), launch_.data.size.volume()) - 1).size();
     const std::size_t own = compact(launch_.thread_idx(launch_.threads() - 1), launch_.block.rank).size();
+    if (!sheet_.interactive) {
+      // On a page the type may not shrink, so the spacing is as tight as it can be.
+      return {pen_.mono_width(std::max({digits, own, std::size_t{3}}), index_size) + 6.5, 4, 6, 40,
+              pen_.mono_width(block_titles(launch_.blocks() - 1).back().size(), index_size) + 20};
+    }
     return {.cell = std::max(38.0, pen_.mono_width(std::max(digits, own + 1), index_size) + 8),
             .padding = 8,
             .gap = 12,
@@ -135,7 +141,7 @@ class Diagram {
   }
 
   void write_in(const Box& cell, Span span, double size) {
-    const double fitted = pen_.size_to_fit({span}, size, cell.width() - 5);
+    const double fitted = pen_.size_to_fit({span}, size, cell.width() - 4);
     pen_.text(std::move(span), cell.centre(), fitted, Align::centre);
   }
 
@@ -183,7 +189,7 @@ class Diagram {
     const CellCode code = code_of_threads(threads, hue_of_block(launch_, blocks.begin));
     pen_.single_cell(cell, (code & cell::any_hue) != 0 && count > 1 ? code | cell::any_hue : code, CellStyle::keys);
     write_in(cell, {"…", Font::mono, theme_.ink}, type_size() * 1.06);
-    const Box wide = frame.grown(6 * scale_);
+    const Box wide = frame.grown(4 * scale_);
     const auto caption = [&](const std::string& text, double y) {
       write_in(Box::around({wide.centre().x, y}, wide.width(), 1), {text, Font::sans, theme_.muted},
                std::max(type_size() * 0.9, index_size * 0.9));
@@ -227,7 +233,7 @@ class Diagram {
     double reach = area_.left;
     for (const Slot& thread : threads) reach = arrows_from(thread).empty() ? reach : thread.box.right;
     const double cells = real(std::max<Count>(std::ssize(bins), 1));
-    const double widest = (area_.right - box_.left - row_label_width) / cells;
+    const double widest = (area_.right - box_.left - sheet_.row_label_width) / cells;
     const double width = std::min(std::max((reach - threads.front().box.left) / cells, thread_width), widest);
     const double left = std::min(threads.front().box.left, area_.right - width * cells);
 

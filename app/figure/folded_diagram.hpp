@@ -4,9 +4,6 @@
 
 namespace gridscope {
 
-/// Left of a one-dimensional picture, for the names of its rows.
-inline constexpr double row_label_width = 100;
-
 /// Blocks of threads with their indices, and an arrow from each thread to its element of the array below.
 void draw_folded_diagram(Sheet& sheet, const Box& box);
 

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "app/figure/picture.hpp"
-#include "app/figure/view.hpp"
+#include "app/scene/view.hpp"
 
 namespace gridscope {
 

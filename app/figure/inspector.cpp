@@ -30,6 +30,20 @@ double size_for(const Pen& pen, const std::vector<Spans>& lines, double size, do
 
 }  // namespace
 
+double draw_story(Pen& pen, const Story& story, const Box& box) {
+  constexpr double size = 14;
+  constexpr std::size_t any_lines = 99;
+  Box rest = box;
+  rest.top += pen.paragraph({{story.title, Font::sans_bold, pen.theme.ink}}, rest, size + 1, any_lines) + 3;
+  for (const Spans& line : formula_lines(pen, story.formulas, true)) {
+    rest.top += pen.paragraph(
+        line, rest, std::max(size_for(pen, formula_lines(pen, story.formulas, true), size, box.width() - 1), 11.5),
+        any_lines);
+  }
+  rest.top += 4;
+  return rest.top + pen.paragraph(pen.spans(story.verdict, Font::sans), rest, size, any_lines) - box.top;
+}
+
 void draw_inspector(Pen& pen, const Story& story, Box box) {
   constexpr double leading = 1.32;
   constexpr double smallest_readable = 11;

@@ -6,7 +6,7 @@
 
 #include "app/figure/pen.hpp"
 #include "app/figure/picture.hpp"
-#include "app/figure/view.hpp"
+#include "app/scene/view.hpp"
 
 namespace gridscope {
 
@@ -54,13 +54,25 @@ struct Sheet {
   const View& view;
   Layout& layout;
   Pen pen;
+  /// False for a page, which has no hints and no controls.
+  bool interactive = true;
+  /// Left of a one-dimensional picture, for the names of its rows.
+  double row_label_width = 100;
+
+  std::string hint(const char* text) const { return interactive ? text : ""; }
 };
 
 inline constexpr double heading_height = 30;
 /// Kept free under a volume, for its controls.
 inline constexpr double volume_controls_height = 30;
 
-/// The mapping of threads onto data: a headline, the view that suits the data's axes, and a legend.
+/// Below this width, as in one column of a page, panels go one under another.
+inline constexpr double narrow_width = 520;
+
+/// The view that suits the data's axes.
+void draw_mapping(Sheet& sheet, const Box& box);
+
+/// For the window: that view between its headline and its legend.
 Layout lay_out_mapping(const Picture& picture, const View& view, const Box& box, const Fonts& fonts,
                        const Theme& theme);
 

@@ -14,7 +14,7 @@ struct Entry {
   std::string text;
 };
 
-std::vector<Entry> entries_for(const Picture& picture) {
+std::vector<Entry> entries_for(const Picture& picture, const std::string& by_block) {
   const Counts& counts = picture.report.counts;
   const bool all_outside =
       counts.threads([](record::ThreadFlags flags) { return is_filtered(flags) && !is_out_of_bounds(flags); }).count ==
@@ -23,7 +23,7 @@ std::vector<Entry> entries_for(const Picture& picture) {
                         counts.arrays[*counts.main_array].read > 0;
   const CellCode blue = cell::hue(0);
   std::vector<Entry> entries = {
-      {cell::any_hue, {blue, cell::hue(1), cell::hue(2)}, "active, coloured by block"},
+      {cell::any_hue, {blue, cell::hue(1), cell::hue(2)}, by_block},
       {cell::filtered, {cell::filtered}, all_outside ? "out of bounds, filtered" : "filtered"},
       {cell::stray, {blue | cell::stray}, "out of bounds, yet runs"},
       {cell::illegal, {cell::illegal}, "illegal access"},
@@ -38,12 +38,14 @@ std::vector<Entry> entries_for(const Picture& picture) {
 
 double legend_height(double width) { return row_height * std::ceil(width_of_all_entries / std::max(width, 300.0)); }
 
-void draw_legend(Pen& pen, const Picture& picture, const Box& box) {
+double draw_legend(Pen& pen, const Picture& picture, const Box& box) {
   constexpr double spacing = 24;
   constexpr double indent = 8;
   std::vector<std::pair<Entry, Point>> placed;
   Point at{box.left, 0};
-  for (Entry& entry : entries_for(picture)) {
+  for (Entry& entry :
+       entries_for(picture, pen.theme.hues[0].pale == print_theme.hues[0].pale ? "active, shaded by block"
+                                                                               : "active, coloured by block")) {
     const double width = swatch * real(std::ssize(entry.samples)) + indent + pen.width(Span{entry.text}, text_size);
     if (at.x > box.left && at.x + width > box.right) at = {box.left, at.y + row_height};
     placed.emplace_back(std::move(entry), at);
@@ -57,6 +59,7 @@ void draw_legend(Pen& pen, const Picture& picture, const Box& box) {
     }
     pen.text({entry.text, Font::sans, pen.theme.muted}, {centre.x - swatch / 2 + indent, centre.y}, text_size);
   }
+  return at.y + row_height;
 }
 
 }  // namespace gridscope

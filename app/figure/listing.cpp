@@ -49,25 +49,35 @@ Box draw_listing(Pen& pen, const Listing& listing, const Box& box) {
   for (const Spans& line : lines)
     size = std::min(size, std::max(room / (pen.width(line, 1) + pen.mono_width(5, 1)), smallest_size));
 
-  const Box card{box.left, box.top, box.right, box.top + count * size * leading + 2 * padding};
+  // A line that is too long goes on in the next rows, and its note goes on the last of them.
+  std::vector<Spans> rows_of_text;
+  std::map<int, LineNote> notes;
+  for (int number = 1; number <= std::ssize(lines); ++number) {
+    std::ranges::move(pen.wrapped(lines[number - 1], size, room), std::back_inserter(rows_of_text));
+    if (const auto found = listing.notes.find(number); found != listing.notes.end())
+      notes[static_cast<int>(rows_of_text.size())] = found->second;
+  }
+  lines = std::move(rows_of_text);
+
+  const Box card{box.left, box.top, box.right, box.top + real(std::ssize(lines)) * size * leading + 2 * padding};
   pen.add(Rect{card, theme.paper, {theme.rule}, 8});
   Box rows = card;
   rows.top += padding;
   for (int number = 1; number <= std::ssize(lines); ++number) {
     const Box row = rows.cut_top(size * leading);
     Spans& line = lines[number - 1];
-    if (const auto found = listing.notes.find(number); found != listing.notes.end()) {
+    if (const auto found = notes.find(number); found != notes.end()) {
       const LineNote& note = found->second;
       const Colour band = note.tone == Tone::filtered ? theme.filtered.pale : theme.illegal.pale;
       if (note.decisive) pen.add(Rect{.box = {row.left + 1, row.top, row.right - 1, row.bottom}, .fill = band});
       const double free = room - pen.width(line, size) - size * 0.6;
-      const std::string text = pen.first_fitting(note.texts, Font::mono_bold, size * 0.88, free);
+      const std::string text =
+          pen.first_fitting(note.texts, Font::mono_bold, std::max(size * 0.88, pen.smallest_text), free);
       const Span span{text.empty() ? note.texts.back() : text, Font::mono_bold, theme.of(note.tone)};
-      const double fitted = pen.size_to_fit({span}, size * 0.95, free);
+      const double fitted = pen.size_to_fit({span}, std::max(size * 0.95, pen.smallest_text), free);
       if (fitted >= 7) pen.text(span, {row.right - padding, row.centre().y}, fitted, Align::right);
     }
-    const double fitted = pen.size_to_fit(line, size, room);
-    pen.add(Text{std::move(line), {row.left + padding, row.centre().y}, fitted});
+    pen.add(Text{std::move(line), {row.left + padding, row.centre().y}, size});
   }
   return card;
 }

@@ -47,7 +47,7 @@ void lay_out_vector(Sheet& sheet, Box box) {
   const PlaneFit fit = fit_plane(sheet, Item::Kind::thread, box);
   const bool labelled = draw_plane(sheet, fit, CameraId::threads);
   const std::string how = labelled ? "showing " + labels_remark(sheet) : order_remark(sheet.picture);
-  sheet.pen.heading(heading, "Every thread", {how + "; scroll to zoom, drag to pan", how});
+  sheet.pen.heading(heading, "Every thread", {how + sheet.hint("; scroll to zoom, drag to pan"), how});
 }
 
 void head_data(Sheet& sheet, const Box& box, const Array& array, bool labelled) {
@@ -84,14 +84,14 @@ void draw_close_ups(Sheet& sheet, const Box& box) {
   const Tiling& data = picture.planes->data.tiling;
   const Count thread = focus.thread ? *focus.thread : nearest(threads, data.position_of(focus.elements.front()));
   const Count element = focus.elements.empty() ? nearest(data, threads.position_of(thread)) : focus.elements.front();
-  sheet.pen.heading(
-      threads_box, "Close up",
-      {"showing " + labels_remark(sheet) + "; click above to look elsewhere", "showing " + labels_remark(sheet)});
+  sheet.pen.heading(threads_box, "Close up",
+                    {"showing " + labels_remark(sheet) + sheet.hint("; click above to look elsewhere"),
+                     "showing " + labels_remark(sheet)});
   draw_close_up(sheet, {Item::Kind::thread, thread}, below_heading(threads_box, 24));
   draw_close_up(sheet, {Item::Kind::element, element}, below_heading(data_box, 24));
 }
 
-void lay_out_image(Sheet& sheet, const Box& box) {
+void lay_out_image(Sheet& sheet, Box box) {
   const auto cell_size = [&](bool stacked) {
     return fit_plane(sheet, Item::Kind::thread, below_heading(halves(box, stacked).first)).square;
   };
@@ -121,8 +121,9 @@ void lay_out_image(Sheet& sheet, const Box& box) {
       !arrangement.stacked && array != nullptr && size < 12 && box.bottom - close_up_top >= smallest_close_up;
   if (close_ups) threads.box.bottom = data.box.bottom = bottom;
 
-  const std::string shown =
-      draw_plane(sheet, threads, CameraId::threads) ? "showing " + labels_remark(sheet) : "scroll to zoom";
+  const std::string shown = draw_plane(sheet, threads, CameraId::threads) ? "showing " + labels_remark(sheet)
+                            : sheet.interactive                           ? "scroll to zoom"
+                                                                          : "coloured by block";
   const std::string edge = threads.data_edge ? "; the dashed line is the edge of the data" : "";
   sheet.pen.heading(threads_box, "Threads",
                     {shown + edge, shown + (threads.data_edge ? "; dashed: the data's edge" : ""), shown});
@@ -134,12 +135,14 @@ void lay_out_image(Sheet& sheet, const Box& box) {
 }
 
 void lay_out_volume(Sheet& sheet, Box box) {
-  const Box volume = box.cut_left((box.width() - gutter) * 0.5);
-  box.cut_left(gutter - plane_margin);
+  const bool narrow = box.width() < narrow_width;
+  const Box volume = narrow ? box.cut_top(box.height() * 0.48) : box.cut_left((box.width() - gutter) * 0.5);
+  if (!narrow) box.cut_left(gutter - plane_margin);
   const bool apart = draw_volume(sheet, below_heading(volume));
   sheet.pen.heading(
       volume, "Threads",
-      {apart ? "drag to orbit, scroll to zoom" : "drag to orbit; too many blocks to pull apart", "drag to orbit"});
+      {sheet.hint(apart ? "drag to orbit, scroll to zoom" : "drag to orbit; too many blocks to pull apart"),
+       sheet.hint("drag to orbit")});
 
   const Array* array = sheet.picture.main_array();
   const auto [slices_box, data_box] = halves(box, true);
@@ -157,6 +160,11 @@ void lay_out_volume(Sheet& sheet, Box box) {
 
 }  // namespace
 
+void draw_mapping(Sheet& sheet, const Box& box) {
+  constexpr std::array by_rank = {lay_out_vector, lay_out_image, lay_out_volume};
+  by_rank[sheet.picture.launch().data.rank - 1](sheet, box);
+}
+
 Layout lay_out_mapping(const Picture& picture, const View& view, const Box& box, const Fonts& fonts,
                        const Theme& theme) {
   Layout layout;
@@ -167,11 +175,7 @@ Layout lay_out_mapping(const Picture& picture, const View& view, const Box& box,
   body.bottom -= 8;
   constexpr double smallest_body = 200;
   if (body.width() < smallest_body || body.height() < smallest_body) return layout;
-  switch (picture.launch().data.rank) {
-    case 1: lay_out_vector(sheet, body); break;
-    case 2: lay_out_image(sheet, body); break;
-    default: lay_out_volume(sheet, body);
-  }
+  draw_mapping(sheet, body);
   return layout;
 }
 

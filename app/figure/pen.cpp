@@ -2,6 +2,13 @@
 
 namespace gridscope {
 
+void Pen::add(Element element) {
+  const auto* text = std::get_if<Text>(&element);
+  const auto is_blank = [](const Span& span) { return span.text.empty(); };
+  if (text == nullptr || (text->size >= smallest_text && !std::ranges::all_of(text->spans, is_blank)))
+    figure_.push_back(std::move(element));
+}
+
 void Pen::arrow(std::vector<Point> points, Stroke stroke, double head) {
   const Point tip = points.back();
   const Point way = tip - points[points.size() - 2];
@@ -58,6 +65,7 @@ std::vector<Spans> Pen::wrapped(const Spans& spans, double size, double room) co
       // A word with the space ahead of it. One without a space belongs to the word before.
       const std::size_t end = std::min(span.text.find(' ', start + 1), span.text.size());
       Span word{span.text.substr(start, end - start), span.font, span.colour};
+      std::ranges::replace_if(word.text, [](char c) { return c == '\n' || c == '\t'; }, ' ');
       const bool may_break = used > 0 && (word.text[0] == ' ' || lines.back().back().text.ends_with(' '));
       if (may_break && used + width(word, size) > room) {
         if (word.text[0] == ' ') word.text.erase(0, 1);
@@ -80,7 +88,8 @@ double Pen::paragraph(const Spans& spans, const Box& box, double size, std::size
   constexpr double leading = 1.3;
   std::vector<Spans> lines = wrapped(spans, size, box.width());
   const auto too_wide = [&](const Spans& line) { return width(line, size) > box.width(); };
-  while ((lines.size() > most_lines || std::ranges::any_of(lines, too_wide)) && size > 5) {
+  while ((lines.size() > most_lines || std::ranges::any_of(lines, too_wide)) &&
+         size - 0.5 >= std::max(smallest_text, 5.0)) {
     size -= 0.5;
     lines = wrapped(spans, size, box.width());
   }

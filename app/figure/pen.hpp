@@ -14,8 +14,10 @@ class Pen {
   Pen(Figure& figure, const Fonts& fonts, const Theme& colours) : theme(colours), figure_(figure), fonts_(fonts) {}
 
   const Theme& theme;
+  /// Text is never written smaller than this: a label that would be is left out.
+  double smallest_text = 0;
 
-  void add(Element element) { figure_.push_back(std::move(element)); }
+  void add(Element element);
   void text(Span span, Point anchor, double size, Align align = Align::left) {
     add(Text{{std::move(span)}, anchor, size, align});
   }

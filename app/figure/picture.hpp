@@ -32,6 +32,10 @@ struct Picture {
 
 Planes make_planes(const Trace& trace, const Counts& counts);
 
+inline Picture make_picture(const Trace& trace, const Report& report) {
+  return {trace, report, std::make_shared<const Planes>(make_planes(trace, report.counts))};
+}
+
 /// Whether the launch is a row of blocks of a row of threads, which is wrapped like text.
 bool is_linear(const Launch& launch);
 int hue_of_block(const Launch& launch, Count block);

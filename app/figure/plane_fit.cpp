@@ -1,4 +1,3 @@
-#include "app/figure/folded_diagram.hpp"
 #include "app/figure/plane_panel.hpp"
 
 namespace gridscope {
@@ -36,7 +35,7 @@ PlaneFit fit_plane(const Sheet& sheet, Item::Kind kind, const Box& box, double l
   PlaneFit fit{kind, of_threads ? &picture.planes->threads : &picture.planes->data, box, box};
   const Tiling& tiling = fit.plane->tiling;
   const bool lines = of_threads && is_linear(picture.launch());
-  fit.box.left += picture.launch().data.rank == 1 ? row_label_width : plane_margin;
+  fit.box.left += picture.launch().data.rank == 1 ? sheet.row_label_width : plane_margin;
   fit.box.top += lines ? 2 : plane_margin;
   fit.box.right -= rim;
   fit.box.bottom -= rim;

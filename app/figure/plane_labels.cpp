@@ -49,7 +49,8 @@ void label_axis(Pen& pen, const Ticks& ticks, const std::string& name) {
   constexpr double spacing = 12;
   const auto long_form = [&](Count index) { return fmt::format("{} = {}", name, index); };
   const bool all_long =
-      !name.empty() && pen.mono_width(long_form(ticks.last()).size(), axis_size * 0.8) + 9 <= ticks.pitch();
+      !name.empty() &&
+      pen.mono_width(long_form(ticks.last()).size(), std::max(axis_size * 0.8, pen.smallest_text)) + 9 <= ticks.pitch();
   const double size =
       all_long ? pen.size_to_fit({pen.label(long_form(ticks.last()))}, axis_size, ticks.pitch() - 9) : axis_size;
   const double digits = pen.mono_width(std::to_string(ticks.last()).size(), size);
@@ -67,7 +68,10 @@ void label_axis(Pen& pen, const Ticks& ticks, const std::string& name) {
   double free_to = room.to + 2;
   if (const double length = pen.mono_width(name.size(), size); !all_long && !name.empty() && length < room.length()) {
     // After the last number if there is room, else in place of the last few.
-    const double start = std::min(ticks.middle(ticks.last()) + digits / 2 + spacing, room.to - length);
+    const double end = ticks.frame.interval(ticks.axis, 0, (ticks.last() + 1) * ticks.period).to;
+    const bool inside = ticks.axis == 1 && end - room.from > 2.2 * length;
+    const double start =
+        std::min(inside ? end - length : ticks.middle(ticks.last()) + digits / 2 + spacing, room.to - length);
     write(pen.label(name), start + length / 2, ticks.axis == 1);
     free_to = start - spacing / 2;
   }
@@ -160,12 +164,6 @@ void label_slices(Sheet& sheet, const PlaneFrame& frame, const std::vector<Count
 
 }  // namespace
 
-std::string compact(const Dim3& position, int rank) {
-  std::string text = position_text(position, rank);
-  std::erase_if(text, [](char c) { return c == ' ' || c == '(' || c == ')'; });
-  return text;
-}
-
 std::string global_index_text(const Picture& picture, Count thread) {
   const std::optional<std::size_t> variable = picture.launch().global_index;
   const std::optional<ThreadDetail> detail = picture.trace.detail_of(thread);
@@ -211,7 +209,8 @@ bool label_cells(Sheet& sheet, const PlaneFrame& frame, const std::vector<Bin>& 
     const double by_width = (frame.cell.x * 0.86 - 2) / sheet.pen.mono_width(std::max<std::size_t>(characters, 1), 1);
     return std::min({by_width, frame.cell.y * 0.62, std::max(13.0, std::min(frame.cell.x, frame.cell.y) * 0.32)});
   };
-  if (size_for(1) < smallest_label) return false;
+  const double smallest = std::max(smallest_label, sheet.pen.smallest_text);
+  if (size_for(1) < smallest) return false;
 
   const Launch& launch = sheet.picture.launch();
   const Plane& plane = *frame.fit.plane;
@@ -241,7 +240,7 @@ bool label_cells(Sheet& sheet, const PlaneFrame& frame, const std::vector<Bin>& 
   if (of_threads && labels_in_use(sheet) == Labels::thread_idx) longest = longest_thread_label(sheet);
   const double size = size_for(longest);
   if (size >= smallest_label * 0.7) std::ranges::copy(blocks, std::back_inserter(sheet.layout.wanted_blocks));
-  if (size < smallest_label) return false;
+  if (size < smallest) return false;
   for (std::size_t i = 0; i < labels.size(); ++i) {
     // In the part of the cell that is in view, and whole or not at all: half a number is a wrong number.
     if (sheet.pen.width(labels[i], size) > rooms[i].width() || size * Fonts::cap_height + 2 > rooms[i].height())

@@ -20,9 +20,6 @@ void label_axes(Sheet& sheet, const PlaneFrame& frame, const std::vector<Count>&
 std::string label_of(const Sheet& sheet, const Item& item);
 std::size_t longest_thread_label(const Sheet& sheet);
 
-/// "3,2": a position, as short as it can be.
-std::string compact(const Dim3& position, int rank);
-
 /// The recorded global index; empty if the thread has none, or its detail is not at hand.
 std::string global_index_text(const Picture& picture, Count thread);
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/figure/plane.hpp"
-#include "app/figure/view.hpp"
+#include "app/scene/view.hpp"
 
 namespace gridscope {
 

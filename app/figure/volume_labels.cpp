@@ -25,17 +25,25 @@ void draw_compass(Pen& pen, const Solid& solid, const Point& centre) {
   }
 }
 
+/// In the first corner that the solid leaves free.
 Box compass_box(const Panel& panel) {
-  return Box::around(panel.box.origin() + compass_size * 0.5, compass_size.x, compass_size.y);
+  const Box centres =
+      Box::around(panel.box.centre(), panel.box.width() - compass_size.x, panel.box.height() - compass_size.y);
+  for (const Point& centre : centres.corners()) {
+    const auto is_free = [&](const Point& at) { return !panel.pick(at); };
+    if (std::ranges::all_of(Box::around(centre, 36, 44).corners(), is_free))
+      return Box::around(centre, compass_size.x, compass_size.y);
+  }
+  return {};
 }
 
 /// Whether all of `box` is in view and over `item`, or over nothing if that is empty.
-bool lies_on(const Panel& panel, const Box& box, const std::optional<Item>& item) {
-  return box.within(panel.box) == box && box.within(compass_box(panel).grown(8)).empty() &&
+bool lies_on(const Panel& panel, const Box& compass, const Box& box, const std::optional<Item>& item) {
+  return box.within(panel.box) == box && box.within(compass.grown(8)).empty() &&
          std::ranges::all_of(box.corners(), [&](const Point& corner) { return panel.pick(corner) == item; });
 }
 
-void label_blocks(Sheet& sheet, const Solid& solid, const Panel& panel) {
+void label_blocks(Sheet& sheet, const Solid& solid, const Panel& panel, const Box& compass) {
   const Tiling& tiling = sheet.picture.planes->threads.tiling;
   const Point width = solid.step(0) * real(tiling.tile.x);
   const double pitch = std::abs((solid.corner_of({tiling.tile.x, 0, 0}) - solid.corner_of({0, 0, 0})).x);
@@ -47,12 +55,12 @@ void label_blocks(Sheet& sheet, const Solid& solid, const Panel& panel) {
     const Dim3 cell{block * tiling.tile.x, tiling.size().y - 1, back_is_lower ? tiling.size().z - 1 : 0};
     const Point middle = solid.corner_of(cell) + solid.step(1) + solid.step(2) * (back_is_lower ? 1 : 0) + width * 0.5;
     const Point at = middle + Point{0, std::abs(width.y / width.x) * length / 2 + 9};
-    if (!lies_on(panel, Box::around(at, length, axis_size * Fonts::cap_height), std::nullopt)) continue;
+    if (!lies_on(panel, compass, Box::around(at, length, axis_size * Fonts::cap_height), std::nullopt)) continue;
     sheet.pen.text(sheet.pen.label(fmt::format("blockIdx.x = {}", block)), at, axis_size, Align::centre);
   }
 }
 
-void label_faces(Sheet& sheet, const Solid& solid, const Panel& panel) {
+void label_faces(Sheet& sheet, const Solid& solid, const Panel& panel, const Box& compass) {
   const Tiling& tiling = sheet.picture.planes->threads.tiling;
   const auto area_of = [&](int normal) {
     return std::abs(cross(solid.step((normal + 1) % axes), solid.step((normal + 2) % axes)));
@@ -70,7 +78,8 @@ void label_faces(Sheet& sheet, const Solid& solid, const Panel& panel) {
         const Point at =
             face.corner + solid.step(face.along[0]) * (real(u) + 0.5) + solid.step(face.along[1]) * (real(v) + 0.5);
         const Item item{Item::Kind::thread, tiling.number_at(face.cell(u, v))};
-        if (!lies_on(panel, Box::around(at, sheet.pen.mono_width(characters, size), size * Fonts::cap_height), item))
+        if (!lies_on(panel, compass, Box::around(at, sheet.pen.mono_width(characters, size), size * Fonts::cap_height),
+                     item))
           continue;
         sheet.layout.wanted_blocks.push_back(sheet.picture.launch().block_of(item.number));
         sheet.pen.text({label_of(sheet, item), Font::mono, sheet.pen.theme.ink}, at, size, Align::centre);
@@ -82,9 +91,10 @@ void label_faces(Sheet& sheet, const Solid& solid, const Panel& panel) {
 }  // namespace
 
 void label_volume(Sheet& sheet, const Solid& solid, const Panel& panel) {
-  draw_compass(sheet.pen, solid, compass_box(panel).centre());
-  label_blocks(sheet, solid, panel);
-  label_faces(sheet, solid, panel);
+  const Box compass = compass_box(panel);
+  if (!compass.empty()) draw_compass(sheet.pen, solid, compass.centre());
+  label_blocks(sheet, solid, panel, compass);
+  label_faces(sheet, solid, panel, compass);
 }
 
 }  // namespace gridscope

@@ -126,7 +126,7 @@ void draw_face(Pen& pen, const Plane& plane, const Solid& solid, const Face& fac
 
 bool draw_volume(Sheet& sheet, const Box& box) {
   Box area = box;
-  area.bottom -= volume_controls_height;
+  if (sheet.interactive) area.bottom -= volume_controls_height;
   const Plane& plane = sheet.picture.planes->threads;
   Box inner = area.grown(-4);
   inner.top += 8;

@@ -26,7 +26,7 @@ void Pipeline::show(const Scene& scene) {
 }
 
 void Pipeline::want_detail(const Picture& picture, std::vector<Count> blocks) {
-  if (std::ranges::all_of(blocks, [&](Count block) { return picture.trace.has_detail(block); })) return;
+  if (picture.trace.has_detail(blocks)) return;
   const std::scoped_lock lock(mutex_);
   const bool newest = !next_scene_ && !working_ && results_.picture.get() == &picture;
   if (!newest || blocks == last_blocks_) return;

@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
+#include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <system_error>
@@ -25,7 +27,17 @@ fs::path resource_path(const fs::path& relative) { return prefix() / "share/grid
 
 fs::path helper_path(std::string_view name) { return prefix() / "libexec/gridscope" / name; }
 
+fs::path state_folder() {
+  const char* chosen = std::getenv("XDG_STATE_HOME");
+  const char* home = std::getenv("HOME");
+  return (chosen != nullptr && *chosen == '/' ? fs::path(chosen)
+                                              : fs::path(home == nullptr ? "/" : home) / ".local/state") /
+         "gridscope";
+}
+
 std::string read_file(const fs::path& path) {
+  if (std::error_code ignored; fs::is_directory(path, ignored))
+    throw Error("Cannot read {}: it is a folder.", path.string());
   const std::ifstream file(path, std::ios::binary);
   if (!file) throw Error("Cannot read {}: {}.", path.string(), std::generic_category().message(errno));
   std::ostringstream contents;
@@ -34,14 +46,19 @@ std::string read_file(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::string_view contents) {
-  const fs::path draft = fmt::format("{}.{}.tmp", path.string(), getpid());
-  std::ofstream file(draft, std::ios::binary);
-  file << contents;
-  file.close();
-  std::error_code failure(file ? 0 : errno, std::generic_category());
-  if (!failure) fs::rename(draft, path, failure);
-  if (!failure) return;
+  // A link stays a link, and the file keeps its permissions.
   std::error_code ignored;
+  const fs::path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path) : path;
+  const fs::path draft = fmt::format("{}.{}.tmp", target.string(), getpid());
+  std::FILE* file = std::fopen(draft.c_str(), "wb");
+  bool written = file != nullptr && std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() &&
+                 std::fflush(file) == 0 && fsync(fileno(file)) == 0;
+  written = file != nullptr && std::fclose(file) == 0 && written;
+  std::error_code failure(written ? 0 : errno, std::generic_category());
+  if (const fs::file_status old = fs::status(target, ignored); fs::is_regular_file(old))
+    fs::permissions(draft, old.permissions(), ignored);
+  if (!failure) fs::rename(draft, target, failure);
+  if (!failure) return;
   fs::remove(draft, ignored);
   throw Error("Cannot write {}: {}.", path.string(), failure.message());
 }

@@ -27,7 +27,7 @@ Shape refolded(Count threads, int rank) {
 /// Keeps the way that the grid is chosen through a change of shape.
 Scene reshaped(const Scene& before, Scene after) {
   if (const std::string_view lesson = lesson_for(after.data.rank, after.block.rank, after.grid.rank);
-      lesson != after.lesson) {
+      !after.lesson.empty() && lesson != after.lesson) {
     const Scene launch = std::move(after);
     after = with_lesson(before, lesson);
     after.data = launch.data;
@@ -48,7 +48,10 @@ Scene with_lesson(const Scene& scene, std::string_view lesson) {
 }
 
 Scene with_data_rank(const Scene& scene, int rank) {
-  return reshaped(scene, with_lesson(scene, lesson_for(rank, rank, rank)));
+  const Scene example = with_lesson(scene, lesson_for(rank, rank, rank));
+  // A kernel of the user's own stays.
+  return reshaped(scene,
+                  scene.lesson.empty() ? with_sizes(scene, {example.data, example.block, example.grid}) : example);
 }
 
 Scene with_block_rank(const Scene& scene, int rank) {

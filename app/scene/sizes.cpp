@@ -107,8 +107,14 @@ Shape parse_shape(std::string_view text) {
 GridChoice parse_grid(std::string_view text) {
   const std::vector<std::string> parts = split_dimensions(text);
   GridChoice grid{.rank = static_cast<int>(parts.size())};
-  std::ranges::copy(parts, grid.expressions.begin());
+  std::ranges::replace_copy(parts, grid.expressions.begin(), std::string("auto"), std::string());
   return grid;
+}
+
+std::vector<std::string> grid_parts(const GridChoice& grid) {
+  std::vector<std::string> parts(grid.expressions.begin(), grid.expressions.begin() + grid.rank);
+  std::ranges::replace(parts, std::string(), std::string("auto"));
+  return parts;
 }
 
 }  // namespace gridscope

@@ -21,7 +21,9 @@ Count parse_count(std::string_view text);
 std::vector<std::string> split_dimensions(std::string_view text);
 
 Shape parse_shape(std::string_view text);
-/// Like a shape, but a part may also be a C++ expression.
+/// Like a shape, but a part may also be a C++ expression, or `auto` to round up.
 GridChoice parse_grid(std::string_view text);
+/// The parts that `parse_grid` would read as this grid.
+std::vector<std::string> grid_parts(const GridChoice& grid);
 
 }  // namespace gridscope

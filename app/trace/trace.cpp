@@ -28,6 +28,10 @@ bool Trace::has_detail(Count block) const {
   return std::ranges::any_of(details, [&](const auto& detail) { return detail->place_of(block).has_value(); });
 }
 
+bool Trace::has_detail(const std::vector<Count>& blocks) const {
+  return std::ranges::all_of(blocks, [&](Count block) { return has_detail(block); });
+}
+
 std::optional<ThreadDetail> Trace::detail_of(Count thread) const {
   for (const auto& detail : details) {
     if (std::optional<ThreadDetail> found = detail->thread(thread)) return found;

@@ -60,6 +60,7 @@ struct Trace {
   std::uint64_t final_bits(std::size_t array, Count element) const;
 
   bool has_detail(Count block) const;
+  bool has_detail(const std::vector<Count>& blocks) const;
   std::optional<ThreadDetail> detail_of(Count thread) const;
   /// Empty for an event that is no access to one of the launch's arrays.
   std::optional<Touch> touch_of(const record::Event& event) const;

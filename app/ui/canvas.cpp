@@ -55,12 +55,14 @@ void Canvas::show(Widgets& widgets, Workspace& workspace, const Box& box) {
 }
 
 void Canvas::refresh(const Widgets& widgets, const Workspace& workspace, const Box& box) {
-  if (!workspace.results.picture || (picture_ == workspace.results.picture && view_ == workspace.view && box_ == box))
+  if (!workspace.results.picture || (picture_ == workspace.results.picture && view_ == workspace.view && box_ == box &&
+                                     theme_ == workspace.figure.theme))
     return;
   layout_ = lay_out_mapping(*workspace.results.picture, workspace.view, box, widgets.fonts, widgets.theme);
   picture_ = workspace.results.picture;
   view_ = workspace.view;
   box_ = box;
+  theme_ = workspace.figure.theme;
 }
 
 void Canvas::move_camera(View& view, const Point& anchor, double factor, const Point& shift) const {
@@ -88,7 +90,7 @@ void Canvas::take_pointer(Widgets& widgets, Workspace& workspace, const Panel& p
     const Point shift = widgets.painter.units(io.MouseDelta);
     if (panel.camera_id() == CameraId::volume && button == ImGuiMouseButton_Left && !io.KeyShift) {
       view.orbit.yaw = std::remainder(view.orbit.yaw - shift.x * radians_per_unit, 2 * std::numbers::pi);
-      view.orbit.pitch = std::clamp(view.orbit.pitch + shift.y * radians_per_unit, -1.5, 1.5);
+      view.orbit.pitch = std::clamp(view.orbit.pitch + shift.y * radians_per_unit, -steepest_pitch, steepest_pitch);
     } else if (shift != Point()) {
       move_camera(view, panel.box.centre(), 1, shift);
     }

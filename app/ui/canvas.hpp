@@ -41,6 +41,7 @@ class Canvas {
   std::shared_ptr<const Picture> picture_;
   View view_;
   Box box_;
+  ThemeName theme_ = ThemeName::light;
   Layout layout_;
 
   std::optional<Zoom> zoom_;

@@ -3,12 +3,16 @@
 #include <iostream>
 
 #include "app/cli/options.hpp"
+#include "app/export/formats.hpp"
 #include "app/ui/window.hpp"
 
 int main(int argc, char** argv) {
   return gridscope::exit_status_of([&] {
     if (const auto options = gridscope::parse_options({argv + 1, argv + argc}, std::cout)) {
-      gridscope::ui::run_window(options->scene, options->engine);
+      const auto& [path, document] = options->documents.front();
+      const auto file =
+          gridscope::ending_of(path) == ".toml" ? std::optional(std::filesystem::absolute(path)) : std::nullopt;
+      gridscope::ui::run_window({document, options->engine, file, !options->chose_scene});
     }
     return gridscope::exit_ok;
   });

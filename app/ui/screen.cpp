@@ -1,6 +1,7 @@
 #include "app/ui/screen.hpp"
 
 #include "app/figure/inspector.hpp"
+#include "app/ui/file_menu.hpp"
 #include "app/ui/problem_card.hpp"
 
 namespace gridscope::ui {
@@ -19,9 +20,16 @@ double unit_for(const ImVec2& window) {
 
 }  // namespace
 
-Screen::Screen(const Scene& scene, EngineChoice engine, std::function<void()> wake)
-    : workspace_{.scene = scene}, asked_for_(scene), pipeline_(engine, std::move(wake)) {
-  pipeline_.show(scene);
+Screen::Screen(const Opening& opening, std::function<void()> wake)
+    : workspace_{.scene = opening.document.scene,
+                 .view = opening.document.view,
+                 .figure = opening.document.figure,
+                 .note = opening.document.note,
+                 .file = opening.file},
+      files_(workspace_, opening.engine, opening.resume),
+      asked_for_(workspace_.scene),
+      pipeline_(opening.engine, std::move(wake)) {
+  pipeline_.show(asked_for_);
 }
 
 std::optional<Focus> Screen::focus() const {
@@ -30,7 +38,7 @@ std::optional<Focus> Screen::focus() const {
 }
 
 void Screen::frame() {
-  const Theme& theme = widgets_.theme;
+  const Theme& theme = widgets_.theme = theme_named(workspace_.figure.theme);
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   const double unit = unit_for(window);
   apply_style(theme, unit);
@@ -49,26 +57,38 @@ void Screen::frame() {
   Box main{0, 0, size.x, size.y};
   const Box side = main.cut_left(sidebar_width);
   const Box bar = main.cut_top(bar_height);
-  const Box stage = main;
-  const Box inspector = main.cut_bottom(inspector_height);
 
-  handle_keys(workspace_);
-  canvas_.show(widgets_, workspace_, {main.left + margin, main.top + 16, main.right - margin, main.bottom - 10});
-  if (const std::optional<Focus> shown = focus()) story_ = story_of(*workspace_.results.picture, *shown);
-  widgets_.draw([&](Pen& pen) {
-    draw_inspector(pen, story_,
-                   {inspector.left + margin, inspector.top + 12, inspector.right - margin, inspector.bottom - 12});
-  });
-  if (const std::optional<Problem> problem = workspace_.problem()) problem_card(widgets_, workspace_, *problem, stage);
+  const bool key_pressed = ImGui::GetIO().InputQueueCharacters.Size > 0 || ImGui::IsKeyPressed(ImGuiKey_Escape);
+  if (key_pressed || ImGui::IsMouseClicked(ImGuiMouseButton_Left)) workspace_.notice = {};
+  if (!ImGui::IsPopupOpen("question")) {
+    handle_keys(workspace_);
+    handle_file_keys(workspace_);
+  }
+  workspace_.exporting ? export_panel_.preview(widgets_, workspace_, main) : show_picture(main);
+  if (const std::optional<Problem> problem = workspace_.problem()) problem_card(widgets_, workspace_, *problem, main);
   toolbar_.show(widgets_, workspace_, bar, ImGui::GetTime() - settled_at_ > seconds_until_slow);
   sidebar_.show(widgets_, workspace_, side, story_);
-  for (const Box& rule : {Box{0, bar.bottom - 1, size.x, bar.bottom}, Box{side.right, 0, side.right + 1, size.y},
-                          Box{inspector.left, inspector.top, size.x, inspector.top + 1}}) {
+  if (workspace_.exporting)
+    export_panel_.controls(widgets_, workspace_, {side.left + 18, bar.bottom + 12, side.right - 18, side.bottom});
+  for (const Box& rule : {Box{0, bar.bottom - 1, size.x, bar.bottom}, Box{side.right, 0, side.right + 1, size.y}}) {
     painter_.paint(Rect{.box = rule, .fill = theme.rule});
   }
+  files_.update(widgets_, main, !ImGui::IsAnyItemActive() && !canvas_.moving());
+  show_notice(widgets_, workspace_, main);
   ImGui::End();
   painter_.end_frame();
   ask_pipeline();
+}
+
+void Screen::show_picture(Box stage) {
+  const Box inspector = stage.cut_bottom(inspector_height);
+  canvas_.show(widgets_, workspace_, {stage.left + margin, stage.top + 16, stage.right - margin, stage.bottom - 10});
+  if (const std::optional<Focus> shown = focus()) story_ = story_of(*workspace_.results.picture, *shown);
+  widgets_.draw([&](Pen& pen) {
+    pen.add(Rect{.box = {inspector.left, inspector.top, inspector.right, inspector.top + 1}, .fill = pen.theme.rule});
+    draw_inspector(pen, story_,
+                   {inspector.left + margin, inspector.top + 12, inspector.right - margin, inspector.bottom - 12});
+  });
 }
 
 void Screen::keep_picture_while_typing() {
@@ -85,7 +105,8 @@ void Screen::ask_pipeline() {
     pipeline_.show(asked_for_);
   } else if (const std::optional<Focus> shown = focus()) {
     const Picture& picture = *workspace_.results.picture;
-    std::vector<Count> blocks = canvas_.layout().wanted_blocks;
+    std::vector<Count> blocks =
+        workspace_.exporting ? export_panel_.page().wanted_blocks : canvas_.layout().wanted_blocks;
     if (shown->thread) blocks.push_back(picture.launch().block_of(*shown->thread));
     pipeline_.want_detail(picture, std::move(blocks));
   }

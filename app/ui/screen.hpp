@@ -5,8 +5,11 @@
 #include <string>
 
 #include "app/ui/canvas.hpp"
+#include "app/ui/export_panel.hpp"
+#include "app/ui/file_actions.hpp"
 #include "app/ui/sidebar.hpp"
 #include "app/ui/toolbar.hpp"
+#include "app/ui/window.hpp"
 
 namespace gridscope::ui {
 
@@ -14,14 +17,17 @@ namespace gridscope::ui {
 class Screen {
  public:
   /// `wake` is called from another thread when there is something new to show.
-  Screen(const Scene& scene, EngineChoice engine, std::function<void()> wake);
+  Screen(const Opening& opening, std::function<void()> wake);
 
   /// Between ImGui's `NewFrame` and `Render`.
   void frame();
 
   /// Whether the next frame is wanted at once, or soon; if neither, only an event can change anything.
-  bool animating() const { return canvas_.moving(); }
-  bool working() const { return !workspace_.results.settled; }
+  bool animating() const { return !workspace_.exporting && canvas_.moving(); }
+  bool working() const { return !workspace_.results.settled || files_.working(); }
+  /// See `Desktop::serve`.
+  bool serve_desktop() { return files_.serve_desktop(); }
+  void drop(const char* file) { workspace_.to_open = file; }
 
   /// JSON: what is shown, and where the controls are.
   std::string state() const;
@@ -29,6 +35,7 @@ class Screen {
  private:
   /// Typing 2000 passes through 200, but the last good picture that the user meant is the one from before.
   void keep_picture_while_typing();
+  void show_picture(Box stage);
   void ask_pipeline();
   std::optional<Focus> focus() const;
 
@@ -36,6 +43,8 @@ class Screen {
   Painter painter_{fonts_};
   Widgets widgets_{painter_, fonts_, light_theme};
   Workspace workspace_;
+  FileActions files_;
+  ExportPanel export_panel_;
   Sidebar sidebar_;
   Toolbar toolbar_;
   Canvas canvas_;

@@ -30,12 +30,13 @@ Json places_of(const Item& item, const Layout& layout, const Painter& painter) {
 std::string Screen::state() const {
   const Results& results = workspace_.results;
   Json state = {{"frame", ImGui::GetFrameCount()},
-                {"settled", results.settled && results.scene == workspace_.scene && !animating()},
+                {"settled", !working() && results.scene == workspace_.scene && !animating()},
                 {"lesson", workspace_.scene.lesson},
                 {"data", json_of(workspace_.scene.data.size)},
                 {"block", json_of(workspace_.scene.block.size)},
                 {"status", toolbar_.status()},
                 {"problem", workspace_.problem().value_or(Problem()).sentence},
+                {"notice", workspace_.notice.text},
                 {"title", story_.title},
                 {"verdict", text_of(story_.verdict)},
                 {"formulas", Json::array()},

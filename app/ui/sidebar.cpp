@@ -3,6 +3,7 @@
 #include "app/figure/listing.hpp"
 #include "app/scene/edits.hpp"
 #include "app/scene/lessons.hpp"
+#include "app/ui/file_menu.hpp"
 #include "app/ui/launch_controls.hpp"
 
 namespace gridscope::ui {
@@ -21,13 +22,26 @@ void Sidebar::show(Widgets& widgets, Workspace& workspace, const Box& box, const
   painter.paint(Rect{.box = box, .fill = widgets.theme.panel});
   Box rest = box;
   const Box bar = rest.cut_top(bar_height);
-  lesson_menu(widgets, workspace, Box::around(bar.centre(), bar.width() - 2 * margin, control_height + 2));
+  Box row = Box::around(bar.centre(), bar.width() - 2 * margin, control_height + 2);
+  if (widgets.button("export", row.cut_right(76), workspace.exporting ? "Back" : "Export", !workspace.exporting))
+    workspace.exporting = !workspace.exporting;
+  widgets.tooltip("Compose a figure for notes or slides.  Key: E");
+  row.right -= 8;
+  file_menu(widgets, workspace, row.cut_right(68));
+  row.right -= 8;
+  lesson_menu(widgets, workspace, row);
+  if (workspace.exporting) return;
 
   ImGui::SetCursorScreenPos(painter.pixels(rest.origin()));
   ImGui::BeginChild("launch", painter.pixels(rest.size()));
   const double scrolled = painter.units({0, ImGui::GetScrollY()}).y;
   rest = {rest.left + margin, rest.top + 12 - scrolled, rest.right - margin, rest.bottom - 12 - scrolled};
   launch_controls(widgets, workspace, rest);
+  if (!workspace.note.empty()) {
+    widgets.draw([&](Pen& pen) {
+      rest.top += pen.paragraph({{workspace.note, Font::sans, pen.theme.muted}}, rest, 14, 12) + 4;
+    });
+  }
   source(widgets, workspace, {rest.left - 7, rest.top + 6, rest.right + 7, rest.bottom}, story);
   ImGui::EndChild();
 }

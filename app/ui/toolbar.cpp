@@ -7,10 +7,8 @@
 namespace gridscope::ui {
 namespace {
 
-constexpr int label_kinds = 3;
-
 void label_switch(Widgets& widgets, Workspace& workspace, const Box& box) {
-  const std::array<std::string, label_kinds> names = {"index", "threadIdx", "blockIdx"};
+  const std::vector<std::string> names(label_names.begin(), label_names.end());
   if (const auto chosen = widgets.segments("labels", box, names, static_cast<int>(workspace.view.labels))) {
     workspace.view.labels = static_cast<Labels>(*chosen);
   }
@@ -94,8 +92,9 @@ void handle_keys(Workspace& workspace) {
   if (pressed(ImGuiKey_G)) workspace.to_focus_go_to = true;
   if (pressed(ImGuiKey_Home) || pressed(ImGuiKey_0)) workspace.to_fit = true;
   if (pressed(ImGuiKey_B) && !workspace.scene.guard.empty()) workspace.scene.guarded = !workspace.scene.guarded;
-  if (pressed(ImGuiKey_L)) view.labels = static_cast<Labels>((static_cast<int>(view.labels) + 1) % label_kinds);
-  if (pressed(ImGuiKey_Escape)) view.selected.reset();
+  if (pressed(ImGuiKey_L))
+    view.labels = static_cast<Labels>((static_cast<std::size_t>(view.labels) + 1) % label_names.size());
+  if (pressed(ImGuiKey_Escape) && !std::exchange(workspace.exporting, false)) view.selected.reset();
 }
 
 }  // namespace gridscope::ui

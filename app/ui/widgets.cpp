@@ -38,6 +38,7 @@ void apply_style(const Theme& theme, double unit) {
   style.Colors[ImGuiCol_Border] = as_floats(theme.muted.faded(0.45));
   style.Colors[ImGuiCol_FrameBg] = style.Colors[ImGuiCol_ScrollbarBg] = style.Colors[ImGuiCol_NavCursor] = {};
   style.Colors[ImGuiCol_ScrollbarGrab] = as_floats(theme.rule);
+  style.Colors[ImGuiCol_ModalWindowDimBg] = {};
   ImGui::GetStyle() = style;
 }
 
@@ -185,6 +186,29 @@ TextEdit Widgets::text_field(const std::string& id, const Box& box, std::string&
   const Colour border = wrong ? theme.illegal.strong : edit.active ? theme.accent : theme.rule;
   painter.paint(Rect{.box = box, .stroke = {border, wrong || edit.active ? 1.5 : 1}, .radius = corner});
   return edit;
+}
+
+std::optional<bool> Widgets::question(const std::string& title, const Box& box, std::string& text) {
+  if (!ImGui::IsPopupOpen("question")) ImGui::OpenPopup("question");
+  ImGui::SetNextWindowPos(painter.pixels(box.origin()));
+  ImGui::SetNextWindowSize(painter.pixels(box.size()));
+  if (!ImGui::BeginPopupModal("question", nullptr,
+                              ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground))
+    return std::nullopt;
+  frame(box.grown(-2), theme.accent, 1.5);
+  Box rest = box.grown(-18);
+  label(rest.cut_top(24), {title, Font::sans_bold, theme.ink}, Align::left, 17);
+  Box row = rest.cut_bottom(control_height + 4);
+  std::optional<bool> answer;
+  if (button("cancel", row.cut_right(80), "Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape)) answer = false;
+  row.right -= 8;
+  if (button("confirm", row.cut_right(64), "OK", true)) answer = true;
+  row.right -= 8;
+  if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+  if (text_field("answer", row, text, false).entered) answer = true;
+  if (answer) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+  return answer;
 }
 
 }  // namespace gridscope::ui

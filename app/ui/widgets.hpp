@@ -39,7 +39,7 @@ class Widgets {
 
   Painter& painter;
   const Fonts& fonts;
-  const Theme& theme;
+  Theme theme;
   /// Where each control is in this frame, by its id.
   std::map<std::string, Box> boxes;
 
@@ -66,6 +66,8 @@ class Widgets {
   /// From 0 to 1.
   std::optional<double> slider(const std::string& id, const Box& box, double position);
   TextEdit text_field(const std::string& id, const Box& box, std::string& text, bool wrong, const char* hint = "");
+  /// A card over everything else that asks for a line of text. Returns whether the user confirmed it, once they answer.
+  std::optional<bool> question(const std::string& title, const Box& box, std::string& text);
 
  private:
   void frame(const Box& box, const Colour& border, double width = 1);

@@ -104,10 +104,21 @@ void draw_frame(GLFWwindow* window, Screen& screen) {
   glfwSwapBuffers(window);
 }
 
+/// While the clipboard holds our picture, other programs must get an answer when they ask for it.
+void wait_for_event(Screen& screen) {
+  constexpr double interval = 0.2;
+  while (screen.serve_desktop()) {
+    const double start = glfwGetTime();
+    glfwWaitEventsTimeout(interval);
+    if (glfwGetTime() - start < interval || !ImGui::GetCurrentContext()->InputEventsQueue.empty()) return;
+  }
+  glfwWaitEvents();
+}
+
 /// Returns when a frame is due. While nothing happens, none is.
 class Pacer {
  public:
-  void wait(const Screen& screen) {
+  void wait(Screen& screen) {
     const ImGuiContext& imgui = *ImGui::GetCurrentContext();
     if (!imgui.InputEventsTrail.empty() || !imgui.InputEventsQueue.empty() || screen.animating()) {
       frames_left_ = frames_after_event;
@@ -125,7 +136,7 @@ class Pacer {
       glfwWaitEventsTimeout(tooltip_delay);
       frames_left_ = frames_after_event;
     } else {
-      glfwWaitEvents();
+      wait_for_event(screen);
       // After a resize, a driver may draw one more frame at the old size.
       frames_left_ = 1;
     }
@@ -138,12 +149,16 @@ class Pacer {
 
 }  // namespace
 
-void run_window(const Scene& scene, EngineChoice engine) {
+void run_window(const Opening& opening) {
   const char* state_file = std::getenv("GRIDSCOPE_STATE_FILE");
   const Glfw glfw;
   GLFWwindow* window = open_window();
   const DearImGui imgui(window);
-  Screen screen(scene, engine, glfwPostEmptyEvent);
+  Screen screen(opening, glfwPostEmptyEvent);
+  glfwSetWindowUserPointer(window, &screen);
+  glfwSetDropCallback(window, [](GLFWwindow* target, int count, const char** files) {
+    if (count > 0) static_cast<Screen*>(glfwGetWindowUserPointer(target))->drop(files[0]);
+  });
   for (Pacer pacer; glfwWindowShouldClose(window) == GLFW_FALSE; pacer.wait(screen)) {
     draw_frame(window, screen);
     if (state_file != nullptr) write_file(state_file, screen.state());

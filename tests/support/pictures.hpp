@@ -7,7 +7,7 @@ namespace gridscope::testing {
 
 inline Picture picture_of(const Scene& scene) {
   const Outcome outcome = run_of(scene);
-  return {outcome.trace, outcome.report, std::make_shared<Planes>(make_planes(outcome.trace, outcome.report.counts))};
+  return make_picture(outcome.trace, outcome.report);
 }
 
 inline const Fonts& test_fonts() {

@@ -57,6 +57,8 @@ void RealWindow::open(const std::vector<std::string>& arguments, const std::stri
                                       "--unset=WAYLAND_DISPLAY",
                                       display_,
                                       "GRIDSCOPE_STATE_FILE=" + (folder_.path() / "state.json").string(),
+                                      "XDG_STATE_HOME=" + folder_.path().string(),
+                                      "SDL_FILE_DIALOG_DRIVER=none",
                                       gridscope_binary().string(),
                                       "--engine",
                                       "cpu"};

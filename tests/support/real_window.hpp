@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <reproc++/reproc.hpp>
 
-#include "app/figure/geometry.hpp"
+#include "app/base/geometry.hpp"
 #include "app/figure/theme.hpp"
 #include "tests/support/command.hpp"
 

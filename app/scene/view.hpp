@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "app/figure/geometry.hpp"
+#include "app/base/geometry.hpp"
 
 namespace gridscope {
 
@@ -27,6 +27,10 @@ struct Camera {
 };
 
 enum class CameraId : std::uint8_t { threads, data, volume };
+
+inline constexpr double steepest_pitch = 1.5;
+inline constexpr double widest_yaw = 7;
+inline constexpr double farthest_camera = 1e12;
 
 struct Orbit {
   /// In radians, from looking along z.

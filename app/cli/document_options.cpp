@@ -1,0 +1,155 @@
+#include "app/cli/document_options.hpp"
+
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "app/base/error.hpp"
+#include "app/base/words.hpp"
+#include "app/export/carried_scene.hpp"
+#include "app/scene/sizes.hpp"
+
+namespace gridscope {
+namespace {
+
+using Text = const std::string&;
+
+/// Puts the option's name ahead of any complaint.
+void on_behalf_of(std::string_view option, const auto& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    throw Error("{}: {}", option, error.what());
+  }
+}
+
+void assign(std::map<std::string, std::string>& to, std::string_view pair) {
+  const std::size_t equals = pair.find('=');
+  if (equals == std::string_view::npos) throw Error("'{}' needs the form NAME=VALUE.", pair);
+  to[std::string(trimmed(pair.substr(0, equals)))] = trimmed(pair.substr(equals + 1));
+}
+
+double number_in(std::string_view text, double lowest, double highest) {
+  text = trimmed(text);
+  double value = 0;
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
+  if (failure == std::errc() && end == text.end() && value >= lowest && value <= highest) return value;
+  throw Error("'{}' is not a number from {} to {}.", text, lowest, highest);
+}
+
+double points_in(std::string_view text) {
+  constexpr auto units =
+      std::to_array<std::pair<std::string_view, double>>({{"pt", 1}, {"in", 72}, {"cm", 72 / 2.54}, {"mm", 72 / 25.4}});
+  for (const auto& [unit, points] : units) {
+    if (!text.ends_with(unit)) continue;
+    const double width = number_in(text.substr(0, text.size() - unit.size()), 0, 1e6) * points;
+    if (width >= narrowest_figure && width <= widest_figure) return width;
+  }
+  throw Error("'{}' is not a width from {}pt to {}pt, in pt, in, cm or mm.", text, narrowest_figure, widest_figure);
+}
+
+Camera camera_in(std::string_view text) {
+  const std::vector<std::string> parts = CLI::detail::split(std::string(text), ',');
+  if (parts.size() != 3) throw Error("'{}' needs the form ZOOM,X,Y.", text);
+  return {
+      number_in(parts[0], 1, farthest_camera),
+      {number_in(parts[1], -farthest_camera, farthest_camera), number_in(parts[2], -farthest_camera, farthest_camera)}};
+}
+
+template <class Enum>
+Enum named(std::string_view text, const auto& names) {
+  const auto found = std::ranges::find(names, text);
+  if (found == names.end()) throw Error("'{}' is not {}.", text, listed({names.begin(), names.end()}, "or"));
+  return static_cast<Enum>(found - names.begin());
+}
+
+std::string form_of(const auto& names) { return fmt::to_string(fmt::join(names, "|")); }
+
+}  // namespace
+
+CLI::Option* DocumentOptions::add(CLI::App& app, const std::string& name, const std::string& form,
+                                  const std::string& help, Change change) {
+  const auto note = [this, name, change = std::move(change)](Text text) {
+    changes_.emplace_back([=](Document& document) { on_behalf_of(name, [&] { change(document, text); }); });
+  };
+  return app.add_option_function<std::string>(name, note, help)->type_name(form)->trigger_on_parse();
+}
+
+void DocumentOptions::add_launch_options(CLI::App& app) {
+  const auto add_sizes = [&](const char* name, auto& target, auto parse, const char* help) {
+    const auto set = [name, &target, parse](Text text) { on_behalf_of(name, [&] { target = parse(text); }); };
+    app.add_option_function<std::string>(name, set, help)->type_name("SIZES");
+  };
+  add_sizes("--n", sizes_.data, parse_shape, "The data's size, x first: 1000, 150,100 or 8,6,4");
+  add_sizes("--block", sizes_.block, parse_shape, "The block's dimensions: 256 or 16,16");
+  add_sizes("--grid", sizes_.grid, parse_grid,
+            "Numbers or C++ expressions, such as 'ceil(n/256.0)'. Default: round up");
+  app.add_flag_callback(
+      "--no-guard", [this] { changes_.emplace_back([](Document& to) { to.scene.guarded = false; }); },
+      "Take out the kernel's boundary check");
+  add(app, "--set", "NAME=VALUE", "A scalar argument", [](Document& to, Text text) { assign(to.scene.scalars, text); });
+  add(app, "--array", "NAME=SIZES", "An array's size in elements",
+      [](Document& to, Text text) { assign(to.scene.array_sizes, text); });
+  add(app, "--fill", "NAME=HOW", "An array's contents: zero, iota or random:LO:HI",
+      [](Document& to, Text text) { assign(to.scene.fills, text); });
+  add(app, "--index", "NAMES", "The variables that are a thread's place in the data, x first",
+      [](Document& to, Text text) { to.scene.index = split_dimensions(text); });
+  add(app, "--shared", "BYTES", "Dynamic shared memory",
+      [](Document& to, Text text) { to.scene.shared_bytes = parse_count(text); });
+  add(app, "--kernel", "NAME", "Which kernel of the source", [](Document& to, Text text) { to.scene.kernel = text; });
+  add(app, "--max-steps", "N", "How often a thread may go round loops",
+      [](Document& to, Text text) { to.scene.max_steps = parse_count(text); });
+  app.add_option("--view", "What to show")->check(CLI::IsMember({"mapping"}).description(""))->type_name("mapping");
+}
+
+void DocumentOptions::add_picture_options(CLI::App& app) {
+  app.option_defaults()->group("PICTURE");
+  add(app, "--theme", form_of(theme_names), "The colours",
+      [](Document& to, Text text) { to.figure.theme = named<ThemeName>(text, theme_names); });
+  add(app, "--labels", form_of(label_names), "What is written on threads",
+      [](Document& to, Text text) { to.view.labels = named<Labels>(text, label_names); });
+  add(app, "--thread", "N", "Select a thread, numbered over the whole launch",
+      [](Document& to, Text text) { to.view.selected = {Item::Kind::thread, parse_count(text)}; });
+  add(app, "--element", "N", "Select an element",
+      [](Document& to, Text text) { to.view.selected = {Item::Kind::element, parse_count(text)}; });
+  add(app, "--yaw", "RADIANS", "Orbit a volume to the right",
+      [](Document& to, Text text) { to.view.orbit.yaw = number_in(text, -widest_yaw, widest_yaw); });
+  add(app, "--pitch", "RADIANS", "Orbit it upwards",
+      [](Document& to, Text text) { to.view.orbit.pitch = number_in(text, -steepest_pitch, steepest_pitch); });
+  add(app, "--pull-apart", "0..1", "Part its blocks",
+      [](Document& to, Text text) { to.view.orbit.pulled_apart = number_in(text, 0, 1); });
+  add(app, "--cut-away", "0..1", "Cut off its near corner",
+      [](Document& to, Text text) { to.view.orbit.cut_away = number_in(text, 0, 1); });
+  for (std::size_t i = 0; i < camera_names.size(); ++i) {
+    add(app, fmt::format("--zoom-{}", camera_names[i]), "ZOOM,X,Y", "That panel's zoom and centre",
+        [i](Document& to, Text text) { to.view.cameras[i] = camera_in(text); });
+  }
+  app.option_defaults()->group("FIGURE");
+  add(app, "--preset", form_of(preset_names), "What it is laid out for. Default: page",
+      [](Document& to, Text text) { to.figure.preset = named<Preset>(text, preset_names); });
+  add(app, "--width", "LENGTH", "In place of the preset's: 12cm, 5in, 400pt",
+      [](Document& to, Text text) { to.figure.width = points_in(text); });
+  add(app, "--scale", "N", "A PNG's pixels to the point. Default: 3",
+      [](Document& to, Text text) { to.figure.scale = number_in(text, smallest_scale, largest_scale); });
+  for (const FigureSwitch& each : figure_switches) {
+    const auto set = [this, &each](std::int64_t count) {
+      changes_.emplace_back([&each, count](Document& to) { to.figure.*each.value = count > 0; });
+    };
+    app.add_flag_function(fmt::format("--{0},!--no-{0}", each.name), set, std::string(each.meaning));
+  }
+}
+
+Document DocumentOptions::apply_to(const std::string& name) const {
+  Document document;
+  if (name.find_first_of("./") != std::string::npos) {
+    document = open_document(name);
+  } else if (!name.empty()) {
+    document.scene = load_lesson(name);
+  }
+  document.scene = name.empty() ? scene_for(sizes_) : with_sizes(std::move(document.scene), sizes_);
+  for (const auto& change : changes_) change(document);
+  return document;
+}
+
+}  // namespace gridscope

@@ -1,0 +1,35 @@
+#pragma once
+
+// The options that change a document: its launch, its view and its figure.
+
+#include <CLI/App.hpp>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/scene/document.hpp"
+#include "app/scene/lessons.hpp"
+
+namespace gridscope {
+
+class DocumentOptions {
+ public:
+  void add_launch_options(CLI::App& app);
+  void add_picture_options(CLI::App& app);
+
+  /// Whether any was given.
+  bool any() const { return sizes_.data || sizes_.block || sizes_.grid || !changes_.empty(); }
+  /// A lesson or a file with the options applied; with no name, the lesson that suits them.
+  Document apply_to(const std::string& name) const;
+
+ private:
+  using Change = std::function<void(Document&, const std::string&)>;
+  CLI::Option* add(CLI::App& app, const std::string& name, const std::string& form, const std::string& help,
+                   Change change);
+
+  Sizes sizes_;
+  std::vector<std::function<void(Document&)>> changes_;
+};
+
+}  // namespace gridscope

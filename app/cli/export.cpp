@@ -1,0 +1,44 @@
+#include "app/cli/commands.hpp"
+#include "app/pipeline/exporter.hpp"
+#include "app/platform/files.hpp"
+
+namespace gridscope {
+namespace {
+
+std::vector<std::string> files_for(const Options& options) {
+  std::vector<std::string> files;
+  for (const NamedDocument& each : options.documents) {
+    std::string file = options.output;
+    if (const std::size_t mark = file.rfind('%'); mark != std::string::npos)
+      file.replace(mark, 1, each.path.stem().string());
+    if (std::ranges::count(files, file) > 0) {
+      throw Error(
+          "Two scenes would both be written to {}. A % in the name stands for each scene's own: -o 'figures/%.pdf'.",
+          file);
+    }
+    encoder_for(file);
+    files.push_back(std::move(file));
+  }
+  return files;
+}
+
+}  // namespace
+
+int export_command(const Options& options, std::ostream& out) {
+  const std::vector<std::string> files = files_for(options);
+  Exporter exporter(options.engine);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    Exported figure;
+    try {
+      figure = exporter.render(options.documents[i].document, encoder_for(files[i]));
+    } catch (const Error& error) {
+      throw Error("{} was not written. {}", files[i], error.what());
+    }
+    write_file(files[i], figure.bytes);
+    if (options.caption)
+      out << fmt::format("{}\nCaption: {}\nAlt text: {}\n", files[i], figure.caption, figure.alt_text);
+  }
+  return exit_ok;
+}
+
+}  // namespace gridscope

@@ -1,0 +1,90 @@
+#include "app/export/carried_scene.hpp"
+
+#include <expat.h>
+#include <zlib.h>
+
+#include <memory>
+
+#include "app/base/error.hpp"
+#include "app/export/formats.hpp"
+#include "app/platform/files.hpp"
+#include "app/scene/scene_file.hpp"
+
+namespace gridscope {
+namespace {
+
+constexpr std::size_t png_signature = 8;
+/// A chunk's length, type and checksum.
+constexpr std::size_t chunk_frame = 12;
+constexpr std::uintmax_t largest_file = std::uintmax_t{64} << 20;
+
+std::string big_endian(std::size_t value) {
+  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
+          static_cast<char>(value)};
+}
+
+/// Not compressed, and in no particular language.
+std::string text_chunk_start(std::string_view keyword) {
+  return fmt::format("iTXt{}{}", keyword, std::string(5, '\0'));
+}
+
+std::string scene_in_png(std::string_view png) {
+  const std::string start = text_chunk_start(scene_keyword);
+  for (std::size_t at = png_signature; at + chunk_frame <= png.size();) {
+    std::size_t length = 0;
+    for (const char byte : png.substr(at, 4)) length = length << 8 | static_cast<unsigned char>(byte);
+    const std::string_view chunk = png.substr(at + 4, length + 4);
+    if (chunk.size() == length + 4 && chunk.starts_with(start)) return std::string(chunk.substr(start.size()));
+    at += length + chunk_frame;
+  }
+  return "";
+}
+
+std::string scene_in_svg(std::string_view svg) {
+  struct Search {
+    bool inside = false;
+    std::string text;
+  } search;
+  const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser(XML_ParserCreateNS(nullptr, ' '),
+                                                                       XML_ParserFree);
+  XML_SetUserData(parser.get(), &search);
+  XML_SetElementHandler(
+      parser.get(),
+      [](void* state, const char* name, const char**) {
+        static_cast<Search*>(state)->inside = name == fmt::format("{} scene", scene_namespace);
+      },
+      [](void* state, const char*) { static_cast<Search*>(state)->inside = false; });
+  XML_SetCharacterDataHandler(parser.get(), [](void* state, const char* text, int length) {
+    if (auto& found = *static_cast<Search*>(state); found.inside) found.text.append(text, length);
+  });
+  return XML_Parse(parser.get(), svg.data(), static_cast<int>(svg.size()), 1) == XML_STATUS_OK ? search.text : "";
+}
+
+}  // namespace
+
+void add_png_text(std::string& png, std::string_view keyword, std::string_view text) {
+  const std::string chunk = text_chunk_start(keyword).append(text);
+  const uLong checksum = crc32_z(0, reinterpret_cast<const Bytef*>(chunk.data()), chunk.size());
+  // Ahead of the closing chunk, which is empty.
+  png.insert(png.size() - chunk_frame, big_endian(chunk.size() - 4) + chunk + big_endian(checksum));
+}
+
+Document open_document(const std::filesystem::path& file) {
+  const std::string ending = ending_of(file);
+  if (ending != ".toml" && ending != ".png" && ending != ".svg") {
+    throw Error("{} is not a scene. gridscope opens .toml scenes, and the .png and .svg figures that it exported.",
+                file.string());
+  }
+  if (std::error_code unknown; std::filesystem::file_size(file, unknown) > largest_file && !unknown) {
+    throw Error("{} is larger than the 64 MiB that a scene can be.", file.string());
+  }
+  const std::string contents = read_file(file);
+  if (ending == ".toml") return read_scene(contents, file.string());
+  const std::string scene = ending == ".png" ? scene_in_png(contents) : scene_in_svg(contents);
+  if (scene.empty())
+    throw Error("{} carries no scene. It is damaged, was not exported by gridscope, or lost it in another program.",
+                file.string());
+  return read_scene(scene, "the scene in " + file.string());
+}
+
+}  // namespace gridscope

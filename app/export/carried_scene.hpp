@@ -1,0 +1,22 @@
+#pragma once
+
+// The scene file that an exported PNG or SVG carries.
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "app/scene/document.hpp"
+
+namespace gridscope {
+
+inline constexpr std::string_view scene_keyword = "gridscope:scene";
+inline constexpr std::string_view scene_namespace = "urn:gridscope";
+
+/// Adds an iTXt chunk.
+void add_png_text(std::string& png, std::string_view keyword, std::string_view text);
+
+/// A scene file, or a PNG or an SVG that carries one.
+Document open_document(const std::filesystem::path& file);
+
+}  // namespace gridscope

@@ -1,0 +1,26 @@
+#include "app/export/formats.hpp"
+
+#include <cctype>
+
+#include "app/base/error.hpp"
+
+namespace gridscope {
+
+std::string ending_of(const std::filesystem::path& file) {
+  std::string ending = file.extension().string();
+  std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  return ending;
+}
+
+Encoder encoder_for(const std::filesystem::path& file) {
+  constexpr auto encoders = std::to_array<std::pair<std::string_view, Encoder>>(
+      {{".png", png_of}, {".svg", svg_of}, {".pdf", pdf_of}, {".tex", tikz_of}});
+  for (const auto& [ending, encoder] : encoders) {
+    if (ending == ending_of(file)) return encoder;
+  }
+  throw Error("A figure's name must end in .png, .svg, .pdf or .tex, and '{}' does not.", file.string());
+}
+
+std::string short_number(double value) { return fmt::to_string(std::round(value * 100) / 100 + 0.0); }
+
+}  // namespace gridscope

@@ -1,0 +1,137 @@
+#include <fmt/format.h>
+#include <utf8.h>
+
+#include <set>
+
+#include "app/export/formats.hpp"
+
+namespace gridscope {
+namespace {
+
+/// TeX holds a whole picture in memory, and slows down on long paths.
+constexpr std::size_t most_runs = 2500;
+constexpr std::size_t paths_per_command = 40;
+
+/// For the fonts that every TeX has, in which only the typewriter face has all of ASCII.
+std::string tex_of(char32_t code, bool mono) {
+  if (code <= ' ') return "\\ ";
+  if (code == U'×') return "$\\times$";
+  if (code == U'…') return mono ? "\\makebox[.525em]{\\tiny\\sffamily...}" : "\\ldots{}";
+  if (code == U'–') return "\\textsf{--}";
+  if (code > '~') {
+    const bool accented =
+        code >= U'À' && code <= U'ÿ' && std::u32string_view(U"ÐÞð÷þ").find(code) == std::u32string_view::npos;
+    return accented ? utf8::utf32to8(std::u32string(1, code)) : "?";
+  }
+  const auto c = static_cast<char>(code);
+  if (std::string_view("<>|\\{}_^~\"").find(c) != std::string_view::npos)
+    return fmt::format("\\texttt{{\\char{}}}", int{c});
+  // The braces keep ligatures from forming, and a package from having made the character special.
+  if (std::string_view("#$%&!?-'`:;").find(c) != std::string_view::npos) return fmt::format("{{\\char{}}}", int{c});
+  return {c};
+}
+
+class TikzSurface final : public Surface {
+ public:
+  std::string body;
+  std::set<std::uint32_t> colours;
+
+  void draw(const Rect& rect) override {
+    const std::string rounding = rect.radius > 0 ? fmt::format(",rounded corners={}bp", short_number(rect.radius)) : "";
+    body += fmt::format("\\path[{}{}] {};\n", paint_of(rect.fill, rect.stroke), rounding, rectangle(rect.box));
+  }
+
+  void draw(const Outlines& outlines) override {
+    std::string options = paint_of(outlines.fill, outlines.stroke);
+    if (const auto dashes = outlines.dashes())
+      options +=
+          fmt::format(",dash pattern=on {}bp off {}bp", short_number(dashes->first), short_number(dashes->second));
+    if (outlines.dot_spacing > 0) options += ",line cap=round";
+    for (std::size_t i = 0; i < outlines.paths.size(); ++i) {
+      if (i % paths_per_command == 0) body += fmt::format("{}\\path[{}]", i == 0 ? "" : ";\n", options);
+      body += '\n';
+      for (const Point& point : outlines.paths[i]) body += (&point == outlines.paths[i].data() ? "" : "--") + at(point);
+      if (outlines.closed) body += "--cycle";
+    }
+    body += ";\n";
+  }
+
+  void draw(const Text& text, const Point& start, double length) override {
+    std::string words;
+    for (const Span& span : text.spans) {
+      const bool mono = span.font == Font::mono || span.font == Font::mono_bold;
+      words += fmt::format("{{\\color{{{}}}\\{} ", name_of(span.colour),
+                           mono                      ? "ttfamily"
+                           : span.font == Font::sans ? "sffamily"
+                                                     : "sffamily\\bfseries");
+      for (const char32_t code : utf8::utf8to32(utf8::replace_invalid(span.text))) words += tex_of(code, mono);
+      words += '}';
+    }
+    body += fmt::format("\\node[rotate={}] at {} {{\\gridscopetext{{{}}}{{{:.3f}}}{{{}}}}};\n", text.upright ? 90 : 0,
+                        at(start), short_number(length), text.size / 10, words);
+  }
+
+  void begin_clip(const Box& box) override { body += fmt::format("\\begin{{scope}}\\clip {};\n", rectangle(box)); }
+  void end_clip() override { body += "\\end{scope}\n"; }
+
+  static std::string at(const Point& point) {
+    return fmt::format("({},{})", short_number(point.x), short_number(point.y));
+  }
+  static std::string rectangle(const Box& box) {
+    return at(box.origin()) + " rectangle " + at(box.origin() + box.size());
+  }
+
+ private:
+  std::string name_of(const Colour& colour) {
+    colours.insert(colour.rgb);
+    return fmt::format("gs{:06X}", colour.rgb);
+  }
+
+  std::string paint_of(const Colour& fill, const Stroke& stroke) {
+    std::string options = fmt::format("line width={}bp", short_number(stroke.width));
+    for (const auto& [name, colour] : {std::pair{"fill", fill}, {"draw", stroke.colour}}) {
+      if (colour.alpha > 0) options += fmt::format(",{}={}", name, name_of(colour));
+      if (colour.alpha > 0 && colour.alpha < 1) options += fmt::format(",{} opacity={}", name, colour.alpha);
+    }
+    return options;
+  }
+};
+
+std::string as_comment(std::string text) {
+  std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  return text;
+}
+
+}  // namespace
+
+std::string tikz_of(const Artwork& artwork) {
+  const Page& page = artwork.page;
+  TikzSurface surface;
+  paint(artwork, surface, most_runs);
+  std::string colours;
+  for (const std::uint32_t rgb : surface.colours)
+    colours += fmt::format("\\definecolor{{gs{0:06X}}}{{HTML}}{{{0:06X}}}\n", rgb);
+  const Point points = page.size * page.points_per_unit;
+  // \@nodocument is \relax only after \begin{document}.
+  return fmt::format(
+      R"tex(% Made by gridscope. Compile this with pdflatex, or \input it in a document that has \usepackage{{tikz}}.
+% Caption: {caption}
+% Alt text: {alt}
+\expandafter\ifx\csname @nodocument\endcsname\relax
+\def\gridscopebegin{{}}\def\gridscopeend{{}}\else
+\def\gridscopebegin{{\documentclass{{article}}\usepackage{{tikz}}%
+\usepackage[papersize={{{width}bp,{height}bp}},margin=0pt]{{geometry}}\pagestyle{{empty}}\begin{{document}}}}%
+\def\gridscopeend{{\end{{document}}}}\fi
+\gridscopebegin
+\noindent\scalebox{{{scale:.5f}}}{{\begin{{tikzpicture}}[x=1bp,y=-1bp,line join=round,every node/.style={{anchor=base west,inner sep=0,outer sep=0}}]
+\def\gridscopetext#1#2#3{{\resizebox{{#1bp}}{{\height}}{{\scalebox{{#2}}{{\normalfont\fontsize{{10}}{{10}}\selectfont\strut#3}}}}}}
+{colours}\useasboundingbox (0,0) rectangle {corner};
+{body}\end{{tikzpicture}}}}\gridscopeend%
+)tex",
+      fmt::arg("caption", as_comment(page.caption)), fmt::arg("alt", as_comment(page.alt_text)),
+      fmt::arg("width", short_number(points.x + 0.05)), fmt::arg("height", short_number(points.y + 0.05)),
+      fmt::arg("scale", page.points_per_unit), fmt::arg("colours", colours),
+      fmt::arg("corner", TikzSurface::at(page.size)), fmt::arg("body", surface.body));
+}
+
+}  // namespace gridscope

@@ -1,0 +1,33 @@
+#include "app/figure/caption.hpp"
+
+#include "app/base/words.hpp"
+
+namespace gridscope {
+
+std::string caption_of(const Picture& picture) {
+  const Headline& headline = picture.report.headline;
+  return fmt::format("The kernel {}: {} {}.", picture.trace.program->name, headline.detail, text_of(headline.title));
+}
+
+std::string alt_text_of(const Picture& picture) {
+  const Array* array = picture.main_array();
+  const std::string data = array == nullptr ? "the data" : "the array " + array->name;
+  const std::array<std::string, axes> looks = {
+      fmt::format("Blocks of threads in a row, with an arrow from each thread to its element of {} below.", data),
+      fmt::format("A grid of blocks of threads with the outline of the data over it, next to {} coloured by block.",
+                  data),
+      fmt::format("Blocks of threads as cubes, next to the same threads and {} as slices along z.", data)};
+  constexpr std::array<std::pair<CellCode, std::string_view>, 5> marks = {
+      {{cell::filtered, "Filtered threads are hatched."},
+       {cell::illegal, "Illegal accesses are crossed."},
+       {cell::stray, "Out-of-bounds threads that run are underlined."},
+       {cell::several, "Elements with several writers have a filled corner."},
+       {cell::unwritten, "Untouched elements are dotted."}}};
+  std::string text = looks[picture.launch().data.rank - 1];
+  for (const auto& [code, sentence] : marks) {
+    if ((picture.planes->kinds & code) != 0) text += fmt::format(" {}", sentence);
+  }
+  return text + " " + caption_of(picture);
+}
+
+}  // namespace gridscope

@@ -1,0 +1,31 @@
+#pragma once
+
+// A picture composed for course notes: no controls, tight margins, and no text under 7 points.
+
+#include <string>
+
+#include "app/analysis/launch_code.hpp"
+#include "app/figure/layout.hpp"
+
+namespace gridscope {
+
+inline constexpr double smallest_points = 7;
+
+struct Page {
+  Figure figure;
+  /// In units, from the origin.
+  Point size;
+  double points_per_unit = 1;
+  /// As in `Layout`. The page is complete once the trace has their detail.
+  std::vector<Count> wanted_blocks;
+  std::string caption;
+  /// For a reader who cannot see it.
+  std::string alt_text;
+};
+
+Page lay_out_page(const Picture& picture, Listing listing, const Document& document, const Fonts& fonts);
+
+/// The figure scaled about the origin, then moved.
+Figure transformed(Figure figure, double scale, const Point& shift);
+
+}  // namespace gridscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "app/export/formats.hpp"
+#include "app/pipeline/runner.hpp"
+
+namespace gridscope {
+
+struct Exported {
+  std::string bytes;
+  std::string caption;
+  std::string alt_text;
+};
+
+/// Takes documents all the way to a figure's bytes, on the caller's thread.
+class Exporter {
+ public:
+  explicit Exporter(EngineChoice engine) : runner_(engine) {}
+
+  /// Throws for a launch that CUDA would refuse, as that has no picture.
+  Exported render(const Document& document, Encoder encode);
+
+ private:
+  Runner runner_;
+  ProgramCache programs_;
+  Fonts fonts_;
+};
+
+}  // namespace gridscope

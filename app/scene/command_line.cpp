@@ -1,0 +1,97 @@
+#include "app/scene/command_line.hpp"
+
+#include <fmt/ranges.h>
+
+#include "app/base/error.hpp"
+#include "app/base/words.hpp"
+#include "app/scene/sizes.hpp"
+
+namespace gridscope {
+namespace {
+
+class Arguments {
+ public:
+  std::vector<std::string> words;
+
+  /// A value that starts with a minus would be taken for an option if it stood alone.
+  void add(std::string_view option, const std::string& value) {
+    if (value.starts_with('-')) return words.push_back(fmt::format("--{}={}", option, value));
+    words.insert(words.end(), {fmt::format("--{}", option), value});
+  }
+  void add_changed(std::string_view option, const auto& value, const auto& usual) {
+    if (value != usual) add(option, fmt::to_string(value));
+  }
+  template <class Enum>
+  void add_named(std::string_view option, Enum value, Enum usual, const auto& names) {
+    if (value != usual) add(option, std::string(names[static_cast<std::size_t>(value)]));
+  }
+};
+
+void add_launch(const Scene& scene, Arguments& arguments) {
+  arguments.add("n", compact(scene.data.size, scene.data.rank));
+  arguments.add("block", compact(scene.block.size, scene.block.rank));
+  // A grid of plain numbers in the lesson gives way to these sizes.
+  if (scene.grid != GridChoice{.rank = scene.data.rank})
+    arguments.add("grid", fmt::to_string(fmt::join(grid_parts(scene.grid), ",")));
+  if (!scene.guarded) arguments.words.emplace_back("--no-guard");
+  for (const auto& [option, values] :
+       {std::pair{"set", &scene.scalars}, {"array", &scene.array_sizes}, {"fill", &scene.fills}}) {
+    for (const auto& [name, value] : *values) arguments.add(option, fmt::format("{}={}", name, value));
+  }
+  if (!scene.index.empty()) arguments.add("index", fmt::to_string(fmt::join(scene.index, ",")));
+  arguments.add_changed("kernel", scene.kernel, "");
+  arguments.add_changed("shared", scene.shared_bytes, 0);
+  arguments.add_changed("max-steps", scene.max_steps, default_max_steps);
+}
+
+void add_view(const View& view, Arguments& arguments) {
+  const View usual;
+  arguments.add_named("labels", view.labels, usual.labels, label_names);
+  if (view.selected)
+    arguments.add(item_names[static_cast<std::size_t>(view.selected->kind)], std::to_string(view.selected->number));
+  arguments.add_changed("yaw", view.orbit.yaw, usual.orbit.yaw);
+  arguments.add_changed("pitch", view.orbit.pitch, usual.orbit.pitch);
+  arguments.add_changed("pull-apart", view.orbit.pulled_apart, usual.orbit.pulled_apart);
+  arguments.add_changed("cut-away", view.orbit.cut_away, usual.orbit.cut_away);
+  for (std::size_t i = 0; i < view.cameras.size(); ++i) {
+    const auto& [zoom, centre] = view.cameras[i];
+    if (zoom > 1)
+      arguments.add(fmt::format("zoom-{}", camera_names[i]), fmt::format("{},{},{}", zoom, centre.x, centre.y));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> arguments_for(const Document& document) {
+  if (document.scene.lesson.empty())
+    throw Error("This kernel is not a lesson's, so a command cannot name it. Save the scene, and give that.");
+  Arguments arguments{{document.scene.lesson}};
+  add_launch(document.scene, arguments);
+  add_view(document.view, arguments);
+  const FigureStyle& style = document.figure;
+  const FigureStyle usual;
+  arguments.add_named("theme", style.theme, usual.theme, theme_names);
+  arguments.add_named("preset", style.preset, usual.preset, preset_names);
+  if (style.width != usual.width) arguments.add("width", fmt::format("{}pt", style.width));
+  arguments.add_changed("scale", style.scale, usual.scale);
+  for (const FigureSwitch& each : figure_switches) {
+    if (style.*each.value != usual.*each.value)
+      arguments.words.push_back(fmt::format("--{}{}", style.*each.value ? "" : "no-", each.name));
+  }
+  return std::move(arguments.words);
+}
+
+std::string shell_line(const std::vector<std::string>& words) {
+  constexpr std::string_view harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,/:+";
+  std::string line;
+  for (const std::string& word : words) {
+    const std::string_view quote = word.empty() || word.find_first_not_of(harmless) != std::string::npos ? "'" : "";
+    line += line.empty() ? "" : " ";
+    line += quote;
+    for (const char c : word) line += c == '\'' ? R"('\'')" : std::string(1, c);
+    line += quote;
+  }
+  return line;
+}
+
+}  // namespace gridscope

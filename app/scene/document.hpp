@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "app/scene/scene.hpp"
+#include "app/scene/view.hpp"
+
+namespace gridscope {
+
+enum class ThemeName : std::uint8_t { light, dark, print };
+enum class Preset : std::uint8_t { slide, page, column };
+
+// What the values of these enumerations are called in scene files and options.
+inline constexpr std::array<std::string_view, 3> theme_names = {"light", "dark", "print"};
+inline constexpr std::array<std::string_view, 3> preset_names = {"slide", "page", "column"};
+inline constexpr std::array<std::string_view, 3> label_names = {"index", "threadIdx", "blockIdx"};
+inline constexpr std::array<std::string_view, 3> camera_names = {"threads", "data", "volume"};
+inline constexpr std::array<std::string_view, 2> item_names = {"thread", "element"};
+
+/// How a picture is composed for the page.
+struct FigureStyle {
+  ThemeName theme = ThemeName::light;
+  Preset preset = Preset::page;
+  /// In points; 0 for the preset's own.
+  double width = 0;
+  /// A PNG's pixels to the point.
+  double scale = 3;
+
+  bool headline = true;
+  bool legend = true;
+  bool source = false;
+  bool formula = false;
+  bool selection = true;
+  /// The view's zoom, and not the whole launch.
+  bool zoomed = false;
+  bool transparent = false;
+  bool operator==(const FigureStyle&) const = default;
+};
+
+inline constexpr double narrowest_figure = 230;
+inline constexpr double widest_figure = 2400;
+inline constexpr double smallest_scale = 0.25;
+inline constexpr double largest_scale = 12;
+
+struct FigureSwitch {
+  std::string_view name;
+  bool FigureStyle::* value;
+  std::string_view meaning;
+};
+
+/// Scene files, options and the window all go by this table.
+inline constexpr auto figure_switches = std::to_array<FigureSwitch>({
+    {"headline", &FigureStyle::headline, "Headline"},
+    {"legend", &FigureStyle::legend, "Legend"},
+    {"source", &FigureStyle::source, "Source and launch"},
+    {"formula", &FigureStyle::formula, "The selected thread's formula"},
+    {"selection", &FigureStyle::selection, "A ring on the selected thread"},
+    {"zoomed", &FigureStyle::zoomed, "Current zoom, not the whole launch"},
+    {"transparent", &FigureStyle::transparent, "Transparent background"},
+});
+
+/// What a scene file holds: all that it takes to see the same picture again.
+struct Document {
+  Scene scene;
+  View view;
+  FigureStyle figure;
+  std::string note;
+  bool operator==(const Document&) const = default;
+};
+
+}  // namespace gridscope

@@ -1,0 +1,123 @@
+#include <fmt/ranges.h>
+#include <toml++/toml.h>
+
+#include <sstream>
+#include <utility>
+
+#include "app/scene/scene_file.hpp"
+#include "app/scene/sizes.hpp"
+
+namespace gridscope {
+namespace {
+
+std::string in_quotes(std::string_view text) {
+  constexpr auto flags = toml::format_flags::allow_unicode_strings | toml::format_flags::allow_multi_line_strings;
+  const toml::value<std::string> value{std::string(text)};
+  std::ostringstream out;
+  // A line break straight after the opening quotes is not part of a TOML string.
+  out << toml::toml_formatter(value, text.starts_with('\n') ? toml::format_flags::allow_unicode_strings : flags);
+  std::string result = std::move(out).str();
+  if (result.starts_with(R"(""")")) result.insert(3, "\n");
+  return result;
+}
+
+/// Writes the keys of one table, with its header ahead of the first.
+class Table {
+ public:
+  Table(std::string& text, std::string_view name)
+      : text_(text), header_(name.empty() ? "" : fmt::format("\n[{}]\n", name)) {}
+
+  void raw(std::string_view key, const auto& value) {
+    text_ += fmt::format("{}{} = {}\n", std::exchange(header_, ""), key, value);
+  }
+  void text(std::string_view key, std::string_view value) {
+    if (!value.empty()) raw(key, in_quotes(value));
+  }
+  /// Only if it is not the usual value.
+  void changed(std::string_view key, const auto& value, const auto& usual) {
+    if (value != usual) raw(key, value);
+  }
+  void list(std::string_view key, const std::vector<std::string>& items) {
+    raw(key, fmt::format("[{}]", fmt::join(items, ", ")));
+  }
+
+ private:
+  std::string& text_;
+  std::string header_;
+};
+
+std::vector<std::string> numbers_of(const Shape& shape) {
+  std::vector<std::string> numbers(shape.rank);
+  for (int axis = 0; axis < shape.rank; ++axis) numbers[axis] = std::to_string(shape.size[axis]);
+  return numbers;
+}
+
+void write_launch(const Scene& scene, std::string& text) {
+  Table launch(text, "launch");
+  launch.list("n", numbers_of(scene.data));
+  launch.list("block", numbers_of(scene.block));
+  std::vector<std::string> grid = grid_parts(scene.grid);
+  for (std::string& part : grid) part = std::to_string(as_count(part).value_or(-1)) == part ? part : in_quotes(part);
+  launch.list("grid", grid);
+  launch.changed("shared", scene.shared_bytes, 0);
+  launch.changed("max_steps", scene.max_steps, default_max_steps);
+  std::vector<std::string> index;
+  std::ranges::transform(scene.index, std::back_inserter(index),
+                         [](const std::string& name) { return in_quotes(name); });
+  if (!index.empty()) launch.list("index", index);
+  for (const auto& [name, values] :
+       {std::pair{"launch.set", &scene.scalars}, {"launch.array", &scene.array_sizes}, {"launch.fill", &scene.fills}}) {
+    Table table(text, name);
+    for (const auto& [key, value] : *values) table.raw(in_quotes(key), in_quotes(value));
+  }
+}
+
+void write_view(const View& view, std::string& text) {
+  const View usual;
+  Table table(text, "view");
+  if (view.labels != usual.labels) table.text("labels", label_names[static_cast<std::size_t>(view.labels)]);
+  if (view.selected) table.raw(item_names[static_cast<std::size_t>(view.selected->kind)], view.selected->number);
+  table.changed("yaw", view.orbit.yaw, usual.orbit.yaw);
+  table.changed("pitch", view.orbit.pitch, usual.orbit.pitch);
+  table.changed("pull_apart", view.orbit.pulled_apart, usual.orbit.pulled_apart);
+  table.changed("cut_away", view.orbit.cut_away, usual.orbit.cut_away);
+  for (std::size_t i = 0; i < view.cameras.size(); ++i) {
+    const auto& [zoom, centre] = view.cameras[i];
+    if (zoom > 1)
+      table.raw(fmt::format("camera.{}", camera_names[i]),
+                fmt::format("{{ zoom = {}, x = {}, y = {} }}", zoom, centre.x, centre.y));
+  }
+}
+
+void write_figure(const FigureStyle& style, std::string& text) {
+  const FigureStyle usual;
+  Table table(text, "figure");
+  if (style.theme != usual.theme) table.text("theme", theme_names[static_cast<std::size_t>(style.theme)]);
+  if (style.preset != usual.preset) table.text("preset", preset_names[static_cast<std::size_t>(style.preset)]);
+  table.changed("width", style.width, usual.width);
+  table.changed("scale", style.scale, usual.scale);
+  for (const FigureSwitch& each : figure_switches) table.changed(each.name, style.*each.value, usual.*each.value);
+}
+
+}  // namespace
+
+std::string scene_text(const Document& document) {
+  const Scene& scene = document.scene;
+  std::string text;
+  Table top(text, "");
+  top.raw("format", scene_format);
+  top.raw("title", in_quotes(scene.title));
+  top.text("note", document.note);
+  write_launch(scene, text);
+  write_view(document.view, text);
+  write_figure(document.figure, text);
+  Table kernel(text, "kernel");
+  kernel.text("lesson", scene.lesson);
+  kernel.text("name", scene.kernel);
+  kernel.text("guard", scene.guard);
+  kernel.raw("check", scene.guarded);
+  kernel.raw("source", in_quotes(scene.source));
+  return text;
+}
+
+}  // namespace gridscope

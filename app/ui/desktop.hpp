@@ -1,0 +1,52 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+namespace gridscope::ui {
+
+/// What GLFW lacks and SDL has: the system's file dialogs, and pictures on the clipboard. SDL starts at the first use.
+class Desktop {
+ public:
+  struct Answer {
+    /// False where the system has no dialog to show.
+    bool shown;
+    /// Empty if the user cancelled.
+    std::filesystem::path file;
+  };
+
+  Desktop() = default;
+  ~Desktop();
+  Desktop(const Desktop&) = delete;
+  Desktop& operator=(const Desktop&) = delete;
+
+  void ask_for_file(bool to_write, const std::filesystem::path& suggestion);
+  /// Once, when the dialog has closed.
+  std::optional<Answer> take_answer();
+
+  void copy_png(std::string png);
+
+  /// Answers other programs, and returns whether that must be done again soon: a dialog is open, or the clipboard is
+  /// ours.
+  bool serve();
+
+ private:
+  /// The dialog's thread may outlive us.
+  struct Mailbox {
+    std::mutex mutex;
+    std::optional<Answer> answer;
+  };
+
+  bool start();
+
+  bool started_ = false;
+  std::shared_ptr<Mailbox> dialog_;
+  std::string suggestion_;
+  /// SDL holds the picture for as long as it is on the clipboard.
+  std::weak_ptr<std::string> clipboard_;
+};
+
+}  // namespace gridscope::ui
