@@ -15,6 +15,7 @@ endfunction()
 
 gather(fonts ${GRIDSCOPE_FONTS})
 gather(shaders shaders/cells.vert shaders/cells.frag)
+gather(lessons assets/lessons/week-one.toml)
 foreach(lesson vector image volume flat)
   gather(lessons assets/lessons/${lesson}.toml)
   gather(kernels kernels/${lesson}.cu)

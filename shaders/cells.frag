@@ -14,9 +14,9 @@ uniform vec3 strong[8];
 
 uniform vec4 place;
 uniform vec4 sides;
-// The style, the light, and the shorter side of a cell in units. Marks go by that and not by the cell's own pixels, so
-// that all cells of a lattice look alike.
-uniform vec3 look;
+// The style, the light, the shorter side of a cell in units, and the opacity. Marks go by that side and not by the
+// cell's own pixels, so that all cells of a lattice look alike.
+uniform vec4 look;
 // Where the column lookup, the row lookup and the codes start, and how many codes are in a row.
 uniform ivec4 starts;
 
@@ -126,5 +126,5 @@ void main() {
   float slant = abs(sides.x * sides.w - sides.y * sides.z);
   float on_edge = 1.0 - cover(edge * slant + (joined ? hairline * 0.55 : hairline));
   fill = mix(fill, line, on_edge * outlined * smoothstep(joined ? 2.5 : 6.0, 12.0, shorter));
-  colour = vec4(fill * look.y, code == 0u ? 0.0 : joined ? 1.0 : cover(edge));
+  colour = vec4(fill * look.y, code == 0u ? 0.0 : joined ? look.w : cover(edge) * look.w);
 }

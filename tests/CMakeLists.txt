@@ -7,7 +7,7 @@ add_executable(gridscope-tests ${sources})
 target_link_libraries(gridscope-tests PRIVATE
   gridscope_cli GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json reproc++)
 target_compile_definitions(gridscope-tests PRIVATE
-  GRIDSCOPE_PTXAS="${PTXAS}" GRIDSCOPE_CMAKE="${CMAKE_COMMAND}")
+  GRIDSCOPE_PTXAS="${PTXAS}" GRIDSCOPE_CMAKE="${CMAKE_COMMAND}" GRIDSCOPE_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 # The tests' own code is not where their time goes, and it compiles twice as fast this way.
 target_compile_options(gridscope-tests PRIVATE -O0)
 add_dependencies(gridscope-tests gridscope)

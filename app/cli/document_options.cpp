@@ -58,13 +58,13 @@ Camera camera_in(std::string_view text) {
 }
 
 template <class Enum>
-Enum named(std::string_view text, const auto& names) {
+Enum named(std::string_view text, std::span<const std::string_view> names) {
   const auto found = std::ranges::find(names, text);
   if (found == names.end()) throw Error("'{}' is not {}.", text, listed({names.begin(), names.end()}, "or"));
   return static_cast<Enum>(found - names.begin());
 }
 
-std::string form_of(const auto& names) { return fmt::to_string(fmt::join(names, "|")); }
+std::string form_of(std::span<const std::string_view> names) { return fmt::to_string(fmt::join(names, "|")); }
 
 }  // namespace
 
@@ -109,6 +109,10 @@ void DocumentOptions::add_picture_options(CLI::App& app) {
       [](Document& to, Text text) { to.figure.theme = named<ThemeName>(text, theme_names); });
   add(app, "--labels", form_of(label_names), "What is written on threads",
       [](Document& to, Text text) { to.view.labels = named<Labels>(text, label_names); });
+  add(app, "--stage", "STAGE", "How far it is built up: " + form_of(stage_names),
+      [](Document& to, Text text) { to.view.stage = named<Stage>(text, stage_names); });
+  add(app, "--question", form_of(question_names), "Ask this, and hide the answer",
+      [](Document& to, Text text) { to.view.question = named<Question>(text, question_names); });
   add(app, "--thread", "N", "Select a thread, numbered over the whole launch",
       [](Document& to, Text text) { to.view.selected = {Item::Kind::thread, parse_count(text)}; });
   add(app, "--element", "N", "Select an element",
@@ -144,6 +148,8 @@ Document DocumentOptions::apply_to(const std::string& name) const {
   Document document;
   if (name.find_first_of("./") != std::string::npos) {
     document = open_document(name);
+  } else if (name == lecture_name) {
+    document = load_lecture();
   } else if (!name.empty()) {
     document.scene = load_lesson(name);
   }

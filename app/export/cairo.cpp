@@ -150,10 +150,12 @@ std::string png_of(const Artwork& artwork) {
   return png;
 }
 
-std::string pdf_of(const Artwork& artwork) {
-  const Point points = artwork.page.size * artwork.page.points_per_unit;
+std::string pdf_of(const Artwork& artwork) { return pdf_of_pages({&artwork, 1}); }
+
+std::string pdf_of_pages(std::span<const Artwork> pages) {
+  const Artwork& artwork = pages.front();
   std::string pdf;
-  const Handle<cairo_surface_t> document(cairo_pdf_surface_create_for_stream(append, &pdf, points.x, points.y),
+  const Handle<cairo_surface_t> document(cairo_pdf_surface_create_for_stream(append, &pdf, 1, 1),
                                          cairo_surface_destroy);
   // pdflatex warns of anything newer, and the date would make each export differ.
   cairo_pdf_surface_restrict_to_version(document.get(), CAIRO_PDF_VERSION_1_5);
@@ -162,7 +164,12 @@ std::string pdf_of(const Artwork& artwork) {
                                  utf8::replace_invalid(artwork.page.caption).c_str());
   cairo_pdf_surface_set_metadata(document.get(), CAIRO_PDF_METADATA_SUBJECT,
                                  utf8::replace_invalid(artwork.page.alt_text).c_str());
-  CairoSurface(document.get(), artwork.page.points_per_unit).paint_all(artwork);
+  for (const Artwork& each : pages) {
+    const Point points = each.page.size * each.page.points_per_unit;
+    cairo_pdf_surface_set_size(document.get(), points.x, points.y);
+    CairoSurface(document.get(), each.page.points_per_unit).paint_all(each);
+    cairo_surface_show_page(document.get());
+  }
   cairo_surface_finish(document.get());
   check(cairo_surface_status(document.get()));
   return pdf;

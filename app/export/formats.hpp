@@ -13,6 +13,8 @@ namespace gridscope {
 std::string png_of(const Artwork& artwork);
 std::string svg_of(const Artwork& artwork);
 std::string pdf_of(const Artwork& artwork);
+/// A page for each. The file takes its title from the first.
+std::string pdf_of_pages(std::span<const Artwork> pages);
 std::string tikz_of(const Artwork& artwork);
 
 using Encoder = std::string (*)(const Artwork&);

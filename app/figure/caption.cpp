@@ -4,12 +4,13 @@
 
 namespace gridscope {
 
-std::string caption_of(const Picture& picture) {
-  const Headline& headline = picture.report.headline;
-  return fmt::format("The kernel {}: {} {}.", picture.trace.program->name, headline.detail, text_of(headline.title));
+std::string caption_of(const Picture& picture, const Headline& headline) {
+  const std::string title = text_of(headline.title);
+  return std::string(trimmed(fmt::format("The kernel {}. {}{} {}", picture.trace.program->name, title,
+                                         title.ends_with('?') ? "" : ".", headline.detail)));
 }
 
-std::string alt_text_of(const Picture& picture) {
+std::string alt_text_of(const Picture& picture, CellCode kinds) {
   const Array* array = picture.main_array();
   const std::string data = array == nullptr ? "the data" : "the array " + array->name;
   const std::array<std::string, axes> looks = {
@@ -25,9 +26,9 @@ std::string alt_text_of(const Picture& picture) {
        {cell::unwritten, "Untouched elements are dotted."}}};
   std::string text = looks[picture.launch().data.rank - 1];
   for (const auto& [code, sentence] : marks) {
-    if ((picture.planes->kinds & code) != 0) text += fmt::format(" {}", sentence);
+    if ((kinds & code) != 0) text += fmt::format(" {}", sentence);
   }
-  return text + " " + caption_of(picture);
+  return text;
 }
 
 }  // namespace gridscope

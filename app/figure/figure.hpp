@@ -58,7 +58,8 @@ struct Text {
 /// What is in a cell. One that stands for many threads or elements has the bits of them all, so none is hidden.
 using CellCode = std::uint16_t;
 namespace cell {
-/// The low bits are the theme's hues: an active thread of such a block, or an element that one owns.
+/// The low bits are the theme's hues: a thread of such a block, or an element that one owns.
+/// `filtered` and `illegal` cover them.
 constexpr CellCode hue(Count index) { return static_cast<CellCode>(1U << (index % hue_count)); }
 inline constexpr CellCode any_hue = (1U << hue_count) - 1;
 inline constexpr CellCode filtered = 1U << 4;

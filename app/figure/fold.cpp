@@ -79,7 +79,8 @@ Folder folder_for(const Picture& picture, std::optional<Count> first, const Fold
   const bool few = real(launch.threads()) * measures.cell * measures.smallest_scale <= room;
   if (few && folder.add(consecutive(0, launch.threads()), measures.smallest_scale)) return folder;
   if (first) folder.add({*first}, measures.smallest_scale);
-  for (const Count thread : landmark_threads(picture.trace, picture.report.counts))
+  for (const Count thread : measures.with_landmarks ? landmark_threads(picture.trace, picture.report.counts)
+                                                    : std::vector{launch.threads() - 1})
     folder.add({thread}, measures.smallest_scale);
   folder.add({0}, measures.smallest_scale);
   const Count last = launch.blocks() - 1;

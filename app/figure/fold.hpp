@@ -27,6 +27,8 @@ struct FoldMeasures {
   double narrowest_block;
   /// How far the diagram may shrink to show a landmark, or to need no folding at all.
   double smallest_scale = 0.74;
+  /// Where the threads change from one kind to another is the answer to a question that may be open.
+  bool with_landmarks = true;
 
   double width_of(const FoldedBlock& block) const;
   double width_of(const std::vector<FoldedBlock>& blocks) const;

@@ -2,9 +2,9 @@
 
 #include "app/analysis/landmarks.hpp"
 #include "app/base/words.hpp"
-#include "app/figure/focus.hpp"
 #include "app/figure/fold.hpp"
 #include "app/figure/plane_labels.hpp"
+#include "app/figure/stages.hpp"
 
 namespace gridscope {
 namespace {
@@ -64,8 +64,11 @@ class Diagram {
     const Focus focus = focus_on(picture_, sheet_.view.selected);
     if (focus.thread) sheet_.layout.wanted_blocks.push_back(launch_.block_of(*focus.thread));
     FoldMeasures measures = natural_measures();
+    const bool gives_away = sheet_.view.question == Question::filtered;
+    measures.with_landmarks = !gives_away;
     measures.smallest_scale = std::max(measures.smallest_scale, pen_.smallest_text / index_size + 0.001);
-    const std::vector<FoldedBlock> blocks = fold_threads(picture_, focus.thread, measures, area_.width());
+    const std::vector<FoldedBlock> blocks =
+        fold_threads(picture_, gives_away ? std::nullopt : focus.thread, measures, area_.width());
     place_rows(measures, blocks);
     double x = area_.left;
     for (const FoldedBlock& block : blocks) {
@@ -74,12 +77,12 @@ class Diagram {
       x = frame.right + measures.gap;
     }
     const std::string suffix = launch_.block.rank == 1 ? ".x" : "";
-    label_row("threadIdx" + suffix, {area_.left, threads_row_.middle()});
-    if (launch_.global_index)
+    if (shows(Stage::threads)) label_row("threadIdx" + suffix, {area_.left, threads_row_.middle()});
+    if (launch_.global_index && shows(Stage::indices))
       label_row(picture_.trace.program->variables[*launch_.global_index].name, {area_.left, index_row_});
     const std::vector<Slot> threads = slots_;
     if (const Array* array = picture_.main_array()) draw_array(*array, threads, focus, measures.cell);
-    draw_stops(threads);
+    if (shows(Stage::check)) draw_stops(threads);
     sheet_.layout.panels.push_back(std::make_unique<DiagramPanel>(box_, std::move(slots_)));
   }
 
@@ -113,7 +116,7 @@ class Diagram {
     array_row_ = {box_.top + 198 * unit, box_.top + 238 * unit};
     unit_ = unit;
     const double stretch = std::min(area_.width() / measures.width_of(blocks), 3.6 * unit);
-    scale_ = std::min({stretch, unit * 1.1, largest_scale});
+    scale_ = std::min({stretch, std::max(unit * 1.1, measures.smallest_scale * 1.1), largest_scale});
     for (double* length :
          {&measures.cell, &measures.padding, &measures.gap, &measures.folded_blocks, &measures.narrowest_block}) {
       *length *= stretch;
@@ -131,6 +134,7 @@ class Diagram {
     }
   }
 
+  bool shows(Stage stage) const { return sheet_.view.shows(stage); }
   double type_size() const { return index_size * scale_; }
 
   /// `start` is where the row does.
@@ -152,32 +156,34 @@ class Diagram {
       code |= code_of_thread(*at, hue);
       at = std::find_if(at, end, [same = *at](record::ThreadFlags each) { return each != same; });
     }
-    return code;
+    return staged(code, Item::Kind::thread, sheet_.view);
   }
 
   void draw_block(const FoldedBlock& block, const Box& frame, double cell_width) {
     const int hue = hue_of_block(launch_, block.blocks.begin);
     const Colour strong = theme_.hues[hue].strong;
-    pen_.add(Rect{frame, theme_.paper, {strong, 1.5}, 9 * scale_});
+    if (shows(Stage::blocks)) pen_.add(Rect{frame, theme_.paper, {strong, 1.5}, 9 * scale_});
     const Span title{block_titles(block.blocks.begin)[title_form_], Font::mono_bold, strong};
-    pen_.text(title, {frame.left + 10 * scale_, (frame.top + threads_row_.from) / 2 + 1},
-              pen_.size_to_fit({title}, type_size(), std::max(title_room_, frame.width() * 0.5)));
+    if (shows(Stage::blocks))
+      pen_.text(title, {frame.left + 10 * scale_, (frame.top + threads_row_.from) / 2 + 1},
+                pen_.size_to_fit({title}, type_size(), std::max(title_room_, frame.width() * 0.5)));
     double x = frame.centre().x - cell_width * real(std::ssize(block.threads)) / 2;
     for (const Bin& threads : block.threads) {
       const Slot& slot =
           slots_.emplace_back(Item::Kind::thread, threads, Box{x, threads_row_.from, x + cell_width, threads_row_.to});
+      x += cell_width;
+      if (!shows(Stage::threads)) continue;
       const CellCode code = code_of_threads(threads, hue);
       pen_.single_cell(slot.box, code, CellStyle::keys);
       const std::string own = slot.single() ? compact(launch_.thread_idx(threads.begin), launch_.block.rank) : "…";
       write_in(slot.box, {own, Font::mono, theme_.ink}, type_size() * 1.06);
-      if (slot.single()) {
+      if (slot.single() && shows(Stage::indices)) {
         const Colour colour = (code & (cell::illegal | cell::stray)) != 0 ? theme_.illegal.strong
-                              : code == cell::filtered                    ? theme_.filtered.strong
+                              : (code & cell::filtered) != 0              ? theme_.filtered.strong
                                                                           : theme_.muted;
         write_in(Box::around({slot.box.centre().x, index_row_}, cell_width, 1),
                  {global_index_text(picture_, threads.begin), Font::mono, colour}, type_size());
       }
-      x += cell_width;
     }
   }
 
@@ -185,6 +191,7 @@ class Diagram {
     const Bin threads{blocks.begin * launch_.block_size(), blocks.end * launch_.block_size()};
     const Box cell{frame.left + 4, threads_row_.from, frame.right - 4, threads_row_.to};
     slots_.emplace_back(Item::Kind::thread, threads, cell);
+    if (!shows(Stage::blocks)) return;
     const Count count = blocks.end - blocks.begin;
     const CellCode code = code_of_threads(threads, hue_of_block(launch_, blocks.begin));
     pen_.single_cell(cell, (code & cell::any_hue) != 0 && count > 1 ? code | cell::any_hue : code, CellStyle::keys);
@@ -214,6 +221,7 @@ class Diagram {
     std::set<Count> shown(landmarks.begin(), landmarks.end());
     if (focus.untouched_element) shown.insert(*focus.untouched_element);
     for (const Slot& thread : threads) {
+      if (sheet_.view.question == Question::element) break;
       for (const Touch& touch : arrows_from(thread)) shown.insert(touch.element);
     }
     const Count places = picture_.planes->data.tiling.count;
@@ -247,6 +255,7 @@ class Diagram {
       strip.codes.push_back(combined(picture_.planes->data.codes.span().subspan(bin.begin, bin.end - bin.begin)));
       if (bin.begin < array.elements()) whole.right = x + width;
     }
+    strip.codes = staged(std::move(strip.codes), Item::Kind::element, sheet_.view);
     pen_.add(std::move(strip));
     pen_.add(Rect{.box = whole, .stroke = {theme_.ink, 1.5}});
     label_row(array.name, {std::min(left, area_.left), array_row_.middle()});
@@ -260,13 +269,14 @@ class Diagram {
       pen_.line({whole.right, array_row_.from - 6}, {whole.right, end_y + 7}, {theme_.ink, 1.5});
       pen_.text(end_label, {std::max(whole.right - 7, box_.left + end_width), end_y}, type_size(), Align::right);
     }
-    draw_arrows(threads, elements);
+    if (shows(Stage::arrows)) draw_arrows(threads, elements);
     slots_.insert(slots_.end(), elements.begin(), elements.end());
   }
 
   void label_elements(const Array& array, const std::vector<Slot>& elements) {
     for (const Slot& slot : elements) {
       const Count element = slot.numbers.begin;
+      if (element >= array.elements() && !shows(Stage::arrows)) break;
       if (!slot.single()) {
         write_in(slot.box, pen_.label("…"), type_size());
         continue;
@@ -274,7 +284,8 @@ class Diagram {
       const bool inside = element < array.elements();
       write_in(Box::around({slot.box.centre().x, array_row_.to + 14 * unit_}, slot.box.width(), 1),
                {std::to_string(element), Font::mono, inside ? theme_.muted : theme_.illegal.strong}, type_size());
-      if (!inside || !record::was_written(picture_.trace.mark_of(main_index(), element))) continue;
+      if (!inside || !shows(Stage::arrows) || !record::was_written(picture_.trace.mark_of(main_index(), element)))
+        continue;
       const Span value{value_text(picture_.trace.final_bits(main_index(), element), array.element.number), Font::sans,
                        theme_.ink};
       if (pen_.width(value, type_size()) <= slot.box.width() - 6) write_in(slot.box, value, type_size());

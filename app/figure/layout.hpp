@@ -40,6 +40,8 @@ struct Layout {
   std::optional<std::pair<std::size_t, std::size_t>> linked;
   /// The blocks whose detail the figure shows, or would if the trace had it.
   std::vector<Count> wanted_blocks;
+  /// The same for a pinned launch.
+  std::vector<Count> pinned_blocks;
   Arrangement arrangement;
 
   const Panel* panel_at(const Point& at) const {
@@ -73,7 +75,7 @@ inline constexpr double narrow_width = 520;
 void draw_mapping(Sheet& sheet, const Box& box);
 
 /// For the window: that view between its headline and its legend.
-Layout lay_out_mapping(const Picture& picture, const View& view, const Box& box, const Fonts& fonts,
-                       const Theme& theme);
+Layout lay_out_mapping(const Picture& picture, const View& view, const Box& box, const Fonts& fonts, const Theme& theme,
+                       const Picture* pinned = nullptr);
 
 }  // namespace gridscope

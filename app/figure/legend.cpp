@@ -30,7 +30,6 @@ std::vector<Entry> entries_for(const Picture& picture, const std::string& by_blo
       {cell::several, {blue | cell::several}, "written by several"},
       {cell::unwritten, {cell::unwritten}, is_input ? "never read" : "never written"},
   };
-  std::erase_if(entries, [&](const Entry& entry) { return (entry.kind & picture.planes->kinds) == 0; });
   return entries;
 }
 
@@ -38,7 +37,7 @@ std::vector<Entry> entries_for(const Picture& picture, const std::string& by_blo
 
 double legend_height(double width) { return row_height * std::ceil(width_of_all_entries / std::max(width, 300.0)); }
 
-double draw_legend(Pen& pen, const Picture& picture, const Box& box) {
+double draw_legend(Pen& pen, const Picture& picture, const Box& box, CellCode kinds) {
   constexpr double spacing = 24;
   constexpr double indent = 8;
   std::vector<std::pair<Entry, Point>> placed;
@@ -46,6 +45,7 @@ double draw_legend(Pen& pen, const Picture& picture, const Box& box) {
   for (Entry& entry :
        entries_for(picture, pen.theme.hues[0].pale == print_theme.hues[0].pale ? "active, shaded by block"
                                                                                : "active, coloured by block")) {
+    if ((entry.kind & kinds) == 0) continue;
     const double width = swatch * real(std::ssize(entry.samples)) + indent + pen.width(Span{entry.text}, text_size);
     if (at.x > box.left && at.x + width > box.right) at = {box.left, at.y + row_height};
     placed.emplace_back(std::move(entry), at);

@@ -8,7 +8,7 @@ namespace gridscope {
 /// Enough for every entry, so that it does not change with the launch.
 double legend_height(double width);
 
-/// An entry for each kind of cell that the picture has, at the bottom of `box`. Returns the height that takes.
-double draw_legend(Pen& pen, const Picture& picture, const Box& box);
+/// An entry for each of these kinds of cell, at the bottom of `box`. Returns the height that takes.
+double draw_legend(Pen& pen, const Picture& picture, const Box& box, CellCode kinds);
 
 }  // namespace gridscope

@@ -1,9 +1,10 @@
 #include "app/base/words.hpp"
-#include "app/figure/focus.hpp"
+#include "app/figure/comparison.hpp"
 #include "app/figure/folded_diagram.hpp"
 #include "app/figure/layout.hpp"
 #include "app/figure/legend.hpp"
 #include "app/figure/plane_panel.hpp"
+#include "app/figure/stages.hpp"
 #include "app/figure/volume_panel.hpp"
 
 namespace gridscope {
@@ -25,8 +26,9 @@ void draw_headline(Pen& pen, const Headline& headline, Box box) {
 std::string labels_remark(const Sheet& sheet) {
   const std::optional<std::size_t> index = sheet.picture.launch().global_index;
   if (sheet.view.labels == Labels::block_idx) return "blockIdx";
-  return sheet.view.labels == Labels::global_index && index ? sheet.picture.trace.program->variables[*index].name
-                                                            : "threadIdx";
+  return sheet.view.labels == Labels::global_index && sheet.view.shows(Stage::indices) && index
+             ? sheet.picture.trace.program->variables[*index].name
+             : "threadIdx";
 }
 
 std::string order_remark(const Picture& picture) {
@@ -38,10 +40,13 @@ std::string order_remark(const Picture& picture) {
 }
 
 void lay_out_vector(Sheet& sheet, Box box) {
+  constexpr double height_for_both = 390;
+  if (box.height() < height_for_both) return draw_folded_diagram(sheet, box);
   const Tiling& tiling = sheet.picture.planes->threads.tiling;
   const bool one_line = sheet.layout.arrangement.one_line =
       sheet.view.held ? sheet.view.held->one_line : tiling.height() == 1;
   draw_folded_diagram(sheet, box.cut_top(std::min(box.height() * (one_line ? 0.75 : 0.6), 480.0)));
+  if (!sheet.view.shows(Stage::threads)) return;
   box.top += 6;
   const Box heading = box.cut_top(heading_height);
   const PlaneFit fit = fit_plane(sheet, Item::Kind::thread, box);
@@ -54,6 +59,7 @@ void head_data(Sheet& sheet, const Box& box, const Array& array, bool labelled) 
   const Dim3& size = array.shape.size;
   const std::string shape = array.shape.rank == 2 ? counted(size.y, "row") + " × " + counted(size.x, "column")
                                                   : product_text(size, array.shape.rank) + " elements";
+  if (!labelled && !sheet.view.shows(Stage::arrows)) return sheet.pen.heading(box, array.name, {shape});
   const std::string how = labelled ? ", showing each element's index" : ", coloured by the block that writes each";
   sheet.pen.heading(box, array.name,
                     {shape + how, shape + (labelled ? ", with indices" : ", coloured by block"), shape});
@@ -97,7 +103,7 @@ void lay_out_image(Sheet& sheet, Box box) {
   };
   const std::optional<Arrangement>& held = sheet.view.held;
   Arrangement& arrangement = sheet.layout.arrangement;
-  arrangement.stacked = held ? held->stacked : cell_size(true) > 1.15 * cell_size(false);
+  arrangement.stacked = held ? held->stacked : box.height() >= 300 && cell_size(true) > 1.15 * cell_size(false);
   const auto [threads_box, data_box] = halves(box, arrangement.stacked);
 
   const Array* array = sheet.picture.main_array();
@@ -117,16 +123,17 @@ void lay_out_image(Sheet& sheet, Box box) {
   const auto bottom_of = [](const PlaneFit& fit) { return fit.box.top + fit.extent.y * fit.cell.y + 1; };
   const double bottom = std::max(bottom_of(threads), bottom_of(data));
   const double close_up_top = bottom + (data.outer.bottom - data.box.bottom) + 14;
-  const bool close_ups =
-      !arrangement.stacked && array != nullptr && size < 12 && box.bottom - close_up_top >= smallest_close_up;
+  const bool close_ups = sheet.view.shows(Stage::arrows) && !arrangement.stacked && array != nullptr && size < 12 &&
+                         box.bottom - close_up_top >= smallest_close_up;
   if (close_ups) threads.box.bottom = data.box.bottom = bottom;
 
   const std::string shown = draw_plane(sheet, threads, CameraId::threads) ? "showing " + labels_remark(sheet)
                             : sheet.interactive                           ? "scroll to zoom"
                                                                           : "coloured by block";
-  const std::string edge = threads.data_edge ? "; the dashed line is the edge of the data" : "";
+  const bool has_edge = threads.data_edge && sheet.view.shows(Stage::indices);
+  const std::string edge = has_edge ? "; the dashed line is the edge of the data" : "";
   sheet.pen.heading(threads_box, "Threads",
-                    {shown + edge, shown + (threads.data_edge ? "; dashed: the data's edge" : ""), shown});
+                    {shown + edge, shown + (has_edge ? "; dashed: the data's edge" : ""), shown});
   if (array == nullptr) return;
   const bool together = alike && threads.data_edge && sheet.picture.planes->threads.tiling.size().z == 1;
   head_data(sheet, data_box, *array, draw_plane(sheet, data, together ? CameraId::threads : CameraId::data));
@@ -136,6 +143,8 @@ void lay_out_image(Sheet& sheet, Box box) {
 
 void lay_out_volume(Sheet& sheet, Box box) {
   const bool narrow = box.width() < narrow_width;
+  // In a low box, as in a comparison, there is no room for the data under the slices.
+  const Array* array = box.height() >= 300 ? sheet.picture.main_array() : nullptr;
   const Box volume = narrow ? box.cut_top(box.height() * 0.48) : box.cut_left((box.width() - gutter) * 0.5);
   if (!narrow) box.cut_left(gutter - plane_margin);
   const bool apart = draw_volume(sheet, below_heading(volume));
@@ -144,7 +153,6 @@ void lay_out_volume(Sheet& sheet, Box box) {
       {sheet.hint(apart ? "drag to orbit, scroll to zoom" : "drag to orbit; too many blocks to pull apart"),
        sheet.hint("drag to orbit")});
 
-  const Array* array = sheet.picture.main_array();
   const auto [slices_box, data_box] = halves(box, true);
   const PlaneFit slices = fit_plane(sheet, Item::Kind::thread, below_heading(array != nullptr ? slices_box : box));
   const std::string shown = draw_plane(sheet, slices, CameraId::threads) ? ", showing " + labels_remark(sheet) : "";
@@ -161,21 +169,24 @@ void lay_out_volume(Sheet& sheet, Box box) {
 }  // namespace
 
 void draw_mapping(Sheet& sheet, const Box& box) {
+  const double lowest = sheet.picture.launch().data.rank == 1 ? 100 : 170;
+  if (box.width() < 200 || box.height() < lowest) {
+    sheet.pen.paragraph({{"There is no room for the picture.", Font::sans, sheet.pen.theme.muted}}, box, 14, 2);
+    return;
+  }
   constexpr std::array by_rank = {lay_out_vector, lay_out_image, lay_out_volume};
   by_rank[sheet.picture.launch().data.rank - 1](sheet, box);
 }
 
-Layout lay_out_mapping(const Picture& picture, const View& view, const Box& box, const Fonts& fonts,
-                       const Theme& theme) {
+Layout lay_out_mapping(const Picture& picture, const View& view, const Box& box, const Fonts& fonts, const Theme& theme,
+                       const Picture* pinned) {
   Layout layout;
   Sheet sheet{picture, view, layout, Pen(layout.figure, fonts, theme)};
   Box body = box;
-  draw_headline(sheet.pen, picture.report.headline, body.cut_top(headline_height));
-  draw_legend(sheet.pen, picture, body.cut_bottom(legend_height(box.width())));
+  draw_headline(sheet.pen, staged_headline(picture, pinned, view), body.cut_top(headline_height));
+  draw_legend(sheet.pen, picture, body.cut_bottom(legend_height(box.width())), kinds_shown(picture, pinned, view));
   body.bottom -= 8;
-  constexpr double smallest_body = 200;
-  if (body.width() < smallest_body || body.height() < smallest_body) return layout;
-  draw_mapping(sheet, body);
+  pinned != nullptr ? draw_comparison(sheet, *pinned, body) : draw_mapping(sheet, body);
   return layout;
 }
 

@@ -1,11 +1,12 @@
 #include "app/figure/page.hpp"
 
 #include "app/figure/caption.hpp"
-#include "app/figure/focus.hpp"
+#include "app/figure/comparison.hpp"
 #include "app/figure/inspector.hpp"
 #include "app/figure/legend.hpp"
 #include "app/figure/listing.hpp"
 #include "app/figure/plane_panel.hpp"
+#include "app/figure/stages.hpp"
 
 namespace gridscope {
 namespace {
@@ -41,7 +42,7 @@ double bottom_of(const Figure& figure, const Fonts& fonts) {
 double body_height(const Picture& picture, double width) {
   const bool narrow = width < narrow_width;
   const Tiling& threads = picture.planes->threads.tiling;
-  if (picture.launch().data.rank == 1) return threads.height() == 1 ? 340 : 400;
+  if (picture.launch().data.rank == 1) return threads.height() == 1 ? 280 : 400;
   if (picture.launch().data.rank == 3) return narrow ? 2 * width : 0.58 * width;
   const double panel_width = narrow ? width : width / 2;
   const double shape = std::clamp(real(threads.height()) / real(threads.width()), 0.3, 1.2);
@@ -51,14 +52,16 @@ double body_height(const Picture& picture, double width) {
 
 class Composer {
  public:
-  Composer(const Picture& picture, Listing listing, const Document& document, const Fonts& fonts)
+  Composer(const Picture& picture, const Picture* pinned, Listing listing, const Document& document, const Fonts& fonts)
       : style_(document.figure),
+        note_(document.note),
+        pinned_(pinned),
         fonts_(fonts),
         view_(document.view),
         listing_(std::move(listing)),
         sheet_{picture, view_, layout_, Pen(layout_.figure, fonts, theme_named(style_.theme)), false},
         focus_(focus_on(picture, view_.selected)),
-        story_(story_of(picture, focus_)) {
+        story_(staged(story_of(picture, focus_), view_)) {
     if (!style_.zoomed) view_.cameras = {};
     view_.held.reset();
     if (style_.selection || style_.formula) listing_.notes.insert(story_.notes.begin(), story_.notes.end());
@@ -76,8 +79,9 @@ class Composer {
     page.figure = std::move(layout_.figure);
     page.wanted_blocks = std::move(layout_.wanted_blocks);
     if (focus_.thread) page.wanted_blocks.push_back(sheet_.picture.launch().block_of(*focus_.thread));
-    page.caption = caption_of(sheet_.picture);
-    page.alt_text = alt_text_of(sheet_.picture);
+    page.pinned_blocks = std::move(layout_.pinned_blocks);
+    page.caption = caption_of(sheet_.picture, staged_headline(sheet_.picture, pinned_, view_));
+    page.alt_text = alt_text_of(sheet_.picture, kinds_shown(sheet_.picture, pinned_, view_)) + " " + page.caption;
     return page;
   }
 
@@ -85,7 +89,7 @@ class Composer {
   void headline(Box& box, double size) {
     if (!style_.headline) return;
     Pen& pen = sheet_.pen;
-    const Headline& words = sheet_.picture.report.headline;
+    const Headline words = staged_headline(sheet_.picture, pinned_, view_);
     const Spans title = pen.spans(words.title, Font::sans_bold);
     box.top += pen.paragraph(title, box, std::max(pen.size_to_fit(title, size, box.width() - 1), size * 0.8), 9) + 3;
     box.top += pen.paragraph({{words.detail, Font::sans, pen.theme.muted}}, box, std::max(13.0, size * 0.55), 9) + gap;
@@ -94,8 +98,9 @@ class Composer {
   void body(const Box& box) {
     if (box.width() < narrow_width)
       view_.held = Arrangement{.one_line = sheet_.picture.planes->threads.tiling.height() == 1, .stacked = true};
-    draw_mapping(sheet_, box);
-    if (style_.selection) draw_focus(sheet_.pen, layout_, focus_, sheet_.pen.theme.ink);
+    pinned_ != nullptr ? draw_comparison(sheet_, *pinned_, box) : draw_mapping(sheet_, box);
+    if (style_.selection)
+      draw_focus(sheet_.pen, layout_, staged(focus_, view_.selected.has_value(), view_), sheet_.pen.theme.ink);
   }
 
   /// The height that `draw(pen)` returns, without drawing it.
@@ -106,8 +111,20 @@ class Composer {
     return draw(pen);
   }
 
+  double legend(Pen& pen, const Box& box) const {
+    return draw_legend(pen, sheet_.picture, box, kinds_shown(sheet_.picture, pinned_, view_));
+  }
+
+  double note(Pen& pen, const Box& box, double size) const {
+    const Spans words = {{note_, Font::sans, pen.theme.ink}};
+    return note_.empty() ? 0 : pen.paragraph(words, box, size, style_.preset == Preset::slide ? 3 : 99);
+  }
+
   double legend_height_in(const Box& box) const {
-    return style_.legend ? measured([&](Pen& pen) { return draw_legend(pen, sheet_.picture, box); }) : 0;
+    return style_.legend ? measured([&](Pen& pen) {
+      return draw_legend(pen, sheet_.picture, box, kinds_shown(sheet_.picture, pinned_, {}));
+    })
+                         : 0;
   }
 
   /// Each returns the page's height.
@@ -115,8 +132,11 @@ class Composer {
     const double height = width * 9 / 16;
     Box box = Box{0, 0, width, height}.grown(-24);
     headline(box, 28);
-    if (style_.formula) {
-      const double needed = measured([&](Pen& pen) { return draw_story(pen, story_, box); });
+    note(sheet_.pen, box.cut_bottom(measured([&](Pen& pen) { return note(pen, box, 18); })), 18);
+    box.bottom -= note_.empty() ? 0 : gap / 2;
+    if (style_.formula && pinned_ == nullptr) {
+      // Room is kept for what is held back, so that nothing moves from one slide of a build-up to the next.
+      const double needed = measured([&](Pen& pen) { return draw_story(pen, story_of(sheet_.picture, focus_), box); });
       draw_story(sheet_.pen, story_, box.cut_bottom(needed));
       box.bottom -= gap / 2;
     }
@@ -124,7 +144,7 @@ class Composer {
       draw_listing(sheet_.pen, listing_, box.cut_left(source_width));
       box.left += 2 * gap;
     }
-    if (style_.legend) draw_legend(sheet_.pen, sheet_.picture, box.cut_bottom(legend_height_in(box) + gap / 2));
+    if (style_.legend) legend(sheet_.pen, box.cut_bottom(legend_height_in(box) + gap / 2));
     body(box);
     return height;
   }
@@ -133,11 +153,19 @@ class Composer {
     constexpr double margin = 5;
     Box box{margin, margin, width - margin, std::numeric_limits<float>::max()};
     headline(box, width < narrow_width ? 17 : 20);
-    body({box.left, box.top, box.right, box.top + body_height(sheet_.picture, box.width())});
+    const double own_height = body_height(sheet_.picture, box.width());
+    // A pair of one-dimensional launches shows only their diagrams.
+    const double pair_height =
+        sheet_.picture.launch().data.rank == 1 && pinned_ != nullptr && pinned_->launch().data.rank == 1 ? 600 : 0;
+    const double height = pinned_ == nullptr ? own_height
+                          : pair_height > 0  ? pair_height
+                                             : 2 * std::max(own_height, body_height(*pinned_, box.width())) + 80;
+    body({box.left, box.top, box.right, box.top + height});
     box.top = bottom_of(layout_.figure, fonts_) + gap / 2;
-    if (style_.legend) draw_legend(sheet_.pen, sheet_.picture, box.cut_top(legend_height_in(box)));
+    if (style_.legend) legend(sheet_.pen, box.cut_top(legend_height_in(box)));
     if (style_.formula)
       box.top += draw_story(sheet_.pen, story_, {box.left, box.top + gap / 2, box.right, box.bottom}) + gap / 2;
+    box.top += note(sheet_.pen, box, 14);
     if (style_.source) {
       box.top = draw_listing(sheet_.pen, listing_,
                              {box.left, box.top + gap, std::min(box.right, box.left + 1.2 * source_width), box.bottom})
@@ -147,6 +175,8 @@ class Composer {
   }
 
   const FigureStyle& style_;
+  const std::string& note_;
+  const Picture* pinned_;
   const Fonts& fonts_;
   View view_;
   Listing listing_;
@@ -158,8 +188,9 @@ class Composer {
 
 }  // namespace
 
-Page lay_out_page(const Picture& picture, Listing listing, const Document& document, const Fonts& fonts) {
-  return Composer(picture, std::move(listing), document, fonts).compose();
+Page lay_out_page(const Picture& picture, Listing listing, const Document& document, const Fonts& fonts,
+                  const Picture* pinned) {
+  return Composer(picture, pinned, std::move(listing), document, fonts).compose();
 }
 
 Figure transformed(Figure figure, double scale, const Point& shift) {

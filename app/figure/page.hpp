@@ -18,12 +18,14 @@ struct Page {
   double points_per_unit = 1;
   /// As in `Layout`. The page is complete once the trace has their detail.
   std::vector<Count> wanted_blocks;
+  std::vector<Count> pinned_blocks;
   std::string caption;
   /// For a reader who cannot see it.
   std::string alt_text;
 };
 
-Page lay_out_page(const Picture& picture, Listing listing, const Document& document, const Fonts& fonts);
+Page lay_out_page(const Picture& picture, Listing listing, const Document& document, const Fonts& fonts,
+                  const Picture* pinned = nullptr);
 
 /// The figure scaled about the origin, then moved.
 Figure transformed(Figure figure, double scale, const Point& shift);

@@ -149,9 +149,10 @@ int hue_of_block(const Launch& launch, Count block) {
 }
 
 CellCode code_of_thread(record::ThreadFlags flags, int hue) {
-  if (is_illegal(flags)) return cell::illegal;
-  if (is_filtered(flags)) return cell::filtered;
-  return cell::hue(hue) | (is_stray(flags) ? cell::stray : 0);
+  return cell::hue(hue) | (is_illegal(flags)    ? cell::illegal
+                           : is_filtered(flags) ? cell::filtered
+                           : is_stray(flags)    ? cell::stray
+                                                : 0);
 }
 
 bool index_follows_position(const Picture& picture) {

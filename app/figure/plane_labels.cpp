@@ -1,6 +1,7 @@
 #include "app/figure/plane_labels.hpp"
 
 #include "app/base/words.hpp"
+#include "app/figure/stages.hpp"
 
 namespace gridscope {
 namespace {
@@ -18,7 +19,8 @@ Count round_step(double least) {
 }
 
 Labels labels_in_use(const Sheet& sheet) {
-  const bool unknown = sheet.view.labels == Labels::global_index && !sheet.picture.launch().global_index;
+  const bool unknown = sheet.view.labels == Labels::global_index &&
+                       !(sheet.picture.launch().global_index && sheet.view.shows(Stage::indices));
   return unknown ? Labels::thread_idx : sheet.view.labels;
 }
 
@@ -210,7 +212,8 @@ bool label_cells(Sheet& sheet, const PlaneFrame& frame, const std::vector<Bin>& 
     return std::min({by_width, frame.cell.y * 0.62, std::max(13.0, std::min(frame.cell.x, frame.cell.y) * 0.32)});
   };
   const double smallest = std::max(smallest_label, sheet.pen.smallest_text);
-  if (size_for(1) < smallest) return false;
+  if (size_for(1) < smallest || (frame.fit.kind == Item::Kind::thread && !sheet.view.shows(Stage::threads)))
+    return false;
 
   const Launch& launch = sheet.picture.launch();
   const Plane& plane = *frame.fit.plane;
@@ -224,14 +227,14 @@ bool label_cells(Sheet& sheet, const PlaneFrame& frame, const std::vector<Bin>& 
     for (const Bin& column : columns) {
       const Spot spot{column.begin, row.begin};
       const std::optional<Count> number = plane.tiling.number_at(spot);
-      if (!number || *plane.at(spot) == 0) continue;
+      const CellCode code = number ? staged(*plane.at(spot), frame.fit.kind, sheet.view) : 0;
+      if (!number || code == 0) continue;
       if (from_detail && (blocks.empty() || blocks.back() != launch.block_of(*number)))
         blocks.push_back(launch.block_of(*number));
       std::string label = label_of(sheet, {frame.fit.kind, *number});
       // Until the detail comes, the thread's number is a fair guess at its index's length.
       longest = std::max(longest, label.empty() ? std::to_string(*number).size() : label.size());
-      const Colour colour =
-          (*plane.at(spot) & cell::illegal) != 0 ? sheet.pen.theme.illegal.strong : sheet.pen.theme.ink;
+      const Colour colour = (code & cell::illegal) != 0 ? sheet.pen.theme.illegal.strong : sheet.pen.theme.ink;
       labels.push_back({std::move(label), Font::mono, colour});
       rooms.push_back(frame.box_of(spot).within(frame.fit.box));
     }

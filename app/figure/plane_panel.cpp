@@ -2,6 +2,7 @@
 
 #include "app/base/words.hpp"
 #include "app/figure/plane_labels.hpp"
+#include "app/figure/stages.hpp"
 
 namespace gridscope {
 namespace {
@@ -76,7 +77,7 @@ class PlanePanel final : public Panel {
 void draw_data_edges(Sheet& sheet, const PlaneFrame& frame, const std::vector<Count>& slices) {
   const PlaneFit& fit = frame.fit;
   const bool of_threads = fit.kind == Item::Kind::thread;
-  if (of_threads && !fit.data_edge) return;
+  if (of_threads && (!fit.data_edge || !sheet.view.shows(Stage::indices))) return;
   const Tiling& tiling = fit.plane->tiling;
   Dim3 data = of_threads ? *fit.data_edge : sheet.picture.main_array()->shape.size;
   const bool sliced = tiling.size().z > 1;
@@ -101,7 +102,7 @@ void note_overrun(Sheet& sheet, const PlaneFrame& frame) {
   const Picture& picture = sheet.picture;
   if (frame.fit.kind != Item::Kind::element || !picture.report.counts.main_array) return;
   const ArrayCounts& counts = picture.report.counts.arrays[*picture.report.counts.main_array];
-  if (counts.overrun.count == 0) return;
+  if (counts.overrun.count == 0 || !sheet.view.shows(Stage::arrows)) return;
   const Array& array = *picture.main_array();
   const bool all_known =
       array.element_at(picture.trace.summary->faults[array.region].highest_address) == counts.overrun.last;
@@ -139,7 +140,9 @@ bool draw_frame(Sheet& sheet, const PlaneFrame& frame, std::optional<CameraId> c
   const std::vector<Count> slices = slices_to_mark(frame);
   Pen& pen = sheet.pen;
   Cells cells{fit.rulers[0].intervals(columns, frame.cell.x, frame.corner.x),
-              fit.rulers[1].intervals(rows, frame.cell.y, frame.corner.y), fit.plane->gather(columns, rows)};
+              fit.rulers[1].intervals(rows, frame.cell.y, frame.corner.y),
+              staged(fit.plane->gather(columns, rows), fit.kind, sheet.view)};
+  if (fit.kind == Item::Kind::thread && !sheet.view.shows(Stage::threads)) cells.style = CellStyle::field;
   Box clip = fit.box;
   if (std::min(frame.cell.x, frame.cell.y) < smallest_tile && !cells.codes.empty()) {
     cells.style = CellStyle::field;
@@ -154,7 +157,7 @@ bool draw_frame(Sheet& sheet, const PlaneFrame& frame, std::optional<CameraId> c
   pen.add(Clip{fit.box.grown(2)});
   draw_data_edges(sheet, frame, slices);
   pen.add(Clip{});
-  label_axes(sheet, frame, slices);
+  if (fit.kind == Item::Kind::element || sheet.view.shows(Stage::blocks)) label_axes(sheet, frame, slices);
   sheet.layout.panels.push_back(std::make_unique<PlanePanel>(frame, camera));
   return labelled;
 }

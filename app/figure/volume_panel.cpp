@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "app/figure/solid.hpp"
+#include "app/figure/stages.hpp"
 #include "app/figure/volume_labels.hpp"
 
 namespace gridscope {
@@ -98,9 +99,9 @@ std::vector<CellCode> gather_face(const Plane& plane, const Face& face, const st
   return codes;
 }
 
-void draw_face(Pen& pen, const Plane& plane, const Solid& solid, const Face& face, const Box& box) {
+void draw_face(Pen& pen, const View& view, const Plane& plane, const Solid& solid, const Face& face, const Box& box) {
   const std::optional<Box> visible = solid.steps_within(face, box);
-  if (!visible) return;
+  if (!visible || !view.shows(Stage::blocks)) return;
   constexpr std::array<double, axes> light = {0.84, 0.94, 1};
   Cells cells{.style = CellStyle::joined, .origin = face.corner, .light = light[face.normal]};
   std::array<std::vector<Bin>, 2> bins;
@@ -116,7 +117,8 @@ void draw_face(Pen& pen, const Plane& plane, const Solid& solid, const Face& fac
     (side == 0 ? cells.across : cells.down) = step * (1 / step.length());
     edges[side] = step * ruler.length();
   }
-  cells.codes = gather_face(plane, face, bins);
+  cells.codes = staged(gather_face(plane, face, bins), Item::Kind::thread, view);
+  if (!view.shows(Stage::threads)) cells.style = CellStyle::field;
   pen.add(std::move(cells));
   const Point& at = face.corner;
   pen.add(Path{{at, at + edges[0], at + edges[0] + edges[1], at + edges[1]}, {pen.theme.ink.faded(0.55), 1}, true});
@@ -134,10 +136,10 @@ bool draw_volume(Sheet& sheet, const Box& box) {
   inner.bottom -= 16;
   const Solid solid(plane.tiling, sheet.view.orbit, sheet.view.camera(CameraId::volume), inner);
   sheet.pen.add(Clip{area});
-  for (const Face& face : solid.faces()) draw_face(sheet.pen, plane, solid, face, area);
+  for (const Face& face : solid.faces()) draw_face(sheet.pen, sheet.view, plane, solid, face, area);
   sheet.pen.add(Clip{});
   auto panel = std::make_unique<VolumePanel>(area, solid, plane.tiling);
-  label_volume(sheet, solid, *panel);
+  if (sheet.view.shows(Stage::threads)) label_volume(sheet, solid, *panel);
   sheet.layout.panels.push_back(std::move(panel));
   return solid.divided();
 }

@@ -18,10 +18,13 @@ class Exporter {
  public:
   explicit Exporter(EngineChoice engine) : runner_(engine) {}
 
-  /// Throws for a launch that CUDA would refuse, as that has no picture.
+  /// Throws for a launch that CUDA would refuse, as that has no picture. The PDF of a lecture has a page for each step,
+  /// and one more for each answer.
   Exported render(const Document& document, Encoder encode);
 
  private:
+  Page page_of(const Document& document);
+
   Runner runner_;
   ProgramCache programs_;
   Fonts fonts_;

@@ -22,7 +22,7 @@ class Arguments {
     if (value != usual) add(option, fmt::to_string(value));
   }
   template <class Enum>
-  void add_named(std::string_view option, Enum value, Enum usual, const auto& names) {
+  void add_named(std::string_view option, Enum value, Enum usual, std::span<const std::string_view> names) {
     if (value != usual) add(option, std::string(names[static_cast<std::size_t>(value)]));
   }
 };
@@ -46,6 +46,8 @@ void add_launch(const Scene& scene, Arguments& arguments) {
 
 void add_view(const View& view, Arguments& arguments) {
   const View usual;
+  arguments.add_named("stage", view.stage, usual.stage, stage_names);
+  arguments.add_named("question", view.question, usual.question, question_names);
   arguments.add_named("labels", view.labels, usual.labels, label_names);
   if (view.selected)
     arguments.add(item_names[static_cast<std::size_t>(view.selected->kind)], std::to_string(view.selected->number));
@@ -65,6 +67,7 @@ void add_view(const View& view, Arguments& arguments) {
 std::vector<std::string> arguments_for(const Document& document) {
   if (document.scene.lesson.empty())
     throw Error("This kernel is not a lesson's, so a command cannot name it. Save the scene, and give that.");
+  if (document.pinned) throw Error("A command cannot hold a comparison. Save the scene, and give that.");
   Arguments arguments{{document.scene.lesson}};
   add_launch(document.scene, arguments);
   add_view(document.view, arguments);

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "app/scene/scene.hpp"
 #include "app/scene/view.hpp"
@@ -19,6 +21,9 @@ inline constexpr std::array<std::string_view, 3> preset_names = {"slide", "page"
 inline constexpr std::array<std::string_view, 3> label_names = {"index", "threadIdx", "blockIdx"};
 inline constexpr std::array<std::string_view, 3> camera_names = {"threads", "data", "volume"};
 inline constexpr std::array<std::string_view, 2> item_names = {"thread", "element"};
+inline constexpr std::array<std::string_view, 6> stage_names = {"data",    "blocks", "threads",
+                                                                "indices", "check",  "arrows"};
+inline constexpr std::array<std::string_view, 3> question_names = {"none", "filtered", "element"};
 
 /// How a picture is composed for the page.
 struct FigureStyle {
@@ -62,13 +67,25 @@ inline constexpr auto figure_switches = std::to_array<FigureSwitch>({
     {"transparent", &FigureStyle::transparent, "Transparent background"},
 });
 
-/// What a scene file holds: all that it takes to see the same picture again.
-struct Document {
+/// One picture: a launch, how it is looked at, and what is said about it.
+struct Slide {
   Scene scene;
   View view;
-  FigureStyle figure;
   std::string note;
+  /// A launch to compare with.
+  std::optional<Scene> pinned;
+  bool operator==(const Slide&) const = default;
+};
+
+/// What a scene file holds: all that it takes to see the same picture again.
+struct Document : Slide {
+  FigureStyle figure;
+  /// The steps of a lecture, if it is one.
+  std::vector<Slide> lecture;
   bool operator==(const Document&) const = default;
+
+  Slide& slide() { return *this; }
+  const Slide& slide() const { return *this; }
 };
 
 }  // namespace gridscope

@@ -91,6 +91,14 @@ std::optional<GridFormula> formula_of(const Scene& scene) {
   return found == grid_formulas.end() || is_rounded_up(scene.grid) ? std::nullopt : std::optional(*found);
 }
 
+GridChoice next_rounding(const Scene& scene) {
+  const std::optional<GridFormula> formula = formula_of(scene);
+  const std::size_t next = formula                     ? static_cast<std::size_t>(*formula) + 1
+                           : is_rounded_up(scene.grid) ? 0
+                                                       : grid_formulas.size();
+  return next < grid_formulas.size() ? grid_by(grid_formulas[next], scene) : GridChoice{.rank = scene.grid.rank};
+}
+
 std::vector<Count> slider_stops(Count limit) {
   std::set<Count> stops = {limit};
   const bool short_range = limit <= 10'000;

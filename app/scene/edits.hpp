@@ -22,6 +22,11 @@ GridChoice grid_of_numbers(const Shape& grid);
 bool is_rounded_up(const GridChoice& grid);
 bool is_numbers(const GridChoice& grid);
 std::optional<GridFormula> formula_of(const Scene& scene);
+/// Rounding up, then each formula in turn.
+GridChoice next_rounding(const Scene& scene);
+
+/// For data of one, two and three axes: about the most that fits the limit on elements.
+constexpr Count data_slider_limit(int rank) { return rank == 1 ? Count{1} << 26 : rank == 2 ? 8192 : 400; }
 
 /// The round values that a slider from 1 to `limit` snaps to: every small number, then about
 /// ten in each decade, and the powers of two.

@@ -10,6 +10,11 @@
 
 namespace gridscope {
 
+Document load_lecture() {
+  const std::filesystem::path file = resource_path(fmt::format("lessons/{}.toml", lecture_name));
+  return read_scene(read_file(file), file.string());
+}
+
 Scene load_lesson(std::string_view name) {
   if (std::ranges::count(lesson_names, name) == 0) {
     throw Error("There is no lesson called '{}'. The lessons are {}.", name,

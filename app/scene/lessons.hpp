@@ -4,13 +4,16 @@
 #include <optional>
 #include <string_view>
 
-#include "app/scene/scene.hpp"
+#include "app/scene/document.hpp"
 
 namespace gridscope {
 
 /// Each is a file in assets/lessons/.
 inline constexpr std::array<std::string_view, 4> lesson_names = {"vector", "image", "volume", "flat"};
 
+inline constexpr std::string_view lecture_name = "week-one";
+
+Document load_lecture();
 Scene load_lesson(std::string_view name);
 
 /// The lesson whose kernel suits data, blocks and a grid with these numbers of axes.

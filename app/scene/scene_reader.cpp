@@ -26,13 +26,14 @@ Scene read_launch(TomlSection& top, const std::optional<Scene>& base) {
   TomlSection kernel = top.section("kernel");
   std::size_t lesson = lesson_names.size();
   kernel.choose("lesson", lesson, lesson_names);
-  Scene scene = base                           ? with_sizes(*base, chosen)
-                : lesson < lesson_names.size() ? with_sizes(load_lesson(lesson_names[lesson]), chosen)
-                                               : scene_for(chosen);
+  Scene scene = lesson < lesson_names.size() ? with_sizes(load_lesson(lesson_names[lesson]), chosen)
+                : base                       ? with_sizes(*base, chosen)
+                                             : scene_for(chosen);
 
   std::string source = scene.source;
   kernel.read("source", source);
-  if (source != scene.source)
+  const bool own_kernel = kernel.find("source") != nullptr && (source != scene.source || scene.lesson.empty());
+  if (own_kernel)
     scene = {.title = "Your kernel", .source = source, .data = scene.data, .block = scene.block, .grid = scene.grid};
   kernel.read("name", scene.kernel);
   kernel.read("guard", scene.guard);
@@ -46,10 +47,13 @@ Scene read_launch(TomlSection& top, const std::optional<Scene>& base) {
   launch.read("array", scene.array_sizes);
   launch.read("fill", scene.fills);
   launch.finish();
+  top.read("title", scene.title);
   return scene;
 }
 
 void read_view(TomlSection section, View& view) {
+  section.choose("stage", view.stage, stage_names);
+  section.choose("question", view.question, question_names);
   section.choose("labels", view.labels, label_names);
   for (const Item::Kind kind : {Item::Kind::thread, Item::Kind::element}) {
     const std::string_view key = item_names[static_cast<std::size_t>(kind)];
@@ -72,6 +76,18 @@ void read_view(TomlSection section, View& view) {
   }
   cameras.finish();
   section.finish();
+}
+
+Slide read_slide(TomlSection& section, const std::optional<Scene>& base) {
+  Slide slide{read_launch(section, base)};
+  section.read("note", slide.note);
+  read_view(section.section("view"), slide.view);
+  if (section.find("pinned") != nullptr) {
+    TomlSection pinned = section.section("pinned");
+    slide.pinned = read_launch(pinned, slide.scene);
+    pinned.finish();
+  }
+  return slide;
 }
 
 void read_figure(TomlSection section, FigureStyle& style) {
@@ -101,10 +117,14 @@ Document read_scene(std::string_view text, std::string_view file, const std::opt
              fmt::format("this scene is from a newer gridscope. It has format {}, and this one reads up to {}.", format,
                          scene_format));
   }
-  Document document{read_launch(top, base)};
-  top.read("title", document.scene.title);
-  top.read("note", document.note);
-  read_view(top.section("view"), document.view);
+  Document document{read_slide(top, base)};
+  for (TomlSection& step : top.sections("step")) {
+    document.lecture.push_back(
+        read_slide(step, document.lecture.empty() ? document.scene : document.lecture.back().scene));
+    step.finish();
+  }
+  // A lecture with no launch of its own opens on its first step.
+  if (!document.lecture.empty() && top.find("launch") == nullptr) document.slide() = document.lecture.front();
   read_figure(top.section("figure"), document.figure);
   top.finish();
   return document;

@@ -52,8 +52,8 @@ std::vector<std::string> numbers_of(const Shape& shape) {
   return numbers;
 }
 
-void write_launch(const Scene& scene, std::string& text) {
-  Table launch(text, "launch");
+void write_launch(const Scene& scene, const std::string& prefix, std::string& text) {
+  Table launch(text, prefix + "launch");
   launch.list("n", numbers_of(scene.data));
   launch.list("block", numbers_of(scene.block));
   std::vector<std::string> grid = grid_parts(scene.grid);
@@ -67,14 +67,16 @@ void write_launch(const Scene& scene, std::string& text) {
   if (!index.empty()) launch.list("index", index);
   for (const auto& [name, values] :
        {std::pair{"launch.set", &scene.scalars}, {"launch.array", &scene.array_sizes}, {"launch.fill", &scene.fills}}) {
-    Table table(text, name);
+    Table table(text, prefix + name);
     for (const auto& [key, value] : *values) table.raw(in_quotes(key), in_quotes(value));
   }
 }
 
-void write_view(const View& view, std::string& text) {
+void write_view(const View& view, const std::string& prefix, std::string& text) {
   const View usual;
-  Table table(text, "view");
+  Table table(text, prefix + "view");
+  if (view.stage != usual.stage) table.text("stage", stage_names[static_cast<std::size_t>(view.stage)]);
+  if (view.question != usual.question) table.text("question", question_names[static_cast<std::size_t>(view.question)]);
   if (view.labels != usual.labels) table.text("labels", label_names[static_cast<std::size_t>(view.labels)]);
   if (view.selected) table.raw(item_names[static_cast<std::size_t>(view.selected->kind)], view.selected->number);
   table.changed("yaw", view.orbit.yaw, usual.orbit.yaw);
@@ -99,24 +101,39 @@ void write_figure(const FigureStyle& style, std::string& text) {
   for (const FigureSwitch& each : figure_switches) table.changed(each.name, style.*each.value, usual.*each.value);
 }
 
-}  // namespace
-
-std::string scene_text(const Document& document) {
-  const Scene& scene = document.scene;
-  std::string text;
-  Table top(text, "");
-  top.raw("format", scene_format);
-  top.raw("title", in_quotes(scene.title));
-  top.text("note", document.note);
-  write_launch(scene, text);
-  write_view(document.view, text);
-  write_figure(document.figure, text);
-  Table kernel(text, "kernel");
+void write_kernel(const Scene& scene, const std::string& prefix, std::string& text) {
+  Table kernel(text, prefix + "kernel");
   kernel.text("lesson", scene.lesson);
   kernel.text("name", scene.kernel);
   kernel.text("guard", scene.guard);
   kernel.raw("check", scene.guarded);
   kernel.raw("source", in_quotes(scene.source));
+}
+
+/// Into the table that is open at the end of `text`, whose name is `prefix`.
+void write_slide(const Slide& slide, const std::string& prefix, std::string& text) {
+  Table top(text, "");
+  top.raw("title", in_quotes(slide.scene.title));
+  top.text("note", slide.note);
+  write_launch(slide.scene, prefix, text);
+  write_view(slide.view, prefix, text);
+  write_kernel(slide.scene, prefix, text);
+  if (!slide.pinned) return;
+  Table(text, prefix + "pinned").raw("title", in_quotes(slide.pinned->title));
+  write_launch(*slide.pinned, prefix + "pinned.", text);
+  write_kernel(*slide.pinned, prefix + "pinned.", text);
+}
+
+}  // namespace
+
+std::string scene_text(const Document& document) {
+  std::string text = fmt::format("format = {}\n", scene_format);
+  write_slide(document, "", text);
+  write_figure(document.figure, text);
+  for (const Slide& step : document.lecture) {
+    text += "\n[[step]]\n";
+    write_slide(step, "step.", text);
+  }
   return text;
 }
 

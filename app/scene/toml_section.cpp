@@ -24,7 +24,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 const toml::node* TomlSection::find(std::string_view key) {
-  known_.emplace_back(key);
+  if (std::ranges::count(known_, key) == 0) known_.emplace_back(key);
   return table_ == nullptr ? nullptr : table_->get(key);
 }
 
@@ -38,6 +38,16 @@ TomlSection TomlSection::section(std::string_view key) {
   const toml::node* node = find(key);
   if (node != nullptr && !node->is_table()) fail(key, "expected a table.");
   return {node == nullptr ? nullptr : node->as_table(), fmt::format("{}{}.", path_, key), file_};
+}
+
+std::vector<TomlSection> TomlSection::sections(std::string_view key) {
+  std::vector<TomlSection> all;
+  const toml::node* node = find(key);
+  if (node == nullptr) return all;
+  if (!node->is_array_of_tables()) fail(key, fmt::format("expected tables that each start with [[{}]].", key));
+  for (const toml::node& table : *node->as_array())
+    all.emplace_back(table.as_table(), fmt::format("{}{}.", path_, key), file_);
+  return all;
 }
 
 void TomlSection::read(std::string_view key, std::string& value) {

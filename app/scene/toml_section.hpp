@@ -20,6 +20,8 @@ class TomlSection {
       : table_(table), path_(std::move(path)), file_(file) {}
 
   TomlSection section(std::string_view key);
+  /// The tables of `[[key]]`.
+  std::vector<TomlSection> sections(std::string_view key);
   /// The key's value, or null. From now on the key counts as known.
   const toml::node* find(std::string_view key);
   [[noreturn]] void fail(std::string_view key, std::string_view complaint) const;

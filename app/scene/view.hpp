@@ -54,14 +54,27 @@ struct Arrangement {
   bool operator==(const Arrangement&) const = default;
 };
 
+/// The steps in which a picture is built up. The last is all of it.
+enum class Stage : std::uint8_t { data, blocks, threads, indices, check, arrows };
+/// What the audience is asked to predict.
+enum class Question : std::uint8_t { none, filtered, element };
+
 struct View {
   std::array<Camera, 3> cameras;
   Orbit orbit;
   Labels labels = Labels::global_index;
   std::optional<Item> selected;
+  Stage stage = Stage::arrows;
+  Question question = Question::none;
   /// To be kept to where possible.
   std::optional<Arrangement> held;
 
+  /// An open question holds back whatever would answer it.
+  bool shows(Stage part) const {
+    return part <= stage && part <= (question == Question::element    ? Stage::threads
+                                     : question == Question::filtered ? Stage::indices
+                                                                      : stage);
+  }
   Camera& camera(CameraId id) { return cameras[static_cast<std::size_t>(id)]; }
   const Camera& camera(CameraId id) const { return cameras[static_cast<std::size_t>(id)]; }
   bool operator==(const View&) const = default;

@@ -3,12 +3,15 @@
 #include <numbers>
 #include <utility>
 
+#include "app/figure/stages.hpp"
+
 namespace gridscope::ui {
 namespace {
 
 constexpr double octaves_per_notch = 0.5;
 constexpr double radians_per_unit = 0.008;
 constexpr double flight_seconds = 0.35;
+constexpr double fade_seconds = 0.25;
 constexpr double zoom_seconds = 0.07;
 
 /// Zoom changes evenly, and the centre so that the destination stays in view all the way.
@@ -35,7 +38,7 @@ void volume_controls(Widgets& widgets, Orbit& orbit, const Box& panel) {
 
 void Canvas::show(Widgets& widgets, Workspace& workspace, const Box& box) {
   View& view = workspace.view;
-  view.held = workspace.dragging && picture_ ? std::optional(layout_.arrangement) : std::nullopt;
+  view.held = (workspace.dragging || workspace.sweep) && picture_ ? std::optional(layout_.arrangement) : std::nullopt;
   refresh(widgets, workspace, box);
   if (!picture_) return;
   workspace.hovered.reset();
@@ -44,9 +47,15 @@ void Canvas::show(Widgets& widgets, Workspace& workspace, const Box& box) {
   animate(view);
   refresh(widgets, workspace, box);
 
-  widgets.painter.paint(layout_.figure);
+  if (fade_) {
+    widgets.painter.paint(fade_->from);
+    widgets.painter.paint(
+        Rect{.box = box.grown(6), .fill = widgets.theme.paper.faded(fade_->progress * fade_->progress)});
+  }
+  widgets.painter.paint(layout_.figure, fade_ ? fade_->progress : 1);
+  const std::optional<Item> chosen = workspace.pointed_at();
   widgets.draw([&](Pen& pen) {
-    draw_focus(pen, layout_, focus_on(*picture_, workspace.hovered ? workspace.hovered : view.selected),
+    draw_focus(pen, layout_, staged(focus_on(*picture_, chosen), chosen.has_value(), view),
                workspace.hovered && workspace.hovered != view.selected ? widgets.theme.accent : widgets.theme.ink);
   });
   for (const auto& panel : layout_.panels) {
@@ -55,10 +64,15 @@ void Canvas::show(Widgets& widgets, Workspace& workspace, const Box& box) {
 }
 
 void Canvas::refresh(const Widgets& widgets, const Workspace& workspace, const Box& box) {
-  if (!workspace.results.picture || (picture_ == workspace.results.picture && view_ == workspace.view && box_ == box &&
-                                     theme_ == workspace.figure.theme))
+  if (!workspace.results.picture || (picture_ == workspace.results.picture && pinned_ == workspace.pinned_picture &&
+                                     view_ == workspace.view && box_ == box && theme_ == workspace.figure.theme))
     return;
-  layout_ = lay_out_mapping(*workspace.results.picture, workspace.view, box, widgets.fonts, widgets.theme);
+  if (picture_ && (view_.stage != workspace.view.stage || view_.question != workspace.view.question)) {
+    fade_ = {std::move(layout_.figure), 0};
+  }
+  pinned_ = workspace.pinned_picture;
+  layout_ =
+      lay_out_mapping(*workspace.results.picture, workspace.view, box, widgets.fonts, widgets.theme, pinned_.get());
   picture_ = workspace.results.picture;
   view_ = workspace.view;
   box_ = box;
@@ -101,6 +115,15 @@ void Canvas::take_pointer(Widgets& widgets, Workspace& workspace, const Panel& p
 
 void Canvas::take_requests(Workspace& workspace) {
   const View& view = workspace.view;
+  if (const int octaves = std::exchange(workspace.to_zoom, 0); octaves != 0) {
+    const Item thread{Item::Kind::thread, focus_on(*picture_, view.selected).thread.value_or(0)};
+    const auto panel =
+        std::ranges::find_if(layout_.panels, [](const auto& each) { return each->camera_id() == CameraId::threads; });
+    if (panel != layout_.panels.end()) {
+      const std::vector<Point> outline = (*panel)->outline(thread);
+      zoom_ = {outline.empty() ? (*panel)->box.centre() : bounds_of(outline).centre(), real(octaves)};
+    }
+  }
   const bool fit = std::exchange(workspace.to_fit, false);
   const std::optional<Item> item = std::exchange(workspace.to_reveal, std::nullopt);
   if (!fit && !item) return;
@@ -128,6 +151,8 @@ void Canvas::take_requests(Workspace& workspace) {
 void Canvas::animate(View& view) {
   // The first frame after a rest has the whole rest as its time.
   const double seconds = std::min(ImGui::GetIO().DeltaTime, 0.05F);
+  if (fade_) fade_->progress += seconds / fade_seconds;
+  if (fade_ && fade_->progress >= 1) fade_.reset();
   if (zoom_) {
     const double octaves =
         std::abs(zoom_->octaves) < 0.02 ? zoom_->octaves : zoom_->octaves * (1 - std::exp(-seconds / zoom_seconds));

@@ -17,13 +17,18 @@ class Canvas {
 
   const Layout& layout() const { return layout_; }
   /// Whether a camera is on its way somewhere, and needs more frames.
-  bool moving() const { return zoom_.has_value() || flight_.has_value(); }
+  bool moving() const { return zoom_ || flight_ || fade_; }
 
  private:
   /// Zoom that the wheel has asked for and that is still to come.
   struct Zoom {
     Point anchor;
     double octaves;
+  };
+  /// From one stage of a build-up to the next.
+  struct Fade {
+    Figure from;
+    double progress;
   };
   struct Flight {
     decltype(View::cameras) from;
@@ -39,11 +44,13 @@ class Canvas {
 
   /// The layout, and what it was made from. It points into the picture.
   std::shared_ptr<const Picture> picture_;
+  std::shared_ptr<const Picture> pinned_;
   View view_;
   Box box_;
   ThemeName theme_ = ThemeName::light;
   Layout layout_;
 
+  std::optional<Fade> fade_;
   std::optional<Zoom> zoom_;
   std::optional<Flight> flight_;
 };

@@ -72,7 +72,7 @@ Interval CellRenderer::add_lookup(const std::vector<Interval>& intervals, double
   return {start, end};
 }
 
-void CellRenderer::add(ImDrawList& list, const Cells& cells) {
+void CellRenderer::add(ImDrawList& list, const Cells& cells, double opacity) {
   if (cells.codes.empty()) return;
   const bool upright = cells.across == Point{1, 0} && cells.down == Point{0, 1};
   const Point origin = cells.origin * unit_;
@@ -92,7 +92,7 @@ void CellRenderer::add(ImDrawList& list, const Cells& cells) {
   instances_.push_back(
       {{single(corner.x), single(corner.y), single(across.length()), single(down.length())},
        {single(cells.across.x), single(cells.across.y), single(cells.down.x), single(cells.down.y)},
-       {static_cast<float>(cells.style), single(cells.light), single(cells.shorter_side())},
+       {static_cast<float>(cells.style), single(cells.light), single(cells.shorter_side()), single(opacity)},
        {columns_start, rows_start, static_cast<GLint>(codes_.size()), static_cast<GLint>(cells.columns.size())}});
   codes_.insert(codes_.end(), cells.codes.begin(), cells.codes.end());
   Call call{this, instances_.size() - 1};
@@ -126,7 +126,7 @@ void CellRenderer::draw(const ImDrawList* /*list*/, const ImDrawCmd* command) {
   const auto uniform = [&](const char* name) { return glGetUniformLocation(self.program_.name(), name); };
   glUniform4fv(uniform("place"), 1, instance.place.data());
   glUniform4fv(uniform("sides"), 1, instance.sides.data());
-  glUniform3fv(uniform("look"), 1, instance.look.data());
+  glUniform4fv(uniform("look"), 1, instance.look.data());
   glUniform4iv(uniform("starts"), 1, instance.starts.data());
   glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
   glBindVertexArray(vertex_array);

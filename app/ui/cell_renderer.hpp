@@ -18,7 +18,7 @@ class CellRenderer {
 
   /// `unit` is the window's pixels in one of a figure's units.
   void begin_frame(const Theme& theme, double unit);
-  void add(ImDrawList& list, const Cells& cells);
+  void add(ImDrawList& list, const Cells& cells, double opacity);
   /// After the last `add`, and before ImGui's draw data is rendered.
   void upload();
 
@@ -26,7 +26,7 @@ class CellRenderer {
   struct Instance {
     std::array<float, 4> place;
     std::array<float, 4> sides;
-    std::array<float, 3> look;
+    std::array<float, 4> look;
     std::array<GLint, 4> starts;
   };
   struct Call {

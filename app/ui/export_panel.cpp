@@ -39,10 +39,11 @@ void ExportPanel::preview(Widgets& widgets, const Workspace& workspace, const Bo
   const Theme& theme = widgets.theme;
   widgets.painter.paint(Rect{.box = box, .fill = theme.rule});
   if (!results.picture || !results.scene || !results.plan) return;
-  if (picture_ != results.picture || document_ != workspace.document()) {
+  if (picture_ != results.picture || pinned_ != workspace.pinned_picture || document_ != workspace.document()) {
     picture_ = results.picture;
+    pinned_ = workspace.pinned_picture;
     document_ = workspace.document();
-    page_ = lay_out_page(*picture_, listing_of(*results.scene, *results.plan), document_, widgets.fonts);
+    page_ = lay_out_page(*picture_, listing_of(*results.scene, *results.plan), document_, widgets.fonts, pinned_.get());
   }
   const Box room = box.grown(-20);
   const double scale = std::min({room.width() / page_.size.x, room.height() / page_.size.y, 1.5});

@@ -22,6 +22,7 @@ class ExportPanel {
   /// The page, and what it was made from.
   Page page_;
   std::shared_ptr<const Picture> picture_;
+  std::shared_ptr<const Picture> pinned_;
   Document document_;
 };
 

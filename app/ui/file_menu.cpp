@@ -7,18 +7,17 @@ struct Entry {
   Action action;
   const char* name;
   const char* keys;
-  ImGuiKeyChord chord;
 };
 
 constexpr auto entries = std::to_array<Entry>({
-    {Action::open, "Open…", "Ctrl+O", ImGuiMod_Ctrl | int{ImGuiKey_O}},
-    {Action::save, "Save", "Ctrl+S", ImGuiMod_Ctrl | int{ImGuiKey_S}},
-    {Action::save_as, "Save as…", "Ctrl+Shift+S", ImGuiMod_Ctrl | ImGuiMod_Shift | int{ImGuiKey_S}},
-    {Action::undo, "Undo", "Ctrl+Z", ImGuiMod_Ctrl | int{ImGuiKey_Z}},
-    {Action::redo, "Redo", "Ctrl+Y", ImGuiMod_Ctrl | int{ImGuiKey_Y}},
-    {Action::copy_picture, "Copy the picture", "C", ImGuiKey_C},
-    {Action::copy_command, "Copy as command", "Shift+C", ImGuiMod_Shift | int{ImGuiKey_C}},
-    {Action::edit_note, "Write a note…", "N", ImGuiKey_N},
+    {Action::open, "Open…", "Ctrl+O"},
+    {Action::save, "Save", "Ctrl+S"},
+    {Action::save_as, "Save as…", "Ctrl+Shift+S"},
+    {Action::undo, "Undo", "Ctrl+Z"},
+    {Action::redo, "Redo", "Ctrl+Y"},
+    {Action::copy_picture, "Copy the picture", "C"},
+    {Action::copy_command, "Copy as command", "Shift+C"},
+    {Action::edit_note, "Write a note…", "N"},
 });
 
 }  // namespace
@@ -35,23 +34,6 @@ void file_menu(Widgets& widgets, Workspace& workspace, const Box& box) {
   const std::optional<int> chosen = widgets.menu("file", box, {"File", Font::sans, widgets.theme.ink}, items, -1);
   if (chosen && *chosen < std::ssize(entries)) workspace.action = entries[*chosen].action;
   if (chosen && *chosen >= std::ssize(entries)) workspace.to_open = workspace.recent[*chosen - entries.size()];
-}
-
-void handle_file_keys(Workspace& workspace) {
-  const bool typing = ImGui::GetIO().WantTextInput;
-  for (const Entry& entry : entries) {
-    // A field has its own use for letters, and its own undo.
-    const bool anywhere =
-        entry.action == Action::open || entry.action == Action::save || entry.action == Action::save_as;
-    if ((anywhere || !typing) && ImGui::IsKeyChordPressed(entry.chord)) workspace.action = entry.action;
-  }
-  if (typing) return;
-  if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiMod_Shift | int{ImGuiKey_Z})) workspace.action = Action::redo;
-  if (ImGui::IsKeyChordPressed(ImGuiKey_E)) workspace.exporting = !workspace.exporting;
-  if (ImGui::IsKeyChordPressed(ImGuiKey_T)) {
-    workspace.figure.theme =
-        static_cast<ThemeName>((static_cast<std::size_t>(workspace.figure.theme) + 1) % theme_names.size());
-  }
 }
 
 void show_notice(Widgets& widgets, Workspace& workspace, const Box& stage) {

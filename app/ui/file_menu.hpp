@@ -6,8 +6,6 @@
 namespace gridscope::ui {
 
 void file_menu(Widgets& widgets, Workspace& workspace, const Box& box);
-/// The keys that the menu lists.
-void handle_file_keys(Workspace& workspace);
 
 /// The workspace's notice, at the bottom of `stage`, until the next click or key.
 void show_notice(Widgets& widgets, Workspace& workspace, const Box& stage);

@@ -11,8 +11,6 @@ namespace {
 constexpr double row_gap = 3;
 constexpr double section_gap = 9;
 constexpr double rank_switch_width = 126;
-/// For data of one, two and three axes: about the most that fits gridscope's limit on elements.
-constexpr std::array<Count, axes> data_slider_limits = {max_elements, 8192, 400};
 
 class Controls {
  public:
@@ -26,7 +24,7 @@ class Controls {
     }
     for (int axis = 0; axis < scene_.data.rank; ++axis) {
       const SizeRow row{id_of("data", axis), std::string(size_name(scene_.data.rank, axis)), scene_.data.size[axis],
-                        data_slider_limits[scene_.data.rank - 1], is_blamed(Blame::data, axis)};
+                        data_slider_limit(scene_.data.rank), is_blamed(Blame::data, axis)};
       if (const auto value = size_row(widgets_, workspace_, row, next_row())) scene_.data.size[axis] = *value;
     }
     box_.top += section_gap;
@@ -189,7 +187,6 @@ class Controls {
 }  // namespace
 
 void launch_controls(Widgets& widgets, Workspace& workspace, Box& box) {
-  workspace.dragging = false;
   Controls controls(widgets, workspace, box);
   controls.data();
   controls.block();

@@ -38,8 +38,10 @@ void Painter::begin_frame(const Theme& theme, double unit) {
   cells_.begin_frame(theme, unit);
 }
 
-void Painter::paint(const Figure& figure) {
+void Painter::paint(const Figure& figure, double opacity) {
+  opacity_ = opacity;
   for (const Element& element : figure) paint(element);
+  opacity_ = 1;
 }
 
 void Painter::paint(const Element& element) {
@@ -50,13 +52,14 @@ float Painter::font_size(Font which, double size) const {
   return std::max(1.0F, std::floor(pixels(size * metrics_.line_height(which))));
 }
 
+ImU32 Painter::ink(const Colour& colour) const { return packed(colour.faded(colour.alpha * opacity_)); }
+
 void Painter::paint_shape(const Rect& rect) const {
   const ImVec2 low = rounded(pixels(rect.box.origin()));
   const ImVec2 far = rounded(pixels(rect.box.origin() + rect.box.size()));
   const ImVec2 high{std::max(far.x, low.x + 1), std::max(far.y, low.y + 1)};
-  canvas().AddRectFilled(low, high, packed(rect.fill), pixels(rect.radius));
-  canvas().AddRect(low, high, packed(rect.stroke.colour), pixels(rect.radius),
-                   std::max(1.0F, pixels(rect.stroke.width)));
+  canvas().AddRectFilled(low, high, ink(rect.fill), pixels(rect.radius));
+  canvas().AddRect(low, high, ink(rect.stroke.colour), pixels(rect.radius), std::max(1.0F, pixels(rect.stroke.width)));
 }
 
 void Painter::paint_shape(const Path& path) const {
@@ -69,8 +72,8 @@ void Painter::paint_shape(const Path& path) const {
   // ImGui smooths a filled edge properly only if it runs clockwise.
   if (area < 0) std::ranges::reverse(points);
   const auto count = static_cast<int>(points.size());
-  canvas().AddConvexPolyFilled(points.data(), count, packed(path.fill));
-  const ImU32 colour = packed(path.stroke.colour);
+  canvas().AddConvexPolyFilled(points.data(), count, ink(path.fill));
+  const ImU32 colour = ink(path.stroke.colour);
   const float width = std::max(1.0F, pixels(path.stroke.width));
   if (!path.stroke.dashed)
     return canvas().AddPolyline(points.data(), count, colour, width, path.closed ? ImDrawFlags_Closed : 0);
@@ -96,7 +99,7 @@ void Painter::paint_shape(const Text& text) const {
   for (const Span& span : text.spans) {
     const float size = font_size(span.font, text.size);
     const float top = baseline - font(span.font)->GetFontBaked(size)->Ascent;
-    list.AddText(font(span.font), size, {std::round(x), top}, packed(span.colour), span.text.c_str());
+    list.AddText(font(span.font), size, {std::round(x), top}, ink(span.colour), span.text.c_str());
     x += width_of(span);
   }
   if (!text.upright) return;
@@ -107,7 +110,7 @@ void Painter::paint_shape(const Text& text) const {
   }
 }
 
-void Painter::paint_shape(const Cells& cells) { cells_.add(canvas(), cells); }
+void Painter::paint_shape(const Cells& cells) { cells_.add(canvas(), cells, opacity_); }
 
 void Painter::paint_shape(const Clip& clip) {
   if (clipped_) canvas().PopClipRect();

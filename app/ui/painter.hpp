@@ -15,7 +15,7 @@ class Painter {
   explicit Painter(const Fonts& fonts);
 
   void begin_frame(const Theme& theme, double unit);
-  void paint(const Figure& figure);
+  void paint(const Figure& figure, double opacity = 1);
   void paint(const Element& element);
   void end_frame() { cells_.upload(); }
 
@@ -28,6 +28,7 @@ class Painter {
   float font_size(Font which, double size) const;
 
  private:
+  ImU32 ink(const Colour& colour) const;
   void paint_shape(const Rect& rect) const;
   void paint_shape(const Path& path) const;
   void paint_shape(const Text& text) const;
@@ -38,6 +39,7 @@ class Painter {
   std::array<ImFont*, all_fonts.size()> fonts_{};
   CellRenderer cells_;
   double unit_ = 1;
+  double opacity_ = 1;
   bool clipped_ = false;
 };
 

@@ -1,8 +1,13 @@
 #include "app/ui/screen.hpp"
 
+#include <utility>
+
 #include "app/figure/inspector.hpp"
+#include "app/figure/stages.hpp"
 #include "app/ui/file_menu.hpp"
+#include "app/ui/keys.hpp"
 #include "app/ui/problem_card.hpp"
+#include "app/ui/talk.hpp"
 
 namespace gridscope::ui {
 namespace {
@@ -13,82 +18,150 @@ constexpr double margin = 28;
 constexpr double seconds_until_slow = 0.25;
 
 /// Everything grows with the window, which is what a projector needs and also serves a dense display.
-double unit_for(const ImVec2& window) {
-  const double fitting = std::min(window.x / 1200.0, window.y / 900.0);
-  return std::max(0.6, std::floor(fitting * 20) / 20);
+double unit_for(const ImVec2& window, const Workspace& workspace) {
+  const Point least = workspace.presenting ? Point{900, 680} * std::pow(1.08, -workspace.type_steps) : Point{1200, 900};
+  return std::max(0.6, std::floor(std::min(window.x / least.x, window.y / least.y) * 20) / 20);
+}
+
+Workspace workspace_for(const Opening& opening) {
+  Workspace workspace;
+  workspace.load(opening.document);
+  workspace.file = opening.file;
+  return workspace;
 }
 
 }  // namespace
 
 Screen::Screen(const Opening& opening, std::function<void()> wake)
-    : workspace_{.scene = opening.document.scene,
-                 .view = opening.document.view,
-                 .figure = opening.document.figure,
-                 .note = opening.document.note,
-                 .file = opening.file},
+    : workspace_(workspace_for(opening)),
       files_(workspace_, opening.engine, opening.resume),
+      engine_(opening.engine),
+      wake_(std::move(wake)),
       asked_for_(workspace_.scene),
-      pipeline_(opening.engine, std::move(wake)) {
+      pipeline_(engine_, wake_) {
   pipeline_.show(asked_for_);
 }
 
 std::optional<Focus> Screen::focus() const {
   if (!workspace_.results.picture) return std::nullopt;
-  return focus_on(*workspace_.results.picture, workspace_.hovered ? workspace_.hovered : workspace_.view.selected);
+  return focus_on(*workspace_.results.picture, workspace_.pointed_at());
 }
 
 void Screen::frame() {
-  const Theme& theme = widgets_.theme = theme_named(workspace_.figure.theme);
   const ImVec2 window = ImGui::GetIO().DisplaySize;
-  const double unit = unit_for(window);
-  apply_style(theme, unit);
-  painter_.begin_frame(theme, unit);
+  const double unit = unit_for(window, workspace_);
+  const bool presenting = workspace_.presenting;
+  widgets_.theme = theme_named(workspace_.figure.theme);
+  apply_style(widgets_.theme, unit);
+  painter_.begin_frame(widgets_.theme, unit);
   widgets_.boxes.clear();
-  workspace_.results = pipeline_.poll();
-  keep_picture_while_typing();
-  if (workspace_.results.settled) settled_at_ = ImGui::GetTime();
+  take_results();
 
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize(window);
   ImGui::Begin("gridscope", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
                    ImGuiWindowFlags_NoBringToFrontOnFocus);
-  const Point size = painter_.units(window);
-  Box main{0, 0, size.x, size.y};
-  const Box side = main.cut_left(sidebar_width);
-  const Box bar = main.cut_top(bar_height);
-
-  const bool key_pressed = ImGui::GetIO().InputQueueCharacters.Size > 0 || ImGui::IsKeyPressed(ImGuiKey_Escape);
+  const Box whole{0, 0, painter_.units(window).x, painter_.units(window).y};
+  const ImGuiIO& io = ImGui::GetIO();
+  const bool key_pressed = !io.InputQueueCharacters.empty() || ImGui::IsKeyPressed(ImGuiKey_Escape) ||
+                           ImGui::IsKeyPressed(ImGuiKey_PageDown);
   if (key_pressed || ImGui::IsMouseClicked(ImGuiMouseButton_Left)) workspace_.notice = {};
-  if (!ImGui::IsPopupOpen("question")) {
-    handle_keys(workspace_);
-    handle_file_keys(workspace_);
-  }
-  workspace_.exporting ? export_panel_.preview(widgets_, workspace_, main) : show_picture(main);
-  if (const std::optional<Problem> problem = workspace_.problem()) problem_card(widgets_, workspace_, *problem, main);
-  toolbar_.show(widgets_, workspace_, bar, ImGui::GetTime() - settled_at_ > seconds_until_slow);
-  sidebar_.show(widgets_, workspace_, side, story_);
-  if (workspace_.exporting)
-    export_panel_.controls(widgets_, workspace_, {side.left + 18, bar.bottom + 12, side.right - 18, side.bottom});
-  for (const Box& rule : {Box{0, bar.bottom - 1, size.x, bar.bottom}, Box{side.right, 0, side.right + 1, size.y}}) {
-    painter_.paint(Rect{.box = rule, .fill = theme.rule});
-  }
-  files_.update(widgets_, main, !ImGui::IsAnyItemActive() && !canvas_.moving());
-  show_notice(widgets_, workspace_, main);
+  if (!ImGui::IsPopupOpen("question")) handle_keys(workspace_);
+  const Box stage = presenting ? show_presenting(whole) : show_desk(whole);
+  files_.update(widgets_, stage, !ImGui::IsAnyItemActive() && !animating() && !workspace_.sweep);
+  show_notice(widgets_, workspace_, stage);
+  if (workspace_.listing_keys) show_keys(widgets_, whole);
   ImGui::End();
   painter_.end_frame();
   ask_pipeline();
 }
 
-void Screen::show_picture(Box stage) {
-  const Box inspector = stage.cut_bottom(inspector_height);
+Box Screen::show_desk(const Box& whole) {
+  Box stage = whole;
+  const Box side = stage.cut_left(sidebar_width);
+  const Box bar = stage.cut_top(bar_height);
+  workspace_.exporting ? export_panel_.preview(widgets_, workspace_, stage) : show_picture(stage, inspector_height);
+  if (const std::optional<Problem> problem = workspace_.problem()) problem_card(widgets_, workspace_, *problem, stage);
+  toolbar_.show(widgets_, workspace_, bar, ImGui::GetTime() - settled_at_ > seconds_until_slow);
+  workspace_.dragging = workspace_.slider_focused = false;
+  sidebar_.show(widgets_, workspace_, side, story_);
+  if (workspace_.exporting)
+    export_panel_.controls(widgets_, workspace_, {side.left + 18, bar.bottom + 12, side.right - 18, side.bottom});
+  for (const Box& rule :
+       {Box{0, bar.bottom - 1, whole.right, bar.bottom}, Box{side.right, 0, side.right + 1, whole.bottom}}) {
+    painter_.paint(Rect{.box = rule, .fill = widgets_.theme.rule});
+  }
+  return stage;
+}
+
+Box Screen::show_presenting(Box stage) {
+  workspace_.exporting = false;
+  const Box bar = stage.cut_bottom(42);
+  Box picture = stage;
+  if (!workspace_.note.empty() || !workspace_.lecture.empty()) {
+    const Box line = picture.cut_bottom(36);
+    widgets_.draw([&](Pen& pen) {
+      const Spans note = {{workspace_.note, Font::sans, pen.theme.ink}};
+      const bool fits = pen.size_to_fit(note, 19, line.width() - 2 * margin) >= 15;
+      pen.paragraph(note, {line.left + margin, line.top + (fits ? 3 : -2), line.right - margin, line.bottom},
+                    fits ? 19 : 14, fits ? 1 : 2);
+    });
+  }
+  if (workspace_.figure.source) {
+    const Box side = picture.cut_left(std::min(400.0, picture.width() * 0.4));
+    sidebar_.source(widgets_, workspace_, {side.left + 14, side.top + 16, side.right + 10, side.bottom - 8}, story_);
+  }
+  const bool few_formulas =
+      workspace_.scene.data.rank == 1 && workspace_.scene.block.rank == 1 && workspace_.scene.grid.rank == 1;
+  show_picture(picture, picture.height() < 520 && !workspace_.sweep ? 0 : few_formulas ? 116 : 140);
+  if (const std::optional<Problem> problem = workspace_.problem()) problem_card(widgets_, workspace_, *problem, stage);
+  toolbar_.show_presenting(widgets_, workspace_, stage);
+  workspace_.dragging = workspace_.slider_focused = false;
+  lectern_bar(widgets_, workspace_, bar);
+  return stage;
+}
+
+void Screen::show_picture(Box stage, double inspector_room) {
+  // A comparison needs all the height there is.
+  const Box inspector = stage.cut_bottom(workspace_.pinned && !workspace_.sweep ? 0 : inspector_room);
   canvas_.show(widgets_, workspace_, {stage.left + margin, stage.top + 16, stage.right - margin, stage.bottom - 10});
-  if (const std::optional<Focus> shown = focus()) story_ = story_of(*workspace_.results.picture, *shown);
+  if (const std::optional<Focus> shown = focus())
+    story_ = staged(story_of(*workspace_.results.picture, *shown), workspace_.view);
+  if (inspector.empty()) return;
   widgets_.draw([&](Pen& pen) {
     pen.add(Rect{.box = {inspector.left, inspector.top, inspector.right, inspector.top + 1}, .fill = pen.theme.rule});
-    draw_inspector(pen, story_,
-                   {inspector.left + margin, inspector.top + 12, inspector.right - margin, inspector.bottom - 12});
+    const Box inside{inspector.left + margin, inspector.top + 12, inspector.right - margin, inspector.bottom - 12};
+    workspace_.sweep ? draw_sweep_plot(pen, workspace_.sweep->plot(), inside) : draw_inspector(pen, story_, inside);
   });
+}
+
+void Screen::take_results() {
+  workspace_.results = pipeline_.poll();
+  keep_picture_while_typing();
+  if (workspace_.results.settled || workspace_.sweep) settled_at_ = ImGui::GetTime();
+  if (workspace_.sweep && !workspace_.sweep->follows(workspace_.scene)) workspace_.sweep.reset();
+  if (workspace_.sweep) workspace_.sweep->advance(workspace_.scene, workspace_.results, ImGui::GetTime());
+}
+
+void Screen::follow_pinned() {
+  if (!workspace_.pinned) {
+    workspace_.pinned_picture.reset();
+    pinned_settled_ = true;
+    return;
+  }
+  if (!pinned_pipeline_) pinned_pipeline_.emplace(engine_, wake_);
+  if (std::exchange(pinned_asked_for_, workspace_.pinned) != workspace_.pinned)
+    pinned_pipeline_->show(*workspace_.pinned);
+  const Results results = pinned_pipeline_->poll();
+  const bool current = results.scene == workspace_.pinned;
+  if (current && results.problem) {
+    workspace_.notice = {"The pinned launch cannot be shown. " + results.problem->sentence, true};
+    workspace_.pinned.reset();
+  }
+  const auto picture = current && !results.problem ? results.picture : nullptr;
+  pinned_settled_ = results.settled && std::exchange(workspace_.pinned_picture, picture) == picture;
+  if (picture) pinned_pipeline_->want_detail(*picture, canvas_.layout().pinned_blocks);
 }
 
 void Screen::keep_picture_while_typing() {
@@ -100,6 +173,7 @@ void Screen::keep_picture_while_typing() {
 }
 
 void Screen::ask_pipeline() {
+  follow_pinned();
   if (workspace_.scene != asked_for_) {
     asked_for_ = workspace_.scene;
     pipeline_.show(asked_for_);

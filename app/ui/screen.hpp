@@ -24,7 +24,11 @@ class Screen {
 
   /// Whether the next frame is wanted at once, or soon; if neither, only an event can change anything.
   bool animating() const { return !workspace_.exporting && canvas_.moving(); }
-  bool working() const { return !workspace_.results.settled || files_.working(); }
+  bool working() const {
+    return !workspace_.results.settled || !pinned_settled_ || files_.working() ||
+           (workspace_.sweep && workspace_.sweep->playing());
+  }
+  bool presenting() const { return workspace_.presenting; }
   /// See `Desktop::serve`.
   bool serve_desktop() { return files_.serve_desktop(); }
   void drop(const char* file) { workspace_.to_open = file; }
@@ -35,7 +39,12 @@ class Screen {
  private:
   /// Typing 2000 passes through 200, but the last good picture that the user meant is the one from before.
   void keep_picture_while_typing();
-  void show_picture(Box stage);
+  /// These two return the area of the picture.
+  Box show_desk(const Box& whole);
+  Box show_presenting(Box stage);
+  void show_picture(Box stage, double inspector_room);
+  void take_results();
+  void follow_pinned();
   void ask_pipeline();
   std::optional<Focus> focus() const;
 
@@ -51,9 +60,14 @@ class Screen {
   Story story_;
   std::shared_ptr<const Picture> before_typing_;
 
+  EngineChoice engine_;
+  std::function<void()> wake_;
   Scene asked_for_;
   double settled_at_ = 0;
   Pipeline pipeline_;
+  std::optional<Scene> pinned_asked_for_;
+  bool pinned_settled_ = true;
+  std::optional<Pipeline> pinned_pipeline_;
 };
 
 }  // namespace gridscope::ui

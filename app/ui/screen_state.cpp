@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/figure/stages.hpp"
 #include "app/ui/screen.hpp"
 
 namespace gridscope::ui {
@@ -42,6 +43,9 @@ std::string Screen::state() const {
                 {"formulas", Json::array()},
                 {"zoom", workspace_.view.camera(CameraId::threads).zoom},
                 {"yaw", workspace_.view.orbit.yaw}};
+  if (workspace_.sweep) {
+    for (const Point& point : workspace_.sweep->plot().points) state["sweep"].push_back({point.x, point.y});
+  }
   for (const Formula& formula : story_.formulas) {
     state["formulas"].push_back(
         fmt::format("{} = {} = {}", formula.name, text_of(formula.with_numbers), formula.value));
@@ -51,7 +55,8 @@ std::string Screen::state() const {
   for (const auto& panel : canvas_.layout().panels) state["panels"].push_back(in_pixels(panel->box, painter_));
   if (const std::optional<Focus> shown = focus()) {
     state["grid"] = json_of(results.picture->launch().grid.size);
-    state["headline"] = text_of(results.picture->report.headline.title);
+    state["headline"] =
+        text_of(staged_headline(*results.picture, workspace_.pinned_picture.get(), workspace_.view).title);
     state["elements"] = shown->elements;
     if (shown->thread) state["thread_at"] = places_of({Item::Kind::thread, *shown->thread}, canvas_.layout(), painter_);
     if (!shown->elements.empty())

@@ -50,10 +50,16 @@ void Sidebar::lesson_menu(Widgets& widgets, Workspace& workspace, const Box& box
   std::vector<MenuItem> items;
   items.reserve(titles_.size());
   for (const std::string& title : titles_) items.push_back({{title, Font::sans, widgets.theme.ink}});
+  items.push_back({{"Lecture: week one", Font::sans, widgets.theme.ink}});
   const auto current = static_cast<int>(std::ranges::find(lesson_names, workspace.scene.lesson) - lesson_names.begin());
-  if (const auto chosen =
-          widgets.menu("lesson", box, {workspace.scene.title, Font::sans, widgets.theme.ink}, items, current)) {
-    workspace.replace_scene(with_lesson(workspace.scene, lesson_names[*chosen]));
+  if (const auto chosen = widgets.menu("lesson", box, {workspace.scene.title, Font::sans, widgets.theme.ink}, items,
+                                       current < std::ssize(lesson_names) ? current : -1)) {
+    if (*chosen == std::ssize(lesson_names)) {
+      workspace.load(load_lecture());
+      workspace.notice = {"PageDown steps through the lecture, and F5 presents it."};
+    } else {
+      workspace.load({{with_lesson(workspace.scene, lesson_names[*chosen])}, workspace.figure});
+    }
   }
 }
 

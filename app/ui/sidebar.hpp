@@ -16,10 +16,10 @@ class Sidebar {
  public:
   Sidebar();
   void show(Widgets& widgets, Workspace& workspace, const Box& box, const Story& story);
+  void source(Widgets& widgets, const Workspace& workspace, const Box& box, const Story& story);
 
  private:
   void lesson_menu(Widgets& widgets, Workspace& workspace, const Box& box);
-  void source(Widgets& widgets, const Workspace& workspace, const Box& box, const Story& story);
 
   std::vector<std::string> titles_;
   /// The last that there was, so that a half-typed expression does not take the source away.

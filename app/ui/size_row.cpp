@@ -36,14 +36,6 @@ Count stop_nearest(const Stops& stops, double position) {
                positions.begin()];
 }
 
-/// By one, or with Shift to the next round value.
-Count stepped(const Stops& stops, Count value, int step) {
-  if (!ImGui::GetIO().KeyShift) return std::clamp<Count>(value, 1 - step, std::numeric_limits<Count>::max() - 1) + step;
-  const auto next = step > 0 ? std::ranges::upper_bound(stops, value) : std::ranges::lower_bound(stops, value);
-  if (step > 0) return next == stops.end() ? value : *next;
-  return next == stops.begin() ? value : next[-1];
-}
-
 int arrow_step() {
   const auto pressed = [](ImGuiKey a, ImGuiKey b) { return ImGui::IsKeyPressed(a) || ImGui::IsKeyPressed(b) ? 1 : 0; };
   return pressed(ImGuiKey_RightArrow, ImGuiKey_UpArrow) - pressed(ImGuiKey_LeftArrow, ImGuiKey_DownArrow);
@@ -77,6 +69,13 @@ std::optional<Count> number_field(Widgets& widgets, Workspace& workspace, const 
 
 }  // namespace
 
+Count stepped(const Stops& stops, Count value, int step) {
+  if (!ImGui::GetIO().KeyShift) return std::clamp<Count>(value, 1 - step, std::numeric_limits<Count>::max() - 1) + step;
+  const auto next = step > 0 ? std::ranges::upper_bound(stops, value) : std::ranges::lower_bound(stops, value);
+  if (step > 0) return next == stops.end() ? value : *next;
+  return next == stops.begin() ? value : next[-1];
+}
+
 std::optional<Count> size_row(Widgets& widgets, Workspace& workspace, const SizeRow& row, Box box) {
   const Stops stops = slider_stops(row.limit);
   widgets.label(box.cut_left(row_name_width), {row.name, Font::mono, widgets.theme.ink});
@@ -88,6 +87,7 @@ std::optional<Count> size_row(Widgets& widgets, Workspace& workspace, const Size
     value = stop_nearest(stops, *position);
   }
   workspace.dragging = workspace.dragging || ImGui::IsItemActive();
+  workspace.slider_focused = workspace.slider_focused || ImGui::IsItemFocused();
   if (const int step = ImGui::IsItemFocused() ? arrow_step() : 0; step != 0) value = stepped(stops, row.value, step);
   if (value) workspace.drafts.erase(row.id);
 

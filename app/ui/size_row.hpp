@@ -17,6 +17,9 @@ struct SizeRow {
   bool blamed;
 };
 
+/// By one, or with Shift held to the next of `stops`.
+Count stepped(const std::vector<Count>& stops, Count value, int step);
+
 /// One number, with a slider that snaps to round values, a typed field, and steps by the arrow keys. Returns the new
 /// value, if there is one.
 std::optional<Count> size_row(Widgets& widgets, Workspace& workspace, const SizeRow& row, Box box);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/figure/go_to.hpp"
+#include "app/ui/keys.hpp"
 
 namespace gridscope::ui {
 namespace {
@@ -11,15 +12,6 @@ void label_switch(Widgets& widgets, Workspace& workspace, const Box& box) {
   const std::vector<std::string> names(label_names.begin(), label_names.end());
   if (const auto chosen = widgets.segments("labels", box, names, static_cast<int>(workspace.view.labels))) {
     workspace.view.labels = static_cast<Labels>(*chosen);
-  }
-}
-
-/// The first thread that is filtered, or with the check off, the first that would have been.
-void go_to_first_filtered(Workspace& workspace) {
-  if (!workspace.results.picture) return;
-  for (const ThreadTest test : {is_filtered, is_out_of_bounds, is_illegal}) {
-    const Group group = workspace.results.picture->report.counts.threads(test);
-    if (group.count > 0) return workspace.go_to({Item::Kind::thread, group.first});
   }
 }
 
@@ -33,11 +25,16 @@ void Toolbar::show(Widgets& widgets, Workspace& workspace, Box box, bool slow) {
   constexpr double gap = 10;
   const Theme& theme = widgets.theme;
   box = Box::around(box.centre(), box.width() - 48, control_height);
-  go_to(widgets, workspace, box.cut_left(132));
+  if (widgets.button("present", box.cut_right(76), "Present")) workspace.presenting = true;
+  widgets.tooltip("Full screen, with large type.  Key: F5.  ? lists all keys");
+  box.right -= gap;
+  go_to(widgets, workspace, box.cut_left(96));
   box.left += gap;
-  if (widgets.button("filtered", box.cut_left(104), "First filtered")) go_to_first_filtered(workspace);
-  widgets.tooltip("Go to the first thread that the check filters, or would.  Key: F");
-  box.left += gap;
+  if (box.width() > 640) {
+    if (widgets.button("filtered", box.cut_left(104), "First filtered")) go_to_first_filtered(workspace);
+    widgets.tooltip("Go to the first thread that the check filters, or would.  Key: F");
+    box.left += gap;
+  }
   if (widgets.button("fit", box.cut_left(44), "Fit")) workspace.to_fit = true;
   widgets.tooltip("Show the whole launch.  Key: Home or 0");
   box.left += gap;
@@ -61,9 +58,16 @@ void Toolbar::show(Widgets& widgets, Workspace& workspace, Box box, bool slow) {
   if (!status_.empty()) widgets.tooltip(status_);
 }
 
+void Toolbar::show_presenting(Widgets& widgets, Workspace& workspace, const Box& stage) {
+  if (workspace.to_focus_go_to || going_ || !complaint_.empty())
+    go_to(widgets, workspace, Box::around({stage.left + 130, stage.top + 130}, 200, control_height));
+}
+
 void Toolbar::go_to(Widgets& widgets, Workspace& workspace, const Box& box) {
-  if (std::exchange(workspace.to_focus_go_to, false)) ImGui::SetKeyboardFocusHere();
+  const bool called = std::exchange(workspace.to_focus_go_to, false);
+  if (called) ImGui::SetKeyboardFocusHere();
   const TextEdit edit = widgets.text_field("go_to", box, destination_, !complaint_.empty(), "Go to…");
+  going_ = called || edit.active;
   widgets.tooltip("An index such as 1000, a place such as 15, 2, or block:thread such as 3:232.  Key: G");
   if (edit.changed || ImGui::IsMouseClicked(ImGuiMouseButton_Left) || ImGui::IsKeyPressed(ImGuiKey_Escape))
     complaint_.clear();
@@ -81,20 +85,6 @@ void Toolbar::go_to(Widgets& widgets, Workspace& workspace, const Box& box) {
   } catch (const Error& error) {
     complaint_ = error.what();
   }
-}
-
-void handle_keys(Workspace& workspace) {
-  const ImGuiIO& io = ImGui::GetIO();
-  if (io.WantTextInput || io.KeyCtrl || io.KeyAlt || io.KeySuper) return;
-  const auto pressed = [](ImGuiKey key) { return ImGui::IsKeyPressed(key, false); };
-  View& view = workspace.view;
-  if (pressed(ImGuiKey_F)) go_to_first_filtered(workspace);
-  if (pressed(ImGuiKey_G)) workspace.to_focus_go_to = true;
-  if (pressed(ImGuiKey_Home) || pressed(ImGuiKey_0)) workspace.to_fit = true;
-  if (pressed(ImGuiKey_B) && !workspace.scene.guard.empty()) workspace.scene.guarded = !workspace.scene.guarded;
-  if (pressed(ImGuiKey_L))
-    view.labels = static_cast<Labels>((static_cast<std::size_t>(view.labels) + 1) % label_names.size());
-  if (pressed(ImGuiKey_Escape) && !std::exchange(workspace.exporting, false)) view.selected.reset();
 }
 
 }  // namespace gridscope::ui

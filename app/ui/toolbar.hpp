@@ -11,17 +11,17 @@ namespace gridscope::ui {
 class Toolbar {
  public:
   void show(Widgets& widgets, Workspace& workspace, Box box, bool slow);
+  /// Only the go-to field, and only while it is in use.
+  void show_presenting(Widgets& widgets, Workspace& workspace, const Box& stage);
   const std::string& status() const { return status_; }
 
  private:
   void go_to(Widgets& widgets, Workspace& workspace, const Box& box);
 
+  bool going_ = false;
   std::string destination_;
   std::string complaint_;
   std::string status_;
 };
-
-/// The keys that work while no field is being typed in.
-void handle_keys(Workspace& workspace);
 
 }  // namespace gridscope::ui

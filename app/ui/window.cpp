@@ -58,6 +58,8 @@ GLFWwindow* open_window() {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  // A lecturer's notes on another screen must not take the picture off the projector.
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   const auto [width, height] = first_size();
@@ -89,6 +91,37 @@ struct DearImGui {
   }
   DearImGui(const DearImGui&) = delete;
   DearImGui& operator=(const DearImGui&) = delete;
+};
+
+/// Takes the window to the monitor that it is on, and back.
+class FullScreen {
+ public:
+  void follow(GLFWwindow* window, bool wanted) {
+    if (wanted == (glfwGetWindowMonitor(window) != nullptr)) return;
+    if (!wanted) return glfwSetWindowMonitor(window, nullptr, x_, y_, width_, height_, GLFW_DONT_CARE);
+    glfwGetWindowPos(window, &x_, &y_);
+    glfwGetWindowSize(window, &width_, &height_);
+    int count = 0;
+    GLFWmonitor** monitors = glfwGetMonitors(&count);
+    GLFWmonitor* chosen = glfwGetPrimaryMonitor();
+    for (GLFWmonitor* monitor : std::span(monitors, count)) {
+      int left = 0;
+      int top = 0;
+      glfwGetMonitorPos(monitor, &left, &top);
+      const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+      const Point middle{x_ - left + width_ / 2.0, y_ - top + height_ / 2.0};
+      if (mode != nullptr && Box{0, 0, real(mode->width), real(mode->height)}.contains(middle)) chosen = monitor;
+    }
+    if (const GLFWvidmode* mode = chosen == nullptr ? nullptr : glfwGetVideoMode(chosen)) {
+      glfwSetWindowMonitor(window, chosen, 0, 0, mode->width, mode->height, mode->refreshRate);
+    }
+  }
+
+ private:
+  int x_ = 0;
+  int y_ = 0;
+  int width_ = 0;
+  int height_ = 0;
 };
 
 void draw_frame(GLFWwindow* window, Screen& screen) {
@@ -159,8 +192,10 @@ void run_window(const Opening& opening) {
   glfwSetDropCallback(window, [](GLFWwindow* target, int count, const char** files) {
     if (count > 0) static_cast<Screen*>(glfwGetWindowUserPointer(target))->drop(files[0]);
   });
+  FullScreen full_screen;
   for (Pacer pacer; glfwWindowShouldClose(window) == GLFW_FALSE; pacer.wait(screen)) {
     draw_frame(window, screen);
+    full_screen.follow(window, screen.presenting());
     if (state_file != nullptr) write_file(state_file, screen.state());
   }
 }

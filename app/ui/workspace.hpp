@@ -7,6 +7,7 @@
 
 #include "app/pipeline/pipeline.hpp"
 #include "app/scene/document.hpp"
+#include "app/ui/sweep.hpp"
 
 namespace gridscope::ui {
 
@@ -36,12 +37,18 @@ struct Notice {
 };
 
 /// What the window's panels share.
-struct Workspace {
-  Scene scene;
-  View view;
-  FigureStyle figure;
-  std::string note;
+struct Workspace : Document {
   Results results;
+  /// Of the pinned launch, once it has run.
+  std::shared_ptr<const Picture> pinned_picture;
+
+  /// The place in the lecture.
+  Count step = 0;
+  bool presenting = false;
+  /// How much larger than usual the type is while presenting.
+  int type_steps = 0;
+  bool listing_keys = false;
+  std::optional<Sweep> sweep;
 
   /// Where the scene was last saved or opened from.
   std::optional<std::filesystem::path> file;
@@ -59,12 +66,16 @@ struct Workspace {
   bool typing_grid = false;
   /// Whether a slider of the launch is held.
   bool dragging = false;
+  /// Whether one has the arrow keys.
+  bool slider_focused = false;
   std::optional<Item> hovered;
 
   /// Requests from one panel to another, taken when they are carried out.
   std::optional<Item> to_reveal;
   std::optional<Action> action;
   std::optional<std::filesystem::path> to_open;
+  /// In octaves.
+  int to_zoom = 0;
   bool to_fit = false;
   bool to_focus_go_to = false;
 
@@ -77,24 +88,37 @@ struct Workspace {
   }
 
   Document document() const {
-    Document whole{scene, view, figure, note};
+    Document whole = static_cast<const Document&>(*this);
     whole.view.held.reset();
     return whole;
   }
 
+  void show(const Slide& next) {
+    replace_scene(next.scene);
+    slide() = next;
+  }
+
   void load(const Document& document) {
-    replace_scene(document.scene);
-    view = document.view;
+    show(document);
     figure = document.figure;
-    note = document.note;
+    lecture = document.lecture;
+    // A step is known by its note, whatever has been tried since.
+    const auto same = std::ranges::find(lecture, note, &Slide::note);
+    step = same == lecture.end() ? 0 : same - lecture.begin();
   }
 
   /// Starts afresh with another kernel or shape.
   void replace_scene(Scene next) {
     scene = std::move(next);
     drafts.clear();
+    sweep.reset();
     typing_grid = false;
     view = {.orbit = view.orbit, .labels = view.labels};
+  }
+
+  /// An open question stays about its own thread.
+  std::optional<Item> pointed_at() const {
+    return hovered && view.question == Question::none ? hovered : view.selected;
   }
 
   void go_to(const Item& item) { view.selected = to_reveal = item; }

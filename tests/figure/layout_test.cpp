@@ -89,8 +89,10 @@ TEST(Layout, CellsShowWhatPlainEnumerationGives) {
           << describe(scene);
     }
     const auto codes = picture.planes->threads.codes.span();
-    EXPECT_EQ(std::ranges::count(codes, cell::filtered), expected.counts.at("threads/filtered"));
-    EXPECT_EQ(std::ranges::count(codes, cell::illegal), expected.counts.at("threads/illegal_access"));
+    EXPECT_EQ(std::ranges::count_if(codes, [](CellCode code) { return (code & cell::filtered) != 0; }),
+              expected.counts.at("threads/filtered"));
+    EXPECT_EQ(std::ranges::count_if(codes, [](CellCode code) { return (code & cell::illegal) != 0; }),
+              expected.counts.at("threads/illegal_access"));
   }
 }
 

@@ -18,7 +18,11 @@ ProgramCache& shared_programs() {
 
 }  // namespace
 
-Scene scene_of(const std::vector<std::string>& options) { return parse_options(options, std::cout).value().scene(); }
+Document document_of(const std::vector<std::string>& options) {
+  return parse_options(options, std::cout).value().documents.front().document;
+}
+
+Scene scene_of(const std::vector<std::string>& options) { return document_of(options).scene; }
 
 Scene scene_of_source(std::string source, Count n, Count block, Count grid) {
   return {.source = std::move(source), .data = {{n}}, .block = {{block}}, .grid = {{std::to_string(grid)}}};

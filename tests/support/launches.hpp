@@ -5,10 +5,12 @@
 #include <vector>
 
 #include "app/pipeline/runner.hpp"
+#include "app/scene/document.hpp"
 
 namespace gridscope::testing {
 
 /// The scene that these command-line options describe.
+Document document_of(const std::vector<std::string>& options);
 Scene scene_of(const std::vector<std::string>& options);
 /// A one-dimensional launch of any kernel.
 Scene scene_of_source(std::string source, Count n, Count block, Count grid);

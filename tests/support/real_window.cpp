@@ -38,9 +38,10 @@ double Screenshot::share(const Box& box, const Colour& colour) const {
 }
 
 void RealWindow::SetUp() {
-  if (run_process({"sh", "-c", "command -v Xvfb && command -v xdotool"}, "", 10s).status == 0) return;
-  ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must have Xvfb and xdotool.";
-  GTEST_SKIP() << "The window tests need Xvfb and xdotool.";
+  if (run_process({"sh", "-c", "command -v Xvfb && command -v xdotool && command -v xclip"}, "", 10s).status == 0)
+    return;
+  ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must have Xvfb, xdotool and xclip.";
+  GTEST_SKIP() << "The window tests need Xvfb, xdotool and xclip.";
 }
 
 void RealWindow::open(const std::vector<std::string>& arguments, const std::string& screen) {
@@ -51,7 +52,17 @@ void RealWindow::open(const std::vector<std::string>& arguments, const std::stri
   for (std::uint8_t digit = 0; !server_.read(reproc::stream::out, &digit, 1).second && digit != '\n';)
     display_ += static_cast<char>(digit);
   run_process({"env", display_, "xdotool", "mousemove", "1", "1"}, "", 10s);
+  restart(arguments);
+}
 
+std::string RealWindow::clipboard(const std::string& type) const {
+  return run_process({"env", display_, "xclip", "-out", "-selection", "clipboard", "-target", type}, "", 20s).out;
+}
+
+void RealWindow::restart(const std::vector<std::string>& arguments) {
+  if (!window_.kill()) window_.wait(10s);
+  window_ = reproc::process();
+  std::filesystem::remove(folder_.path() / "state.json");
   std::vector<std::string> command = {"env",
                                       "--chdir=/",
                                       "--unset=WAYLAND_DISPLAY",
@@ -65,7 +76,8 @@ void RealWindow::open(const std::vector<std::string>& arguments, const std::stri
   command.insert(command.end(), arguments.begin(), arguments.end());
   start(window_, command);
   settle();
-  run_process({"env", display_, "xdotool", "search", "--name", "gridscope", "windowfocus", "--sync"}, "", 10s);
+  run_process({"env", display_, "xdotool", "search", "--onlyvisible", "--name", "gridscope", "windowfocus", "--sync"},
+              "", 10s);
   settle();
 }
 
@@ -95,11 +107,15 @@ void RealWindow::click(const Point& at) {
   send({"mousemove", std::to_string(std::lround(at.x)), std::to_string(std::lround(at.y)), "click", "1"});
 }
 
+void RealWindow::chord(const std::string& modifier, const std::string& name) {
+  send({"keydown", modifier});
+  key(name);
+  send({"keyup", modifier});
+}
+
 void RealWindow::type_in(const std::string& control_id, const std::string& text) {
   click(control_id);
-  send({"keydown", "ctrl"});
-  key("a");
-  send({"keyup", "ctrl"});
+  chord("ctrl", "a");
   send({"type", "--", text});
 }
 

@@ -30,6 +30,11 @@ class RealWindow : public ::testing::Test {
   void SetUp() override;
   void open(const std::vector<std::string>& arguments, const std::string& screen = "1600x900");
 
+  /// Kills the window, as a crash would, and starts it again.
+  void restart(const std::vector<std::string>& arguments);
+  /// What another program gets when it asks the clipboard for this type.
+  std::string clipboard(const std::string& type) const;
+
   /// Each waits until the window has dealt with the events.
   void send(const std::vector<std::string>& xdotool_arguments);
   void move_to(const Point& at) {
@@ -38,6 +43,8 @@ class RealWindow : public ::testing::Test {
   void click(const Point& at);
   void click(const std::string& control_id) { click(control(control_id).centre()); }
   void key(const std::string& name) { send({"key", name}); }
+  /// With the modifier held, as a person would.
+  void chord(const std::string& modifier, const std::string& name);
   /// Replaces the field's text, and stays in it.
   void type_in(const std::string& control_id, const std::string& text);
 

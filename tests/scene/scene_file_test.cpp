@@ -1,0 +1,114 @@
+#include "app/scene/scene_file.hpp"
+
+#include <gmock/gmock.h>
+
+#include <regex>
+
+#include "app/base/words.hpp"
+#include "app/platform/files.hpp"
+#include "app/scene/command_line.hpp"
+#include "app/scene/history.hpp"
+#include "app/scene/lessons.hpp"
+#include "tests/support/command.hpp"
+#include "tests/support/errors.hpp"
+#include "tests/support/launches.hpp"
+
+namespace gridscope::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+std::string sample() { return read_file(GRIDSCOPE_TESTS "/scene/samples/format-1.toml"); }
+
+/// A lesson with every option away from its default.
+Document elaborate() {
+  return document_of(
+      {"flat",       "--n",       "77",       "--block",     "2,3",         "--grid",  "auto,(n > 1 ? 1'0 : 2)",
+       "--no-guard", "--set",     "n=-5",     "--array",     "A=2*n",       "--fill",  "B=random:0:1",
+       "--index",    "i",         "--shared", "8",           "--max-steps", "9",       "--labels",
+       "blockIdx",   "--element", "3",        "--yaw=-1.25", "--cut-away",  "0.1",     "--zoom-threads",
+       "3,1.5,-2",   "--stage",   "threads",  "--question",  "filtered",    "--theme", "dark",
+       "--preset",   "slide",     "--width",  "12cm",        "--scale",     "2",       "--no-legend",
+       "--source"});
+}
+
+TEST(SceneFile, TheSampleOfFormatOneOpensWhole) {
+  const Document document = read_scene(sample(), "sample");
+  const Scene& scene = document.scene;
+  EXPECT_EQ(scene.title, "Every key of format 1");
+  EXPECT_EQ(document.note, "Größe: 14 × 10");
+  EXPECT_EQ(scene.block, (Shape{{4, 4}, 2}));
+  EXPECT_THAT(scene.grid.expressions, ElementsAre("ceil(width/4.0)", "", ""));
+  EXPECT_EQ(scene.scalars.at("height"), "9");
+  EXPECT_EQ(scene.shared_bytes + scene.max_steps, 1064);
+  EXPECT_EQ(document.view, (View{.cameras = {{{}, {2, {3.5, 4.5}}, {}}},
+                                 .orbit = {-0.5, 0.25, 1, 0.5},
+                                 .labels = Labels::thread_idx,
+                                 .selected = Item{Item::Kind::element, 43},
+                                 .stage = Stage::check,
+                                 .question = Question::element}));
+  EXPECT_EQ(document.figure,
+            (FigureStyle{ThemeName::print, Preset::column, 300, 2, false, false, true, true, false, true, true}));
+  EXPECT_EQ(document.pinned.value().data.size.x, 10);
+  EXPECT_EQ(document.lecture.at(1).scene.data, (Shape{{10, 6, 5}, 3}));
+  // 16 × 12 threads reach places up to 11 * 14 + 15 = 169. Row 11 and two threads of row 10 are past 154 elements.
+  EXPECT_EQ(run_of(scene).report.counts.threads(is_illegal).count, 18);
+}
+
+TEST(SceneFile, WhatIsSavedOpensTheSame) {
+  Document odd = elaborate();
+  odd.note = "\nquotes \"\"\" ''' and \\ a tab\t";
+  std::vector<Document> documents = {read_scene(sample(), "sample"), load_lecture(), odd};
+  std::mt19937 random(8);
+  for (int i = 0; i < 30; ++i) documents.push_back({{random_scene(random)}});
+  for (const Document& document : documents)
+    EXPECT_TRUE(read_scene(scene_text(document), "saved") == document) << scene_text(document);
+}
+
+TEST(SceneFile, AsWindowsSavesItIsTheSameScene) {
+  EXPECT_TRUE(read_scene("\xEF\xBB\xBF" + std::regex_replace(sample(), std::regex("\n"), "\r\n"), "a") ==
+              read_scene(sample(), "b"));
+}
+
+TEST(SceneFile, AMistakeGetsItsLineItsKeyAndWhatWasExpected) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"format = 1\n[launch]\nblok = 4", "my.toml, line 3: launch.blok: there is no such key. Did you mean 'block'?"},
+      {"format = 1\n[figur]", "line 2: figur: there is no such key. Did you mean 'figure'?"},
+      {"format = 1\n[kernel]\ncheck = \"no\"", "line 3: kernel.check: expected true or false"},
+      {"format = 1\nlaunch.n = [4, -1]", "line 2: launch.n: '-1' is negative"},
+      {"format = 1\nfigure.theme = \"sepia\"", "figure.theme: expected light, dark or print"},
+      {"format = 1\nview.pitch = nan", "view.pitch: expected a number from -1.5 to 1.5"},
+      {"format = 1\n[[step]]\n[[step]]\nview.stag = 1",
+       "line 4: step.view.stag: there is no such key. Did you mean 'stage'?"},
+      {"format = 2\nnew_thing = 1", "from a newer gridscope. It has format 2"},
+      {"[launch]\nn = 4", "format = 1"},
+      {"format = 1\nnote = “curly”", "line 2: this is not TOML"}};
+  for (const auto& [text, message] : cases)
+    EXPECT_THAT(complaint_of([&] { read_scene(text, "my.toml"); }), HasSubstr(message));
+}
+
+TEST(CopyAsCommand, ARealShellGivesBackTheSameDocument) {
+  for (const Document& document : {elaborate(), document_of({"flat"}), document_of({"--n", "9,9", "--grid", "auto"})}) {
+    const ProcessResult words =
+        run_process({"sh", "-c", "printf '%s\\n' " + shell_line(arguments_for(document))}, "", std::chrono::seconds(9));
+    const std::vector<std::string_view> lines = lines_of(words.out);
+    EXPECT_TRUE(document_of({lines.begin(), lines.end()}) == document) << words.out;
+  }
+  EXPECT_EQ(shell_line({"a", "$(b) it's", ""}), R"(a '$(b) it'\''s' '')");
+}
+
+TEST(History, UndoesAndRedoesAndForgetsTheBranchNotTaken) {
+  const auto with_note = [](const char* note) { return Document{{.note = note}}; };
+  History history;
+  for (const char* note : {"a", "b", "b", "c"}) history.record(with_note(note));
+  EXPECT_EQ(history.undo().value().note, "b");
+  EXPECT_EQ(history.undo().value().note, "a");
+  EXPECT_FALSE(history.undo());
+  EXPECT_EQ(history.redo().value().note, "b");
+  history.record(with_note("d"));
+  EXPECT_FALSE(history.redo());
+}
+
+}  // namespace
+}  // namespace gridscope::testing

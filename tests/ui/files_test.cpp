@@ -1,0 +1,84 @@
+#include <gmock/gmock.h>
+
+#include "app/export/carried_scene.hpp"
+#include "app/platform/files.hpp"
+#include "tests/support/real_window.hpp"
+
+namespace gridscope::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+class WindowFiles : public RealWindow {
+ protected:
+  std::string path(const std::string& name) const { return (folder_.path() / name).string(); }
+  /// The typed path starts out selected.
+  void answer(const std::string& name) {
+    send({"type", "--delay", "1", path(name)});
+    key("Return");
+  }
+};
+
+TEST_F(WindowFiles, EachChangeCanBeUndoneAndUnsavedWorkSurvivesAKill) {
+  open({}, "1024x768");
+  key("2");
+  key("b");
+  key("Right");
+  EXPECT_EQ(state()["data"][0], 15);
+  restart({});
+  EXPECT_EQ(state()["data"][0], 15);
+  EXPECT_THAT(text("headline"), HasSubstr("unchecked"));
+
+  key("b");
+  key("Left");
+  chord("ctrl", "z");
+  EXPECT_EQ(state()["data"][0], 15);
+  chord("ctrl", "z");
+  EXPECT_THAT(text("headline"), HasSubstr("unchecked"));
+  chord("ctrl", "y");
+  EXPECT_THAT(text("headline"), HasSubstr("filtered by"));
+}
+
+TEST_F(WindowFiles, SavesOpensAndSaysWhatWentWrong) {
+  open({"--n", "77", "--block", "8"}, "1024x768");
+  write_file(path("mine.toml"), "precious");
+  chord("ctrl", "s");
+  answer("mine");
+  EXPECT_THAT(text("notice"), HasSubstr("exists"));
+  EXPECT_EQ(read_file(path("mine.toml")), "precious");
+  key("Return");
+  EXPECT_EQ(open_document(path("mine.toml")).scene.data.size.x, 77);
+
+  key("3");
+  write_file(path("bad.toml"), "format = 1\nlaunch.blok = 2");
+  chord("ctrl", "o");
+  answer("bad.toml");
+  EXPECT_THAT(text("notice"), HasSubstr("line 2: launch.blok"));
+  EXPECT_EQ(text("lesson"), "volume");
+  click("file");
+  click("file.8");
+  EXPECT_EQ(state()["data"][0], 77);
+}
+
+TEST_F(WindowFiles, PreviewsExportsAndCopies) {
+  open({"image"});
+  click("export");
+  click("Theme.dark");
+  click("Format.SVG");
+  EXPECT_GT(screenshot().share(control("preview"), dark_theme.paper), 0.4);
+  click("save_figure");
+  answer("figure");
+  EXPECT_THAT(text("notice"), StartsWith("Exported"));
+  EXPECT_EQ(gridscope({"export", "image", "--theme", "dark", "-o", path("same.svg")}).status, 0);
+  EXPECT_TRUE(read_file(path("figure.svg")) == read_file(path("same.svg")));
+
+  click("copy_command");
+  EXPECT_EQ(clipboard("UTF8_STRING"), "gridscope export image --n 14,10 --block 4,4 --theme dark -o image.svg");
+  key("c");
+  write_file(path("pasted.png"), clipboard("image/png"));
+  EXPECT_EQ(open_document(path("pasted.png")).figure.theme, ThemeName::dark);
+}
+
+}  // namespace
+}  // namespace gridscope::testing

@@ -1,0 +1,73 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/real_window.hpp"
+
+namespace gridscope::testing {
+namespace {
+
+using Presenting = RealWindow;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+TEST_F(Presenting, TheLectureRunsFromStartToEndByKeyboard) {
+  open({"week-one"}, "1024x768");
+  key("F5");
+  for (const char* headline :
+       {"The data: 8 elements", "In each block, 8 threads", "An exact fit: 8", "In each block, 4 threads",
+        "Which element does thread 1 of block 2 get?", "An exact fit: 12", "How many",
+        "2 out-of-bounds threads, filtered", "2 out-of-bounds threads run unchecked", "How many", "24 out-of-bounds",
+        "Unwritten elements rise from 0 to 232", "A grid of 3 × 2 blocks",
+        "Which element does thread (1, 1) of block (1, 1) get?", "36 out-of-bounds", "How many",
+        "36 out-of-bounds threads, filtered",
+        "36 out-of-bounds threads run unchecked: 26 write past the end, 10 into the next row"}) {
+    EXPECT_THAT(text("headline"), StartsWith(headline));
+    EXPECT_EQ(text("problem"), "");
+    key("Next");
+  }
+  EXPECT_THAT(text("verdict"), HasSubstr("P[31]"));
+  key("Prior");
+  EXPECT_THAT(text("headline"), StartsWith("How many"));
+}
+
+TEST_F(Presenting, TypeGrowsAndTheBuildUpAddsOneThingAtATime) {
+  open({}, "1024x768");
+  const double usual = control("data.x").height();
+  key("F5");
+  const double large = control("data.x").height();
+  EXPECT_GT(large, 1.25 * usual);
+  key("equal");
+  EXPECT_GT(control("data.x").height(), large);
+
+  key("u");
+  const Box diagram = box_of(state()["panels"][0]);
+  const auto shows = [&](const Colour& colour) { return screenshot().share(diagram, colour) > 0.001; };
+  EXPECT_FALSE(shows(light_theme.hues[1].pale));
+  for (int stage = 0; stage < 3; ++stage) key("Next");
+  EXPECT_TRUE(shows(light_theme.hues[1].pale));
+  EXPECT_FALSE(shows(light_theme.filtered.pale));
+  key("Next");
+  EXPECT_EQ(text("headline"), "24 threads are out of bounds");
+  EXPECT_TRUE(shows(light_theme.filtered.pale));
+
+  key("question");
+  EXPECT_GT(screenshot().share(control("keys"), light_theme.panel), 0.8);
+  key("Escape");
+  key("Escape");
+  EXPECT_EQ(control("data.x").height(), usual);
+}
+
+TEST_F(Presenting, ASweepPlotsTheSawToothAndGoesBack) {
+  open({"--n", "5", "--block", "4"}, "1024x768");
+  key("s");
+  ASSERT_EQ(state()["sweep"].size(), 13U);
+  for (const auto& point : state()["sweep"]) {
+    const int n = point[0];
+    const int threads = (n + 3) / 4 * 4;
+    EXPECT_DOUBLE_EQ(point[1], real(threads - n) / threads);
+  }
+  key("Escape");
+  EXPECT_EQ(state()["data"][0], 5);
+}
+
+}  // namespace
+}  // namespace gridscope::testing
