@@ -166,7 +166,7 @@ class CellPainter {
 
   /// At least one, however thin the box.
   void level_lines(const Box& box, Layer layer, const Colour& colour, double spacing, double width) {
-    const auto count = std::max<Count>(static_cast<Count>(box.height() / spacing + 0.5), 1);
+    const auto count = std::max<Count>(std::lround(box.height() / spacing), 1);
     for (Count i = 0; i < count; ++i) {
       const double y = box.top + box.height() * (real(i) + 0.5) / real(count);
       add(layer, colour, width, {{box.left, y}, {box.right, y}});

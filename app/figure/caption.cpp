@@ -6,7 +6,7 @@ namespace gridscope {
 
 std::string caption_of(const Picture& picture, const Headline& headline) {
   const std::string title = text_of(headline.title);
-  return std::string(trimmed(fmt::format("The kernel {}. {}{} {}", picture.trace.program->name, title,
+  return std::string(trimmed(fmt::format("The launch of {}: {}{} {}", picture.trace.program->name, title,
                                          title.ends_with('?') ? "" : ".", headline.detail)));
 }
 

@@ -57,11 +57,7 @@ void FileActions::update(Widgets& widgets, const Box& stage, bool at_rest) {
       begin(*action);
       changed = changed || workspace_.document() != before;
     }
-    if (changed && !std::exchange(keeping_failed_, true)) {
-      // A state folder that cannot be written is mentioned once.
-      keep_work(workspace_.document());
-      keeping_failed_ = false;
-    }
+    if (changed) keep();
   });
   if (const std::optional<fs::path> file = std::exchange(workspace_.to_open, std::nullopt)) open(*file);
   if (job_.valid() && job_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
@@ -77,6 +73,17 @@ void FileActions::update(Widgets& widgets, const Box& stage, bool at_rest) {
   prompt(widgets, stage);
   workspace_.can_undo = history_.can_undo();
   workspace_.can_redo = history_.can_redo();
+}
+
+void FileActions::keep() {
+  // A state folder that cannot be written is mentioned once.
+  if (std::exchange(keeping_failed_, true)) return;
+  keep_work(workspace_.document());
+  keeping_failed_ = false;
+}
+
+void FileActions::close() {
+  if (history_.record(workspace_.document())) guarded([&] { keep(); });
 }
 
 void FileActions::begin(Action action) {

@@ -23,12 +23,15 @@ class FileActions {
   /// Once a frame. `at_rest` says that no drag or typing is under way, so that a change is a whole one.
   void update(Widgets& widgets, const Box& stage, bool at_rest);
   void open(const std::filesystem::path& file);
+  /// Keeps a change that was still being typed.
+  void close();
 
   /// Whether a figure is being made or a dialog is open.
   bool working() const { return job_.valid() || (asked_for_ && !typed_); }
   bool serve_desktop() { return desktop_.serve(); }
 
  private:
+  void keep();
   void begin(Action action);
   void ask_for_file(Action action, const std::filesystem::path& suggestion);
   void finish(Action action, const std::string& answer);

@@ -1,5 +1,7 @@
 #include "app/ui/screen.hpp"
 
+#include <imgui_internal.h>
+
 #include <utility>
 
 #include "app/figure/inspector.hpp"
@@ -31,6 +33,11 @@ Workspace workspace_for(const Opening& opening) {
 }
 
 }  // namespace
+
+bool has_input() {
+  const ImGuiContext& imgui = *ImGui::GetCurrentContext();
+  return !imgui.InputEventsTrail.empty() || !imgui.InputEventsQueue.empty();
+}
 
 Screen::Screen(const Opening& opening, std::function<void()> wake)
     : workspace_(workspace_for(opening)),

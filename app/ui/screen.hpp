@@ -13,6 +13,9 @@
 
 namespace gridscope::ui {
 
+/// Whether this frame took an event, or one is waiting for the next.
+bool has_input();
+
 /// All that is in the window. It needs a current OpenGL context and ImGui's.
 class Screen {
  public:
@@ -31,6 +34,7 @@ class Screen {
   bool presenting() const { return workspace_.presenting; }
   /// See `Desktop::serve`.
   bool serve_desktop() { return files_.serve_desktop(); }
+  void close() { files_.close(); }
   void drop(const char* file) { workspace_.to_open = file; }
 
   /// JSON: what is shown, and where the controls are.

@@ -31,7 +31,7 @@ Json places_of(const Item& item, const Layout& layout, const Painter& painter) {
 std::string Screen::state() const {
   const Results& results = workspace_.results;
   Json state = {{"frame", ImGui::GetFrameCount()},
-                {"settled", !working() && results.scene == workspace_.scene && !animating()},
+                {"settled", !working() && results.scene == workspace_.scene && !animating() && !has_input()},
                 {"lesson", workspace_.scene.lesson},
                 {"data", json_of(workspace_.scene.data.size)},
                 {"block", json_of(workspace_.scene.block.size)},

@@ -5,7 +5,6 @@
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
-#include <imgui_internal.h>
 
 #include <cstdlib>
 #include <utility>
@@ -143,7 +142,7 @@ void wait_for_event(Screen& screen) {
   while (screen.serve_desktop()) {
     const double start = glfwGetTime();
     glfwWaitEventsTimeout(interval);
-    if (glfwGetTime() - start < interval || !ImGui::GetCurrentContext()->InputEventsQueue.empty()) return;
+    if (glfwGetTime() - start < interval || has_input()) return;
   }
   glfwWaitEvents();
 }
@@ -152,14 +151,13 @@ void wait_for_event(Screen& screen) {
 class Pacer {
  public:
   void wait(Screen& screen) {
-    const ImGuiContext& imgui = *ImGui::GetCurrentContext();
-    if (!imgui.InputEventsTrail.empty() || !imgui.InputEventsQueue.empty() || screen.animating()) {
+    if (has_input() || screen.animating()) {
       frames_left_ = frames_after_event;
       tooltip_due_ = true;
     }
     // ImGui repeats a held key by the clock. Those that matter, the arrows and the editing keys, come ahead of Escape.
     const bool key_held = std::ranges::any_of(
-        std::span(imgui.IO.KeysData).first(ImGuiKey_Escape - ImGuiKey_NamedKey_BEGIN), &ImGuiKeyData::Down);
+        std::span(ImGui::GetIO().KeysData).first(ImGuiKey_Escape - ImGuiKey_NamedKey_BEGIN), &ImGuiKeyData::Down);
     if (frames_left_ > 0) {
       --frames_left_;
       glfwPollEvents();
@@ -198,6 +196,7 @@ void run_window(const Opening& opening) {
     full_screen.follow(window, screen.presenting());
     if (state_file != nullptr) write_file(state_file, screen.state());
   }
+  screen.close();
 }
 
 }  // namespace gridscope::ui

@@ -77,7 +77,7 @@ TEST_F(Export, WidthScaleAndTransparencyReachThePng) {
 TEST_F(Export, SeveralScenesGoInOneCommand) {
   write_file(path("mine.toml"), "format = 1\nlaunch = { n = 10, block = 4 }");
   const ProcessResult result = gridscope({"export", "image", path("mine.toml"), "-o", path("fig-%.svg"), "--caption"});
-  EXPECT_THAT(result.out, HasSubstr("Caption: The kernel vecAdd. 2 out-of-bounds threads, filtered by i < n."));
+  EXPECT_THAT(result.out, HasSubstr("Caption: The launch of vecAdd: 2 out-of-bounds threads, filtered by i < n."));
   EXPECT_THAT(read_file(path("fig-image.svg")), HasSubstr("col &lt; width &amp;&amp; row &lt; height</tspan>"));
   EXPECT_TRUE(fs::exists(path("fig-mine.svg")));
   EXPECT_THAT(gridscope({"export", "image", "vector", "-o", path("one.svg")}).err, HasSubstr("both be written"));

@@ -81,26 +81,33 @@ void RealWindow::restart(const std::vector<std::string>& arguments) {
   settle();
 }
 
-void RealWindow::settle(int after_frame) {
+int RealWindow::frames_drawn() {
   const std::filesystem::path file = folder_.path() / "state.json";
-  const auto deadline = std::chrono::steady_clock::now() + 60s;
-  for (int unchanged = 0; unchanged < 4; std::this_thread::sleep_for(20ms)) {
+  if (!std::filesystem::exists(file)) return 0;
+  state_ = nlohmann::json::parse(read_file(file));
+  return state_["frame"];
+}
+
+void RealWindow::settle() {
+  // The frame after next asks for events later than now, and so has all that were sent. An idle window draws none, so
+  // it is woken by a change of a property.
+  const int first_with_all_events = frames_drawn() + 2;
+  const auto deadline = std::chrono::steady_clock::now() + 90s;
+  while (frames_drawn() < first_with_all_events || state_["settled"] != true) {
     if (std::chrono::steady_clock::now() > deadline || !window_.wait(0ms).second)
       throw Error("The window did not settle: {}", state_.dump());
-    if (!std::filesystem::exists(file)) continue;
-    const nlohmann::json state = nlohmann::json::parse(read_file(file));
-    unchanged = state == state_ && state["settled"] == true && state["frame"] > after_frame ? unchanged + 1 : 0;
-    state_ = state;
+    run_process({"env", display_, "xdotool", "search", "--name", "gridscope", "set_window", "--role", "tested"}, "",
+                10s);
+    std::this_thread::sleep_for(20ms);
   }
 }
 
 void RealWindow::send(const std::vector<std::string>& xdotool_arguments) {
   std::vector<std::string> command = {"env", display_, "xdotool"};
   command.insert(command.end(), xdotool_arguments.begin(), xdotool_arguments.end());
-  const int frame = nlohmann::json::parse(read_file(folder_.path() / "state.json"))["frame"];
   const ProcessResult result = run_process(command, "", 30s);
   if (result.status != 0) throw Error("xdotool failed: {}", result.err);
-  settle(frame);
+  settle();
 }
 
 void RealWindow::click(const Point& at) {

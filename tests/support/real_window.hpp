@@ -54,8 +54,10 @@ class RealWindow : public ::testing::Test {
   static Box box_of(const nlohmann::json& box) { return {box.at(0), box.at(1), box.at(2), box.at(3)}; }
   Box control(const std::string& id) const { return box_of(state_.at("controls").at(id)); }
   Screenshot screenshot() const;
-  /// Waits until the state has been settled and unchanged for a while.
-  void settle(int after_frame = 0);
+  /// Waits until the window has dealt with all events so far, and has no work left.
+  void settle();
+  /// Reads the state without waking the window.
+  int frames_drawn();
   /// The processor time that the window has used, in clock ticks.
   long ticks_used();
 

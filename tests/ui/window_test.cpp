@@ -159,12 +159,10 @@ TEST_F(Window, DrawsNothingAndUsesNoProcessorWhenIdle) {
   // The lessons are compiled ahead, and a tooltip may be due.
   for (long ticks = -1; ticks != ticks_used(); std::this_thread::sleep_for(std::chrono::seconds(1)))
     ticks = ticks_used();
-  settle();
-  const Json frame = state()["frame"];
+  const int frames = frames_drawn();
   const long ticks = ticks_used();
   std::this_thread::sleep_for(std::chrono::seconds(2));
-  settle();
-  EXPECT_EQ(state()["frame"], frame);
+  EXPECT_EQ(frames_drawn(), frames);
   EXPECT_EQ(ticks_used(), ticks);
 }
 
