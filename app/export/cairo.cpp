@@ -141,7 +141,11 @@ std::string png_of(const Artwork& artwork) {
   const Handle<cairo_surface_t> image(
       cairo_image_surface_create(artwork.style.transparent ? CAIRO_FORMAT_ARGB32 : CAIRO_FORMAT_RGB24, width, height),
       cairo_surface_destroy);
-  CairoSurface(image.get(), scale).paint_all(artwork);
+  // The pixels are whole and the page is not, so its edge would leave a dark line.
+  CairoSurface surface(image.get(), scale);
+  const Box beyond = Box{0, 0, artwork.page.size.x, artwork.page.size.y}.grown(2 / scale);
+  if (!artwork.style.transparent) surface.draw(Rect{.box = beyond, .fill = theme_named(artwork.style.theme).paper});
+  surface.paint_all(artwork);
   std::string png;
   check(cairo_surface_write_to_png_stream(image.get(), append, &png));
   add_png_text(png, "Title", artwork.page.caption);

@@ -16,7 +16,7 @@ constexpr std::size_t paths_per_command = 40;
 std::string tex_of(char32_t code, bool mono) {
   if (code <= ' ') return "\\ ";
   if (code == U'×') return "$\\times$";
-  if (code == U'…') return mono ? R"(\makebox[.525em]{\tiny\sffamily...})" : "\\ldots{}";
+  if (code == U'…') return mono ? R"(\makebox[.525em]{.\kern-.31em.\kern-.31em.})" : "\\ldots{}";
   if (code == U'–') return "\\textsf{--}";
   if (code > '~') {
     const bool accented =

@@ -42,9 +42,7 @@ double draw_legend(Pen& pen, const Picture& picture, const Box& box, CellCode ki
   constexpr double indent = 8;
   std::vector<std::pair<Entry, Point>> placed;
   Point at{box.left, 0};
-  for (Entry& entry :
-       entries_for(picture, pen.theme.hues[0].pale == print_theme.hues[0].pale ? "active, shaded by block"
-                                                                               : "active, coloured by block")) {
+  for (Entry& entry : entries_for(picture, "active, " + pen.tinted_by("block"))) {
     if ((entry.kind & kinds) == 0) continue;
     const double width = swatch * real(std::ssize(entry.samples)) + indent + pen.width(Span{entry.text}, text_size);
     if (at.x > box.left && at.x + width > box.right) at = {box.left, at.y + row_height};

@@ -60,9 +60,10 @@ void head_data(Sheet& sheet, const Box& box, const Array& array, bool labelled) 
   const std::string shape = array.shape.rank == 2 ? counted(size.y, "row") + " × " + counted(size.x, "column")
                                                   : product_text(size, array.shape.rank) + " elements";
   if (!labelled && !sheet.view.shows(Stage::arrows)) return sheet.pen.heading(box, array.name, {shape});
-  const std::string how = labelled ? ", showing each element's index" : ", coloured by the block that writes each";
+  const std::string how =
+      labelled ? ", showing each element's index" : ", " + sheet.pen.tinted_by("the block that writes each");
   sheet.pen.heading(box, array.name,
-                    {shape + how, shape + (labelled ? ", with indices" : ", coloured by block"), shape});
+                    {shape + how, shape + (labelled ? ", with indices" : ", " + sheet.pen.tinted_by("block")), shape});
 }
 
 /// The boxes of the threads and of the data, each with its heading.
@@ -129,7 +130,7 @@ void lay_out_image(Sheet& sheet, Box box) {
 
   const std::string shown = draw_plane(sheet, threads, CameraId::threads) ? "showing " + labels_remark(sheet)
                             : sheet.interactive                           ? "scroll to zoom"
-                                                                          : "coloured by block";
+                                                                          : sheet.pen.tinted_by("block");
   const bool has_edge = threads.data_edge && sheet.view.shows(Stage::indices);
   const std::string edge = has_edge ? "; the dashed line is the edge of the data" : "";
   sheet.pen.heading(threads_box, "Threads",

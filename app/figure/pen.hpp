@@ -29,6 +29,10 @@ class Pen {
   void heading(const Box& box, const std::string& title, const std::vector<std::string>& remarks);
 
   Span label(std::string text) const { return {std::move(text), Font::mono, theme.muted}; }
+  /// "coloured by …", unless the theme has no colours.
+  std::string tinted_by(const std::string& what) const {
+    return (theme.accent == print_theme.accent ? "shaded by " : "coloured by ") + what;
+  }
   Spans spans(const Sentence& sentence, Font font) const;
 
   double width(const Span& span, double size) const { return fonts_.width(span.text, span.font, size); }

@@ -68,7 +68,7 @@ void TomlSection::read(std::string_view key, std::int64_t& value) {
   const toml::node* node = find(key);
   if (node == nullptr) return;
   value = node->is_number() ? node->value_or(std::int64_t{-1}) : -1;
-  if (value < 0) fail(key, "expected a whole number that is not negative.");
+  if (value < 0) fail(key, "expected a whole number that is not negative, without quotes.");
 }
 
 void TomlSection::read(std::string_view key, double& value, double lowest, double highest) {

@@ -123,6 +123,15 @@ __global__ void k(int* a_b, int n, int j) {
   EXPECT_EQ(open_document(path("a.svg")).note, "\\input{x} </text> 100% $5 a--b");
 }
 
+TEST_F(ExportRead, APngIsPaperToItsVeryEdge) {
+  exported({"--scale", "1.4"}, "edge.png");
+  write_file(path("edge.tex"),
+             R"(\pdfximage{edge.png}\hoffset=-1in \voffset=-1in \shipout\hbox{\pdfrefximage\pdflastximage}\end)");
+  // The last row of the picture as pdfTeX took it in: 636 pixels of three bytes.
+  EXPECT_EQ(shell("pdftex edge.tex >log && pdfimages edge.pdf row && tail -c 1908 row-000.ppm").out,
+            std::string(1908, '\xff'));
+}
+
 TEST_F(ExportRead, ALectureHasAPageForEachStepAndEachAnswer) {
   exported({"week-one"}, "lecture.pdf");
   EXPECT_THAT(shell("pdfinfo lecture.pdf | tr -d ' '").out, HasSubstr("Pages:18\n"));
