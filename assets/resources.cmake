@@ -1,6 +1,7 @@
 # The files that the programs read at run time, gathered in share/gridscope of the build tree.
 set(resources "${PROJECT_BINARY_DIR}/${GRIDSCOPE_RESOURCES}")
 set(gathered)
+file(MAKE_DIRECTORY "${resources}")
 
 function(gather folder)
   foreach(source IN LISTS ARGN)

@@ -1,5 +1,5 @@
-// Measures the way from a changed scene to a laid-out picture on the CPU engine. Each figure is printed as a share of
-// its target, and beside a plain loop that is timed in the same run.
+// Measures the way from a changed scene to a laid-out picture, and to an exported file, on the CPU engine. Each figure
+// is printed as a share of its target; the first kind also beside a plain loop that is timed in the same run.
 
 #include <fmt/format.h>
 
@@ -9,6 +9,7 @@
 
 #include "app/base/parallel.hpp"
 #include "app/figure/layout.hpp"
+#include "app/pipeline/exporter.hpp"
 #include "app/pipeline/pipeline.hpp"
 #include "app/platform/process.hpp"
 #include "app/scene/lessons.hpp"
@@ -74,7 +75,22 @@ bool report(std::string_view name, double value, double target, std::string_view
   return value <= target;
 }
 
-bool run_all() {
+/// Each from nothing, compiling included, as the command does it.
+bool time_exports() {
+  const Document document{{scene_for({{1920, 1080}, 2}, {{32, 8}, 2})}, {.preset = Preset::slide}};
+  bool met = true;
+  for (const char* file : {"a.png", "a.svg", "a.pdf", "a.tex"}) {
+    std::size_t bytes = 0;
+    const double time = median_milliseconds(
+        [&](int) { bytes = Exporter(EngineChoice::cpu).render(document, encoder_for(file)).bytes.size(); });
+    met = report("export of 1920 x 1080 in 32 x 8 as " + ending_of(file), time, 2000, "ms",
+                 fmt::format(", {} kB", bytes / 1000)) &&
+          met;
+  }
+  return met;
+}
+
+bool time_pictures() {
   fmt::print("CPU engine on {} cores; times are medians of {}\n", worker_count(), repeats);
   Viewer viewer;
   const double loop = plain_loop(1'000'000);
@@ -104,7 +120,8 @@ bool run_all() {
 
 int main() {
   try {
-    return gridscope::run_all() ? 0 : 1;
+    const bool pictures_met = gridscope::time_pictures();
+    return gridscope::time_exports() && pictures_met ? 0 : 1;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 2;

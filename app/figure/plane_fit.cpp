@@ -24,7 +24,7 @@ std::vector<Ruler::Level> levels_in_slice(const Sheet& sheet, const PlaneFit& fi
   // The last line is never merged with those above it, so that it shows where the launch ends.
   if (axis == 1) return {{1, tiling.tiles.y <= 24 ? 0.2 : 0}, {tiling.tiles.y - 1, tiling.tiles.y <= 24 ? 0.2 : 0}};
   if (cells <= record::warp_size) return {{cells, gap_between_tiles(cells)}};
-  return {{record::warp_size, 0.6}, {cells, 2}};
+  return {{record::warp_size, std::max(0.6, real(cells) / 400)}, {cells, std::max(2.0, real(cells) / 128)}};
 }
 
 }  // namespace

@@ -56,6 +56,29 @@ TEST_F(Presenting, TypeGrowsAndTheBuildUpAddsOneThingAtATime) {
   EXPECT_EQ(control("data.x").height(), usual);
 }
 
+TEST_F(Presenting, TheLaunchTheSelectionAndTheCameraFollowTheKeys) {
+  open({}, "1024x768");
+  key("F5");
+  key("Tab");
+  send({"type", "600"});
+  key("Return");
+  key("Up");
+  EXPECT_EQ(state()["block"][0], 257);
+  for (int formula = 0; formula < 4; ++formula) key("r");
+  EXPECT_THAT(text("headline"), StartsWith("86 elements of C are never written"));
+  key("g");
+  send({"type", "1:5"});
+  key("Return");
+  key("bracketright");
+  EXPECT_EQ(text("title"), "Thread 6 of block 1");
+
+  key("3");
+  chord("ctrl", "Right");
+  EXPECT_NEAR(state()["yaw"], 0.64, 1e-9);
+  key("z");
+  EXPECT_NEAR(state()["zoom"], 2, 0.01);
+}
+
 TEST_F(Presenting, ASweepPlotsTheSawToothAndGoesBack) {
   open({"--n", "5", "--block", "4"}, "1024x768");
   key("s");
