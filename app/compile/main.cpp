@@ -11,7 +11,10 @@
 #include "app/platform/process.hpp"
 
 int main() {
+  // AddressSanitizer reserves terabytes, and could map nothing more under the limit.
+#ifndef __SANITIZE_ADDRESS__
   gridscope::limit_own_memory(gridscope::compile_memory_limit);
+#endif
   const std::string source(std::istreambuf_iterator<char>(std::cin), {});
 
   // Debug PTX follows the source, one access for each; optimised PTX drops and merges them.
