@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
@@ -32,9 +31,8 @@ void assign(std::map<std::string, std::string>& to, std::string_view pair) {
 
 double number_in(std::string_view text, double lowest, double highest) {
   text = trimmed(text);
-  double value = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
-  if (failure == std::errc() && end == text.end() && value >= lowest && value <= highest) return value;
+  const std::optional<double> value = as_real(text);
+  if (value && *value >= lowest && *value <= highest) return *value;
   throw Error("'{}' is not a number from {} to {}.", text, lowest, highest);
 }
 

@@ -1,7 +1,6 @@
 #include "app/launch/arguments.hpp"
 
 #include <cctype>
-#include <charconv>
 #include <cstring>
 
 #include "app/base/error.hpp"
@@ -30,11 +29,10 @@ std::uint64_t scalar_bits(const Parameter& parameter, std::string_view text) {
   text = trimmed(text);
   if (type.is_floating()) {
     if (text.ends_with('f')) text.remove_suffix(1);
-    double value = 0;
-    const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
-    if (failure != std::errc() || end != text.end()) throw Error("{} needs a number, not '{}'.", parameter.name, text);
-    return type.bits == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
-                           : std::bit_cast<std::uint64_t>(value);
+    const std::optional<double> value = as_real(text);
+    if (!value) throw Error("{} needs a number, not '{}'.", parameter.name, text);
+    return type.bits == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(*value))
+                           : std::bit_cast<std::uint64_t>(*value);
   }
   const bool negative = text.starts_with('-');
   const std::optional<Count> magnitude = as_count(text.substr(negative ? 1 : 0));

@@ -1,10 +1,10 @@
 #include "app/launch/contents.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <numeric>
 
 #include "app/base/error.hpp"
+#include "app/scene/sizes.hpp"
 
 namespace gridscope {
 namespace {
@@ -17,12 +17,6 @@ record::Fill fill_of(const Array& array, Pattern pattern) {
           .floating = number.is_floating(),
           .bytes = static_cast<std::uint32_t>(number.bytes()),
           .seed = record::scrambled(array.region)};
-}
-
-std::optional<double> as_real(std::string_view text) {
-  double value = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
-  return failure == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
 }
 
 }  // namespace

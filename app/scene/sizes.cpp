@@ -34,7 +34,7 @@ std::optional<Count> as_plain_count(std::string_view text) {
   if (const std::optional<Count> whole = whole_text_as<Count>(digits)) return whole;
   // A point needs an exponent: "1.000" is one in England and a thousand in Germany.
   if (digits.find_first_of("eE") == std::string::npos) return std::nullopt;
-  const std::optional<double> real = whole_text_as<double>(digits);
+  const std::optional<double> real = as_real(digits);
   if (!real || *real != std::floor(*real) || *real >= 0x1p63) return std::nullopt;
   return static_cast<Count>(*real);
 }
@@ -44,7 +44,7 @@ Count count_or_throw(std::string_view text) {
   text = trimmed(text);
   if (text.empty()) throw Error("A number is missing.");
   if (text.starts_with('-')) throw Error("'{}' is negative, and a size cannot be.", text);
-  if (whole_text_as<double>(text).value_or(0) >= 0x1p63) throw Error("'{}' is too large a number.", text);
+  if (as_real(text).value_or(0) >= 0x1p63) throw Error("'{}' is too large a number.", text);
   throw Error("'{}' is not a whole number such as 1000, 1e6 or 1<<20.", text);
 }
 
@@ -58,6 +58,8 @@ std::span<const CppToken> unwrapped(std::span<const CppToken> tokens) {
 }
 
 }  // namespace
+
+std::optional<double> as_real(std::string_view text) { return whole_text_as<double>(text); }
 
 std::optional<Count> as_count(std::string_view text) {
   const std::size_t shift = text.find("<<");

@@ -14,6 +14,9 @@ namespace gridscope {
 /// One whole number that is not negative: `1000`, `1'000`, `1<<20`, `1e6`. Empty if it is anything else.
 std::optional<Count> as_count(std::string_view text);
 
+/// Any real number, with nothing around it. Empty if it is anything else.
+std::optional<double> as_real(std::string_view text);
+
 /// One number, as in a field of the window, where `1,000` is a thousand.
 Count parse_count(std::string_view text);
 
