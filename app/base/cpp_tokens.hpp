@@ -3,6 +3,7 @@
 // Just enough of C++'s lexical rules to quote, highlight and match brackets in source. Meaning comes from the compiler.
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -26,9 +27,20 @@ std::vector<CppToken> cpp_tokens_without_comments(std::string_view source);
 /// The position of the bracket that closes the one at `open`.
 std::optional<std::size_t> closing_bracket(std::span<const CppToken> tokens, std::size_t open);
 
+/// The same for the `<` of a template. The token found may be `>>`.
+std::optional<std::size_t> closing_angle(std::span<const CppToken> tokens, std::size_t open);
+
+/// The items of a list of parameters or arguments, in which `pair<A, B>` is one.
+std::vector<std::span<const CppToken>> split_list(std::span<const CppToken> tokens);
 /// The pieces between those `separator`s that are outside all brackets.
 std::vector<std::span<const CppToken>> split_outside_brackets(std::span<const CppToken> tokens,
                                                               std::string_view separator);
+
+/// Empty past either end.
+std::string_view text_at(std::span<const CppToken> tokens, std::size_t position);
+bool is_any_of(std::string_view text, std::initializer_list<std::string_view> choices);
+/// `block` for `block.x`.
+std::string_view without_members(std::string_view name);
 
 /// The tokens on one line, with one space wherever the source has any gap.
 std::string quoted_on_one_line(std::span<const CppToken> tokens);
