@@ -8,7 +8,7 @@ function(gridscope_library name)
 endfunction()
 
 gridscope_library(base PUBLIC fmt::fmt Threads::Threads)
-gridscope_library(platform PUBLIC gridscope_base PRIVATE reproc++ ${CMAKE_DL_LIBS})
+gridscope_library(platform PUBLIC gridscope_base PRIVATE reproc++ utf8cpp::utf8cpp ${CMAKE_DL_LIBS})
 gridscope_library(scene PUBLIC gridscope_platform PRIVATE tomlplusplus::tomlplusplus)
 gridscope_library(compile PUBLIC gridscope_platform PRIVATE dwarf::dwarf)
 gridscope_library(trace PUBLIC gridscope_compile)
@@ -33,7 +33,7 @@ target_link_libraries(gridscope-window PRIVATE gridscope_ui gridscope_cli)
 
 # So is the compiler, so that no source can crash or stall its caller.
 add_executable(gridscope-compile compile/main.cpp)
-target_link_libraries(gridscope-compile PRIVATE gridscope_platform CUDA::nvrtc)
+target_link_libraries(gridscope-compile PRIVATE gridscope_platform CUDA::nvrtc ${CMAKE_DL_LIBS})
 
 set_target_properties(gridscope-window gridscope-compile PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${GRIDSCOPE_HELPERS}")
