@@ -21,6 +21,7 @@ foreach(lesson vector image volume flat)
   gather(lessons assets/lessons/${lesson}.toml)
   gather(kernels kernels/${lesson}.cu)
 endforeach()
+include(assets/stand_ins.cmake)
 
 # The GPU engine joins the recorder's PTX to each rewritten kernel. Turing is the oldest GPU that CUDA 13 supports.
 add_custom_command(OUTPUT "${resources}/recorder.ptx" VERBATIM

@@ -1,42 +1,126 @@
-// gridscope-compile: CUDA C++ on stdin, debug PTX on stdout, the compiler's messages on stderr.
+// gridscope-compile full|minimal [instance...]
+//
+// Takes CUDA C++ on stdin. Puts a line with the symbol, source line and signature of each kernel on stdout, then an
+// empty line and the debug PTX. The compiler's messages go to stderr.
 
+#include <cxxabi.h>
+#include <dlfcn.h>
 #include <nvrtc.h>
+#include <sys/resource.h>
 
-#include <array>
+#include <algorithm>
+#include <cstdlib>
 #include <iostream>
 #include <iterator>
+#include <memory>
+#include <new>
+#include <span>
 #include <string>
+#include <vector>
 
+#include "app/base/words.hpp"
 #include "app/compile/nvrtc.hpp"
 #include "app/platform/process.hpp"
 
-int main() {
+namespace gridscope {
+namespace {
+
+using Instances = std::span<char* const>;
+
+/// NVRTC reads any file that a directive names and echoes it in its errors, and a source may be someone else's. A
+/// process with no descriptors to spare can open nothing, however the directive is spelled.
+bool forbid_opening_files() {
+  int major = 0;
+  int minor = 0;
+  nvrtcVersion(&major, &minor);
+  // NVRTC would load this at the first compilation, when it no longer can.
+  const std::string builtins = fmt::format("libnvrtc-builtins.so.{}.{}", major, minor);
+  const rlimit none{};
+  return dlopen(builtins.c_str(), RTLD_LAZY) != nullptr && setrlimit(RLIMIT_NOFILE, &none) == 0;
+}
+
+std::string fetch(nvrtcProgram program, auto get_size, auto get_text) {
+  std::size_t size = 0;
+  if (get_size(program, &size) != NVRTC_SUCCESS || size == 0) return "";
+  std::string text(size, '\0');
+  get_text(program, text.data());
+  text.pop_back();
+  return text;
+}
+
+/// Demangling is done here since a short symbol can stand for a name of any length.
+std::string signature_of(const std::string& symbol, nvrtcProgram program, Instances instances) {
+  for (const char* instance : instances) {
+    const char* lowered = nullptr;
+    if (nvrtcGetLoweredName(program, instance, &lowered) == NVRTC_SUCCESS && symbol == lowered) return instance;
+  }
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+                                                    std::free);
+  return name ? name.get() : symbol;
+}
+
+void print_entries(std::string_view ptx, nvrtcProgram program, Instances instances) {
+  constexpr std::string_view entry = ".entry ";
+  constexpr std::string_view location = "\t.loc\t";
+  std::string symbol;
+  for (const std::string_view line : lines_of(ptx)) {
+    if (const std::size_t at = line.find(entry); at != std::string_view::npos && line.starts_with('.')) {
+      symbol = line.substr(at + entry.size(), line.find('(') - at - entry.size());
+    } else if (!symbol.empty() && line.starts_with(location)) {
+      const long number = std::strtol(&line[line.find(' ')], nullptr, 10);
+      std::cout << fmt::format("{} {} {:.1000}\n", symbol, number, signature_of(symbol, program, instances));
+      symbol.clear();
+    }
+  }
+}
+
+int compile(bool minimal, Instances instances) {
+  constexpr std::size_t longest_log = 1 << 20;
+  constexpr std::size_t longest_ptx = 64 << 20;
+  // Debug PTX follows the source, one access for each; optimised PTX drops and merges them. The cache would start the
+  // GPU's driver.
+  std::vector options = {
+      "-G", "--fmad=false", "--std=c++20", "--gpu-architecture=compute_75", "--no-cache", "--brief-diagnostics=true"};
+  if (minimal) options.push_back("--minimal");
+
+  const std::string source(std::istreambuf_iterator<char>(std::cin), {});
+  nvrtcProgram program = nullptr;
+  nvrtcResult result = nvrtcCreateProgram(&program, source.c_str(), source_file_name, 0, nullptr, nullptr);
+  for (const char* instance : instances) nvrtcAddNameExpression(program, instance);
+  if (result == NVRTC_SUCCESS) result = nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
+
+  const std::string log = fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog);
+  const std::string ptx = fetch(program, nvrtcGetPTXSize, nvrtcGetPTX);
+  std::cerr << log.substr(0, longest_log);
+  if (result == NVRTC_ERROR_OUT_OF_MEMORY || ptx.size() > longest_ptx ||
+      log.find("error: out of memory") != std::string::npos) {
+    return status_out_of_memory;
+  }
+  if (result == NVRTC_ERROR_COMPILATION) return status_rejected;
+  if (result != NVRTC_SUCCESS) {
+    std::cerr << nvrtcGetErrorString(result);
+    return status_broken;
+  }
+  print_entries(ptx, program, instances);
+  std::cout << '\n' << ptx << std::flush;
+  return 0;
+}
+
+}  // namespace
+}  // namespace gridscope
+
+int main(int argc, char** argv) {
+  using namespace gridscope;
   // AddressSanitizer reserves terabytes, and could map nothing more under the limit.
 #ifndef __SANITIZE_ADDRESS__
-  gridscope::limit_own_memory(gridscope::compile_memory_limit);
+  limit_own_memory(compile_memory_limit);
 #endif
-  const std::string source(std::istreambuf_iterator<char>(std::cin), {});
-
-  // Debug PTX follows the source, one access for each; optimised PTX drops and merges them.
-  constexpr std::array options = {"-G", "--fmad=false", "--std=c++20", "--gpu-architecture=compute_75"};
-  nvrtcProgram program = nullptr;
-  nvrtcResult result = nvrtcCreateProgram(&program, source.c_str(), gridscope::source_file_name, 0, nullptr, nullptr);
-  if (result == NVRTC_SUCCESS) result = nvrtcCompileProgram(program, options.size(), options.data());
-
-  const auto fetch = [&](auto get_size, auto get_text) {
-    std::size_t size = 0;
-    if (get_size(program, &size) != NVRTC_SUCCESS || size == 0) return std::string();
-    std::string text(size, '\0');
-    get_text(program, text.data());
-    text.pop_back();
-    return text;
-  };
-  const std::string log = fetch(nvrtcGetProgramLogSize, nvrtcGetProgramLog);
-  if (result == NVRTC_SUCCESS) {
-    std::cout << fetch(nvrtcGetPTXSize, nvrtcGetPTX);
-  } else {
-    std::cerr << (log.empty() ? nvrtcGetErrorString(result) : log);
+  std::set_new_handler([] { std::_Exit(status_out_of_memory); });
+  if (argc < 2 || !forbid_opening_files()) {
+    std::cerr << "It could not load NVRTC's built-ins and give up access to files.";
+    return status_broken;
   }
-  nvrtcDestroyProgram(&program);
-  return result == NVRTC_SUCCESS ? 0 : 1;
+  // Nothing needs tearing down, and a sanitizer's checks at exit could not open what they read.
+  std::_Exit(compile(std::string_view(argv[1]) == "minimal", Instances(argv + 2, argv + argc)));
 }

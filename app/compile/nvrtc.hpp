@@ -4,23 +4,43 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "app/base/error.hpp"
+#include "app/compile/diagnostic.hpp"
 
 namespace gridscope {
-
-/// What the compiler's messages and the debug information call the user's source.
-inline constexpr const char* source_file_name = "kernel.cu";
 
 inline constexpr std::chrono::seconds compile_time_limit{10};
 inline constexpr std::size_t compile_memory_limit = std::size_t{2} << 30;
 
-/// The compiler rejected the source. `what()` is its own words.
-struct CompileError : Error {
-  using Error::Error;
+/// How gridscope-compile ends, if it does not succeed or crash.
+inline constexpr int status_rejected = 1;
+inline constexpr int status_out_of_memory = 2;
+inline constexpr int status_broken = 3;
+
+struct NvrtcInput {
+  std::string text;
+  /// The template kernels to instantiate: `negate<int>`.
+  std::vector<std::string> instances;
+  /// Whether to declare textures and the runtime's types, which take a third of a small kernel's time.
+  bool runtime_types = false;
 };
 
-/// Runs NVRTC in a child process under the limits above.
-std::string compile_to_ptx(std::string_view source);
+struct NvrtcEntry {
+  std::string symbol;
+  int line = 0;
+  /// The first of the instances that names it, or else the demangled symbol: `ns::k(float*, int)`.
+  std::string signature;
+};
+
+struct NvrtcOutput {
+  /// Empty if the text was rejected. Then one of the diagnostics is an error.
+  std::string ptx;
+  std::vector<NvrtcEntry> entries;
+  std::vector<Diagnostic> diagnostics;
+};
+
+/// Runs NVRTC in a child process that can open no file, under the limits above.
+NvrtcOutput run_nvrtc(const NvrtcInput& input, std::chrono::steady_clock::time_point deadline);
 
 }  // namespace gridscope

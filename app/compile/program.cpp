@@ -2,8 +2,8 @@
 
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
+#include "app/compile/compile_source.hpp"
 #include "app/compile/lower.hpp"
-#include "app/compile/nvrtc.hpp"
 #include "app/compile/probes.hpp"
 #include "app/compile/source_text.hpp"
 
@@ -53,7 +53,7 @@ void trace_index_parts(Program& program) {
 }  // namespace
 
 Program compile_program(std::string_view source, std::string_view kernel) {
-  return program_from_ptx(compile_to_ptx(source), source, kernel);
+  return program_from_ptx(compile_source(source, kernel).ptx, source, kernel);
 }
 
 Program program_from_ptx(std::string_view ptx, std::string_view source, std::string_view kernel) {

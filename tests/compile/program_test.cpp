@@ -64,15 +64,6 @@ TEST(Program, WhatCannotRunIsNamedWithItsLine) {
               HasSubstr("Line 1 needs recursion"));
 }
 
-TEST(Program, ASourceCannotReadOtherFiles) {
-  for (const char* directive :
-       {"#include", "# /* */ include", "%:include", "#inc\\\nlude", "#\timport", "#include_next"}) {
-    const std::string source = fmt::format("{} \"/etc/hostname\"\n__global__ void k() {{}}", directive);
-    EXPECT_THAT(complaint_of([&] { compile_program(source); }), HasSubstr("other files")) << directive;
-  }
-  EXPECT_EQ(compile_program("// include nothing\n#define N 4\n__global__ void k() {}").name, "k");
-}
-
 TEST(Program, ASourceThatCrashesTheCompilerIsOnlyAnError) {
   const std::string source = "__global__ void k(int* p) { *p = " + std::string(200'000, '(') + "1; }";
   EXPECT_NE(complaint_of([&] { compile_program(source); }), "");

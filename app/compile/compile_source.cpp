@@ -1,0 +1,199 @@
+#include "app/compile/compile_source.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <iterator>
+
+#include "app/base/words.hpp"
+#include "app/compile/kernel_list.hpp"
+#include "app/compile/pasted_text.hpp"
+#include "app/compile/stand_ins.hpp"
+
+namespace gridscope {
+namespace {
+
+using Kind = Declaration::Kind;
+
+bool says(const Diagnostic& diagnostic, std::string_view words) {
+  return diagnostic.message.find(words) != std::string::npos;
+}
+
+bool covers(const Declaration& declaration, int line) {
+  return declaration.tokens.front().line <= line && line <= declaration.tokens.back().line;
+}
+
+/// A kernel whose first parameter has an unknown type is taken for a variable, and these come ahead of the cause.
+bool is_after_effect(const Diagnostic& error) {
+  return says(error, "\"__global__\" does not apply here") || says(error, "is considered a host variable") ||
+         says(error, "incomplete type \"void\"");
+}
+
+void require_text(std::string_view source) {
+  constexpr std::size_t most_bytes = 1 << 20;
+  if (source.size() > most_bytes) throw CompileError("The source is larger than 1 MiB.");
+  if (const std::size_t at = source.find('\0'); at != std::string_view::npos) {
+    const int line = 1 + static_cast<int>(std::ranges::count(source.substr(0, at), '\n'));
+    throw compile_error({{.line = line, .message = "the source holds a NUL byte, so it is not UTF-8 text"}}, "");
+  }
+}
+
+/// NVRTC cannot be shown host code, so it calls a host name undefined. These are nvcc's words for the same mistakes.
+void name_host_code(Diagnostic& diagnostic, const Outline& outline) {
+  constexpr std::string_view start = "identifier \"";
+  if (!diagnostic.message.starts_with(start) || !says(diagnostic, "\" is undefined")) return;
+  const std::string name =
+      diagnostic.message.substr(start.size(), diagnostic.message.find('"', start.size()) - start.size());
+  const auto& all = outline.declarations;
+  const auto user = std::ranges::find_if(all, [&](const Declaration& each) {
+    return covers(each, diagnostic.line) && each.kind != Kind::host_function && each.kind != Kind::host_variable;
+  });
+  const auto host =
+      std::ranges::find_if(all, [&](const Declaration& each) { return std::ranges::count(each.names, name) > 0; });
+  if (user == all.end() || host == all.end()) return;
+  if (host->kind == Kind::host_function) {
+    diagnostic.message = fmt::format(R"(calling a __host__ function("{}") from a {} function is not allowed)", name,
+                                     user->kind == Kind::kernel ? "__global__" : "__device__");
+  } else if (host->kind == Kind::host_variable) {
+    diagnostic.message = fmt::format(R"(identifier "{}" is undefined in device code)", name);
+  }
+}
+
+/// Compiles all of the device code, and after a failure less of it.
+class Compilation {
+ public:
+  Compilation(std::string_view source, std::string_view wanted)
+      : outline_(source),
+        kernels_(source_kernels(outline_, wanted)),
+        any_wanted_(std::ranges::any_of(kernels_, &SourceKernel::wanted)) {}
+
+  Compiled run() {
+    constexpr int most_runs = 5;
+    const auto deadline = std::chrono::steady_clock::now() + compile_time_limit;
+    for (int run = 0; run < most_runs; ++run) {
+      NvrtcOutput output = run_nvrtc(next_input(), deadline);
+      // Nothing calls a kernel here, and the compiler takes a static one for unused.
+      std::erase_if(output.diagnostics, [&](const Diagnostic& each) {
+        return !each.error && (output.ptx.empty() || each.line == 0 || is_about_unused_global(each));
+      });
+      for (Diagnostic& each : output.diagnostics) name_host_code(each, outline_);
+      if (first_errors_.empty()) first_errors_ = output.diagnostics;
+      if (output.ptx.empty() && give_up_causes_of(output.diagnostics)) continue;
+      if (output.ptx.empty() || (run > 0 && output.entries.empty())) break;
+      set_aside_.insert(set_aside_.end(), output.diagnostics.begin(), output.diagnostics.end());
+      return {.ptx = std::move(output.ptx),
+              .kernels = kernel_entries(kernels_, left_out_, output.entries),
+              .warnings = set_aside_};
+    }
+    throw failure();
+  }
+
+ private:
+  NvrtcInput next_input() {
+    constexpr std::size_t most_instances = 256;
+    std::vector<std::string> instances;
+    for (const SourceKernel& kernel : kernels_) {
+      if (kernel.attempts.empty() || left_out_.contains(kernel.declaration)) continue;
+      if (instances.size() > most_instances && !kernel.wanted) continue;
+      std::ranges::copy(kernel.attempts.front().instances, std::back_inserter(instances));
+    }
+    const std::string names = listed(instances);
+    const std::vector<CppToken> wanted = cpp_tokens(names);
+    const DeviceCode code = device_code(outline_, left_out_, wanted);
+    kept_ = code.kept;
+    NvrtcInput input = with_stand_ins(code, outline_.preprocessed.macros);
+    input.instances = std::move(instances);
+    return input;
+  }
+
+  bool is_about_unused_global(const Diagnostic& warning) const {
+    return says(warning, "never referenced") &&
+           (warning.message.starts_with("function") || std::ranges::any_of(kept_, [&](const Declaration* each) {
+              return each->kind == Kind::neutral && covers(*each, warning.line);
+            }));
+  }
+
+  /// Whether the compiler could not make out an instance. It quotes the name with spaces between the tokens.
+  static bool misnames(const Diagnostic& error, const SourceKernel& kernel) {
+    return error.line == 0 && !kernel.attempts.empty() &&
+           says(error, fmt::format(" {} <", kernel.declaration->names.front()));
+  }
+
+  /// False if the errors are in what the user asked for, or in nothing that could be left out.
+  bool give_up_causes_of(const std::vector<Diagnostic>& errors) {
+    bool changed = false;
+    const auto leave_out = [&](const Declaration& declaration) {
+      changed = left_out_.insert(&declaration).second;
+      std::ranges::copy_if(errors, std::back_inserter(set_aside_),
+                           [&](const Diagnostic& error) { return covers(declaration, error.line); });
+    };
+    const auto is_broken = [&](const Declaration& declaration) {
+      return kept_.contains(&declaration) &&
+             std::ranges::any_of(errors, [&](const Diagnostic& error) { return covers(declaration, error.line); });
+    };
+    auto kernel = kernels_.begin();
+    for (const Declaration& each : outline_.declarations) {
+      if (each.kind != Kind::kernel) {
+        if (each.kind != Kind::frame && is_broken(each)) leave_out(each);
+        continue;
+      }
+      SourceKernel& source = *kernel++;
+      const bool misnamed =
+          std::ranges::any_of(errors, [&](const Diagnostic& error) { return misnames(error, source); });
+      if (!misnamed && !is_broken(each)) continue;
+      const bool guessed = !source.attempts.empty() && source.attempts.front().guessed;
+      if (source.attempts.size() > 1 && (misnamed || guessed)) {
+        source.attempts.erase(source.attempts.begin());
+        changed = true;
+      } else if (!source.wanted && (any_wanted_ || guessed)) {
+        leave_out(each);
+      } else if (!changed) {
+        // Nothing before the kernel is broken, so the error is its own.
+        return false;
+      }
+    }
+    return changed;
+  }
+
+  /// The first errors, as later ones may only come of what was left out.
+  CompileError failure() const {
+    std::vector<Diagnostic> errors = first_errors_;
+    const auto distracts = [&](const Diagnostic& error) {
+      const auto in_other_kernel = [&](const SourceKernel& kernel) {
+        return !kernel.wanted && covers(*kernel.declaration, error.line);
+      };
+      return error.line == 0 || is_after_effect(error) ||
+             (any_wanted_ && std::ranges::any_of(kernels_, in_other_kernel));
+    };
+    if (!std::ranges::all_of(errors, distracts)) std::erase_if(errors, distracts);
+    const std::vector<std::string> unread = unread_headers(outline_.preprocessed.headers);
+    if (!unread.empty()) {
+      errors.push_back({.error = false,
+                        .message = fmt::format("{} {} not read. Paste in what the kernel needs from {}.",
+                                               listed(unread), agreeing(std::ssize(unread), "was", "were"),
+                                               agreeing(std::ssize(unread), "it", "them"))});
+    }
+    return compile_error(std::move(errors), outline_.source);
+  }
+
+  Outline outline_;
+  std::vector<SourceKernel> kernels_;
+  bool any_wanted_;
+  Declarations kept_;
+  Declarations left_out_;
+  std::vector<Diagnostic> first_errors_;
+  /// The errors of what was left out.
+  std::vector<Diagnostic> set_aside_;
+};
+
+}  // namespace
+
+Compiled compile_source(std::string_view source, std::string_view wanted_kernel) {
+  require_text(source);
+  Cleaned cleaned = cleaned_source(source);
+  Compiled compiled = Compilation(cleaned.text, wanted_kernel).run();
+  compiled.source = std::move(cleaned.text);
+  compiled.note = std::move(cleaned.note);
+  return compiled;
+}
+
+}  // namespace gridscope
