@@ -21,12 +21,14 @@ inline constexpr ThreadFlags wrote_global = 4;
 inline constexpr ThreadFlags illegal_read = 8;
 inline constexpr ThreadFlags illegal_write = 16;
 inline constexpr ThreadFlags out_of_bounds = 32;
+inline constexpr ThreadFlags printed = 64;
 
 enum class Status : std::uint8_t { active, filtered, illegal_access };
 
 constexpr Status status_of(ThreadFlags flags) {
   if ((flags & (illegal_read | illegal_write)) != 0) return Status::illegal_access;
-  return (flags & (evaluated_condition | touched_global)) == evaluated_condition ? Status::filtered : Status::active;
+  const bool idle = (flags & (evaluated_condition | touched_global | printed)) == evaluated_condition;
+  return idle ? Status::filtered : Status::active;
 }
 
 // ---- Kept for every element of a global array ----
@@ -39,14 +41,16 @@ constexpr ThreadFlags flags_for_performed(Access access) {
 }
 constexpr ThreadFlags flags_for_blocked(Access access) { return access == Access::read ? illegal_read : illegal_write; }
 
-/// From the top: the strongest access (2 bits), the owner's number inverted (27 bits), three flags. The greater of two
+/// From the top: the strongest access (2 bits), the owner's number inverted (26 bits), four flags. The greater of two
 /// claims is so the stronger access, and then the lower thread: scheduling cannot change the owner. 0 is untouched.
 using Mark = std::uint32_t;
 inline constexpr Mark was_read = 1;
 inline constexpr Mark several_writers = 2;
 inline constexpr Mark several_blocks = 4;
-inline constexpr Mark mark_flags = 7;
-inline constexpr int owner_shift = 3;
+/// Two different threads touched it, in any way.
+inline constexpr Mark several_threads = 8;
+inline constexpr Mark mark_flags = 15;
+inline constexpr int owner_shift = 4;
 inline constexpr int access_shift = 30;
 inline constexpr Mark highest_owner = (Mark{1} << (access_shift - owner_shift)) - 1;
 
@@ -68,7 +72,8 @@ constexpr Mark merged(Mark mark, Mark new_claim, std::int64_t first_thread, std:
   if (mark == 0) return new_claim;
   const std::int64_t owner = owner_of(mark);
   const bool both_write = strongest_access(mark & new_claim) == Access::write;
-  return strongest(mark, new_claim) | (both_write && owner != owner_of(new_claim) ? several_writers : 0) |
+  const Mark if_another = both_write ? several_threads | several_writers : several_threads;
+  return strongest(mark, new_claim) | (owner != owner_of(new_claim) ? if_another : 0) |
          (owner < first_thread || owner >= first_thread + block_size ? several_blocks : 0);
 }
 
@@ -89,11 +94,14 @@ inline constexpr FaultSlot misaligned = region_count;
 inline constexpr FaultSlot division_by_zero = region_count + 1;
 inline constexpr FaultSlot step_limit = region_count + 2;
 inline constexpr FaultSlot trapped = region_count + 3;
+inline constexpr FaultSlot failed_assertion = region_count + 4;
 inline constexpr FaultSlot fault_slots = 256;
 
-/// Every field but `threads` is a maximum, so all zeros is "none yet" and the order of arrival does not matter.
+/// Every field but the two counts is a maximum, so all zeros is "none yet" and the order of arrival does not matter.
 struct Fault {
   std::uint64_t threads;
+  /// Those of `threads` that end with the flag `out_of_bounds`.
+  std::uint64_t out_of_bounds_threads;
   /// `fault_witness` of the lowest thread's first offence.
   std::uint64_t witness;
   /// The highest address attempted, and the lowest one inverted.
@@ -132,10 +140,10 @@ struct FirstValue {
   bool operator==(const FirstValue&) const = default;
 };
 
-enum class EventKind : std::uint8_t { comparison, condition, access };
+enum class EventKind : std::uint8_t { comparison, condition, access, barrier };
 
 /// For a comparison `a` and `b` are its operands. For an access they are the address and the value, and `outcome` says
-/// whether it was performed. `site` is a position in the kernel's list of that kind.
+/// whether it was performed. `site` is a position in the kernel's list of that kind; for a barrier, the source line.
 struct Event {
   std::uint64_t a;
   std::uint64_t b;

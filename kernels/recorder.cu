@@ -163,7 +163,7 @@ __device__ Word gridscope_step(ThreadNotes* notes, Word line) {
 }
 
 __device__ void gridscope_end(ThreadNotes* notes) {
-  const Recording& recording = *notes->recording;
+  Recording& recording = *notes->recording;
   if (notes->detail >= 0) {
     at<ThreadHeader>(recording.headers)[notes->detail] = {
         {blockIdx.x, blockIdx.y, blockIdx.z}, {threadIdx.x, threadIdx.y, threadIdx.z}, notes->events};
@@ -171,6 +171,12 @@ __device__ void gridscope_end(ThreadNotes* notes) {
   if (!recording.whole) return;
   const auto flags = static_cast<ThreadFlags>(notes->flags);
   at<ThreadFlags>(recording.thread_flags)[notes->thread] = flags;
+  for (std::size_t word = 0; (flags & out_of_bounds) != 0 && word < notes->faulted.size(); ++word) {
+    std::size_t slot = word * 64;
+    for (Word left = notes->faulted[word]; left != 0; left >>= 1, ++slot) {
+      if ((left & 1) != 0) count(recording.faults[slot].out_of_bounds_threads);
+    }
+  }
   if (status_of(flags) == Status::filtered) {
     count(at<ConditionTally>(recording.tallies)[notes->last_condition].stopped[notes->last_result]);
   }

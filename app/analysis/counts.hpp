@@ -42,7 +42,7 @@ struct ArrayCounts {
 };
 
 struct Counts {
-  std::array<Group, 64> threads_by_flags;
+  std::array<Group, 128> threads_by_flags;
   Count divergent_warps = 0;
   Count idle_warps = 0;
   Group idle_blocks;

@@ -6,19 +6,19 @@ namespace gridscope {
 namespace {
 
 constexpr Count event_budget_bytes = Count{64} << 20;
-constexpr Count most_events_per_thread = 4096;
+constexpr Count most_events_per_thread = 16384;
+constexpr std::array roles_with_events = {Role::access, Role::barrier, Role::probe_comparison, Role::probe_condition};
 
 /// Code without loops has at most one event for each instruction that makes one.
-Count events_to_keep(const Code& code, Count threads) {
+Count events_to_want(const Code& code) {
   Count straight = 0;
   bool loops = false;
   for (std::size_t i = 0; i < code.instructions.size(); ++i) {
     const Role role = code.instructions[i].role;
-    straight += role == Role::access || role == Role::probe_comparison || role == Role::probe_condition ? 1 : 0;
+    straight += std::ranges::count(roles_with_events, role);
     loops = loops || (role == Role::branch && code.instructions[i].target <= i);
   }
-  const Count affordable = event_budget_bytes / Count{sizeof(record::Event)} / std::max<Count>(threads, 1);
-  return std::min(loops ? most_events_per_thread : straight, affordable);
+  return loops ? most_events_per_thread : straight;
 }
 
 }  // namespace
@@ -28,7 +28,9 @@ Detail::Detail(const Program& program, const Launch& launch, std::vector<Count> 
   std::ranges::sort(blocks);
   blocks.erase(std::ranges::unique(blocks).begin(), blocks.end());
   const Count threads = std::ssize(blocks) * block_size;
-  events_per_thread = events_to_keep(program.code, threads);
+  const Count affordable = event_budget_bytes / Count{sizeof(record::Event)} / std::max<Count>(threads, 1);
+  wanted_events_per_thread = events_to_want(program.code);
+  events_per_thread = std::min(wanted_events_per_thread, affordable);
   headers = ZeroedArray<record::ThreadHeader>(threads);
   values = ZeroedArray<record::FirstValue>(threads * variables);
   events = ZeroedArray<record::Event>(threads * events_per_thread);

@@ -35,10 +35,14 @@ struct Detail {
   Count block_size = 1;
   Count variables = 0;
   Count events_per_thread = 0;
+  /// What `events_per_thread` would be with no budget of bytes.
+  Count wanted_events_per_thread = 0;
   ZeroedArray<record::ThreadHeader> headers;
   ZeroedArray<record::FirstValue> values;
   ZeroedArray<record::Event> events;
 
+  /// Whether a detail of fewer blocks would keep more events for each thread.
+  bool could_keep_more() const { return events_per_thread < wanted_events_per_thread; }
   /// The place of the block's first thread in `headers`.
   std::optional<Count> place_of(Count block) const;
   ThreadDetail at(Count place) const;

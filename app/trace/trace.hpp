@@ -8,6 +8,7 @@
 #include "app/platform/zeroed_array.hpp"
 #include "app/trace/detail.hpp"
 #include "app/trace/launch.hpp"
+#include "app/trace/printed.hpp"
 
 namespace gridscope {
 
@@ -32,6 +33,9 @@ struct Summary {
   std::array<record::Fault, record::fault_slots> faults{};
   /// By the launch's arrays.
   std::vector<ArrayRecord> arrays;
+  /// By thread, then in the thread's own order: the first `max_printed` of all `printf_calls`.
+  std::vector<PrintedLine> printed;
+  Count printf_calls = 0;
 };
 
 /// One access of one thread.

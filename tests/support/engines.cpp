@@ -67,6 +67,8 @@ std::string first_difference(const Trace& a, const Trace& b, bool with_values) {
   if (!std::ranges::equal(a.summary->divergent.span(), b.summary->divergent.span())) return "which warps diverge";
   if (a.summary->divergent_warps != b.summary->divergent_warps) return "a condition's divergent warps";
   if (a.summary->tallies != b.summary->tallies) return "a condition's counts";
+  if (a.summary->printf_calls != b.summary->printf_calls) return "the number of calls of printf";
+  if (a.summary->printed != b.summary->printed) return "what was printed";
   return a.summary->faults == b.summary->faults ? "" : "a fault";
 }
 

@@ -53,6 +53,15 @@ Word* locate(const WarpAccess& access, int lane, std::uint64_t address) {
   return reinterpret_cast<Word*>(view.paged->at(offset));
 }
 
+void report(const WarpAccess& access, int lane, std::uint64_t address, std::uint64_t stored) {
+  const Instruction& instruction = access.step.instruction;
+  const record::Region region = record::region_of(address);
+  const Space space = access.memory[region].space;
+  if (space != Space::global && space != Space::shared) return;
+  access.observer->access({access.recorder.warp_start() + lane, region, record::offset_of(address),
+                           instruction.type.bytes(), access.kind, instruction.line, stored});
+}
+
 template <class Word, Access Kind>
 void perform_as(const WarpAccess& access) {
   const Step& step = access.step;
@@ -66,6 +75,8 @@ void perform_as(const WarpAccess& access) {
     Word* const place = locate<Word, Kind>(access, lane, address);
     Word value = Kind == Access::write ? static_cast<Word>(a[lane]) : 0;
     if (place != nullptr) {
+      if (access.observer != nullptr) [[unlikely]]
+        report(access, lane, address, value);
       const std::atomic_ref<Word> word(*place);
       if (Kind == Access::write) {
         word.store(value, unordered);

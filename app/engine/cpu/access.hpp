@@ -4,6 +4,7 @@
 
 #include "app/engine/cpu/decode.hpp"
 #include "app/engine/cpu/memory.hpp"
+#include "app/engine/cpu/observer.hpp"
 #include "app/engine/cpu/warp_recorder.hpp"
 
 namespace gridscope::cpu {
@@ -16,6 +17,8 @@ struct WarpAccess {
   const WorkerMemory& memory;
   WarpRecorder& recorder;
   Count block_size;
+  /// May be null.
+  Observer* observer;
 };
 
 /// Records a load, store or atomic for each active lane, and performs those that stay inside their array. A blocked

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+
+#include "app/engine/cpu/observer.hpp"
 #include "app/engine/engine.hpp"
 
 namespace gridscope {
@@ -8,6 +11,11 @@ namespace gridscope {
 class CpuEngine final : public Engine {
  public:
   Record run(const Program& program, const Launch& launch, const RunRequest& request) override;
+
+  /// Runs the whole launch from the initial contents and keeps no record. Each observer has a worker to itself, which
+  /// takes blocks in ascending order. Throws `Cancelled` soon after `stop`, and whatever an observer throws.
+  void observe(const Program& program, const Launch& launch, std::span<cpu::Observer* const> observers,
+               const std::stop_token& stop);
 };
 
 }  // namespace gridscope

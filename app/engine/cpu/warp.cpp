@@ -7,8 +7,12 @@
 
 namespace gridscope::cpu {
 
-Warp::Warp(const RunContext& run, const WorkerMemory& memory, WarpRecorder recorder)
-    : run_(run), memory_(memory), recorder_(std::move(recorder)), registers_(run.decoded.initial.size()) {
+Warp::Warp(const RunContext& run, const WorkerMemory& memory, WarpRecorder recorder, Observer* observer)
+    : run_(run),
+      memory_(memory),
+      recorder_(std::move(recorder)),
+      observer_(observer),
+      registers_(run.decoded.initial.size()) {
   for (std::size_t slot = 0; slot < registers_.size(); ++slot) registers_[slot].fill(run.decoded.initial[slot]);
   const auto& special = run.decoded.special;
   for (int axis = 0; axis < axes; ++axis) {
@@ -43,6 +47,19 @@ bool Warp::advance() {
   return !waiting_.empty();
 }
 
+void Warp::list_waits(std::vector<BarrierWait>& waits) const {
+  for (const Group& group : waiting_) {
+    const std::uint32_t position = group.position - 1;
+    const Count first = recorder_.warp_start() + std::countr_zero(group.lanes);
+    auto wait = std::ranges::lower_bound(waits, position, {}, &BarrierWait::position);
+    if (wait == waits.end() || wait->position != position) {
+      wait = waits.insert(wait, {position, run_.decoded.steps[position].instruction.line, 0, first});
+    }
+    wait->threads += std::popcount(group.lanes);
+    wait->first_thread = std::min(wait->first_thread, first);
+  }
+}
+
 void Warp::schedule(Group group) {
   if (group.lanes == 0) return;
   const auto place = std::ranges::lower_bound(ready_, group.position, std::greater(), &Group::position);
@@ -64,7 +81,7 @@ void Warp::run(Group group) {
       case Role::compute: compute(step, active); break;
       case Role::access:
         perform({step, run_.code.accesses[instruction.target].access, active, registers_, memory_, recorder_,
-                 run_.launch.block_size()});
+                 run_.launch.block_size(), observer_});
         break;
       case Role::branch: {
         const Group taken{instruction.target, instruction.target < group.position ? loop(step, active) : active};
@@ -77,6 +94,7 @@ void Warp::run(Group group) {
         break;
       }
       case Role::barrier:
+        recorder_.barrier(active, instruction.line);
         waiting_.push_back({group.position, active});
         group.lanes &= ~active;
         break;

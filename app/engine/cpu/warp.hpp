@@ -5,6 +5,7 @@
 
 #include "app/engine/cpu/decode.hpp"
 #include "app/engine/cpu/memory.hpp"
+#include "app/engine/cpu/observer.hpp"
 #include "app/engine/cpu/warp_recorder.hpp"
 
 namespace gridscope::cpu {
@@ -24,11 +25,14 @@ struct RunContext {
 /// so that they join wherever they can.
 class Warp {
  public:
-  Warp(const RunContext& run, const WorkerMemory& memory, WarpRecorder recorder);
+  /// `observer` may be null.
+  Warp(const RunContext& run, const WorkerMemory& memory, WarpRecorder recorder, Observer* observer);
 
   void start(const WarpPlace& place);
   /// Runs until each lane has ended or waits at a barrier. Returns whether any waits; the next call lets those pass.
   bool advance();
+  /// Adds the lanes that wait at a barrier to `waits`, which goes by position.
+  void list_waits(std::vector<BarrierWait>& waits) const;
 
  private:
   struct Group {
@@ -46,6 +50,7 @@ class Warp {
   const RunContext& run_;
   const WorkerMemory& memory_;
   WarpRecorder recorder_;
+  Observer* observer_;
   std::vector<Lanes> registers_;
   int width_ = 0;
   std::array<Count, record::warp_size> steps_{};

@@ -5,6 +5,7 @@ namespace {
 
 void combine(record::Fault& into, const record::Fault& other) {
   into = {.threads = into.threads + other.threads,
+          .out_of_bounds_threads = into.out_of_bounds_threads + other.out_of_bounds_threads,
           .witness = std::max(into.witness, other.witness),
           .highest_address = std::max(into.highest_address, other.highest_address),
           .lowest_address_inverted = std::max(into.lowest_address_inverted, other.lowest_address_inverted),
@@ -60,6 +61,11 @@ void WarpRecorder::end() {
     if (record::status_of(flags_[lane]) != record::Status::filtered) continue;
     ++totals_.tallies[last_condition_[lane] / 2].stopped[last_condition_[lane] % 2];
   }
+  for (const auto& [slot, lanes] : faulted_) {
+    for_each_lane(lanes, [&](int lane) {
+      if ((flags_[lane] & record::out_of_bounds) != 0) ++totals_.faults[slot].out_of_bounds_threads;
+    });
+  }
   for (std::size_t i = 0; i < histories_.size(); ++i) {
     if (!histories_[i].diverged) continue;
     ++totals_.divergent_warps[i];
@@ -106,6 +112,13 @@ void WarpRecorder::condition(const Instruction& probe, LaneMask active, LaneMask
     const std::uint32_t k = history.evaluations[lane]++;
     if (k == history.results.size()) history.results.push_back(static_cast<std::uint8_t>(result));
     history.diverged = history.results[k] != result;
+  });
+}
+
+void WarpRecorder::barrier(LaneMask lanes, int line) {
+  if (!detailed()) return;
+  for_each_lane(lanes, [&](int lane) {
+    event(lane, {0, 0, static_cast<std::uint32_t>(line), record::EventKind::barrier, true});
   });
 }
 

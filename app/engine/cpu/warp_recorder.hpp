@@ -50,6 +50,7 @@ class WarpRecorder {
   void variable(const Instruction& probe, LaneMask active, const Lanes& values);
   void comparison(const Instruction& probe, LaneMask active, LaneMask holds, const Lanes& a, const Lanes& b);
   void condition(const Instruction& probe, LaneMask active, LaneMask holds);
+  void barrier(LaneMask lanes, int line);
   void flag(int lane, record::ThreadFlags flags) { flags_[lane] |= flags; }
   void fault(int lane, record::FaultSlot slot, int line, std::uint64_t address = 0,
              record::Access access = record::Access::none);

@@ -137,7 +137,9 @@ class Rewriter {
         }
         return line("bra $at{};", instruction.target);
       // Not `bar.sync`, which needs a warp's threads to arrive together: the recorder's branches part them.
-      case Role::barrier: return line("barrier.sync 0;");
+      case Role::barrier:
+        line("barrier.sync 0;");
+        return call("event", {number(EventKind::barrier), number(instruction.line), "0", "0", "1"});
       case Role::fence: return line("{};", instruction.mnemonic());
       case Role::trap: call("fault", {number(record::trapped), number(instruction.line)}); [[fallthrough]];
       case Role::exit: return line("bra $end;");
