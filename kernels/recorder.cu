@@ -2,6 +2,7 @@
 // each variable, condition and access. Every argument and result is 64 bits wide, so one calling sequence serves all.
 
 #include "kernels/fill.hpp"
+#include "kernels/print.hpp"
 #include "kernels/recording.hpp"
 
 using namespace gridscope::record;
@@ -67,6 +68,39 @@ __device__ void mark(const ThreadNotes& notes, const DeviceArray& array, std::in
   }
 }
 
+__device__ DeviceAddress real_address(const ThreadNotes& notes, const DeviceArray& array, std::int64_t offset) {
+  const Word base = array.space == Space::shared ? notes.shared : array.space == Space::local ? notes.frame : 0;
+  return base + array.data + offset;
+}
+
+/// The kernel's memory as printf reads it, which leaves no record.
+struct PrintedMemory {
+  const ThreadNotes& notes;
+
+  __device__ int operator()(Word address) const {
+    const DeviceArray& array = notes.recording->arrays[region_of(address)];
+    const std::int64_t offset = offset_of(address);
+    return offset >= 0 && offset < array.bytes ? *at<std::uint8_t>(real_address(notes, array, offset)) : -1;
+  }
+};
+
+/// The `peers` of the lowest lane among those with the lowest `rank`. All `live` lanes call this together.
+__device__ unsigned first_group(unsigned live, unsigned peers, unsigned rank) {
+  unsigned first = 0;
+  unsigned lowest = ~0U;
+  for (unsigned left = live; left != 0;) {
+    const int lane = __ffs(static_cast<int>(left)) - 1;
+    const unsigned group = __shfl_sync(live, peers, lane);
+    const unsigned its_rank = __shfl_sync(live, rank, lane);
+    if (its_rank < lowest) {
+      lowest = its_rank;
+      first = group;
+    }
+    left &= ~group;
+  }
+  return first;
+}
+
 }  // namespace
 
 extern "C" {
@@ -84,7 +118,8 @@ __device__ Word gridscope_begin(ThreadNotes* notes, Recording* recording, Word f
             .first_thread = block * block_size,
             .block_size = block_size,
             .warp = block * ((block_size + warp_size - 1) / warp_size) + in_block / warp_size,
-            .detail = place < 0 ? -1 : place * block_size + in_block};
+            .detail = place < 0 ? -1 : place * block_size + in_block,
+            .live_lanes = ~0U >> (warp_size - min(block_size - in_block / warp_size * warp_size, unsigned{warp_size}))};
   return recording->whole || place >= 0;
 }
 
@@ -139,6 +174,11 @@ __device__ Word gridscope_access(ThreadNotes* notes, Word address, Word bytes, W
     note_fault(*notes, misaligned, line, address, access);
     return 0;
   }
+  // The hardware has no atomics on local memory, and would end the launch.
+  if (access == Access::atomic && array.space == Space::local) {
+    note_fault(*notes, bad_pointer, line, address, access);
+    return 0;
+  }
   const bool inside = offset >= 0 && offset + width <= array.bytes;
   if (inside || offset >= array.bytes) mark(*notes, array, offset, width, access);
   if (!inside) {
@@ -147,8 +187,7 @@ __device__ Word gridscope_access(ThreadNotes* notes, Word address, Word bytes, W
     return 0;
   }
   if (array.space == Space::global) notes->flags |= flags_for_performed(access);
-  const Word base = array.space == Space::shared ? notes->shared : array.space == Space::local ? notes->frame : 0;
-  return base + array.data + offset;
+  return real_address(*notes, array, offset);
 }
 
 __device__ void gridscope_fault(ThreadNotes* notes, Word slot, Word line) {
@@ -162,6 +201,56 @@ __device__ Word gridscope_step(ThreadNotes* notes, Word line) {
   return 0;
 }
 
+/// Returns printf's result.
+__device__ Word gridscope_print(ThreadNotes* notes, Word format, Word arguments, Word line) {
+  const PrintedMemory memory{*notes};
+  MessageWriter measured(memory, nullptr, 0);
+  const int result = measured.write(format, arguments);
+  if (measured.strayed()) gridscope_fault(notes, bad_pointer, line);
+  notes->flags |= printed;
+
+  Printing& printing = notes->recording->printing;
+  const Word earlier = notes->printf_calls++;
+  const MessageHeader header{print_order(notes->thread, earlier), static_cast<std::uint32_t>(line),
+                             static_cast<std::uint32_t>(sizeof(MessageHeader) + measured.bytes())};
+  if (earlier >= most_messages || header.order >= printing.limit) return result;
+  const Word start = atomicAdd(reinterpret_cast<Word*>(&printing.needed_room), room_for(header));
+  if (start + room_for(header) > printing.room) return result;
+  *at<MessageHeader>(printing.messages + start) = header;
+  MessageWriter(memory, at<char>(printing.messages + start + sizeof header), measured.bytes()).write(format, arguments);
+  return result;
+}
+
+/// Waits until this lane may go on, and returns the lanes that go with it. For `Wait::for_lanes`, `request` has the
+/// mask in its low half and the kind of instruction above.
+///
+/// The hardware hangs on a mask that names a lane which never comes, and the recorder's own branches part lanes that
+/// the kernel keeps together. So in a kernel whose lanes cooperate, every lane comes here before it waits, loops or
+/// leaves, and when all have come they settle who goes on, by the rules of app/engine/cpu/warp.hpp.
+__device__ Word gridscope_meet(ThreadNotes* notes, Word reason, Word position, Word request) {
+  const auto wait = static_cast<Wait>(reason);
+  const Word key = reason << 56 | (wait == Wait::in_order ? position : request);
+  const auto rank = static_cast<unsigned>(reason << 24 | position);
+  for (unsigned& live = notes->live_lanes;;) {
+    const unsigned peers = __match_any_sync(live, key);
+    if (peers == live) return peers;
+    if (const unsigned leaving = __ballot_sync(live, wait == Wait::leaving); leaving != 0) {
+      if (wait == Wait::leaving) return peers;
+      live &= ~leaving;
+      continue;
+    }
+    const bool complete = wait == Wait::for_lanes && (request & live & ~peers) == 0;
+    if (__any_sync(live, complete) ? complete : first_group(live, peers, rank) == peers) return peers;
+  }
+}
+
+/// The meeting at the end of a turn of a loop.
+__device__ void gridscope_turn(ThreadNotes* notes, Word position, Word turns_before_yield) {
+  const bool yields = ++notes->turns >= turns_before_yield;
+  if (yields) notes->turns = 0;
+  gridscope_meet(notes, static_cast<Word>(yields ? Wait::yielding : Wait::in_order), position, 0);
+}
+
 __device__ void gridscope_end(ThreadNotes* notes) {
   Recording& recording = *notes->recording;
   if (notes->detail >= 0) {
@@ -171,6 +260,10 @@ __device__ void gridscope_end(ThreadNotes* notes) {
   if (!recording.whole) return;
   const auto flags = static_cast<ThreadFlags>(notes->flags);
   at<ThreadFlags>(recording.thread_flags)[notes->thread] = flags;
+  if (const Word calls = notes->printf_calls; calls > 0) {
+    atomicAdd(reinterpret_cast<Word*>(&recording.printing.calls), calls);
+    at<std::uint32_t>(recording.printing.calls_by_thread)[notes->thread] = min(calls, Word{most_messages});
+  }
   for (std::size_t word = 0; (flags & out_of_bounds) != 0 && word < notes->faulted.size(); ++word) {
     std::size_t slot = word * 64;
     for (Word left = notes->faulted[word]; left != 0; left >>= 1, ++slot) {

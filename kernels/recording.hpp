@@ -34,6 +34,31 @@ struct IndexBound {
 /// false there, and the high half that one saw true.
 inline constexpr int outcomes_per_word = 32;
 
+/// Stands ahead of each message of kernels/print.hpp, on a multiple of eight bytes. Zeros end the list.
+struct MessageHeader {
+  std::uint64_t order;
+  std::uint32_t line;
+  /// Of the header and the message together.
+  std::uint32_t bytes;
+};
+
+constexpr std::uint64_t room_for(const MessageHeader& header) { return (std::uint64_t{header.bytes} + 7) / 8 * 8; }
+
+struct Printing {
+  /// Only calls whose `print_order` is below this leave a message.
+  std::uint64_t limit;
+  DeviceAddress messages;
+  std::uint64_t room;
+  /// How much room all those messages would take.
+  std::uint64_t needed_room;
+  std::uint64_t calls;
+  /// 32 bits for each thread, which count no further than `most_messages`.
+  DeviceAddress calls_by_thread;
+};
+
+/// Why a lane stops to meet the rest of its warp. When none has the lanes that it waits for, the first here goes on.
+enum class Wait : std::uint8_t { in_order, yielding, for_lanes, at_barrier, leaving };
+
 struct Recording {
   std::array<DeviceArray, region_count> arrays;
   std::array<IndexBound, 3> index;
@@ -50,6 +75,7 @@ struct Recording {
   std::uint32_t conditions;
   std::uint64_t outcome_depth;
   std::uint64_t needed_depth;
+  Printing printing;
 
   /// The numbers of the blocks to keep detail for, ascending, and room for their threads in that order.
   DeviceAddress detailed_blocks;
@@ -74,6 +100,10 @@ struct ThreadNotes {
   std::int64_t detail;
   std::uint64_t events;
   std::uint64_t steps;
+  std::uint64_t printf_calls;
+  /// The lanes of the warp that have not left, and the turns of loops since this one last yielded.
+  std::uint32_t live_lanes;
+  std::uint32_t turns;
   std::uint32_t flags;
   std::uint32_t axes_seen;
   std::uint32_t last_condition;

@@ -24,8 +24,19 @@ enum class Role : std::uint8_t {
   /// Operands: the result or none, the address, then the values to store. `offset` is added to the address.
   access,
   branch,
+  /// Operands: none, or the number of threads whose predicate holds, then this thread's predicate.
   barrier,
+  /// A shuffle, a vote, a match or `__syncwarp`. Operands: the result and the predicate result, each or none, the mask
+  /// of lanes, then the sources. Lanes meet if their masks and `target`s are equal, even at different instructions.
+  collective,
+  /// Operands: the result.
+  active_mask,
+  /// Operands: printf's result, the address of the format, the address of the arguments.
+  print,
   fence,
+  /// Changes no result, so it never reaches an engine.
+  hint,
+  /// Ends the thread with the fault whose slot is `target`.
   trap,
   exit,
   /// Operands: the value.
@@ -36,15 +47,22 @@ enum class Role : std::uint8_t {
   probe_condition,
 };
 
-/// PTX's names for the registers that hold a thread's place, each three in a row, x first.
-inline constexpr std::array<std::string_view, 13> special_registers = {
-    "%tid.x",  "%tid.y",  "%tid.z",    "%ctaid.x",  "%ctaid.y",  "%ctaid.z", "%ntid.x",
-    "%ntid.y", "%ntid.z", "%nctaid.x", "%nctaid.y", "%nctaid.z", "%laneid"};
+/// PTX's names for the registers that a thread can only read. Those of its place come three in a row, x first.
+inline constexpr auto special_registers = std::to_array<std::string_view>(
+    {"%tid.x",       "%tid.y",       "%tid.z",       "%ctaid.x",     "%ctaid.y",  "%ctaid.z", "%ntid.x",
+     "%ntid.y",      "%ntid.z",      "%nctaid.x",    "%nctaid.y",    "%nctaid.z", "%laneid",  "%lanemask_eq",
+     "%lanemask_lt", "%lanemask_le", "%lanemask_gt", "%lanemask_ge", "%warpid",   "%nwarpid", "%smid",
+     "%nsmid",       "%clock",       "%clock64",     "%globaltimer"});
 inline constexpr int thread_idx_register = 0;
 inline constexpr int block_idx_register = 3;
 inline constexpr int block_dim_register = 6;
 inline constexpr int grid_dim_register = 9;
 inline constexpr int lane_register = 12;
+inline constexpr int warp_register = 18;
+inline constexpr int warp_count_register = 19;
+inline constexpr int sm_count_register = 21;
+/// It and all after it tell the time.
+inline constexpr int first_clock_register = 22;
 
 struct Operand {
   enum class Kind : std::uint8_t { none, reg, constant, special };
@@ -57,12 +75,12 @@ struct Operand {
 
 struct Instruction {
   Role role = Role::compute;
-  /// PTX's opcode, or `pack` and `unpack` for a `mov` with braces.
+  /// PTX's opcode. Until the code is expanded, a `mov` with braces is `pack` or `unpack`.
   std::string opcode;
   /// What stands between the opcode and the types: `lo`, `rn`, `lt`.
   std::vector<std::string> modifiers;
   NumberType type;
-  /// Only `cvt` has a second type.
+  /// Only a few opcodes, such as `cvt`, have a second type.
   NumberType source_type;
   std::vector<Operand> operands;
   Operand guard;
@@ -72,9 +90,15 @@ struct Instruction {
   std::uint32_t target = 0;
   /// In the user's source. Library code is charged to the line that calls it.
   int line = 0;
+  /// An access that the compiler added to pass arguments, which makes no event.
+  bool hidden = false;
+  /// A branch that closes a loop which looks like a wait for another thread.
+  bool polls = false;
 
   bool has(std::string_view modifier) const { return std::ranges::count(modifiers, modifier) > 0; }
   bool divides_integers() const { return (opcode == "div" || opcode == "rem") && !type.is_floating(); }
+  /// How many turns the loop that this branch closes gets before other threads have theirs, as it may wait for them.
+  int turns_before_yield() const { return polls ? 32 : 4096; }
   /// `mul.lo.s32`
   std::string mnemonic() const;
 };

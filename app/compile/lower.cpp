@@ -2,8 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
 #include <span>
+#include <utility>
 
+#include "app/base/words.hpp"
+#include "app/compile/expand.hpp"
+#include "app/compile/marking.hpp"
 #include "app/compile/opcodes.hpp"
 #include "app/compile/storage.hpp"
 
@@ -14,6 +19,12 @@ using Syntax = ptx::Operand::Kind;
 
 /// Inlining can double the code at each level of calls.
 constexpr std::size_t most_instructions = 1'000'000;
+/// The CPU engine needs 8 KiB for each in the largest block.
+constexpr std::size_t most_registers = 100'000;
+
+/// For an access: the address tells the space, a vector is taken apart, and cache hints change no result.
+constexpr auto idle_modifiers = std::to_array<std::string_view>(
+    {"param", "global", "shared", "local", "const", "v2", "v4", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt"});
 
 /// One inlined copy of a function.
 struct Activation {
@@ -35,6 +46,7 @@ class Lowering {
   explicit Lowering(const ptx::Module& module) : module_(module), storage_(module, code_) {}
 
   Code run(const ptx::Function& kernel) && {
+    kernel_ = &kernel;
     Activation activation{kernel, nullptr, 0};
     for (const ptx::Declaration& parameter : kernel.parameters) {
       activation.scopes[0].places.emplace(parameter.name, storage_.new_argument(parameter));
@@ -48,10 +60,23 @@ class Lowering {
       instruction.target = *position;
     }
     storage_.finish();
+    expand(code_);
+    require_room();
+    hide_print_arguments(code_.instructions);
+    mark_polling_loops(code_.instructions);
     return std::move(code_);
   }
 
  private:
+  void require_room() const {
+    if (code_.instructions.size() > most_instructions) {
+      throw_unsupported(fmt::format("over {} instructions", grouped(most_instructions)), 0);
+    }
+    if (code_.register_bits.size() > most_registers) {
+      throw_unsupported(fmt::format("over {} registers with all its calls inlined", grouped(most_registers)), 0);
+    }
+  }
+
   void inline_body(Activation& activation) {
     for (const ptx::Statement& statement : activation.function.body) {
       if (const auto* instruction = std::get_if<ptx::Instruction>(&statement)) {
@@ -74,7 +99,7 @@ class Lowering {
     if (declaration.numbered > 0) {
       scope.numbered_bits[declaration.name] = declaration.type.bits;
     } else {
-      scope.places.insert_or_assign(declaration.name, storage_.new_variable(declaration));
+      scope.places.insert_or_assign(declaration.name, storage_.new_variable(declaration, line_));
     }
   }
 
@@ -86,6 +111,7 @@ class Lowering {
 
   void place_label(Activation& activation, const std::string& name) {
     const std::uint32_t number = label_number(activation, name);
+    if (label_positions_[number]) throw_unsupported("two labels called " + name, line_);
     label_positions_[number] = code_.instructions.size();
   }
 
@@ -98,8 +124,29 @@ class Lowering {
         return scope.places.emplace(name, storage_.new_register(family->second)).first->second;
       }
     }
-    if (const std::optional<Place> place = storage_.module_variable(name)) return *place;
+    if (const std::optional<Place> place = storage_.module_variable(name, line_)) return *place;
     throw_unsupported(name, line_);
+  }
+
+  /// Arguments have no address here, so one whose address is taken is copied to local memory.
+  Place copy_of_argument(const std::string& name, Count start) {
+    ptx::Declaration copy = *std::ranges::find(kernel_->parameters, name, &ptx::Declaration::name);
+    copy.space = "local";
+    const Place place = storage_.new_variable(copy, line_);
+    const NumberType type{NumberType::Kind::untyped,
+                          static_cast<int>(std::gcd(copy.bytes(), std::gcd(copy.alignment, 8))) * 8};
+    const Operand word{Operand::Kind::reg, storage_.new_register(type.bits).value};
+    for (Count offset = 0; offset < copy.bytes(); offset += type.bytes()) {
+      add_argument({.opcode = "ld", .type = type, .offset = offset, .line = line_}, start, word);
+      add_memory_access({.role = Role::access,
+                         .opcode = "st",
+                         .type = type,
+                         .operands = {{}, {Operand::Kind::constant, place.value}, word},
+                         .offset = offset,
+                         .line = line_,
+                         .hidden = true});
+    }
+    return place;
   }
 
   /// For `[name+offset]` the value of the name alone.
@@ -112,16 +159,14 @@ class Lowering {
     if (const auto* special = std::ranges::find(special_registers, syntax.name); special != special_registers.end()) {
       return {Operand::Kind::special, static_cast<std::uint64_t>(special - special_registers.begin())};
     }
-    const Place place = place_of(activation, syntax.name);
-    if (place.kind == Place::Kind::argument) throw_unsupported("the address of a kernel's parameter", line_);
+    Place place = place_of(activation, syntax.name);
+    if (place.kind == Place::Kind::argument) place = copy_of_argument(syntax.name, static_cast<Count>(place.value));
     if (place.kind == Place::Kind::reg) return {Operand::Kind::reg, place.value, syntax.negated};
     return {Operand::Kind::constant, place.value + (syntax.kind == Syntax::name ? syntax.value : 0)};
   }
 
   void add(Activation& activation, const ptx::Instruction& syntax) {
-    if (code_.instructions.size() > most_instructions) {
-      throw_unsupported(fmt::format("over {} instructions", fmt::group_digits(most_instructions)), line_);
-    }
+    require_room();
     if (syntax.opcode() == "call") return add_call(activation, syntax);
     const bool returns = syntax.opcode() == "ret";
     Instruction instruction = returns ? instruction_named("bra", 1, line_)
@@ -131,6 +176,15 @@ class Lowering {
     switch (instruction.role) {
       case Role::access: return add_access(activation, instruction, operands);
       case Role::compute: return add_compute(activation, std::move(instruction), operands);
+      case Role::collective: return add_collective(activation, std::move(instruction), operands);
+      case Role::hint: return;
+      case Role::active_mask: break;
+      case Role::barrier:
+        // All barriers are one here, whatever their number.
+        if (operands.size() > 1)
+          instruction.operands = {operand_of(activation, operands[0]), operand_of(activation, operands[2])};
+        operands = {};
+        break;
       case Role::branch:
         instruction.target = label_number(activation, returns ? "" : operands[0].name);
         operands = {};
@@ -157,13 +211,29 @@ class Lowering {
       instruction.opcode = "mov";
       instruction.modifiers.clear();
     }
-    const bool is_move = instruction.opcode == "mov";
     for (std::size_t i = 0; i < operands.size(); ++i) {
-      if (is_move && operands[i].items.size() == 2 && instruction.opcode == "mov") {
-        instruction.opcode = i == 0 ? "unpack" : "pack";
-        for (const ptx::Operand& item : operands[i].items) instruction.operands.push_back(operand_of(activation, item));
-      } else {
-        instruction.operands.push_back(operand_of(activation, operands[i]));
+      const int parts = static_cast<int>(operands[i].items.size());
+      const bool packed =
+          instruction.opcode == "mov" && (parts == 2 || parts == 4) && instruction.type.bytes() >= parts;
+      if (packed) instruction.opcode = i == 0 ? "unpack" : "pack";
+      const bool several = packed || (instruction.opcode == "setp" && i == 0 && parts == 2);
+      for (const ptx::Operand& item : several ? std::span(operands[i].items) : operands.subspan(i, 1)) {
+        instruction.operands.push_back(operand_of(activation, item));
+      }
+    }
+    code_.instructions.push_back(std::move(instruction));
+  }
+
+  /// PTX has the results first and the mask last.
+  void add_collective(Activation& activation, Instruction instruction, std::span<const ptx::Operand> operands) {
+    instruction.target = collective_kinds_.emplace(instruction.mnemonic(), collective_kinds_.size()).first->second;
+    instruction.operands = {{}, {}, operand_of(activation, operands.back())};
+    if (operands.size() > 1) {
+      const bool paired = operands[0].items.size() == 2;
+      instruction.operands[0] = operand_of(activation, paired ? operands[0].items[0] : operands[0]);
+      if (paired) instruction.operands[1] = operand_of(activation, operands[0].items[1]);
+      for (const ptx::Operand& source : operands.subspan(1, operands.size() - 2)) {
+        instruction.operands.push_back(operand_of(activation, source));
       }
     }
     code_.instructions.push_back(std::move(instruction));
@@ -190,7 +260,7 @@ class Lowering {
 
   /// A vector access becomes one for each component, so that its part in range is performed.
   void add_access(Activation& activation, const Instruction& whole, std::span<const ptx::Operand> operands) {
-    const bool is_store = whole.opcode == "st";
+    const bool is_store = whole.opcode == "st" || whole.opcode == "red";
     const ptx::Operand& address = operands[is_store ? 0 : 1];
     const ptx::Operand& data = operands[is_store ? 1 : 0];
     const std::span<const ptx::Operand> components = data.kind == Syntax::list ? data.items : std::span(&data, 1);
@@ -230,22 +300,36 @@ class Lowering {
     const auto kind = access.opcode == "ld"   ? record::Access::read
                       : access.opcode == "st" ? record::Access::write
                                               : record::Access::atomic;
-    // The address tells the space, and cache hints change no result.
-    std::erase_if(access.modifiers, [&](const std::string& modifier) {
-      return kind == record::Access::atomic ? modifier == "global" || modifier == "shared" : modifier != "volatile";
-    });
+    if (access.opcode == "red") access.opcode = "atom";
+    if (bits_of(access.operands[1], {.bits = 64}) != 64) throw_unsupported("a 32-bit address", line_);
+    std::erase_if(access.modifiers,
+                  [&](const std::string& modifier) { return std::ranges::count(idle_modifiers, modifier) > 0; });
     access.target = static_cast<std::uint32_t>(code_.accesses.size());
     code_.accesses.push_back({line_, kind, access.type});
     code_.instructions.push_back(std::move(access));
   }
 
+  void add_library_call(Activation& caller, const ptx::Instruction& call, const std::string& name) {
+    if (name == "__assertfail") {
+      code_.instructions.push_back(
+          {.role = Role::trap, .opcode = "trap", .target = record::failed_assertion, .line = line_});
+      return;
+    }
+    Instruction print{.role = Role::print, .opcode = name, .line = line_};
+    for (const ptx::Operand& list : call.operands) {
+      for (const ptx::Operand& item : list.items) print.operands.push_back(operand_of(caller, item));
+    }
+    if (name != "vprintf" || print.operands.size() != 3) throw_missing_function(name, line_);
+    code_.instructions.push_back(std::move(print));
+  }
+
   void add_call(Activation& caller, const ptx::Instruction& call) {
     const auto name = std::ranges::find(call.operands, Syntax::name, &ptx::Operand::kind);
     if (name == call.operands.end() || name->name.starts_with('%') || !call.guard.name.empty()) {
-      throw_unsupported("a call through a pointer", line_);
+      throw_unsupported("a virtual function or a pointer to a function", line_);
     }
     const auto function = std::ranges::find(module_.functions, name->name, &ptx::Function::name);
-    if (function == module_.functions.end()) throw_unsupported("the function " + name->name, line_);
+    if (function == module_.functions.end()) return add_library_call(caller, call, name->name);
     for (const Activation* outer = &caller; outer != nullptr; outer = outer->caller) {
       if (&outer->function == &*function) throw_unsupported("recursion", line_);
     }
@@ -258,13 +342,18 @@ class Lowering {
     };
     if (name != call.operands.begin()) bind(function->results, call.operands.front().items);
     if (name + 1 != call.operands.end()) bind(function->parameters, name[1].items);
+    const Count frame_bytes = storage_.frame_bytes();
     inline_body(callee);
+    storage_.shrink_frame(frame_bytes);
   }
 
   const ptx::Module& module_;
+  const ptx::Function* kernel_ = nullptr;
   Code code_;
   Storage storage_;
   std::vector<std::optional<std::uint32_t>> label_positions_;
+  /// A number for each mnemonic.
+  std::map<std::string, std::uint32_t> collective_kinds_;
   int line_ = 0;
 };
 

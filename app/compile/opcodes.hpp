@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string_view>
 
 #include "app/compile/code.hpp"
@@ -15,6 +16,13 @@ inline constexpr std::string_view condition_probe = "#condition";
 /// so nothing unknown reaches either engine.
 Instruction instruction_named(std::string_view mnemonic, std::size_t operand_count, int line);
 
+/// Without the probes.
+std::set<std::string_view> known_opcodes();
+
 [[noreturn]] void throw_unsupported(std::string_view what, int line);
+/// For a known opcode in a form that gridscope lacks.
+[[noreturn]] void throw_unsupported(const Instruction& instruction);
+/// For a call of a function that the module has no body for.
+[[noreturn]] void throw_missing_function(std::string_view name, int line);
 
 }  // namespace gridscope

@@ -54,12 +54,32 @@ bool short_circuits(const Body& body, std::size_t branch, std::size_t target) {
   return false;
 }
 
+/// The loop of a `memcpy`, a `memset` or `= {0}` starts here. It is one block, where debug code gives the condition of
+/// a loop in the source a block of its own.
+bool starts_compilers_loop(const Body& body, std::size_t position) {
+  const auto* start = position < body.size() ? std::get_if<ptx::Label>(&body[position]) : nullptr;
+  bool stores = false;
+  while (start != nullptr && ++position < body.size()) {
+    const auto* instruction = std::get_if<ptx::Instruction>(&body[position]);
+    if (instruction == nullptr) continue;
+    stores = stores || instruction->opcode() == "st";
+    if (instruction->opcode() != "bra" || instruction->operands.empty()) continue;
+    return stores && !instruction->guard.name.empty() && instruction->operands[0].name == start->name;
+  }
+  return false;
+}
+
+/// Whether this branch closes such a loop or skips it. A jump into the loop follows the branch that skips it.
+bool serves_compilers_loop(const Body& body, std::size_t branch, std::size_t target) {
+  return starts_compilers_loop(body, target < branch ? target : branch + 2);
+}
+
 /// A predicate that is true when the source's condition is, if this branch decides a whole one.
 std::optional<ptx::Operand> truth_of(const Body& body, std::size_t position) {
   const auto& branch = std::get<ptx::Instruction>(body[position]);
   if (branch.opcode() != "bra" || branch.guard.name.empty() || branch.operands.empty()) return std::nullopt;
   const std::size_t target = label_position(body, branch.operands[0].name);
-  if (short_circuits(body, position, target)) return std::nullopt;
+  if (short_circuits(body, position, target) || serves_compilers_loop(body, position, target)) return std::nullopt;
   // `if`, `while` and `for` negate their condition and jump past the body. `do` and `case` jump when theirs holds.
   const ptx::Instruction* origin = recent_write(body, position, branch.guard.name);
   ptx::Operand truth = branch.guard;
@@ -68,7 +88,8 @@ std::optional<ptx::Operand> truth_of(const Body& body, std::size_t position) {
 }
 
 std::optional<Comparison> comparison_of(const ptx::Instruction& syntax) {
-  if (syntax.opcode() != "setp") return std::nullopt;
+  if (syntax.opcode() != "setp" || syntax.operands.size() != 3 || !syntax.operands[0].items.empty())
+    return std::nullopt;
   const Instruction setp = instruction_named(syntax.mnemonic, syntax.operands.size(), syntax.line);
   const std::map<std::string, std::string> relations = {{"eq", "=="}, {"ne", "!="}, {"lt", "<"}, {"le", "<="},
                                                         {"gt", ">"},  {"ge", ">="}, {"lo", "<"}, {"ls", "<="},
@@ -112,7 +133,9 @@ void collect_callees(ptx::Module& module, const ptx::Function& caller, std::set<
 void probe_conditions(ptx::Module& module, ptx::Function& kernel, Program& program) {
   std::set<ptx::Function*> reached = {&kernel};
   collect_callees(module, kernel, reached);
-  for (ptx::Function* function : reached) probe_function(*function, program);
+  for (ptx::Function& function : module.functions) {
+    if (reached.contains(&function)) probe_function(function, program);
+  }
 }
 
 void probe_variables(ptx::Function& kernel, const std::vector<DebugVariable>& variables, Program& program) {

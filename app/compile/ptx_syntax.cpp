@@ -11,6 +11,9 @@
 namespace gridscope::ptx {
 namespace {
 
+/// Small enough that no sum or product of sizes overflows.
+constexpr std::uint64_t largest_size = std::uint64_t{1} << 48;
+
 struct Token {
   std::string_view text;
   int line;
@@ -120,7 +123,7 @@ class Reader {
 
   Count size() {
     const std::uint64_t value = number();
-    if (value > std::numeric_limits<std::uint32_t>::max()) fail("a smaller size");
+    if (value > largest_size) fail("a smaller size");
     return static_cast<Count>(value);
   }
 
@@ -157,6 +160,8 @@ class Reader {
     Operand first = simple_operand();
     if (take("|")) return {.kind = Operand::Kind::list, .items = {first, simple_operand()}};
     if (bracketed) {
+      // A texture's coordinates may follow. Its instruction is refused, with its line, if the kernel reaches it.
+      while (peek() != ";" && peek() != "]") next();
       expect("]");
       first.kind = Operand::Kind::address;
     }

@@ -15,7 +15,7 @@ Count events_to_want(const Code& code) {
   bool loops = false;
   for (std::size_t i = 0; i < code.instructions.size(); ++i) {
     const Role role = code.instructions[i].role;
-    straight += std::ranges::count(roles_with_events, role);
+    straight += code.instructions[i].hidden ? 0 : std::ranges::count(roles_with_events, role);
     loops = loops || (role == Role::branch && code.instructions[i].target <= i);
   }
   return loops ? most_events_per_thread : straight;

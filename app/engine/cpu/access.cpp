@@ -36,6 +36,11 @@ Word* locate(const WarpAccess& access, int lane, std::uint64_t address) {
     recorder.fault(lane, record::misaligned, instruction.line, address, Kind);
     return nullptr;
   }
+  // The hardware has no atomics on local memory.
+  if (Kind == Access::atomic && view.space == Space::local) [[unlikely]] {
+    recorder.fault(lane, record::bad_pointer, instruction.line, address, Kind);
+    return nullptr;
+  }
   const bool inside = offset >= 0 && offset + Count{sizeof(Word)} <= view.bytes;
   if (inside || offset >= view.bytes) {
     mark(view, offset, sizeof(Word), record::claim(Kind, thread), recorder.block_start(), access.block_size);
@@ -91,7 +96,7 @@ void perform_as(const WarpAccess& access) {
       }
     }
     if (Kind != Access::write) result[lane] = widened(value, type);
-    if (access.recorder.detailed()) {
+    if (access.recorder.detailed() && !step.instruction.hidden) {
       access.recorder.event(
           lane, {address, widened(value, type), step.instruction.target, record::EventKind::access, place != nullptr});
     }

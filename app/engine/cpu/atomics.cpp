@@ -40,7 +40,7 @@ constexpr auto table = std::to_array<Row>({
 
 AtomicUpdate atomic_update_for(const Instruction& instruction) {
   const auto* row = std::ranges::find_if(table, [&](const Row& each) { return instruction.has(each.operation); });
-  if (row == table.end()) throw_unsupported("the PTX instruction " + instruction.mnemonic(), instruction.line);
+  if (row == table.end()) throw_unsupported(instruction);
   return row->update;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <functional>
+#include <limits>
 #include <utility>
 
 #include "app/compile/opcodes.hpp"
@@ -42,6 +43,15 @@ Compute either(const Instruction& instruction) {
   return instruction.type.is_floating() ? reals<OnReals>(instruction) : integers<OnIntegers>(instruction);
 }
 
+template <auto Function>
+Compute sum(const Instruction& instruction) {
+  if (instruction.type.is_floating() || !instruction.has("sat")) return on_bits_or_reals<Function>(instruction);
+  return lanewise<std::int32_t, [](std::int64_t a, std::int64_t b) {
+    using Limits = std::numeric_limits<std::int32_t>;
+    return std::clamp<std::int64_t>(Function(a, b), Limits::min(), Limits::max());
+  }>;
+}
+
 constexpr auto wide_product = []<class T>(T a, T b) { return static_cast<Bits>(a) * static_cast<Bits>(b); };
 constexpr auto high_product = []<class T>(T a, T b) {
   using Wide = std::conditional_t<std::is_signed_v<T>, Signed128, Unsigned128>;
@@ -58,7 +68,13 @@ template <class T>
 constexpr auto wide_multiply_add =
     [](Bits a, Bits b, Bits c) { return wide_product(from_bits<T>(a), from_bits<T>(b)) + c; };
 
+constexpr auto fused = [](auto a, auto b, auto c) { return std::fma(a, b, c); };
+
 Compute multiply_add(const Instruction& instruction) {
+  if (instruction.type.is_floating()) return reals<fused>(instruction);
+  if (instruction.has("sat")) return nullptr;
+  if (instruction.has("hi"))
+    return integers<[](auto a, auto b, auto c) { return to_bits(high_product(a, b)) + to_bits(c); }>(instruction);
   if (instruction.has("lo")) return lanewise<Bits, [](Bits a, Bits b, Bits c) { return a * b + c; }>;
   if (!instruction.has("wide") || instruction.type.bits != 32) return nullptr;
   if (instruction.type.is_signed()) return lanewise<Bits, wide_multiply_add<std::int32_t>>;
@@ -80,32 +96,18 @@ constexpr auto remainder = []<class T>(T a, T b) {
   return std::is_signed_v<T> && b == static_cast<T>(-1) ? T{0} : static_cast<T>(a % b);
 };
 
+/// The fast division multiplies by the reciprocal, which is flushed to zero for the largest divisors.
+constexpr auto fast_quotient = [](float a, float b) {
+  return std::fabs(b) > 0x1p126F ? a * std::copysign(0.0F, b) : a / b;
+};
+
+Compute divide(const Instruction& instruction) {
+  return instruction.has("approx") ? lanewise<float, fast_quotient> : either<quotient, std::divides<>{}>(instruction);
+}
+
 // A NaN loses to a number, and -0 is less than +0.
 constexpr auto real_min = []<class T>(T a, T b) { return a == b ? (std::signbit(a) ? a : b) : std::fmin(a, b); };
 constexpr auto real_max = []<class T>(T a, T b) { return a == b ? (std::signbit(a) ? b : a) : std::fmax(a, b); };
-
-// The count is a u32 whatever the type, and a count past the width shifts everything out.
-constexpr auto shift_left = [](Bits a, Bits count) {
-  return from_bits<std::uint32_t>(count) < 64 ? a << (count & 63) : 0;
-};
-
-void shift_right(const Computation& work) {
-  const NumberType type = work.instruction.type;
-  for (int lane = 0; lane < work.width; ++lane) {
-    const Bits value = widened((*work.sources[0])[lane], type);
-    const auto count = from_bits<std::uint32_t>((*work.sources[1])[lane]);
-    work.result[lane] = type.is_signed() ? to_bits(from_bits<std::int64_t>(value) >> std::min(count, 63U))
-                                         : (count < 64 ? value >> count : 0);
-  }
-}
-
-constexpr auto insert_bits = [](Bits field, Bits base, Bits position, Bits length) {
-  position &= 0xff;
-  length &= 0xff;
-  if (position >= 64) return base;
-  const Bits mask = (length >= 64 ? ~Bits{0} : (Bits{1} << length) - 1) << position;
-  return (base & ~mask) | (field << position & mask);
-};
 
 /// Without the NaN rule of `to_bits`: only the sign changes.
 Compute copy_sign(const Instruction& instruction) {
@@ -116,33 +118,19 @@ Compute copy_sign(const Instruction& instruction) {
   }>({NumberType::Kind::untyped, instruction.type.bits});
 }
 
-Compute pack(const Instruction& instruction) {
-  return on_integers<[]<class T>(T low, T high) {
-    constexpr unsigned half = bits_in<T> / 2;
-    return to_bits(high) << half | (to_bits(low) & ((Bits{1} << half) - 1));
-  }>(instruction.type);
-}
-
-struct Row {
-  std::string_view opcode;
-  Compute (*choose)(const Instruction&);
-};
-
-constexpr auto table = std::to_array<Row>({
+constexpr auto table = std::to_array<Implementation>({
     {"mov", on_bits<std::identity{}>},
-    {"pack", pack},
     {"cvt", conversion_for},
     {"setp", comparison_for},
     {"selp", on_bits<[](Bits a, Bits b, Bits choice) { return (choice & 1) != 0 ? a : b; }>},
-    {"add", on_bits_or_reals<std::plus<>{}>},
-    {"sub", on_bits_or_reals<std::minus<>{}>},
+    {"add", sum<std::plus<>{}>},
+    {"sub", sum<std::minus<>{}>},
     {"neg", on_bits_or_reals<std::negate<>{}>},
     {"mul", multiply},
     {"mad", multiply_add},
-    {"fma", reals<[](auto a, auto b, auto c) { return std::fma(a, b, c); }>},
-    {"div", either<quotient, std::divides<>{}>},
+    {"fma", reals<fused>},
+    {"div", divide},
     {"rem", integers<remainder>},
-    {"sqrt", reals<[](auto a) { return std::sqrt(a); }>},
     {"abs", either<[](auto a) { return std::cmp_less(a, 0) ? negated(a) : a; }, [](auto a) { return std::fabs(a); }>},
     {"min", either<[](auto a, auto b) { return std::min(a, b); }, real_min>},
     {"max", either<[](auto a, auto b) { return std::max(a, b); }, real_max>},
@@ -151,17 +139,21 @@ constexpr auto table = std::to_array<Row>({
     {"or", on_bits<std::bit_or<>{}>},
     {"xor", on_bits<std::bit_xor<>{}>},
     {"not", on_bits<std::bit_not<>{}>},
-    {"shl", on_bits<shift_left>},
-    {"shr", [](const Instruction&) -> Compute { return shift_right; }},
-    {"bfi", on_bits<insert_bits>},
 });
 
 }  // namespace
 
+Compute choose_from(std::span<const Implementation> rows, const Instruction& instruction) {
+  const auto row = std::ranges::find(rows, instruction.opcode, &Implementation::opcode);
+  return row == rows.end() ? nullptr : row->choose(instruction);
+}
+
 Compute compute_for(const Instruction& instruction) {
-  const auto* row = std::ranges::find(table, instruction.opcode, &Row::opcode);
-  const Compute compute = row == table.end() ? nullptr : row->choose(instruction);
-  if (compute == nullptr) throw_unsupported("the PTX instruction " + instruction.mnemonic(), instruction.line);
+  Compute compute = choose_from(table, instruction);
+  for (const auto family : {bit_operation_for, short_arithmetic_for, real_function_for}) {
+    if (compute == nullptr) compute = family(instruction);
+  }
+  if (compute == nullptr) throw_unsupported(instruction);
   return compute;
 }
 

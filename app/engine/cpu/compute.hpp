@@ -3,6 +3,8 @@
 // The instructions that compute a register from registers.
 
 #include <array>
+#include <span>
+#include <string_view>
 
 #include "app/compile/code.hpp"
 #include "app/engine/cpu/lanes.hpp"
@@ -22,9 +24,20 @@ using Compute = void (*)(const Computation&);
 /// Throws, with the source line, for a combination of types and modifiers that is not implemented.
 Compute compute_for(const Instruction& instruction);
 
-/// For `setp` and `cvt`; null where not implemented.
+/// Each knows one family of opcodes, and gives null for what it does not implement.
 Compute comparison_for(const Instruction& instruction);
 Compute conversion_for(const Instruction& instruction);
+Compute bit_operation_for(const Instruction& instruction);
+Compute short_arithmetic_for(const Instruction& instruction);
+Compute real_function_for(const Instruction& instruction);
+
+/// A row of a family's table.
+struct Implementation {
+  std::string_view opcode;
+  Compute (*choose)(const Instruction&);
+};
+
+Compute choose_from(std::span<const Implementation> rows, const Instruction& instruction);
 
 /// Applies `Function`, which takes one to four `T`s, to each lane.
 template <class T, auto Function>
@@ -65,6 +78,17 @@ Compute on_reals(NumberType type) {
 template <auto Function>
 Compute on_numbers(NumberType type) {
   return type.is_floating() ? on_reals<Function>(type) : on_integers<Function>(type);
+}
+
+/// For what depends on the instruction's modifiers or types: `Function` takes it, then the bits of three sources.
+template <auto Function>
+Compute with_instruction(const Instruction& /*instruction*/) {
+  return [](const Computation& work) {
+    const auto [a, b, c, d] = work.sources;
+    for (int lane = 0; lane < work.width; ++lane) {
+      work.result[lane] = to_bits(Function(work.instruction, (*a)[lane], (*b)[lane], (*c)[lane]));
+    }
+  };
 }
 
 }  // namespace gridscope::cpu

@@ -20,6 +20,15 @@ void integer_to_integer(const Computation& work) {
   });
 }
 
+void integer_to_integer_saturating(const Computation& work) {
+  each_lane(work, [to = work.instruction.type, from = work.instruction.source_type](Bits bits) {
+    const Bits highest = ~Bits{0} >> (64 - to.bits + (to.is_signed() ? 1 : 0));
+    bits = widened(bits, from);
+    if (!from.is_signed() || from_bits<std::int64_t>(bits) >= 0) return std::min(bits, highest);
+    return to.is_signed() ? std::max(bits, ~highest) : 0;
+  });
+}
+
 template <class Real>
 void integer_to_real(const Computation& work) {
   each_lane(work, [from = work.instruction.source_type](Bits bits) {
@@ -58,7 +67,8 @@ double up(double value) { return std::ceil(value); }
 
 Compute conversion_for(const Instruction& instruction) {
   if (!instruction.source_type.is_floating()) {
-    if (!instruction.type.is_floating()) return integer_to_integer;
+    if (!instruction.type.is_floating())
+      return instruction.has("sat") ? integer_to_integer_saturating : integer_to_integer;
     return instruction.type.bits == 32 ? integer_to_real<float> : integer_to_real<double>;
   }
   if (instruction.has("rni")) return from_real<to_nearest_even>;

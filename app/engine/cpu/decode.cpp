@@ -8,6 +8,9 @@
 namespace gridscope::cpu {
 namespace {
 
+/// A clock moves only when it is read, so it is the same in every run, and a wait for it ends.
+constexpr std::uint64_t ticks_per_reading = 1000;
+
 class Decoder {
  public:
   Decoder(const Code& code, const Launch& launch) : launch_(launch) {
@@ -61,10 +64,11 @@ class Decoder {
       std::uint64_t bits = 0;
       std::memcpy(&bits, &launch_.arguments[instruction.offset], instruction.type.bytes());
       add_as("mov", {operands[0], {Operand::Kind::constant, widened(bits, instruction.type)}});
-    } else if (instruction.opcode == "unpack") {
-      add_as("mov", {operands[0], operands[2]});
-      add_as("shr", {operands[1], operands[2], {Operand::Kind::constant, instruction.type.bits / 2U}});
     } else if (instruction.role != Role::fence) {
+      for (const Operand& operand : operands) {
+        if (operand.kind != Operand::Kind::special || operand.value < first_clock_register) continue;
+        add_as("add", {operand, operand, {Operand::Kind::constant, ticks_per_reading}});
+      }
       add(instruction);
     }
   }
@@ -75,9 +79,12 @@ class Decoder {
     std::ranges::transform(instruction.operands, step.slots.begin(),
                            [&](const Operand& each) { return slot_of(each); });
     if (instruction.guard.kind != Operand::Kind::none) step.guard = slot_of(instruction.guard);
-    if (instruction.role == Role::compute) step.compute = compute_for(instruction);
+    if (instruction.role == Role::compute) {
+      step.compute = compute_for(instruction);
+      step.modes = real_modes_of(instruction);
+    }
     if (instruction.opcode == "atom") step.update = atomic_update_for(instruction);
-    decoded_.has_barrier = decoded_.has_barrier || instruction.role == Role::barrier;
+    if (instruction.role == Role::collective) step.collective = collective_for(instruction);
     decoded_.steps.push_back(std::move(step));
   }
 

@@ -7,7 +7,9 @@
 #include <optional>
 #include <vector>
 
+#include "app/engine/cpu/collectives.hpp"
 #include "app/engine/cpu/compute.hpp"
+#include "app/engine/cpu/real_modes.hpp"
 #include "app/trace/launch.hpp"
 
 namespace gridscope::cpu {
@@ -20,9 +22,11 @@ using AtomicUpdate = std::uint64_t (*)(NumberType type, std::uint64_t old, std::
 struct Step {
   Instruction instruction;
   Compute compute = nullptr;
+  std::optional<RealModes> modes;
   AtomicUpdate update = nullptr;
+  Collective collective = nullptr;
   /// The instruction's operands, in order. An absent one is a slot that nothing reads.
-  std::array<Slot, 5> slots{};
+  std::array<Slot, 6> slots{};
   std::optional<Slot> guard;
   bool divides_integers = false;
 };
@@ -34,7 +38,6 @@ struct Decoded {
   std::vector<std::uint64_t> initial;
   /// The slots of those `special_registers` that the code reads.
   std::array<std::optional<Slot>, special_registers.size()> special;
-  bool has_barrier = false;
 };
 
 Decoded decode(const Code& code, const Launch& launch);

@@ -62,6 +62,15 @@ WorkerMemory::WorkerMemory(const Code& code, const Launch& launch, std::deque<Pa
   }
 }
 
+int WorkerMemory::peek(std::uint64_t address, Count thread_in_block) const {
+  const ArrayView& view = views_[record::region_of(address)];
+  const Count offset = record::offset_of(address);
+  if (offset < 0 || offset >= view.bytes) return -1;
+  std::byte& byte =
+      view.paged != nullptr ? *view.paged->at(offset) : view.own[thread_in_block * view.thread_stride + offset];
+  return std::to_integer<int>(std::atomic_ref(byte).load(std::memory_order_relaxed));
+}
+
 void WorkerMemory::clear_for_block() {
   for (ZeroedArray<std::byte>& memory : own_) std::ranges::fill(memory.span(), std::byte{0});
 }

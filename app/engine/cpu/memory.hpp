@@ -58,6 +58,8 @@ class WorkerMemory {
   WorkerMemory(const Code& code, const Launch& launch, std::deque<PagedArray>& paged, Summary& summary);
 
   const ArrayView& operator[](record::Region region) const { return views_[region]; }
+  /// The byte that a thread of the block sees at an address, or -1 outside all arrays. Leaves no record.
+  int peek(std::uint64_t address, Count thread_in_block) const;
   /// So that no result depends on which block the worker ran before.
   void clear_for_block();
 

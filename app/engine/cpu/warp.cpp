@@ -1,11 +1,23 @@
 #include "app/engine/cpu/warp.hpp"
 
-#include <numeric>
+#include <algorithm>
+#include <string_view>
 
 #include "app/base/error.hpp"
 #include "app/engine/cpu/access.hpp"
+#include "kernels/print.hpp"
 
 namespace gridscope::cpu {
+namespace {
+
+/// The registers from `lane_register` on that depend on the lane alone.
+std::array<LaneMask, warp_register - lane_register> registers_of_lane(int lane) {
+  const LaneMask below = first_lanes(lane);
+  const LaneMask own = lane_bit(lane);
+  return {static_cast<LaneMask>(lane), own, below, below | own, ~(below | own), ~below};
+}
+
+}  // namespace
 
 Warp::Warp(const RunContext& run, const WorkerMemory& memory, WarpRecorder recorder, Observer* observer)
     : run_(run),
@@ -19,7 +31,15 @@ Warp::Warp(const RunContext& run, const WorkerMemory& memory, WarpRecorder recor
     if (const auto slot = special[block_dim_register + axis]) registers_[*slot].fill(run.launch.block.size[axis]);
     if (const auto slot = special[grid_dim_register + axis]) registers_[*slot].fill(run.launch.grid.size[axis]);
   }
-  if (const auto slot = special[lane_register]) std::iota(registers_[*slot].begin(), registers_[*slot].end(), 0);
+  for (int i = lane_register; i < warp_register; ++i) {
+    const auto slot = special[i];
+    if (!slot) continue;
+    for (int lane = 0; lane < record::warp_size; ++lane)
+      registers_[*slot][lane] = registers_of_lane(lane)[i - lane_register];
+  }
+  // The engine poses as one SM that holds one block at a time.
+  if (const auto slot = special[warp_count_register]) registers_[*slot].fill(run.launch.warps_per_block());
+  if (const auto slot = special[sm_count_register]) registers_[*slot].fill(1);
 }
 
 void Warp::start(const WarpPlace& place) {
@@ -28,27 +48,45 @@ void Warp::start(const WarpPlace& place) {
     if (const auto slot = special[thread_idx_register + axis]) registers_[*slot] = run_.thread_idx[place.warp][axis];
     if (const auto slot = special[block_idx_register + axis]) registers_[*slot].fill(place.block_idx[axis]);
   }
+  if (const auto slot = special[warp_register]) registers_[*slot].fill(place.warp);
+  for (const std::optional<Slot>& slot : std::span(special).subspan(first_clock_register)) {
+    if (slot) registers_[*slot].fill(0);
+  }
   width_ = place.width;
+  live_ = first_lanes(width_);
   steps_ = {};
-  waiting_.push_back({0, first_lanes(width_)});
+  turns_ = 0;
+  ready_.push_back({0, live_});
   recorder_.begin(place);
 }
 
-bool Warp::advance() {
-  if (waiting_.empty()) return false;
-  for (const Group& group : waiting_) schedule(group);
-  waiting_.clear();
+void Warp::advance() {
+  if (ended()) return;
+  for (const Group& group : yielded_) schedule(group);
+  yielded_.clear();
   while (!ready_.empty()) {
     const Group group = ready_.back();
     ready_.pop_back();
     run(group);
+    if (ready_.empty() && yielded_.empty() && !parked_.empty()) resume(parked_.take_hindmost());
   }
-  if (waiting_.empty()) recorder_.end();
-  return !waiting_.empty();
+  if (ended()) recorder_.end();
+}
+
+void Warp::pass_barrier(Count votes) {
+  for (const Group& group : at_barrier_) {
+    const Step& barrier = run_.decoded.steps[group.position - 1];
+    if (!barrier.instruction.operands.empty()) {
+      for_each_lane(group.lanes, [&](int lane) { registers_[barrier.slots[0]][lane] = votes; });
+    }
+    schedule(group);
+  }
+  at_barrier_.clear();
+  votes_ = 0;
 }
 
 void Warp::list_waits(std::vector<BarrierWait>& waits) const {
-  for (const Group& group : waiting_) {
+  for (const Group& group : at_barrier_) {
     const std::uint32_t position = group.position - 1;
     const Count first = recorder_.warp_start() + std::countr_zero(group.lanes);
     auto wait = std::ranges::lower_bound(waits, position, {}, &BarrierWait::position);
@@ -94,14 +132,22 @@ void Warp::run(Group group) {
         break;
       }
       case Role::barrier:
-        recorder_.barrier(active, instruction.line);
-        waiting_.push_back({group.position, active});
+        wait_at_barrier(step, {group.position, active});
         group.lanes &= ~active;
         break;
+      case Role::collective:
+        park(step, {group.position, active});
+        group.lanes &= ~active;
+        break;
+      case Role::active_mask: for_each_lane(active, [&](int lane) { registers_[step.slots[0]][lane] = active; }); break;
+      case Role::print: for_each_lane(active, [&](int lane) { print(step, lane); }); break;
       case Role::trap:
-        for_each_lane(active, [&](int lane) { recorder_.fault(lane, record::trapped, instruction.line); });
+        for_each_lane(active, [&](int lane) { recorder_.fault(lane, instruction.target, instruction.line); });
         [[fallthrough]];
-      case Role::exit: group.lanes &= ~active; break;
+      case Role::exit:
+        retire(active);
+        group.lanes &= ~active;
+        break;
       case Role::probe_variable: recorder_.variable(instruction, active, registers_[step.slots[0]]); break;
       case Role::probe_comparison:
         if (!recorder_.detailed()) break;
@@ -112,6 +158,7 @@ void Warp::run(Group group) {
         recorder_.condition(instruction, active, holds(step.slots[0], instruction.operands[0].negated));
         break;
       case Role::argument:
+      case Role::hint:
       case Role::fence: break;
     }
   }
@@ -125,7 +172,7 @@ LaneMask Warp::holds(Slot predicate, bool negated) const {
 }
 
 void Warp::compute(const Step& step, LaneMask active) {
-  const auto [result, a, b, c, d] = step.slots;
+  const auto [result, a, b, c, d, unused] = step.slots;
   if (step.divides_integers) {
     for_each_lane(active, [&](int lane) {
       if (widened(registers_[b][lane], step.instruction.type) != 0) return;
@@ -133,9 +180,13 @@ void Warp::compute(const Step& step, LaneMask active) {
     });
   }
   const std::array<const Lanes*, 4> sources = {&registers_[a], &registers_[b], &registers_[c], &registers_[d]};
-  if (active == first_lanes(width_)) return step.compute({step.instruction, registers_[result], sources, width_});
+  const auto compute_into = [&](Lanes& lanes, int width) {
+    const Computation work{step.instruction, lanes, sources, width};
+    return step.modes ? compute_with(*step.modes, step.compute, work) : step.compute(work);
+  };
+  if (active == first_lanes(width_)) return compute_into(registers_[result], width_);
   Lanes all;
-  step.compute({step.instruction, all, sources, record::warp_size - std::countl_zero(active)});
+  compute_into(all, record::warp_size - std::countl_zero(active));
   for_each_lane(active, [&](int lane) { registers_[result][lane] = all[lane]; });
 }
 
@@ -144,9 +195,67 @@ LaneMask Warp::loop(const Step& step, LaneMask lanes) {
   for_each_lane(lanes, [&](int lane) {
     if (++steps_[lane] <= run_.launch.max_steps) return;
     recorder_.fault(lane, record::step_limit, step.instruction.line);
-    lanes &= ~(LaneMask{1} << lane);
+    retire(lane_bit(lane));
   });
-  return lanes;
+  lanes &= live_;
+  if (++turns_ < step.instruction.turns_before_yield() || lanes == 0) return lanes;
+  turns_ = 0;
+  yielded_.push_back({step.instruction.target, lanes});
+  return 0;
+}
+
+void Warp::wait_at_barrier(const Step& step, Group group) {
+  recorder_.barrier(group.lanes, step.instruction.line);
+  if (!step.instruction.operands.empty()) votes_ += std::popcount(group.lanes & holds(step.slots[1], false));
+  at_barrier_.push_back(group);
+}
+
+void Warp::park(const Step& step, Group group) {
+  for_each_lane(group.lanes, [&](int lane) {
+    parked_.park(lane, group.position - 1,
+                 {step.instruction.target, from_bits<LaneMask>(registers_[step.slots[2]][lane])});
+  });
+  resume_complete_parties();
+}
+
+void Warp::resume_complete_parties() {
+  for (LaneMask party = 0; (party = parked_.take_complete(live_)) != 0;) resume(party);
+}
+
+void Warp::resume(LaneMask party) {
+  const auto step_of = [&](int lane) -> const Step& { return run_.decoded.steps[parked_.position_of(lane)]; };
+  for_each_lane(party, [&](int lane) { schedule({parked_.position_of(lane) + 1, lane_bit(lane)}); });
+  const Step& any = step_of(std::countr_zero(party));
+  if (any.collective == nullptr) {
+    if (observer_ != nullptr) observer_->warp_sync(recorder_.warp_start(), party);
+    return;
+  }
+  // A ballot's type is that of its result.
+  const NumberType type{.bits = any.instruction.opcode == "vote" ? 1 : any.instruction.type.bits};
+  Lanes values{};
+  for_each_lane(party, [&](int lane) { values[lane] = widened(registers_[step_of(lane).slots[3]][lane], type); });
+  for_each_lane(party, [&](int lane) {
+    const auto [result, predicate, mask, a, b, c] = step_of(lane).slots;
+    const Answer answer = any.collective({party, values, lane, from_bits<std::uint32_t>(registers_[b][lane]),
+                                          from_bits<std::uint32_t>(registers_[c][lane])});
+    registers_[result][lane] = answer.value;
+    registers_[predicate][lane] = to_bits(answer.predicate);
+  });
+}
+
+void Warp::print(const Step& step, int lane) {
+  const Count in_block = recorder_.warp_start() - recorder_.block_start() + lane;
+  const auto memory = [&](std::uint64_t address) { return memory_.peek(address, in_block); };
+  std::array<char, record::most_message_bytes> message;
+  record::MessageWriter writer(memory, message.data(), record::most_message_bytes);
+  registers_[step.slots[0]][lane] = writer.write(registers_[step.slots[1]][lane], registers_[step.slots[2]][lane]);
+  if (writer.strayed()) recorder_.fault(lane, record::bad_pointer, step.instruction.line);
+  recorder_.print(lane, step.instruction.line, std::string_view(message.data(), writer.bytes()));
+}
+
+void Warp::retire(LaneMask lanes) {
+  live_ &= ~lanes;
+  if (!parked_.empty()) resume_complete_parties();
 }
 
 }  // namespace gridscope::cpu

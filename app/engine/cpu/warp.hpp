@@ -6,6 +6,7 @@
 #include "app/engine/cpu/decode.hpp"
 #include "app/engine/cpu/memory.hpp"
 #include "app/engine/cpu/observer.hpp"
+#include "app/engine/cpu/parked_lanes.hpp"
 #include "app/engine/cpu/warp_recorder.hpp"
 
 namespace gridscope::cpu {
@@ -22,15 +23,24 @@ struct RunContext {
 };
 
 /// Executes one warp at a time. Lanes that have branched apart form groups, and the group furthest behind runs first,
-/// so that they join wherever they can.
+/// so that they join wherever they can. A group that has looped for long yields to the others. Lanes at a collective
+/// instruction wait for the live lanes of their mask, and go on without them once no lane of the warp can run.
 class Warp {
  public:
   /// `observer` may be null.
   Warp(const RunContext& run, const WorkerMemory& memory, WarpRecorder recorder, Observer* observer);
 
   void start(const WarpPlace& place);
-  /// Runs until each lane has ended or waits at a barrier. Returns whether any waits; the next call lets those pass.
-  bool advance();
+  /// Runs until each lane has ended, has yielded, or waits for others.
+  void advance();
+  bool ended() const { return live_ == 0; }
+  /// If so, it has more to do before the block can pass a barrier.
+  bool yielded() const { return !yielded_.empty(); }
+
+  /// How many of the lanes at a barrier brought a predicate that holds.
+  int barrier_votes() const { return votes_; }
+  /// Lets those lanes go on at the next `advance`. `votes` is the sum over the block.
+  void pass_barrier(Count votes);
   /// Adds the lanes that wait at a barrier to `waits`, which goes by position.
   void list_waits(std::vector<BarrierWait>& waits) const;
 
@@ -44,8 +54,15 @@ class Warp {
   void schedule(Group group);
   LaneMask holds(Slot predicate, bool negated) const;
   void compute(const Step& step, LaneMask active);
-  /// Counts a turn of a loop, and returns the lanes that may go on.
+  /// Counts a turn of a loop, and returns the lanes that go on with it now.
   LaneMask loop(const Step& step, LaneMask lanes);
+  void wait_at_barrier(const Step& step, Group group);
+  void park(const Step& step, Group group);
+  void resume_complete_parties();
+  /// Gives these parked lanes their results, and lets them go on.
+  void resume(LaneMask party);
+  void print(const Step& step, int lane);
+  void retire(LaneMask lanes);
 
   const RunContext& run_;
   const WorkerMemory& memory_;
@@ -56,7 +73,13 @@ class Warp {
   std::array<Count, record::warp_size> steps_{};
   /// By falling position.
   std::vector<Group> ready_;
-  std::vector<Group> waiting_;
+  std::vector<Group> at_barrier_;
+  std::vector<Group> yielded_;
+  ParkedLanes parked_;
+  LaneMask live_ = 0;
+  int votes_ = 0;
+  /// Turns of loops since a group last yielded.
+  int turns_ = 0;
 };
 
 }  // namespace gridscope::cpu

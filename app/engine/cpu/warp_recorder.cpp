@@ -1,5 +1,7 @@
 #include "app/engine/cpu/warp_recorder.hpp"
 
+#include "kernels/print.hpp"
+
 namespace gridscope::cpu {
 namespace {
 
@@ -27,6 +29,7 @@ void Totals::add_to(Summary& summary) const {
     summary.divergent_warps[i] += divergent_warps[i];
   }
   for (std::size_t slot = 0; slot < faults.size(); ++slot) combine(summary.faults[slot], faults[slot]);
+  summary.printf_calls += printf_calls;
 }
 
 WarpRecorder::WarpRecorder(const Launch& launch, Record& record, Totals& totals)
@@ -120,6 +123,19 @@ void WarpRecorder::barrier(LaneMask lanes, int line) {
   for_each_lane(lanes, [&](int lane) {
     event(lane, {0, 0, static_cast<std::uint32_t>(line), record::EventKind::barrier, true});
   });
+}
+
+void WarpRecorder::print(int lane, int line, std::string_view message) {
+  if ((flags_[lane] & record::printed) == 0) printf_calls_[lane] = 0;
+  flags_[lane] |= record::printed;
+  ++totals_.printf_calls;
+  const Count earlier = printf_calls_[lane]++;
+  const std::uint64_t order = record::print_order(warp_start_ + lane, earlier);
+  if (record_.summary.threads.size() == 0 || earlier >= max_printed || order >= totals_.print_limit) return;
+  totals_.prints.push_back({order, line, std::string(message)});
+  if (std::ssize(totals_.prints) < 2 * max_printed) return;
+  keep_first(totals_.prints);
+  totals_.print_limit = totals_.prints.back().order;
 }
 
 void WarpRecorder::fault(int lane, record::FaultSlot slot, int line, std::uint64_t address, record::Access access) {

@@ -3,8 +3,10 @@
 // The CPU engine's counterpart of kernels/recorder.cu.
 
 #include <array>
+#include <limits>
 #include <map>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "app/engine/cpu/lanes.hpp"
@@ -15,11 +17,16 @@ namespace gridscope::cpu {
 /// The launch-wide counts of one worker.
 struct Totals {
   explicit Totals(std::size_t conditions) : tallies(conditions), divergent_warps(conditions) {}
+  /// All but `prints`.
   void add_to(Summary& summary) const;
 
   std::vector<record::ConditionTally> tallies;
   std::vector<Count> divergent_warps;
   std::array<record::Fault, record::fault_slots> faults{};
+  Count printf_calls = 0;
+  /// They include the worker's first `max_printed` calls. No call from `print_limit` on can be one of those.
+  std::vector<PrintCall> prints;
+  std::uint64_t print_limit = std::numeric_limits<std::uint64_t>::max();
 };
 
 /// Where in the launch a warp is.
@@ -51,6 +58,7 @@ class WarpRecorder {
   void comparison(const Instruction& probe, LaneMask active, LaneMask holds, const Lanes& a, const Lanes& b);
   void condition(const Instruction& probe, LaneMask active, LaneMask holds);
   void barrier(LaneMask lanes, int line);
+  void print(int lane, int line, std::string_view message);
   void flag(int lane, record::ThreadFlags flags) { flags_[lane] |= flags; }
   void fault(int lane, record::FaultSlot slot, int line, std::uint64_t address = 0,
              record::Access access = record::Access::none);
@@ -78,6 +86,8 @@ class WarpRecorder {
   /// The condition's number, doubled, plus its result.
   std::array<std::uint32_t, record::warp_size> last_condition_{};
   std::array<LaneMask, axes> index_seen_{};
+  /// Only for the lanes that have the flag `printed`.
+  std::array<Count, record::warp_size> printf_calls_{};
   std::vector<History> histories_;
   std::map<record::FaultSlot, LaneMask> faulted_;
 };

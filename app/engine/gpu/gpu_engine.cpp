@@ -1,6 +1,8 @@
 #include "app/engine/gpu/gpu_engine.hpp"
 
+#include <cstring>
 #include <deque>
+#include <limits>
 #include <utility>
 
 #include "app/base/error.hpp"
@@ -8,12 +10,37 @@
 #include "app/engine/gpu/rewrite.hpp"
 #include "app/engine/summary_layout.hpp"
 #include "app/platform/files.hpp"
+#include "kernels/print.hpp"
 
 namespace gridscope {
 namespace gpu {
 namespace {
 
 constexpr Count most_outcome_bytes = Count{1} << 30;
+constexpr Count most_print_room = max_printed * Count{sizeof(record::MessageHeader) + record::most_message_bytes};
+constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
+
+/// What a launch needs, but only shows by running.
+struct Needs {
+  /// Words of outcomes for each warp and condition.
+  Count depth = 1;
+  /// As in `record::Printing`.
+  Count print_room = Count{1} << 16;
+  std::uint64_t print_limit = no_limit;
+  bool operator==(const Needs&) const = default;
+};
+
+std::vector<PrintCall> calls_in(std::span<const std::byte> messages) {
+  std::vector<PrintCall> calls;
+  for (record::MessageHeader header{}; messages.size() >= sizeof header;
+       messages = messages.subspan(room_for(header))) {
+    std::memcpy(&header, messages.data(), sizeof header);
+    if (header.bytes == 0) break;
+    const auto* start = reinterpret_cast<const char*>(messages.data());
+    calls.push_back({header.order, static_cast<int>(header.line), {start + sizeof header, start + header.bytes}});
+  }
+  return calls;
+}
 
 template <class T>
 void append(std::vector<std::byte>& bytes, const T& value) {
@@ -26,9 +53,9 @@ class Run {
   Run(Device& device, const std::string& ptx, const Program& program, const Launch& launch, Record& record)
       : device_(device), ptx_(ptx), program_(program), launch_(launch), record_(record) {}
 
-  /// Returns how many words of outcomes each warp needs for each condition. If that is more than `depth`, the record
-  /// is left as it was.
-  Count attempt(Count depth) {
+  /// Returns what the launch needs. If that is not what it was given, the record is left as it was.
+  Needs attempt(const Needs& given) {
+    const Count depth = given.depth;
     Summary& summary = record_.summary;
     Detail& detail = record_.detail;
     const bool whole = summary.threads.size() > 0;
@@ -52,17 +79,20 @@ class Run {
       return record::IndexBound{static_cast<std::uint32_t>(axis.variable), static_cast<std::uint64_t>(axis.extent)};
     });
     for (std::size_t i = 0; i < launch_.arrays.size(); ++i) place_array(i, whole);
+    if (whole) place_printing(given);
 
     launch_kernel();
-    if (std::cmp_greater(recording_.needed_depth, depth)) return static_cast<Count>(recording_.needed_depth);
+    if (const Needs needs = needs_shown(given); needs != given) return needs;
     for (const auto& [host, address] : mirrors_) device_.download(host, address);
     if (whole) {
       summary.faults = recording_.faults;
+      summary.printf_calls = static_cast<Count>(recording_.printing.calls);
+      summary.printed = printed_lines(calls_in(messages_.span()));
       find_divergence(outcomes.span(), depth);
       fold_grains(program_.code, launch_, summary);
       for (std::size_t i = 0; i < launch_.arrays.size(); ++i) fetch_contents(i);
     }
-    return depth;
+    return given;
   }
 
  private:
@@ -111,6 +141,38 @@ class Run {
     placed.mark_count = record_.summary.arrays[i].marks.size();
   }
 
+  void place_printing(const Needs& given) {
+    if (std::ranges::count(program_.code.instructions, Role::print, &Instruction::role) == 0) return;
+    messages_ = ZeroedArray<std::byte>(given.print_room);
+    recording_.printing = {.limit = given.print_limit,
+                           .messages = mirror(messages_.span()),
+                           .room = static_cast<std::uint64_t>(given.print_room),
+                           .calls_by_thread = allocate(launch_.threads() * Count{sizeof(std::uint32_t)})};
+  }
+
+  /// The `print_order` that has `max_printed` calls ahead of it.
+  std::uint64_t print_limit() {
+    ZeroedArray<std::uint32_t> calls(launch_.threads());
+    device_.download(std::as_writable_bytes(calls.span()), recording_.printing.calls_by_thread);
+    Count thread = 0;
+    Count left = max_printed;
+    for (; calls[thread] < left; ++thread) left -= calls[thread];
+    return record::print_order(thread, left);
+  }
+
+  Needs needs_shown(Needs needs) {
+    const record::Printing& printing = recording_.printing;
+    needs.depth = std::max(needs.depth, static_cast<Count>(recording_.needed_depth));
+    if (std::cmp_greater(printing.needed_room, needs.print_room)) {
+      // With some to spare, as a kernel with a race may print more the next time.
+      needs.print_room = std::min(2 * static_cast<Count>(printing.needed_room), most_print_room);
+    }
+    // Messages come in any order, so which to keep cannot be left to the end of the room.
+    if (std::cmp_greater(printing.calls, max_printed) && needs.print_limit == no_limit)
+      needs.print_limit = print_limit();
+    return needs;
+  }
+
   void launch_kernel() {
     const std::span<std::byte> recording = std::as_writable_bytes(std::span(&recording_, 1));
     const DeviceAddress address = uploaded(recording);
@@ -147,6 +209,7 @@ class Run {
   std::deque<Buffer> buffers_;
   std::vector<std::pair<std::span<std::byte>, DeviceAddress>> mirrors_;
   record::Recording recording_{};
+  ZeroedArray<std::byte> messages_;
   Count shared_bytes_ = 0;
 };
 
@@ -160,13 +223,13 @@ Record GpuEngine::run(const Program& program, const Launch& launch, const RunReq
   const std::string ptx = gpu::rewrite(program, recorder_);
   Record record{request.whole ? empty_summary(program, launch) : Summary(),
                 Detail(program, launch, request.detailed_blocks)};
-  // How often a condition is evaluated is known only afterwards, so a kernel with long loops runs twice.
-  for (Count depth = 1;;) {
+  // A kernel that loops long or prints much runs twice.
+  for (gpu::Needs given;;) {
     if (request.stop.stop_requested()) throw Cancelled();
-    const Count needed = gpu::Run(*device_, ptx, program, launch, record).attempt(depth);
-    if (needed == depth) return record;
-    depth = needed;
-    const Count words = saturating_product(launch.warps() * std::ssize(program.conditions), depth);
+    const gpu::Needs needs = gpu::Run(*device_, ptx, program, launch, record).attempt(given);
+    if (needs == given) return record;
+    given = needs;
+    const Count words = saturating_product(launch.warps() * std::ssize(program.conditions), given.depth);
     if (words > gpu::most_outcome_bytes / Count{sizeof(std::uint64_t)}) {
       throw Error("The kernel loops too long for the GPU engine to record {}.", counted(launch.warps(), "warp"));
     }

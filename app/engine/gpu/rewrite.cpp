@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <set>
 
 #include "kernels/recording.hpp"
@@ -11,6 +12,19 @@ namespace gridscope::gpu {
 namespace {
 
 using record::EventKind;
+using record::Wait;
+
+constexpr NumberType predicate_type{NumberType::Kind::predicate, 1};
+constexpr NumberType mask_type{NumberType::Kind::untyped, 32};
+constexpr NumberType address_type{NumberType::Kind::untyped, 64};
+
+bool joins_lanes(const Instruction& instruction) {
+  return instruction.role == Role::collective || instruction.role == Role::active_mask;
+}
+
+bool counts_threads(const Instruction& instruction) {
+  return instruction.role == Role::barrier && !instruction.operands.empty();
+}
 
 /// Scratch: %a, %b, %c and %result hold 64 bits, %value16 and %value32 fewer, and %go is a predicate.
 constexpr std::string_view prologue = R"(
@@ -28,7 +42,11 @@ constexpr std::string_view prologue = R"(
 
 class Rewriter {
  public:
-  explicit Rewriter(const Program& program) : program_(program), code_(program.code) {}
+  explicit Rewriter(const Program& program)
+      : program_(program),
+        code_(program.code),
+        lanes_meet_(std::ranges::any_of(code_.instructions, joins_lanes)),
+        barriers_count_(std::ranges::any_of(code_.instructions, counts_threads)) {}
 
   std::string run() && {
     begin();
@@ -46,6 +64,7 @@ class Rewriter {
       if (guarded) line("$after{}:", position);
     }
     line("$end:");
+    meet(Wait::leaving, 0);
     call("end", {});
     line("$leave:\nret;\n}}");
     return std::move(text_);
@@ -76,6 +95,11 @@ class Rewriter {
     line("call {}gridscope_{}, ({});", has_result ? "(answer), " : "", function, fmt::join(names, ", "));
     if (has_result) line("ld.param.b64 %result, [answer];\nsetp.ne.b64 %go, %result, 0;");
     line("}}");
+  }
+
+  /// Leaves the lanes that go on together in %result.
+  void meet(Wait wait, std::uint32_t position, const std::string& request = "0") {
+    if (lanes_meet_) call("meet", {number(wait), number(position), request}, true);
   }
 
   void begin() {
@@ -121,7 +145,6 @@ class Rewriter {
   }
 
   void translate(const Instruction& instruction, std::uint32_t position) {
-    constexpr NumberType predicate{NumberType::Kind::predicate, 1};
     const std::vector<Operand>& operands = instruction.operands;
     const std::string site = number(instruction.target);
     switch (instruction.role) {
@@ -134,23 +157,59 @@ class Rewriter {
         if (instruction.target <= position) {
           call("step", {number(instruction.line)}, true);
           line("@!%go bra $end;");
+          if (lanes_meet_) call("turn", {number(position), number(instruction.turns_before_yield())});
         }
         return line("bra $at{};", instruction.target);
-      // Not `bar.sync`, which needs a warp's threads to arrive together: the recorder's branches part them.
-      case Role::barrier:
-        line("barrier.sync 0;");
-        return call("event", {number(EventKind::barrier), number(instruction.line), "0", "0", "1"});
+      case Role::barrier: return barrier(instruction);
+      case Role::collective: return collective(instruction, position);
+      case Role::active_mask:
+        meet(Wait::in_order, position);
+        return line("cvt.u32.u64 %r{}, %result;", operands[0].value);
+      case Role::print:
+        call("print",
+             {text_of(operands[1], address_type), text_of(operands[2], address_type), number(instruction.line)}, true);
+        return line("cvt.u32.u64 %r{}, %result;", operands[0].value);
+      case Role::hint: return;
       case Role::fence: return line("{};", instruction.mnemonic());
-      case Role::trap: call("fault", {number(record::trapped), number(instruction.line)}); [[fallthrough]];
+      case Role::trap: call("fault", {site, number(instruction.line)}); [[fallthrough]];
       case Role::exit: return line("bra $end;");
       case Role::probe_variable: return call("variable", {site, widen("%a", operands[0], instruction.type)});
       case Role::probe_comparison:
         return call("event", {number(EventKind::comparison), site, widen("%a", operands[1], instruction.type),
-                              widen("%b", operands[2], instruction.type), widen("%c", operands[0], predicate)});
+                              widen("%b", operands[2], instruction.type), widen("%c", operands[0], predicate_type)});
       case Role::probe_condition:
-        call("condition", {site, widen("%a", operands[0], predicate), "%earlier" + site});
+        call("condition", {site, widen("%a", operands[0], predicate_type), "%earlier" + site});
         return line("add.u64 %earlier{0}, %earlier{0}, 1;", site);
     }
+  }
+
+  /// Not `bar.sync`, which needs a warp's threads to arrive together: the recorder's branches part them.
+  void barrier(const Instruction& instruction) {
+    meet(Wait::at_barrier, 0);
+    if (counts_threads(instruction)) {
+      line("barrier.red.popc.u32 %r{}, 0, %r{};", instruction.operands[0].value, instruction.operands[1].value);
+    } else if (barriers_count_) {
+      // PTX leaves open what happens if some threads wait at a barrier that counts and some at one that does not.
+      line("mov.pred %go, 0;\nbarrier.red.popc.u32 %value32, 0, %go;");
+    } else {
+      line("barrier.sync 0;");
+    }
+    call("event", {number(EventKind::barrier), number(instruction.line), "0", "0", "1"});
+  }
+
+  /// The instruction itself gets, in place of the kernel's mask, the lanes that are known to come.
+  void collective(const Instruction& instruction, std::uint32_t position) {
+    const std::vector<Operand>& operands = instruction.operands;
+    line("or.b64 %a, {}, {};", widen("%a", operands[2], mask_type), Count{instruction.target} << mask_type.bits);
+    meet(Wait::for_lanes, position, "%a");
+    line("cvt.u32.u64 %value32, %result;");
+    std::string text;
+    if (instruction.opcode != "bar") {
+      const bool paired = operands[1].kind != Operand::Kind::none;
+      text = text_of(operands[0], mask_type) + (paired ? "|" + text_of(operands[1], predicate_type) : "") + ", ";
+    }
+    for (std::size_t i = 3; i < operands.size(); ++i) text += text_of(operands[i], instruction.type) + ", ";
+    line("{} {}%value32;", instruction.mnemonic(), text);
   }
 
   void compute(const Instruction& instruction, std::uint32_t position) {
@@ -159,10 +218,6 @@ class Rewriter {
     const NumberType constants = instruction.opcode == "cvt" ? instruction.source_type : instruction.type;
     for (const Operand& operand : instruction.operands) operands.push_back(text_of(operand, constants));
     const int bits = instruction.type.bits;
-    if (instruction.opcode == "pack")
-      return line("mov.b{} {}, {{{}, {}}};", bits, operands[0], operands[1], operands[2]);
-    if (instruction.opcode == "unpack")
-      return line("mov.b{} {{{}, {}}}, {};", bits, operands[0], operands[1], operands[2]);
     if (instruction.divides_integers()) {
       line("setp.ne.b{} %go, {}, 0;\n@%go bra $divide{};", bits, operands[2], position);
       call("fault", {number(record::division_by_zero), number(instruction.line)});
@@ -173,7 +228,6 @@ class Rewriter {
   }
 
   void access(const Instruction& instruction) {
-    constexpr NumberType address_type{NumberType::Kind::untyped, 64};
     const NumberType type = instruction.type;
     const std::vector<Operand>& operands = instruction.operands;
     const record::Access kind = code_.accesses[instruction.target].access;
@@ -190,16 +244,18 @@ class Rewriter {
       const int bits = kept ? code_.register_bits[operands[0].value] : std::max(type.bits, 16);
       std::string extra;
       for (std::size_t i = 2; i < operands.size(); ++i) extra += ", " + text_of(operands[i], type);
-      line("mov.b{0} %value{0}, 0;\n@%go {1} %value{0}, [%result]{2};", std::max(bits, 16), instruction.mnemonic(),
-           extra);
+      line("mov.b{0} %value{0}, 0;\n@%go {1} %value{0}, [%result]{2};", bits, instruction.mnemonic(), extra);
       if (kept) line("mov.b{0} %r{1}, %value{0};", bits, operands[0].value);
       value = widen("%b", fmt::format("%value{}", bits), type);
     }
+    if (instruction.hidden) return;
     call("event", {number(EventKind::access), number(instruction.target), "%a", value, "%result"});
   }
 
   const Program& program_;
   const Code& code_;
+  bool lanes_meet_;
+  bool barriers_count_;
   std::string text_;
 };
 

@@ -1,0 +1,17 @@
+#pragma once
+
+// Recognises what some instructions are for, from those around them.
+
+#include <span>
+
+#include "app/compile/code.hpp"
+
+namespace gridscope {
+
+/// Sets `hidden` on the stores that lay out the arguments of each printf.
+void hide_print_arguments(std::span<Instruction> instructions);
+
+/// Sets `polls` on each branch that closes a loop with an atomic exchange or a volatile load in it.
+void mark_polling_loops(std::span<Instruction> instructions);
+
+}  // namespace gridscope
