@@ -114,8 +114,105 @@ TEST_P(Kernels, EachFaultIsChargedToItsThreadAndLine) {
   EXPECT_THAT(values_of(trace, "out"), ElementsAre(0, 1, 2, 3, 4, 101, 0, 7));
 }
 
-INSTANTIATE_TEST_SUITE_P(On, Kernels, ::testing::Values(EngineKind::cpu, EngineKind::recorder_on_cpu, EngineKind::gpu),
-                         OnEngine::name);
+TEST_P(Kernels, AMarkSaysWhetherSeveralThreadsTouchedIt) {
+  const Trace trace = run(scene_of_source(R"(__global__ void k(int* a) {
+    int t = threadIdx.x;
+    if (t == 0) a[0] += a[1];
+    if (t == 1) ((char*)a)[8] = a[1];
+    if (t == 2) ((char*)a)[9] = 1;
+  })",
+                                          3, 3, 1));
+  const auto several = [&](Count element) { return (trace.mark_of(0, element) & record::several_threads) != 0; };
+  EXPECT_THAT((std::array{several(0), several(1), several(2)}), ElementsAre(false, true, false));
+}
+
+TEST_P(Kernels, AFaultCountsItsThreadsThatAreOutOfBounds) {
+  const Trace trace = run(scene_of({"--n", "10", "--block", "16", "--no-guard", "--array", "A=4"}));
+  const record::Fault& fault = trace.summary->faults[trace.launch->arrays[0].region];
+  EXPECT_EQ(fault.threads, 12U);
+  EXPECT_EQ(fault.out_of_bounds_threads, 6U);
+}
+
+TEST_P(Kernels, EachBarrierIsAnEventWithItsLine) {
+  Scene scene = scene_of_source(reduction_kernel, 4, 4, 1);
+  scene.shared_bytes = 16;
+  const Trace trace = run(scene);
+  std::vector<std::uint32_t> lines;
+  const ThreadDetail thread = trace.detail_of(3).value();
+  for (const record::Event& event : thread.events) {
+    if (event.kind == record::EventKind::barrier) lines.push_back(event.site);
+  }
+  EXPECT_THAT(lines, ElementsAre(6, 9, 9));
+}
+
+TEST_P(Kernels, AFailedAssertionEndsItsThread) {
+  Scene scene = scene_of_source(
+      "__global__ void k(int* out) {\n  assert(threadIdx.x % 3 != 1);\n  out[threadIdx.x] = 1;\n}", 6, 6, 1);
+  scene.fills["out"] = "zero";
+  const Trace trace = run(scene);
+  const record::Fault& fault = trace.summary->faults[record::failed_assertion];
+  EXPECT_EQ(fault.threads, 2U);
+  EXPECT_EQ(record::first_thread(fault), 1);
+  EXPECT_EQ(record::first_line(fault), 2);
+  EXPECT_EQ(trace.summary->faults[record::trapped].threads, 0U);
+  EXPECT_THAT(values_of(trace, "out"), ElementsAre(1, 0, 1, 1, 0, 1));
+}
+
+TEST_P(Kernels, AParameterHasAnAddress) {
+  Scene scene = scene_of_source(R"(struct Pair { int a, b; __device__ int sum() const { return a + b; } };
+  __device__ int second(const Pair& pair) { return pair.b; }
+  __global__ void k(int* out, Pair p, const __grid_constant__ Pair q) {
+    out[0] = p.sum();
+    out[1] = second(q);
+    out[2] = (&q.a)[threadIdx.x];
+  })",
+                                3, 1, 1);
+  scene.scalars = {{"p.a", "1"}, {"p.b", "2"}, {"q.a", "10"}, {"q.b", "20"}};
+  EXPECT_THAT(values_of(run(scene), "out"), ElementsAre(3, 20, 10));
+}
+
+TEST_P(Kernels, TheLoopsOfMemcpyAndMemsetAreNoConditions) {
+  Scene scene = scene_of_source(R"(__global__ void k(int* out, int n) {
+    int zeros[100] = {0};
+    memcpy(out, out + 4, n);
+    memset(out + 2, 1, n / 2);
+    int i = 0;
+    do { out[7] = zeros[n] + i; } while (++i < 3);
+  })",
+                                8, 1, 1);
+  scene.fills["out"] = "iota";
+  const Trace trace = run(scene);
+  EXPECT_THAT(values_of(trace, "out"), ElementsAre(4, 5, 0x01010101, 3, 4, 5, 6, 2));
+  ASSERT_EQ(trace.program->conditions.size(), 1U);
+  EXPECT_EQ(trace.program->conditions[0].line, 6);
+}
+
+TEST_P(Kernels, ASwitchFallsThrough) {
+  const Trace trace = run(scene_of_source(R"(__global__ void k(int* out) {
+    int v = 0;
+    switch (threadIdx.x) { case 0: v += 1; case 1: v += 2; break; case 2: v = 7; break; case 4: v = 8; break; default: v = -1; }
+    out[threadIdx.x] = v;
+  })",
+                                          5, 5, 1));
+  EXPECT_THAT(values_of(trace, "out"), ElementsAre(3, 2, 7, -1, 8));
+}
+
+TEST_P(Kernels, AnAtomicOnLocalMemoryIsABadPointer) {
+  const Trace trace = run(scene_of_source(
+      "__global__ void k(int* out) { int v[2] = {}; atomicAdd(v + threadIdx.x, 1); *out = *v; }", 1, 1, 1));
+  EXPECT_EQ(trace.summary->faults[record::bad_pointer].threads, 1U);
+  EXPECT_THAT(values_of(trace, "out"), ElementsAre(0));
+}
+
+INSTANTIATE_TEST_SUITE_P(On, Kernels, all_engines(), OnEngine::name);
+
+TEST(Detail, SaysWhetherFewerBlocksWouldKeepMoreEvents) {
+  const Plan looping = plan_of(scene_of_source(grid_stride_kernel, 1000, 64, 100));
+  EXPECT_FALSE(Detail(*looping.program, *looping.launch, {0}).could_keep_more());
+  EXPECT_TRUE(Detail(*looping.program, *looping.launch, block_range(*looping.launch)).could_keep_more());
+  const Plan straight = plan_of(scene_of({"--n", "6400"}));
+  EXPECT_FALSE(Detail(*straight.program, *straight.launch, block_range(*straight.launch)).could_keep_more());
+}
 
 }  // namespace
 }  // namespace gridscope::testing

@@ -1,22 +1,15 @@
-#include "app/engine/gpu/rewrite.hpp"
-
 #include <gtest/gtest.h>
 
-#include "app/platform/files.hpp"
-#include "app/platform/process.hpp"
 #include "app/scene/guard.hpp"
 #include "app/scene/lessons.hpp"
+#include "tests/support/engines.hpp"
 #include "tests/support/sample_kernels.hpp"
 
 namespace gridscope::testing {
 namespace {
 
 void expect_assembles(const std::string& source) {
-  const std::string ptx = gpu::rewrite(compile_program(source), read_file(resource_path("recorder.ptx")));
-  const ProcessResult result =
-      run_process({GRIDSCOPE_PTXAS, "--gpu-name=sm_75", "--warning-as-error", "--output-file=/dev/null", "-"}, ptx,
-                  std::chrono::minutes(1));
-  EXPECT_EQ(result.status, 0) << result.err << source;
+  EXPECT_EQ(complaints_of_ptxas(compile_program(source)), "") << source;
 }
 
 TEST(Rewrite, PtxasAcceptsEveryLessonWithAndWithoutItsCheck) {

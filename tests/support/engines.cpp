@@ -1,6 +1,11 @@
 #include "tests/support/engines.hpp"
 
+#include <cstring>
+
 #include "app/analysis/names.hpp"
+#include "app/engine/gpu/rewrite.hpp"
+#include "app/platform/files.hpp"
+#include "app/platform/process.hpp"
 
 namespace gridscope::testing {
 namespace {
@@ -25,6 +30,32 @@ std::string thread_difference(const Trace& a, const Trace& b, Count thread, bool
 
 }  // namespace
 
+Launch launch_on(const Program& program, Count grid, Count block, std::span<const std::byte> contents) {
+  const Array data{.region = record::first_allocation_region,
+                   .shape = {{std::ssize(contents)}},
+                   .initial = {contents.begin(), contents.end()}};
+  Launch launch{.grid = {{grid}},
+                .block = {{block}},
+                .arguments = std::vector<std::byte>(program.code.argument_bytes),
+                .arrays = {data},
+                .max_steps = 100'000};
+  const std::uint64_t address = record::address_of(data.region);
+  std::memcpy(&launch.arguments.at(0), &address, sizeof address);
+  add_symbols(program.code, launch);
+  return launch;
+}
+
+std::string complaints_of_ptxas(const std::string& ptx) {
+  const ProcessResult result =
+      run_process({GRIDSCOPE_PTXAS, "--gpu-name=sm_75", "--warning-as-error", "--output-file=/dev/null", "-"}, ptx,
+                  std::chrono::minutes(1));
+  return result.status == 0 ? "" : "ptxas failed: " + result.err;
+}
+
+std::string complaints_of_ptxas(const Program& program) {
+  return complaints_of_ptxas(gpu::rewrite(program, read_file(resource_path("recorder.ptx"))));
+}
+
 std::string OnEngine::name(const ::testing::TestParamInfo<EngineKind>& info) {
   return std::array{"Cpu", "RecorderOnCpu", "Gpu"}[static_cast<std::size_t>(info.param)];
 }
@@ -46,6 +77,15 @@ Trace OnEngine::trace_on(Engine& engine, const Plan& plan) {
           plan.launch,
           std::make_shared<Summary>(std::move(record.summary)),
           {std::make_shared<Detail>(std::move(record.detail))}};
+}
+
+Summary OnEngine::run_in_place(const Program& program, Count grid, Count block, std::span<std::byte> contents) {
+  Summary summary = engine_->run(program, launch_on(program, grid, block, contents), {}).summary;
+  const ArrayRecord& array = summary.arrays[0];
+  for (Count i = 0; i < array.contents.size(); ++i) {
+    if (record::was_written(array.marks[i])) contents[i] = array.contents[i];
+  }
+  return summary;
 }
 
 std::string first_difference(const Trace& a, const Trace& b, bool with_values) {

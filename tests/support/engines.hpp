@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 
 #include <memory>
+#include <span>
+#include <string>
 
 #include "app/pipeline/runner.hpp"
 
@@ -17,6 +19,15 @@ enum class EngineKind : std::uint8_t {
 
 std::unique_ptr<gpu::Device> simulated_device();
 
+inline auto all_engines() { return ::testing::Values(EngineKind::cpu, EngineKind::recorder_on_cpu, EngineKind::gpu); }
+
+/// A launch of a kernel whose first parameter points to an array with these contents. Any others are zero.
+Launch launch_on(const Program& program, Count grid, Count block, std::span<const std::byte> contents);
+
+/// Empty if NVIDIA's assembler accepts the PTX, or the program as the GPU engine rewrites it.
+std::string complaints_of_ptxas(const std::string& ptx);
+std::string complaints_of_ptxas(const Program& program);
+
 /// Runs each test on the engine that is its parameter, and skips it if that is a GPU and there is none.
 class OnEngine : public ::testing::TestWithParam<EngineKind> {
  public:
@@ -28,6 +39,8 @@ class OnEngine : public ::testing::TestWithParam<EngineKind> {
   /// With detail for every thread.
   Trace trace_of(const Plan& plan) { return trace_on(*engine_, plan); }
   static Trace trace_on(Engine& engine, const Plan& plan);
+  /// Runs `launch_on`, and leaves in `contents` what the kernel made of them.
+  Summary run_in_place(const Program& program, Count grid, Count block, std::span<std::byte> contents);
 
  private:
   std::unique_ptr<Engine> engine_;

@@ -82,8 +82,18 @@ inline constexpr const char* late_divergence_kernel = R"(__global__ void late(in
   out[i] = sum;
 })";
 
-inline constexpr std::array sample_kernels = {grid_stride_kernel, reduction_kernel,      return_in_branch_kernel,
-                                              histogram_kernel,   struct_kernel,         vector_tail_kernel,
-                                              faulty_kernel,      late_divergence_kernel};
+inline constexpr const char* warp_sum_kernel = R"(__global__ void sums(const int* in, int* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int v = i < n ? in[i] : 0;
+  for (int step = 16; step > 0; step /= 2) v += __shfl_down_sync(0xffffffff, v, step);
+  int odd = __syncthreads_count(v % 2);
+  assert(i != 70);
+  if (i % 32 == 0) printf("warp %d: %d, %d odd, %.1f\n", i / 32, v, odd, v / 32.0);
+  if (i < n && i % 3 == 0) out[i] = __activemask();
+})";
+
+inline constexpr std::array sample_kernels = {grid_stride_kernel, reduction_kernel,       return_in_branch_kernel,
+                                              histogram_kernel,   struct_kernel,          vector_tail_kernel,
+                                              faulty_kernel,      late_divergence_kernel, warp_sum_kernel};
 
 }  // namespace gridscope::testing

@@ -1,0 +1,46 @@
+// What neither engine runs, and the sentence that says so.
+
+#include <gmock/gmock.h>
+
+#include "app/compile/program.hpp"
+#include "tests/support/errors.hpp"
+
+namespace gridscope::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+/// `body` is on line 2.
+std::string refusal_of(std::string_view body, std::string_view ahead = "") {
+  return complaint_of([&] { compile_program(fmt::format("{} __global__ void k(int* a) {{\n{}\n}}", ahead, body)); });
+}
+
+TEST(Refusals, NameTheFeatureAndItsLine) {
+  EXPECT_THAT(refusal_of("*a = tex1Dfetch<int>(*a, 1);"), HasSubstr("Line 2 needs a texture"));
+  EXPECT_THAT(refusal_of("*a = *new int;"), HasSubstr("Line 2 needs malloc or new"));
+  EXPECT_THAT(refusal_of("auto* volatile p = f; p();", "__device__ void f() {}"),
+              HasSubstr("Line 2 needs a virtual function or a pointer"));
+  EXPECT_THAT(refusal_of("*a = ((V*)a)->f();", "struct V { __device__ virtual int f() = 0; };"),
+              HasSubstr("Line 2 needs a virtual function"));
+}
+
+TEST(Refusals, SpareAKernelThatNeverReachesTheFeature) {
+  EXPECT_EQ(refusal_of("*a = 1;", "__device__ int f(int t) { return tex1Dfetch<int>(t, 1); }"), "");
+}
+
+TEST(Refusals, BoundLocalMemoryButLetCallsShareIt) {
+  EXPECT_THAT(refusal_of("int big[1 << 30]; *a = big[*a];"),
+              HasSubstr("4,294,967,296 bytes of local memory, and CUDA allows 524,288"));
+  EXPECT_EQ(refusal_of("*a = f(*a) + f(1);", "__device__ int f(int i) { int big[100000]; return big[i]; }"), "");
+}
+
+TEST(Refusals, BoundTheCodeThatInliningMakes) {
+  EXPECT_THAT(
+      refusal_of(
+          "*a = f<30>(*a);",
+          "template <int N> __device__ int f(int x) { if constexpr (N) return f<N - 1>(f<N - 1>(x)); return x; }"),
+      HasSubstr("over 100,000 registers"));
+}
+
+}  // namespace
+}  // namespace gridscope::testing
