@@ -4,6 +4,7 @@
 #include "kernels/fill.hpp"
 #include "kernels/print.hpp"
 #include "kernels/recording.hpp"
+#include "kernels/shuffle.hpp"
 
 using namespace gridscope::record;
 using Word = unsigned long long;
@@ -239,9 +240,17 @@ __device__ Word gridscope_meet(ThreadNotes* notes, Word reason, Word position, W
       live &= ~leaving;
       continue;
     }
-    const bool complete = wait == Wait::for_lanes && (request & live & ~peers) == 0;
-    if (__any_sync(live, complete) ? complete : first_group(live, peers, rank) == peers) return peers;
+    // One party at a time: a vote counts every lane that the hardware runs it for, whatever their masks.
+    const unsigned complete = __ballot_sync(live, wait == Wait::for_lanes && (request & live & ~peers) == 0);
+    const unsigned chosen = complete != 0 ? complete & (0 - complete) : first_group(live, peers, rank);
+    if ((chosen & peers) != 0) return peers;
   }
+}
+
+/// Whether the lane that a shuffle reads from is one of `lanes`.
+__device__ Word gridscope_has_source(ThreadNotes* notes, Word lanes, Word mode, Word b, Word c) {
+  const auto lane = static_cast<int>((notes->thread - notes->first_thread) % warp_size);
+  return lanes >> shuffle_source(static_cast<ShuffleMode>(mode), lane, b, c).lane & 1;
 }
 
 /// The meeting at the end of a turn of a loop.

@@ -107,6 +107,8 @@ TEST_P(Warps, NoLaneWaitsForOneThatIsGoneOrNeverComes) {
               {"if (lane < 4) v = __ballot_sync(all, 1); __syncthreads()", [](int t) { return t % 32 < 4 ? 0xf : 0; }},
               {"if (lane < 4) v = __shfl_sync(all, t, 1); else __syncwarp(); __syncthreads()",
                [](int t) { return t % 32 < 4 ? t / 32 * 32 + 1 : 0; }},
+              {"if (lane < 4) v = __shfl_down_sync(0xf, 7, 2)", [](int t) { return t % 32 < 2 ? 7 : 0; }},
+              {"v = __shfl_sync(all, 7, 20)", [](int t) { return t < 32 ? 7 : 0; }},
               {"__syncwarp(0); __syncwarp(2); __syncwarp(t); v = 1", [](int) { return 1; }},
               {"if (t % 2) return; v = __ballot_sync(all, 1)",
                [](int t) { return t % 2 == 1 ? 0

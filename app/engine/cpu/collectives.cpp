@@ -1,28 +1,17 @@
 #include "app/engine/cpu/collectives.hpp"
 
 #include "app/compile/opcodes.hpp"
+#include "kernels/shuffle.hpp"
 
 namespace gridscope::cpu {
 namespace {
 
-constexpr int lane_bits = record::warp_size - 1;
+using record::ShuffleMode;
 
-enum class Direction : std::uint8_t { up, down, butterfly, index };
-
-/// `c` holds the bits of a lane's number that name its segment of the warp, and below those the bound within it.
-template <Direction Way>
+template <ShuffleMode Mode>
 Answer shuffle(const Meeting& meeting) {
-  const int lane = meeting.lane;
-  const int amount = static_cast<int>(meeting.b & lane_bits);
-  const int segment_bits = static_cast<int>(meeting.c >> 8 & lane_bits);
-  const int first = lane & segment_bits;
-  const int bound = first | (static_cast<int>(meeting.c & lane_bits) & ~segment_bits);
-  const int source = Way == Direction::up          ? lane - amount
-                     : Way == Direction::down      ? lane + amount
-                     : Way == Direction::butterfly ? lane ^ amount
-                                                   : first | (amount & ~segment_bits);
-  const bool inside = Way == Direction::up ? source >= bound : source <= bound;
-  return {meeting.values[inside ? source : lane], inside};
+  const record::ShuffleSource source = record::shuffle_source(Mode, meeting.lane, meeting.b, meeting.c);
+  return {meeting.values[source.lane], source.inside};
 }
 
 LaneMask lanes_with(const Meeting& meeting, std::uint64_t value) {
@@ -46,10 +35,10 @@ struct Row {
 
 constexpr auto table = std::to_array<Row>({
     {"bar", "warp", nullptr},
-    {"shfl", "up", shuffle<Direction::up>},
-    {"shfl", "down", shuffle<Direction::down>},
-    {"shfl", "bfly", shuffle<Direction::butterfly>},
-    {"shfl", "idx", shuffle<Direction::index>},
+    {"shfl", "up", shuffle<ShuffleMode::up>},
+    {"shfl", "down", shuffle<ShuffleMode::down>},
+    {"shfl", "bfly", shuffle<ShuffleMode::butterfly>},
+    {"shfl", "idx", shuffle<ShuffleMode::index>},
     {"vote", "ballot", [](const Meeting& meeting) { return Answer{ayes(meeting)}; }},
     {"vote", "all", [](const Meeting& meeting) { return Answer{to_bits(ayes(meeting) == meeting.lanes)}; }},
     {"vote", "any", [](const Meeting& meeting) { return Answer{to_bits(ayes(meeting) != 0)}; }},

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "kernels/recording.hpp"
+#include "kernels/shuffle.hpp"
 
 namespace gridscope::gpu {
 namespace {
@@ -24,6 +25,11 @@ bool joins_lanes(const Instruction& instruction) {
 
 bool counts_threads(const Instruction& instruction) {
   return instruction.role == Role::barrier && !instruction.operands.empty();
+}
+
+record::ShuffleMode mode_of(const Instruction& shuffle) {
+  using enum record::ShuffleMode;
+  return shuffle.has("up") ? up : shuffle.has("down") ? down : shuffle.has("bfly") ? butterfly : index;
 }
 
 /// Scratch: %a, %b, %c and %result hold 64 bits, %value16 and %value32 fewer, and %go is a predicate.
@@ -203,6 +209,13 @@ class Rewriter {
     line("or.b64 %a, {}, {};", widen("%a", operands[2], mask_type), Count{instruction.target} << mask_type.bits);
     meet(Wait::for_lanes, position, "%a");
     line("cvt.u32.u64 %value32, %result;");
+    const bool shuffles = instruction.opcode == "shfl" && operands[0].kind == Operand::Kind::reg;
+    if (shuffles) {
+      call("has_source",
+           {"%result", number(mode_of(instruction)), widen("%b", operands[4], mask_type),
+            widen("%c", operands[5], mask_type)},
+           true);
+    }
     std::string text;
     if (instruction.opcode != "bar") {
       const bool paired = operands[1].kind != Operand::Kind::none;
@@ -210,6 +223,7 @@ class Rewriter {
     }
     for (std::size_t i = 3; i < operands.size(); ++i) text += text_of(operands[i], instruction.type) + ", ";
     line("{} {}%value32;", instruction.mnemonic(), text);
+    if (shuffles) line("@!%go mov.b32 %r{}, 0;", operands[0].value);
   }
 
   void compute(const Instruction& instruction, std::uint32_t position) {
