@@ -66,9 +66,9 @@ class Compilation {
         kernels_(source_kernels(outline_, wanted)),
         any_wanted_(std::ranges::any_of(kernels_, &SourceKernel::wanted)) {}
 
-  Compiled run() {
+  Compiled run(std::chrono::steady_clock::time_point deadline) {
     constexpr int most_runs = 5;
-    const auto deadline = std::chrono::steady_clock::now() + compile_time_limit;
+
     for (int run = 0; run < most_runs; ++run) {
       NvrtcOutput output = run_nvrtc(next_input(), deadline);
       // Nothing calls a kernel here, and the compiler takes a static one for unused.
@@ -188,9 +188,10 @@ class Compilation {
 }  // namespace
 
 Compiled compile_source(std::string_view source, std::string_view wanted_kernel) {
+  const auto deadline = std::chrono::steady_clock::now() + compile_time_limit;
   require_text(source);
   Cleaned cleaned = cleaned_source(source);
-  Compiled compiled = Compilation(cleaned.text, wanted_kernel).run();
+  Compiled compiled = Compilation(cleaned.text, wanted_kernel).run(deadline);
   compiled.source = std::move(cleaned.text);
   compiled.note = std::move(cleaned.note);
   return compiled;

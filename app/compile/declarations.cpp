@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
 namespace gridscope {
 namespace {
@@ -147,18 +148,23 @@ std::size_t DeclarationReader::declaration_length(Tokens rest) const {
   int depth = 0;
   std::optional<bool> is_function;
   std::size_t statement = 0;
+  bool past_head = false;
   std::size_t line_start = 0;
   for (std::size_t i = 0; i < rest.size(); ++i) {
     const std::string_view text = rest[i].text;
     if (i > 0 && rest[i].line != rest[i - 1].line) line_start = i;
-    // Neither can be inside anything else, so they end what lacks a brace or a semicolon.
-    if (kernel_words_.contains(text) || (text == "main" && text_at(rest, i - 1) == "int")) {
+    // These cannot be inside anything else, so they end what lacks a brace or a semicolon.
+    if (kernel_words_.contains(text) || (text == "main" && text_at(rest, i - 1) == "int") ||
+        (device_words_.contains(text) && depth == 0 && past_head)) {
       const std::string_view first = rest[statement].text;
       const bool leads_in =
-          is_any_of(first, {"template", "static", "extern", "inline", "void"}) || first.starts_with("__");
+          first == "template" ||
+          (!past_head && (first.starts_with("__") || is_any_of(first, {"static", "extern", "inline", "void"})));
       const std::size_t start = leads_in ? statement : std::max(statement, line_start);
       if (start > 0) return start;
     }
+    const std::string_view before = text_at(rest, i - 1);
+    past_head = past_head || text == "=" || (text == "(" && !before.starts_with("__") && !macros_.contains(before));
     if (text == "{" && !is_function) is_function = head_of(rest.first(i + 1)).is_function;
     if (text == "{") ++depth;
     if (text == "}" && --depth < 0) return i;
@@ -166,7 +172,9 @@ std::size_t DeclarationReader::declaration_length(Tokens rest) const {
     // Braces in default arguments and members' initialisers are not the body.
     if (depth == 0 && text == "}" && is_function == true && !is_any_of(text_at(rest, i + 1), {",", "{", ")"}))
       return i + 1;
-    if (is_any_of(text, {";", "{", "}"})) statement = i + 1;
+    if (!is_any_of(text, {";", "{", "}"})) continue;
+    statement = i + 1;
+    past_head = false;
   }
   return rest.size();
 }
@@ -204,9 +212,7 @@ Declaration DeclarationReader::classified(Tokens tokens) const {
   } else if (head.is_class && text_at(tokens, head.end) == "{") {
     declaration.kind = Kind::neutral;
     if (!has(words, "enum")) declaration.members = inside(tokens, head.end);
-  } else if (names_type || is_constant(words) ||
-             (head.is_class && words.size() <= 3 && words.back().text == head.last_name &&
-              is_class_key(text_at(words, words.size() - 2))) ||
+  } else if (names_type || is_constant(words) || is_class_key(text_at(words, words.size() - 2)) ||
              macro_statement_length(tokens) > 0) {
     declaration.kind = Kind::neutral;
   }
@@ -232,7 +238,7 @@ std::vector<Declaration> DeclarationReader::read(Tokens code) const {
       length = declaration_length(code);
       declarations.push_back(classified(code.first(length)));
       declarations.back().scope = scope.substr(0, longest_scope);
-    } else if (length = 1; outer_scope_lengths.empty() && !declarations.empty()) {
+    } else if (outer_scope_lengths.empty() && !declarations.empty()) {
       extend_last_function(declarations, code[0]);
     } else {
       declarations.push_back({.kind = Kind::frame, .tokens = code.first(1)});
@@ -241,7 +247,7 @@ std::vector<Declaration> DeclarationReader::read(Tokens code) const {
         outer_scope_lengths.pop_back();
       }
     }
-    code = code.subspan(length);
+    code = code.subspan(std::max<std::size_t>(length, 1));
   }
   return declarations;
 }

@@ -15,8 +15,8 @@ void require_an_answer(const ProcessResult& result) {
   constexpr int signalled = 128;
   if (result.timed_out) throw Error("The compiler was stopped after {} seconds.", compile_time_limit.count());
   if (result.status == 0 || result.status == status_rejected) return;
-  if (result.status == status_out_of_memory) {
-    throw CompileError("The compiler ran out of memory on this source. Look for a macro or template that never ends.");
+  if (result.status == status_out_of_memory || result.err.starts_with("LLVM ERROR: out of memory")) {
+    throw CompileError("The compiler ran out of memory on this source. Look for a huge array, macro or template.");
   }
   if (result.status == signalled + SIGSEGV || result.status == signalled + SIGABRT) {
     throw CompileError(
