@@ -6,6 +6,7 @@
 #include <array>
 #include <cctype>
 #include <functional>
+#include <map>
 
 namespace gridscope {
 namespace {
@@ -110,6 +111,17 @@ std::string kernel_name(const Declaration& kernel) {
   return kernel.scope + std::string(kernel.names.empty() ? "" : kernel.names.front());
 }
 
+Declarations namesakes(const Declaration& kernel, HostValues& host) {
+  Declarations others;
+  for (const std::size_t at : host.mentions(kernel.names.front())) {
+    if (!host.spend(1)) break;
+    const Declaration& other = host.declaration_at(at);
+    if (&other != &kernel && other.kind == Declaration::Kind::kernel && other.names == kernel.names)
+      others.insert(&other);
+  }
+  return others;
+}
+
 std::vector<HostLaunch> launches_of(const Declaration& kernel, const Outline& outline, HostValues& host) {
   constexpr std::size_t most_launches = 16;
   constexpr std::size_t longest_launch = 400;
@@ -117,11 +129,15 @@ std::vector<HostLaunch> launches_of(const Declaration& kernel, const Outline& ou
   std::vector<HostLaunch> launches;
   if (kernel.names.empty() || kernel.parameters.size() + kernel.template_parameters.size() > longest_launch)
     return launches;
+  const bool ambiguous = std::ranges::any_of(namesakes(kernel, host),
+                                             [&](const Declaration* other) { return other->scope != kernel.scope; });
   for (const std::size_t at : host.mentions(kernel.names.front())) {
     if (launches.size() == most_launches || !host.spend(longest_launch)) break;
     const std::optional<Call> call = call_at(code.subspan(at + 1, std::min(longest_launch, code.size() - at - 1)));
-    if (!call || (text_at(code, at - 1) == "::" && !kernel.scope.ends_with(fmt::format("{}::", text_at(code, at - 2)))))
-      continue;
+    const bool meant = text_at(code, at - 1) == "::"
+                           ? kernel.scope.ends_with(fmt::format("{}::", text_at(code, at - 2)))
+                           : !ambiguous || host.declaration_at(at).scope == kernel.scope;
+    if (!call || !meant) continue;
     HostLaunch launch = instance_of(kernel, "float", [&](Tokens parameter, std::size_t index) {
       return template_argument(parameter, index, kernel, *call, at, host);
     });
@@ -130,6 +146,24 @@ std::vector<HostLaunch> launches_of(const Declaration& kernel, const Outline& ou
     launches.push_back(std::move(launch));
   }
   return launches;
+}
+
+std::string cast_to_overload(const Declaration& kernel, const std::string& instance) {
+  const std::vector<CppToken> tokens =
+      cpp_tokens(std::string_view(instance).substr(instance.find('<') + 1, instance.size() - instance.find('<') - 2));
+  const std::vector<Tokens> arguments = split_list(tokens);
+  const std::vector<Tokens> parameters = split_list(kernel.template_parameters);
+  std::map<std::string_view, std::string_view> bound;
+  for (std::size_t i = 0; i < std::min(arguments.size(), parameters.size()); ++i)
+    bound[name_of(parameters[i])] = text_of(arguments[i]);
+  std::vector<std::string> types;
+  for (const Tokens parameter : split_list(kernel.parameters)) {
+    std::string& type = types.emplace_back();
+    const Tokens declared = split_outside_brackets(parameter, "=").front();
+    for (const CppToken& token : declared)
+      type.append(bound.contains(token.text) ? bound[token.text] : token.text).append(" ");
+  }
+  return fmt::format("(void (*)({})){}", fmt::join(types, ", "), instance);
 }
 
 std::string guessed_instance(const Declaration& kernel, std::string_view type) {

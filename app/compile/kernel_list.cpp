@@ -9,6 +9,15 @@ namespace {
 
 std::string_view bare_name(std::string_view name) { return name.substr(0, name.find_first_of("<(")); }
 
+std::string without_parameters(const std::string& signature) {
+  int depth = 0;
+  for (std::size_t i = signature.size(); signature.ends_with(')') && i-- > 0;) {
+    depth += signature[i] == ')' ? 1 : signature[i] == '(' ? -1 : 0;
+    if (depth == 0) return signature.substr(0, i);
+  }
+  return signature;
+}
+
 /// Whether the source itself has `template __global__ void k<int>(...);` or a specialisation.
 bool is_instantiated(const Declaration& kernel, HostValues& host) {
   return std::ranges::any_of(host.mentions(kernel.names.front()), [&](std::size_t at) {
@@ -46,19 +55,10 @@ std::vector<SourceKernel::Attempt> attempts_for(const SourceKernel& kernel, std:
 
 /// Without the return type that a template's symbol has, or a namespace that nobody can name.
 std::string spelled(std::string signature) {
-  for (const std::string_view noise : {"void ", "(anonymous namespace)::"}) {
-    const std::size_t at = signature.find(noise);
-    if (at == 0 || (at != std::string::npos && noise != "void ")) signature.erase(at, noise.size());
-  }
-  return signature;
-}
-
-std::string without_parameters(const std::string& signature) {
-  int depth = 0;
-  for (std::size_t i = signature.size(); signature.ends_with(')') && i-- > 0;) {
-    depth += signature[i] == ')' ? 1 : signature[i] == '(' ? -1 : 0;
-    if (depth == 0) return signature.substr(0, i);
-  }
+  constexpr std::string_view returned = "void ";
+  constexpr std::string_view unnamed = "(anonymous namespace)::";
+  if (signature.starts_with(returned)) signature.erase(0, returned.size());
+  for (std::size_t at = 0; (at = signature.find(unnamed)) != std::string::npos;) signature.erase(at, unnamed.size());
   return signature;
 }
 
@@ -78,7 +78,14 @@ std::vector<SourceKernel> source_kernels(const Outline& outline, std::string_vie
     SourceKernel& kernel = kernels.emplace_back(&each);
     kernel.wanted = !wanted.empty() && ("::" + kernel_name(each)).ends_with(fmt::format("::{}", bare_name(wanted)));
     kernel.launches = launches_of(each, outline, host);
-    kernel.attempts = attempts_for(kernel, wanted, host);
+    kernel.attempts = attempts_for(kernel, without_parameters(std::string(wanted)), host);
+    const auto is_rival = [&](const Declaration* other) {
+      return other->scope == each.scope && !other->template_parameters.empty();
+    };
+    if (kernel.attempts.empty() || std::ranges::none_of(namesakes(each, host), is_rival)) continue;
+    for (SourceKernel::Attempt& attempt : kernel.attempts) {
+      for (std::string& instance : attempt.instances) instance = cast_to_overload(each, instance);
+    }
   }
   return kernels;
 }

@@ -51,6 +51,7 @@ std::string fetch(nvrtcProgram program, auto get_size, auto get_text) {
 /// Demangling is done here since a short symbol can stand for a name of any length.
 std::string signature_of(const std::string& symbol, nvrtcProgram program, Instances instances) {
   for (const char* instance : instances) {
+    if (*instance == '(') continue;
     const char* lowered = nullptr;
     if (nvrtcGetLoweredName(program, instance, &lowered) == NVRTC_SUCCESS && symbol == lowered) return instance;
   }

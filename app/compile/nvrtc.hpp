@@ -29,7 +29,7 @@ struct NvrtcInput {
 struct NvrtcEntry {
   std::string symbol;
   int line = 0;
-  /// The first of the instances that names it, or else the demangled symbol: `ns::k(float*, int)`.
+  /// The first of the instances that names it without a cast, or else the demangled symbol: `ns::k(float*, int)`.
   std::string signature;
 };
 

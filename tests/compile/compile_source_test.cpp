@@ -300,6 +300,19 @@ int main() {})"),
               ElementsAre("z", "a::b::z", "hidden", "plain", "made", "both(int*)", "both(float*)"));
 }
 
+TEST(CompileSource, OverloadedTemplatesAreToldApartByTheirParameters) {
+  const std::string source =
+      "template <class T> __global__ void k(T* p) {}\ntemplate <class T> __global__ void k(T* p, int n = 1) {}";
+  EXPECT_THAT(kernels_of(source), ElementsAre("k<float>(float*)", "k<float>(float*, int)"));
+  EXPECT_THAT(kernels_of(source, "k<int>(int*)"), Contains("k<int>(int*)"));
+}
+
+TEST(CompileSource, ALaunchMeansTheKernelOfItsOwnNamespace) {
+  const Compiled compiled = compile_source(kernel + "namespace a {" + kernel + "void f() { k<<<1, 8>>>(0); } }", "");
+  EXPECT_THAT(compiled.kernels,
+              ElementsAre(FieldsAre("k", ::testing::_, std::nullopt), FieldsAre("a::k", ::testing::_, Dim3{8})));
+}
+
 TEST(CompileSource, TheBlockIsTheOneTheHostLaunches) {
   EXPECT_EQ(block_of("#define TPB 1 << 7", "k<<<g, TPB, 0, stream>>>(p);"), "128");
   EXPECT_EQ(block_of("const int n = 8;", "int a = 1, threads = n * 4; k<<<f(1, 2), threads>>>(p);"), "32");
