@@ -71,15 +71,15 @@ class Preprocessor {
  public:
   void read(std::string_view source) {
     std::vector<CppToken> line;
-    const char* previous_end = source.data();
+    const auto* previous_end = source.begin();
     for (const CppToken& token : cpp_tokens(source)) {
-      const std::string_view gap(previous_end, token.text.data());
+      const std::string_view gap(previous_end, token.text.begin());
       const bool spliced = !line.empty() && line.back().text == "\\" && gap.find('\n') != std::string_view::npos;
       if (spliced) line.pop_back();
       if (std::ranges::count(gap, '\n') > (spliced ? 1 : 0)) finish(line);
       const bool unclosed = token.text.starts_with("/*") && !token.text.substr(2).ends_with("*/");
       if (token.kind != Kind::comment || unclosed) line.push_back(token);
-      previous_end = token.text.data() + token.text.size();
+      previous_end = token.text.end();
     }
     finish(line);
   }

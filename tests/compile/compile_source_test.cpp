@@ -23,7 +23,7 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 
-const std::string kernel = "__global__ void k(int* p) { p[threadIdx.x] = 1; }\n";
+std::string valid_kernel() { return "__global__ void k(int* p) { p[threadIdx.x] = 1; }\n"; }
 
 /// Of a source in which nothing had to be left out for its errors.
 std::vector<std::string> kernels_of(const std::string& source, std::string_view wanted = "") {
@@ -47,7 +47,8 @@ CompileError failure_of(const std::string& source, std::string_view wanted = "")
 }
 
 std::string block_of(const std::string& globals, const std::string& in_main) {
-  const Compiled compiled = compile_source(globals + "\n" + kernel + "int main(int argc) {\n" + in_main + "\n}", "");
+  const Compiled compiled =
+      compile_source(globals + "\n" + valid_kernel() + "int main(int argc) {\n" + in_main + "\n}", "");
   const std::optional<Dim3> block = compiled.kernels.at(0).block;
   return block ? compact(*block, block->rank()) : "";
 }
@@ -58,7 +59,7 @@ std::string repeated(std::string_view text, int times) {
   return all;
 }
 
-const std::string homework = R"x(#include <iostream>
+constexpr std::string_view homework = R"x(#include <iostream>
 #include <vector>
 #include "timer.h"
 #define CHECK(call) do { cudaError_t e = (call); \
@@ -122,15 +123,15 @@ TEST(CompileSource, PastedTextIsCleanedFirst) {
 TEST(CompileSource, BrokenHostCodeHidesNoKernel) {
   for (const char* after : {"int main() { Unknown u = oops }", "int main() { if (1) { f(; }", "int main() { } f(); } }",
                             "int main() { puts(\"open); }", "int main() { /* open"}) {
-    EXPECT_THAT(kernels_of(kernel + after), ElementsAre("k")) << after;
+    EXPECT_THAT(kernels_of(valid_kernel() + after), ElementsAre("k")) << after;
   }
   for (const char* before : {"void f() { if (1) {\n", "int n = 3\n", "void f(int)\n", "struct Host { oops x; }\n"}) {
-    EXPECT_THAT(kernels_of(before + kernel), ElementsAre("k")) << before;
+    EXPECT_THAT(kernels_of(before + valid_kernel()), ElementsAre("k")) << before;
   }
 }
 
 TEST(CompileSource, AHostConstantMayShareItsNameWithALocal) {
-  EXPECT_EQ(compile_source("const std::string p = name();\n" + kernel, "").kernels.size(), 1U);
+  EXPECT_EQ(compile_source("const std::string p = name();\n" + valid_kernel(), "").kernels.size(), 1U);
 }
 
 TEST(CompileSource, AKernelsOwnBracesMustMatch) {
@@ -160,7 +161,7 @@ TEST(CompileSource, ErrorsAndWarningsNameTheUsersLine) {
 
 TEST(CompileSource, ABrokenKernelHidesOnlyItself) {
   for (const char* broken : {"__global__ void bad() { oops; }\n", "__global__ void bad() { if (1) { }\n"}) {
-    const std::string source = broken + kernel;
+    const std::string source = broken + valid_kernel();
     const Compiled compiled = compile_source(source, "k");
     EXPECT_THAT(compiled.kernels,
                 ElementsAre(FieldsAre("bad", "", std::nullopt), FieldsAre("k", "_Z1kPi", std::nullopt)));
@@ -242,10 +243,10 @@ TEST(CompileSource, NoSpellingReadsAFile) {
   write_file(path, "#error leaked\n");
   for (const char* spelling :
        {"#include \"{}\"", "# /* */ include <{}>", "%:include \"{}\"", "#inc\\\nlude \"{}\"", "#\timport \"{}\"",
-        "#include_next \"{}\"", "?\?=include \"{}\"", "#define F \"{}\"\n#include F", "#line 1 \"{}\"\n@",
+        "#include_next \"{}\"", R"(??=include "{}")", "#define F \"{}\"\n#include F", "#line 1 \"{}\"\n@",
         "#pragma GCC dependency \"{}\"", "const char t[] = {{\n#embed \"{}\"\n}};", "import \"{}\";",
         "#define J(a, b) a##b\n#if J(__has_, include)(\"{}\")\n#error leak\\\ned\n#endif"}) {
-    const std::string source = fmt::format(fmt::runtime(spelling), path) + "\n" + kernel;
+    const std::string source = fmt::format(fmt::runtime(spelling), path) + "\n" + valid_kernel();
     EXPECT_THAT(complaint_of([&] { compile_source(source, ""); }), Not(HasSubstr("leaked"))) << spelling;
     // The compiler is safe by itself, whatever is taken out of the source before it.
     const NvrtcOutput output = run_nvrtc({source}, std::chrono::steady_clock::now() + compile_time_limit);
@@ -308,7 +309,8 @@ TEST(CompileSource, OverloadedTemplatesAreToldApartByTheirParameters) {
 }
 
 TEST(CompileSource, ALaunchMeansTheKernelOfItsOwnNamespace) {
-  const Compiled compiled = compile_source(kernel + "namespace a {" + kernel + "void f() { k<<<1, 8>>>(0); } }", "");
+  const Compiled compiled =
+      compile_source(valid_kernel() + "namespace a {" + valid_kernel() + "void f() { k<<<1, 8>>>(0); } }", "");
   EXPECT_THAT(compiled.kernels,
               ElementsAre(FieldsAre("k", ::testing::_, std::nullopt), FieldsAre("a::k", ::testing::_, Dim3{8})));
 }
@@ -329,9 +331,9 @@ TEST(CompileSource, ABlockInDoubtIsNone) {
 }
 
 TEST(CompileSource, WhatIsNoProgramGetsASentence) {
-  EXPECT_THAT(failure_of(kernel + std::string(1, '\0')).what(), HasSubstr("NUL byte"));
+  EXPECT_THAT(failure_of(valid_kernel() + std::string(1, '\0')).what(), HasSubstr("NUL byte"));
   EXPECT_THAT(failure_of(std::string(2 << 20, ' ')).what(), HasSubstr("larger than 1 MiB"));
-  EXPECT_THAT(failure_of("/* " + kernel).what(), HasSubstr("comment unclosed"));
+  EXPECT_THAT(failure_of("/* " + valid_kernel()).what(), HasSubstr("comment unclosed"));
   EXPECT_THAT(failure_of("__global__ void k() { printf(\"a); }").what(), HasSubstr("missing closing quote"));
   // Whether this overflows the compiler's stack depends on the limit that the tests run under.
   EXPECT_THAT(failure_of("__global__ void k(int* p) { *p = " + repeated("(", 200'000) + "1; }").what(),
@@ -343,7 +345,7 @@ TEST(CompileSource, WhatIsNoProgramGetsASentence) {
 
 TEST(CompileSource, JunkAfterAKernelIsHostCode) {
   for (const char* junk : {"(", "{", "}", "a<", "k<<<1,a>>>(a);", "struct a{", "int a=a;", "#define a a a\n", "'"}) {
-    EXPECT_THAT(kernels_of(kernel + "int main() {}\n" + repeated(junk, 20'000)), ElementsAre("k")) << junk;
+    EXPECT_THAT(kernels_of(valid_kernel() + "int main() {}\n" + repeated(junk, 20'000)), ElementsAre("k")) << junk;
   }
 }
 
