@@ -16,16 +16,17 @@ endfunction()
 
 gather(fonts ${GRIDSCOPE_FONTS})
 gather(shaders shaders/cells.vert shaders/cells.frag)
-gather(lessons assets/lessons/week-one.toml)
-foreach(lesson vector image volume flat)
-  gather(lessons assets/lessons/${lesson}.toml)
-  gather(kernels kernels/${lesson}.cu)
-endforeach()
+file(GLOB lessons CONFIGURE_DEPENDS assets/lessons/*.toml)
+file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cu)
+list(FILTER kernels EXCLUDE REGEX "/recorder\\.cu$")
+gather(lessons ${lessons})
+gather(kernels ${kernels})
 include(assets/stand_ins.cmake)
 
 # The GPU engine joins the recorder's PTX to each rewritten kernel. Turing is the oldest GPU that CUDA 13 supports.
+file(GLOB recorder_headers CONFIGURE_DEPENDS kernels/*.hpp)
 add_custom_command(OUTPUT "${resources}/recorder.ptx" VERBATIM
-  DEPENDS kernels/recorder.cu kernels/recording.hpp kernels/record.hpp kernels/address.hpp kernels/fill.hpp
+  DEPENDS kernels/recorder.cu ${recorder_headers}
   COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -ptx -arch=compute_75
           --keep-device-functions --expt-relaxed-constexpr --fmad=false --Werror all-warnings
           -I. kernels/recorder.cu -o "${resources}/recorder.ptx"

@@ -29,6 +29,7 @@ const uint ILLEGAL = 32u;
 const uint UNWRITTEN = 64u;
 const uint SEVERAL = 128u;
 const uint STRAY = 256u;
+const uint READ_ONLY = 512u;
 const float TILES = 0.0;
 const float JOINED = 2.0;
 const float FIELD = 3.0;
@@ -66,7 +67,7 @@ void main() {
   float shorter = look.x == FIELD ? 2.0 : look.z;
   float roomy = smoothstep(4.0, 11.0, shorter);
   // Gaps between small cells would break up their pattern.
-  bool parted = !joined && look.x != FIELD && (code < FILTERED || shorter >= 5.0);
+  bool parted = !joined && look.x != FIELD && ((code & ~READ_ONLY) < FILTERED || shorter >= 5.0);
   vec2 gap = vec2(parted ? max(1.0, floor(min(shorter * 0.075, 3.0) * unit)) : 0.0);
   vec2 at = local - vec2(column.y, row.y) - floor(gap / 2.0);
   size -= gap;
@@ -87,6 +88,10 @@ void main() {
   float outlined = look.x == TILES ? 0.0 : 0.6;
   // Marks fade as cells grow, so that the labels over them stay easy to read.
   float labelled = smoothstep(14.0, 24.0, shorter);
+  if ((code & READ_ONLY) != 0u) {
+    fill = mix(fill, pale[6], mix(0.45, 0.72, roomy));
+    outlined = joined ? 0.45 : 0.4;
+  }
   if ((code & ILLEGAL) != 0u) {
     line = strong[5];
     fill = mix(pale[5], line, 0.3 * (1.0 - roomy));

@@ -22,6 +22,8 @@ void count_threads(const Trace& trace, Counts& counts) {
   const std::span<const record::ThreadFlags> flags = trace.summary->threads.span();
   for_each_run(flags.data(), 0, std::ssize(flags), std::identity(),
                [&](record::ThreadFlags key, const Group& run) { counts.threads_by_flags[key].add(run); });
+  for (const record::ConditionTally& tally : trace.summary->tallies)
+    counts.evaluations += static_cast<Count>(tally.evaluations[0] + tally.evaluations[1]);
   counts.divergent_warps = std::ranges::count(trace.summary->divergent.span(), true);
 
   const Group filtered = counts.threads(is_filtered);
@@ -43,12 +45,24 @@ ArrayCounts count_array(const Array& array, const ArrayRecord& record, const rec
   ArrayCounts counts;
   if (record.marks.size() == 0) return counts;
   const auto without_owner = [](Mark mark) { return mark & ~(record::highest_owner << record::owner_shift); };
-  for_each_run(record.marks.data(), 0, array.elements(), without_owner, [&](Mark mark, const Group& run) {
+  const auto add = [&](Mark mark, const Group& run) {
+    if (mark == 0) counts.untouched.add(run);
+    if (is_written_across_blocks(mark)) counts.written_across_blocks.add(run);
+    counts.contested = counts.contested || is_contested(mark);
+    counts.contested_by_blocks =
+        counts.contested_by_blocks || (is_contested(mark) && (mark & record::several_blocks) != 0);
     (record::was_written(mark) ? counts.written : counts.unwritten).add(run);
     if ((mark & record::several_writers) != 0) counts.multi_written.add(run);
     if ((mark & record::was_read) != 0) counts.read += run.count;
     if (record::strongest_access(mark) == record::Access::write) counts.stored += run.count;
-  });
+  };
+  Count done = 0;
+  for (const auto& [begin, end] : record.touched_within(0, array.elements())) {
+    add(0, {begin - done, done, begin - 1});
+    for_each_run(record.marks.data(), begin, end, without_owner, add);
+    done = end;
+  }
+  add(0, {array.elements() - done, done, array.elements() - 1});
   const Count end = fault.threads == 0 ? 0 : std::min(record.marks.size(), array.element_at(fault.highest_address) + 1);
   for_each_run(record.marks.data(), array.elements(), end, without_owner, [&](Mark mark, const Group& run) {
     if (mark != 0) counts.overrun.add(run);
@@ -62,7 +76,7 @@ std::optional<std::size_t> main_array(const Trace& trace, const std::vector<Arra
   int best_rank = -1;
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     const Array& array = trace.launch->arrays[i];
-    if (array.space != record::Space::global) continue;
+    if (array.space != record::Space::global || !array.users) continue;
     const bool tried_write =
         trace.summary->faults[array.region].access > static_cast<std::uint64_t>(record::Access::read);
     const int rank = arrays[i].written.count > 0 || tried_write ? 2 : arrays[i].read > 0 ? 1 : 0;

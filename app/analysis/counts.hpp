@@ -29,20 +29,37 @@ constexpr bool is_out_of_bounds(record::ThreadFlags flags) { return (flags & rec
 /// Out of bounds, yet neither stopped nor caught.
 constexpr bool is_stray(record::ThreadFlags flags) { return is_active(flags) && is_out_of_bounds(flags); }
 
+/// Written, and touched by more than one thread: only such an element can be raced on.
+constexpr bool is_contested(record::Mark mark) {
+  return record::was_written(mark) && (mark & record::several_threads) != 0;
+}
+/// Nothing orders two blocks, so this is a race for certain.
+constexpr bool is_written_across_blocks(record::Mark mark) {
+  return record::strongest_access(mark) == record::Access::write && (mark & record::several_blocks) != 0;
+}
+
 struct ArrayCounts {
   Count read = 0;
   Group written;
   Group unwritten;
+  Group untouched;
   Group multi_written;
+  Group written_across_blocks;
+  bool contested = false;
+  bool contested_by_blocks = false;
   /// Elements that a plain store reached, as against atomics only.
   Count stored = 0;
   /// Places past the end that a thread tried to reach, and those of them that several tried to write.
   Group overrun;
   Count overrun_by_several = 0;
+
+  bool touched() const { return read > 0 || written.count > 0; }
 };
 
 struct Counts {
   std::array<Group, 128> threads_by_flags;
+  /// Of all conditions by all threads.
+  Count evaluations = 0;
   Count divergent_warps = 0;
   Count idle_warps = 0;
   Group idle_blocks;

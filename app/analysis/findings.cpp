@@ -1,16 +1,54 @@
 #include "app/analysis/findings.hpp"
 
+#include <algorithm>
+
+#include "app/analysis/causes/causes.hpp"
+#include "app/analysis/names.hpp"
+#include "app/base/words.hpp"
+
 namespace gridscope {
+namespace {
+
+/// "Thread 232 of block 3 has i = 1000."
+std::string numbers_of(const Trace& trace, Count thread) {
+  constexpr std::size_t most_values = 4;
+  const std::optional<ThreadDetail> detail = trace.detail_of(thread);
+  std::vector<std::string> values;
+  for (std::size_t i = 0; detail && i < detail->values.size() && values.size() < most_values; ++i) {
+    const Variable& variable = trace.program->variables[i];
+    const std::optional<Count> value = detail->value_of(i);
+    if (value && variable.computed_from != 0)
+      values.push_back(variable.name + " = " + value_text(*value, variable.type));
+  }
+  const std::string name = capitalised(thread_name(*trace.launch, thread));
+  return values.empty() ? name + " is one." : fmt::format("{} has {}.", name, listed(values));
+}
+
+}  // namespace
 
 std::string_view name_of(Severity severity) {
   return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
 }
 
-Findings find_all(const Trace& trace, const Counts& counts) {
-  constexpr std::array checks = {check_illegal_access, check_faults, check_uncovered, check_idle_blocks};
+std::string Finding::first_sentence() const {
+  const std::size_t question = message.find("? ");
+  std::string sentence =
+      message.substr(0, std::min(message.find(". "), question == message.npos ? question : question + 1));
+  if (sentence.ends_with('.')) sentence.pop_back();
+  return sentence;
+}
+
+Findings find_all(const Evidence& evidence) {
+  constexpr std::array checks = {check_illegal_access,      check_faults,      check_uncovered,
+                                 check_uninitialized_reads, check_races,       check_barrier_divergence,
+                                 check_assumed_sizes,       check_idle_blocks, check_unread};
   Findings findings;
-  for (const auto check : checks) check(trace, counts, findings);
+  for (const auto check : checks) check(evidence, findings);
   std::ranges::stable_sort(findings, {}, &Finding::severity);
+  for (Finding& finding : findings) {
+    if (finding.thread) finding.example = numbers_of(evidence.trace, *finding.thread);
+    find_cause(evidence, finding);
+  }
   return findings;
 }
 

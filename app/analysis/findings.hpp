@@ -1,46 +1,90 @@
 #pragma once
 
-#include <cstdint>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "app/analysis/counts.hpp"
+#include "app/analysis/order/ordering.hpp"
+#include "app/scene/scene.hpp"
 #include "app/trace/limits.hpp"
+#include "app/trace/trace.hpp"
 
 namespace gridscope {
 
 enum class Severity : std::uint8_t { error, warning, note };
+
 std::string_view name_of(Severity severity);
 
+/// A change to the scene, and what its button says.
+struct Change {
+  std::string title;
+  std::function<void(Scene&)> apply;
+};
+
 struct Finding {
-  /// As in docs/commands.md: `illegal-access`.
+  /// As in docs/findings.md: `illegal-access`.
   std::string_view kind;
   Severity severity;
+  /// Its first sentence can stand alone.
   std::string message;
   /// These do not apply where they are 0 or empty.
   int line = 0;
   std::string array;
   Count count = 0;
   std::string_view unit;
+  /// An example to show in the picture, and a sentence with the thread's numbers.
+  std::optional<Count> thread;
+  std::optional<Count> element;
+  std::string example;
+  /// The likely cause, where the record supports one.
+  std::string cause;
+  /// Changes that may mend it, the likeliest first. None is offered until it has been run: see app/pipeline/fixes.hpp.
+  std::vector<Change> remedies;
+  std::optional<Change> fix;
+  /// For a question about one of gridscope's guesses.
+  std::vector<Change> answers;
+
+  std::string first_sentence() const;
 };
 
 using Findings = std::vector<Finding>;
 
 inline constexpr std::string_view blocked_access_warning = "a real GPU may corrupt other data, crash, or seem to work.";
 
-/// The kinds of finding that no check looks for.
-inline constexpr std::array<std::string_view, 5> kinds_not_checked = {"race", "uninitialized-read",
-                                                                      "barrier-divergence", "unread", "assumed-size"};
+/// The kinds of finding that need an `Ordering`.
+inline constexpr std::array<std::string_view, 3> ordered_kinds = {"race", "uninitialized-read", "barrier-divergence"};
 
-/// From all checks, the most severe first.
-Findings find_all(const Trace& trace, const Counts& counts);
+/// What the checks read.
+struct Evidence {
+  const Trace& trace;
+  const Counts& counts;
+  /// Empty until it has been looked for.
+  const std::optional<Ordering>& ordering;
+
+  const Launch& launch() const { return *trace.launch; }
+  const Program& program() const { return *trace.program; }
+};
+
+/// From all checks, the most severe first, each with its cause.
+Findings find_all(const Evidence& evidence);
+
 Finding invalid_launch(const Refusal& refusal);
 
+/// How many of the threads that leave an array would be right if it were longer than gridscope guessed.
+Count excused_by_guess(const Evidence& evidence, const Array& array);
+
 // The checks, one in each file of checks/.
-void check_illegal_access(const Trace& trace, const Counts& counts, Findings& findings);
-void check_faults(const Trace& trace, const Counts& counts, Findings& findings);
-void check_uncovered(const Trace& trace, const Counts& counts, Findings& findings);
-void check_idle_blocks(const Trace& trace, const Counts& counts, Findings& findings);
+void check_illegal_access(const Evidence& evidence, Findings& findings);
+void check_faults(const Evidence& evidence, Findings& findings);
+void check_uncovered(const Evidence& evidence, Findings& findings);
+void check_races(const Evidence& evidence, Findings& findings);
+void check_uninitialized_reads(const Evidence& evidence, Findings& findings);
+void check_barrier_divergence(const Evidence& evidence, Findings& findings);
+void check_assumed_sizes(const Evidence& evidence, Findings& findings);
+void check_idle_blocks(const Evidence& evidence, Findings& findings);
+void check_unread(const Evidence& evidence, Findings& findings);
 
 }  // namespace gridscope

@@ -1,6 +1,10 @@
 #include "app/analysis/headline.hpp"
 
+#include <algorithm>
+
 #include "app/analysis/names.hpp"
+#include "app/analysis/report.hpp"
+#include "app/analysis/traffic.hpp"
 #include "app/base/words.hpp"
 
 namespace gridscope {
@@ -12,8 +16,13 @@ struct Facts {
   const Trace& trace;
   const Counts& counts;
   const Findings& findings;
+  const Report& report;
   Count threads(ThreadTest test) const { return counts.threads(test).count; }
 };
+
+bool has(const Findings& findings, std::string_view kind) {
+  return std::ranges::count(findings, kind, &Finding::kind) > 0;
+}
 
 constexpr bool is_stray_writer(ThreadFlags flags) { return is_stray(flags) && (flags & record::wrote_global) != 0; }
 
@@ -51,7 +60,7 @@ std::string illegal_place(const Facts& facts, bool writes, bool name_array) {
 
 Sentence trespass_title(const Facts& facts) {
   const Count illegal = facts.threads(is_illegal);
-  const Count strays = facts.threads(is_stray_writer);
+  const Count strays = strays_do_harm(facts.findings, facts.trace) ? facts.threads(is_stray_writer) : 0;
   const Count writers = facts.threads([](ThreadFlags flags) { return (flags & record::illegal_write) != 0; });
   const std::string_view verb = writers == illegal ? "write" : writers == 0 ? "read" : "reach";
   const auto deed = [&](bool name_array) {
@@ -101,20 +110,31 @@ Sentence title_of(const Facts& facts) {
   const Launch& launch = *facts.trace.launch;
   const std::optional<std::size_t> main = facts.counts.main_array;
   const Count multi_written = main ? facts.counts.arrays[*main].multi_written.count : 0;
-  if (facts.threads(is_illegal) > 0 || facts.threads(is_stray_writer) > 0) return trespass_title(facts);
+  const bool harmful_strays = facts.threads(is_stray_writer) > 0 && strays_do_harm(facts.findings, facts.trace);
+  if (has(facts.findings, "illegal-access") || harmful_strays) return trespass_title(facts);
   for (const Finding& finding : facts.findings) {
-    if (finding.severity == Severity::error)
-      return {{finding.message.substr(0, finding.message.find(". ")), Tone::illegal}};
-    if (finding.kind != "uncovered" || finding.severity != Severity::warning) continue;
+    if (finding.kind == "assumed-size") return {{finding.first_sentence(), Tone::thread}};
+    if (finding.severity == Severity::note) continue;
+    if (finding.kind != "uncovered")
+      return {{finding.first_sentence(), finding.severity == Severity::error ? Tone::illegal : Tone::filtered}};
     return {{fmt::format("{} of {} {} never written", counted(finding.count, "element"), finding.array,
                          agreeing(finding.count, "is", "are")),
              Tone::unwritten},
             {": " + why_unwritten(launch, finding.count)}};
   }
-  if (main && multi_written > 0) {
+  if (main && multi_written > 0 && !facts.report.ordering) {
     return {{fmt::format("{} of {} {} ", counted(multi_written, "element"), launch.arrays[*main].name,
                          agreeing(multi_written, "is", "are"))},
             {"written by several threads", Tone::illegal}};
+  }
+  if (Sentence traffic = facts.report.one_to_one ? Sentence() : traffic_sentence(facts.trace, facts.report.example);
+      !traffic.empty())
+    return traffic;
+  if (const Count lines = facts.trace.summary->printf_calls; lines > 0 && !main) {
+    const Count printers = facts.threads([](ThreadFlags flags) { return (flags & record::printed) != 0; });
+    return {{counted(printers, "thread"), Tone::thread},
+            {fmt::format(" {} {}{}", agreeing(printers, "prints", "print"), counted(lines, "line"),
+                         printers > 1 ? ", in no promised order" : "")}};
   }
   if (facts.threads(is_filtered) > 0) return filtered_title(facts);
   const std::string threads = counted(launch.threads(), "thread");
@@ -126,6 +146,8 @@ Sentence title_of(const Facts& facts) {
 }
 
 std::string consequence(const Facts& facts) {
+  if (has(facts.findings, "assumed-size") && !has(facts.findings, "illegal-access"))
+    return "Threads go past the size that gridscope guessed, so it blocked them.";
   if (facts.threads(is_illegal) > 0)
     return fmt::format("gridscope blocked the illegal accesses; {}", blocked_access_warning);
   if (!facts.counts.main_array) return "";
@@ -136,6 +158,9 @@ std::string consequence(const Facts& facts) {
     return fmt::format("Every element of {} is written{}.", name,
                        counts.stored == counts.written.count ? " by exactly one thread" : "");
   }
+  if (counts.stored == 0)
+    return fmt::format("{} of the {} of {} are updated.", grouped(counts.written.count),
+                       counted(counts.written.count + counts.unwritten.count, "element"), name);
   std::vector<std::string> parts;
   const Count once = counts.written.count - counts.multi_written.count;
   for (const auto& [count, writers] : {std::pair{once, "one writer"},
@@ -160,10 +185,16 @@ std::optional<Filter> sole_filter(const Trace& trace) {
   return filter;
 }
 
-Headline headline_of(const Trace& trace, const Counts& counts, const Findings& findings) {
-  const Facts facts{trace, counts, findings};
-  const std::string detail = fmt::format("{} for {}. {}", launch_arithmetic(*trace.launch),
-                                         counted(trace.launch->data.size.volume(), "element"), consequence(facts));
+bool strays_do_harm(const Findings& findings, const Trace& trace) {
+  const bool is_tiled = std::ranges::count(trace.launch->arrays, record::Space::shared, &Array::space) > 0;
+  return !is_tiled && (has(findings, "race") || has(findings, "illegal-access") || trace.program->conditions.empty());
+}
+
+Headline headline_of(const Trace& trace, const Report& report) {
+  const Facts facts{trace, report.counts, report.findings, report};
+  const std::string data =
+      report.counts.main_array ? " for " + counted(trace.launch->data.size.volume(), "element") : "";
+  const std::string detail = fmt::format("{}{}. {}", launch_arithmetic(*trace.launch), data, consequence(facts));
   return {title_of(facts), std::string(trimmed(detail))};
 }
 

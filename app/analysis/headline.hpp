@@ -14,7 +14,13 @@ struct Headline {
   std::string detail;
 };
 
-Headline headline_of(const Trace& trace, const Counts& counts, const Findings& findings);
+struct Report;
+
+/// From the rest of the report.
+Headline headline_of(const Trace& trace, const Report& report);
+
+/// Whether out-of-bounds threads that run are a mistake. In a tiled kernel they may well be helping their block.
+bool strays_do_harm(const Findings& findings, const Trace& trace);
 
 /// The one condition that stopped every filtered thread, and the result that did it.
 struct Filter {

@@ -32,11 +32,4 @@ std::vector<Count> landmark_elements(const Array& array, const ArrayCounts& coun
   return landmarks;
 }
 
-Count example_thread(const Trace& trace, const Counts& counts) {
-  for (const ThreadTest test : {is_stray, is_illegal, is_filtered}) {
-    if (const Group group = counts.threads(test); group.count > 0) return group.first;
-  }
-  return trace.launch->threads() - 1;
-}
-
 }  // namespace gridscope

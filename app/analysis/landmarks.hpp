@@ -13,7 +13,4 @@ std::vector<Count> landmark_threads(const Trace& trace, const Counts& counts);
 /// Both sides of each change from one kind of element to another, the array's ends, and the ends of any overrun.
 std::vector<Count> landmark_elements(const Array& array, const ArrayCounts& counts);
 
-/// The thread to show while the user has chosen none: the first of the most alarming kind.
-Count example_thread(const Trace& trace, const Counts& counts);
-
 }  // namespace gridscope

@@ -21,7 +21,7 @@ std::vector<std::string> grid_arguments(const Scene& scene, const Dim3& grid) {
   return arguments;
 }
 
-std::string call_of(const Scene& scene, const Program& program) {
+std::string call_of(const Scene& scene, const Program& program, Count shared_bytes) {
   std::vector<std::string> arguments;
   for (const Parameter& parameter : program.parameters) {
     const auto chosen = scene.scalars.find(parameter.name);
@@ -30,16 +30,16 @@ std::string call_of(const Scene& scene, const Program& program) {
       arguments.push_back(chosen != scene.scalars.end() && whole == parameter.name ? chosen->second : whole);
     }
   }
-  const std::string shared = scene.shared_bytes > 0 ? fmt::format(", {}", scene.shared_bytes) : "";
+  const std::string shared = shared_bytes > 0 ? fmt::format(", {}", shared_bytes) : "";
   return fmt::format("{}<<<grid, block{}>>>({});\n", program.name, shared, fmt::join(arguments, ", "));
 }
 
 }  // namespace
 
-Listing listing_of(const Scene& scene, const Plan& plan) {
+Listing launch_listing(const Plan& plan) {
+  const Scene& scene = plan.scene;
   const std::string block = position_text(scene.block.size, scene.block.rank);
-  Listing listing{fmt::format("{}\n\ndim3 block{};\ndim3 grid(", trimmed(plan.program->source),
-                              scene.block.rank == 1 ? "(" + block + ")" : block)};
+  Listing listing{fmt::format("dim3 block{};\ndim3 grid(", scene.block.rank == 1 ? "(" + block + ")" : block)};
   const Dim3& grid = plan.launch->grid.size;
   const std::vector<std::string> arguments = grid_arguments(scene, grid);
   const bool has_formula =
@@ -49,7 +49,17 @@ Listing listing_of(const Scene& scene, const Plan& plan) {
     listing.notes[first_line + axis] = {{std::to_string(grid[axis])}};
   }
   listing.text += fmt::format("{});\n", fmt::join(arguments, has_formula ? ",\n          " : ", "));
-  listing.text += call_of(scene, *plan.program);
+  listing.text += call_of(scene, *plan.program, plan.launch->shared_bytes);
+  return listing;
+}
+
+Listing listing_of(const Plan& plan) {
+  const std::string& source = plan.program->source;
+  Listing listing{source.substr(0, source.find_last_not_of(" \t\n") + 1) + "\n\n"};
+  const auto lines = static_cast<int>(std::ranges::count(listing.text, '\n'));
+  Listing launch = launch_listing(plan);
+  listing.text += launch.text;
+  for (auto& [line, note] : launch.notes) listing.notes[lines + line] = std::move(note);
   return listing;
 }
 

@@ -14,7 +14,10 @@ struct Listing {
   std::map<int, LineNote> notes;
 };
 
-/// The kernel, then its launch as host code would write it, with the grid's formula and each axis's value.
-Listing listing_of(const Scene& scene, const Plan& plan);
+/// The launch as host code would write it, with the grid's formula and each axis's value.
+Listing launch_listing(const Plan& plan);
+
+/// The kernel, then its launch.
+Listing listing_of(const Plan& plan);
 
 }  // namespace gridscope

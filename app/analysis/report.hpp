@@ -9,15 +9,22 @@ namespace gridscope {
 /// All that is said about a launch as a whole.
 struct Report {
   Counts counts;
+  /// Empty until it has been looked for.
+  std::optional<Ordering> ordering;
   Findings findings;
+  /// See `is_one_to_one`.
+  bool one_to_one = true;
+  /// The thread to show while the user has chosen none.
+  Count example = 0;
   Headline headline;
+
+  /// The kinds of finding that may have been missed.
+  std::span<const std::string_view> not_checked() const {
+    return std::span(ordered_kinds).first(ordering && ordering->complete ? 0 : ordered_kinds.size());
+  }
 };
 
-inline Report analyse(const Trace& trace) {
-  Report report{.counts = count(trace)};
-  report.findings = find_all(trace, report.counts);
-  report.headline = headline_of(trace, report.counts, report.findings);
-  return report;
-}
+/// Draws the conclusions afresh from the report's counts and ordering, and the trace's detail.
+void conclude(const Trace& trace, Report& report);
 
 }  // namespace gridscope

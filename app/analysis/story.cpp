@@ -1,5 +1,9 @@
 #include "app/analysis/story.hpp"
 
+#include <fmt/ranges.h>
+
+#include <set>
+
 #include "app/analysis/counts.hpp"
 #include "app/analysis/formulas.hpp"
 #include "app/analysis/names.hpp"
@@ -45,13 +49,10 @@ class Teller {
         thread_(thread),
         detail_(detail),
         decisions_(decisions_of(*trace.program, detail)) {
-    for (const record::Event& event : detail.events) {
-      const std::optional<Touch> touch = trace.touch_of(event);
-      if (touch && launch_.arrays[touch->array].space != record::Space::local) touches_.push_back(*touch);
-    }
-    // The write is what a line or a thread is remembered by.
-    std::ranges::stable_partition(touches_,
-                                  [](const Touch& touch) { return touch.site.access != record::Access::read; });
+    touches_ = trace.touches(detail);
+    // The write is what a line or a thread is remembered by, and above all one to global memory.
+    std::ranges::stable_sort(touches_, {},
+                             [&](const Touch& touch) { return std::pair(!touch.writes(), !is_global(touch)); });
   }
 
   std::map<int, LineNote> notes() const {
@@ -68,16 +69,21 @@ class Teller {
         notes.emplace(variable.last_line, LineNote{{variable.name + " = " + text, text}});
       }
     }
-    for (const Decision& decision : decisions_) notes.emplace(decision.line, note_for(decision, false));
-    for (const Touch& touch : touches_) notes.emplace(touch.site.line, note_for(touch));
+    for (const Decision& decision : decisions_) {
+      if (!notes.contains(decision.line)) notes.emplace(decision.line, note_for(decision, false));
+    }
+    for (const Touch& touch : touches_) {
+      if (!notes.contains(touch.site.line)) notes.emplace(touch.site.line, note_for(touch));
+    }
+    note_repeats(notes);
     for (const AccessSite& site : trace_.program->code.accesses) {
-      if (is_filtered(flags())) notes.emplace(site.line, LineNote{{"skipped"}, Tone::muted});
+      if (is_filtered(flags()) && touches_.empty()) notes.emplace(site.line, LineNote{{"skipped"}, Tone::muted});
     }
     return notes;
   }
 
   Sentence verdict() const {
-    if (is_filtered(flags()))
+    if (is_filtered(flags()) && touches_.empty())
       return {{(decisions_.empty() ? "This" : reason(decisions_.back()) + ", so this") + " thread touches no memory.",
                Tone::filtered}};
     const auto blocked = std::ranges::find(touches_, false, &Touch::performed);
@@ -87,9 +93,12 @@ class Teller {
                            counted(array.elements(), "element"), is_read(*blocked) ? "read" : "write"),
                Tone::illegal}};
     }
-    if (touches_.empty()) return {{"This thread touches no array."}};
+    if (touches_.empty()) return {{printed_sentence()}};
     const Touch& touch = touches_.front();
-    if (is_stray(flags()) && !is_read(touch)) return {{stray_sentence(touch), Tone::illegal}};
+    if (is_stray(flags()) && !is_read(touch) && (is_shared(touch) || decisions_.empty()))
+      return {{stray_sentence(touch), Tone::illegal}};
+    const auto is_elsewhere = [&](const Touch& other) { return other.element != touch.element || !is_global(other); };
+    if (std::ranges::any_of(touches_, is_elsewhere) || is_atomic(touch)) return many_accesses();
     const std::string subject = decisions_.size() == 1 ? reason(decisions_[0]) + ", so this thread" : "This thread";
     const std::string deed =
         is_read(touch) ? "reads " + name_of(touch) : fmt::format("writes {} to {}", value_of(touch), name_of(touch));
@@ -101,11 +110,72 @@ class Teller {
  private:
   record::ThreadFlags flags() const { return trace_.flags_of(thread_); }
   static bool is_read(const Touch& touch) { return touch.site.access == record::Access::read; }
-  static std::string value_of(const Touch& touch) { return value_text(touch.bits, touch.site.type); }
+  static bool is_atomic(const Touch& touch) { return touch.site.access == record::Access::atomic; }
+  bool is_global(const Touch& touch) const { return launch_.arrays[touch.array].space == record::Space::global; }
+  /// Loads and stores often do not say what their bits mean; the array does.
+  std::string value_of(const Touch& touch) const {
+    const NumberType number = launch_.arrays[touch.array].element.number;
+    return value_text(touch.bits, number.bits == touch.site.type.bits ? number : touch.site.type);
+  }
   std::string name_of(const Touch& touch) const { return element_name(launch_.arrays[touch.array], touch.element); }
 
   bool is_shared(const Touch& touch) const {
     return !is_read(touch) && (trace_.mark_of(touch.array, touch.element) & record::several_writers) != 0;
+  }
+
+  std::string printed_sentence() const {
+    const auto own = std::ranges::equal_range(trace_.summary->printed, thread_, {}, &PrintedLine::thread);
+    if (own.empty()) return "This thread touches no array.";
+    return fmt::format("This thread prints “{}”{}.", trimmed(own.front().text.substr(0, 200)),
+                       own.size() > 1 ? fmt::format(" and {} more", own.size() - 1) : "");
+  }
+
+  /// "A[8], A[9], … A[15]", for each array.
+  std::string places(record::Access access) const {
+    std::map<std::size_t, std::set<Count>> elements;
+    for (const Touch& touch : touches_) {
+      if (touch.site.access == access) elements[touch.array].insert(touch.element);
+    }
+    std::vector<std::string> parts;
+    for (const auto& [array, all] : elements) {
+      std::vector<std::string> numbers;
+      for (const Count element : all) {
+        if (all.size() <= 4 || numbers.size() < 2) numbers.push_back(std::to_string(element));
+      }
+      if (all.size() > 4) numbers.push_back(fmt::format("… {}", *all.rbegin()));
+      parts.push_back(fmt::format("{}[{}]", launch_.arrays[array].name, fmt::join(numbers, ", ")));
+    }
+    return listed(parts);
+  }
+
+  Sentence many_accesses() const {
+    Sentence sentence = {{"This thread"}};
+    for (const auto& [access, verb] : {std::pair{record::Access::read, "reads"},
+                                       {record::Access::write, "writes"},
+                                       {record::Access::atomic, "atomically updates"}}) {
+      const std::string text = places(access);
+      if (text.empty()) continue;
+      sentence.push_back({fmt::format("{} {} ", sentence.size() > 1 ? ", and" : "", verb)});
+      sentence.push_back({text, access == record::Access::read ? Tone::thread : Tone::plain});
+    }
+    sentence.push_back({detail_.complete() ? "." : ", and more that there was no room to record."});
+    return sentence;
+  }
+
+  /// A line in a loop shows its first turn, and how many it had.
+  void note_repeats(std::map<int, LineNote>& notes) const {
+    std::map<std::uint32_t, Count> turns;
+    std::map<int, Count> most;
+    for (const record::Event& event : detail_.events) {
+      const std::optional<Touch> touch = trace_.touch_of(event);
+      if (touch && launch_.arrays[touch->array].users)
+        most[touch->site.line] = std::max(most[touch->site.line], ++turns[event.site]);
+    }
+    for (auto& [line, note] : notes) {
+      if (most[line] < 2 || note.decisive) continue;
+      const std::string times = fmt::format("{}{} times", detail_.complete() ? "" : "over ", grouped(most[line]));
+      note.texts = {times, fmt::format("{}×", most[line])};
+    }
   }
 
   /// The record names an element's lowest writer; for that one, a second is looked for in the detail.
@@ -148,6 +218,7 @@ class Teller {
     const std::string name = name_of(touch);
     if (!touch.performed) return {{name + " blocked", "blocked"}, Tone::illegal, true};
     if (is_shared(touch)) return {{name + " has several writers", name + " shared", name}, Tone::illegal, true};
+    if (is_atomic(touch)) return {{name + " was " + value_of(touch), name}};
     return {{name + " = " + value_of(touch), value_of(touch)}};
   }
 
@@ -172,7 +243,7 @@ Story thread_story(const Trace& trace, Count thread) {
   return story;
 }
 
-Story untouched_element_story(const Trace& trace, std::size_t array, Count element) {
+Story element_story(const Trace& trace, std::size_t array, Count element, const std::vector<Visitor>& visitors) {
   const Array& described = trace.launch->arrays[array];
   Story story{.title = element_name(described, element)};
   if (element >= described.elements()) {
@@ -181,9 +252,32 @@ Story untouched_element_story(const Trace& trace, std::size_t array, Count eleme
   }
   if (described.shape.rank > 1)
     story.title += " at " + position_text(described.shape.size.position(element), described.shape.rank);
-  story.verdict = {{fmt::format("No thread writes this element, so it keeps the {} that it had before the launch.",
-                                value_text(trace.final_bits(array, element), described.element.number)),
-                    Tone::unwritten}};
+  const bool has_value = described.space != record::Space::shared && described.element.is_one_number();
+  const std::string value = has_value ? value_text(trace.final_bits(array, element), described.element.number) : "";
+  if (visitors.empty()) {
+    story.verdict = {
+        {has_value
+             ? fmt::format("No thread writes this element, so it keeps the {} that it had before the launch.", value)
+             : "No thread touches this element.",
+         Tone::unwritten}};
+    return story;
+  }
+  // Each block has its own shared memory, and all of a block has detail if any of it has.
+  const bool all_known = described.space == record::Space::shared || trace.detail_is_whole();
+  std::vector<std::string> parts;
+  for (const auto& [access, verb] : {std::pair{record::Access::read, "read"},
+                                     {record::Access::write, "written"},
+                                     {record::Access::atomic, "atomically updated"}}) {
+    const Count threads = std::ranges::count(visitors, access, &Visitor::access);
+    if (threads == 0) continue;
+    const Count first = std::ranges::find(visitors, access, &Visitor::access)->thread;
+    parts.push_back(fmt::format("{} by {}", verb,
+                                threads == 1 && all_known
+                                    ? thread_name(*trace.launch, first)
+                                    : (all_known ? "" : "at least ") + counted(threads, "thread")));
+  }
+  story.verdict = {{fmt::format("It is {}.{}", listed(parts),
+                                has_value ? fmt::format(" After the launch it holds {}.", value) : "")}};
   return story;
 }
 

@@ -39,7 +39,7 @@ struct Story {
 /// Only the title, until the trace has detail for the thread.
 Story thread_story(const Trace& trace, Count thread);
 
-/// For an element that no thread touched.
-Story untouched_element_story(const Trace& trace, std::size_t array, Count element);
+/// For an element that no thread touched, or several did.
+Story element_story(const Trace& trace, std::size_t array, Count element, const std::vector<Visitor>& visitors);
 
 }  // namespace gridscope

@@ -19,6 +19,12 @@ constexpr Count saturating_product(Count a, Count b) {
   return b > 0 && a > largest / b ? largest : a * b;
 }
 
+/// The numbers [begin, end).
+struct Bin {
+  Count begin;
+  Count end;
+};
+
 /// Three sizes, or a position within three sizes.
 struct Dim3 {
   Count x = 1;

@@ -1,4 +1,5 @@
 #include "app/cli/commands.hpp"
+#include "app/pipeline/fixes.hpp"
 
 namespace gridscope {
 
@@ -9,7 +10,8 @@ int check_command(const Options& options, std::ostream& out) {
   if (checked.plan.refusal) {
     checked.findings = {invalid_launch(*checked.plan.refusal)};
   } else {
-    const Outcome& run = checked.run.emplace(runner.run(checked.plan));
+    Outcome& run = checked.run.emplace(runner.run(checked.plan));
+    add_fixes(checked.plan, run.report, runner, programs);
     checked.engine = run.engine;
     checked.findings = run.report.findings;
   }

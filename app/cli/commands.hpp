@@ -12,7 +12,7 @@ namespace gridscope {
 int check_command(const Options& options, std::ostream& out);
 int trace_command(const Options& options, std::ostream& out);
 int export_command(const Options& options, std::ostream& out);
-int lessons_command(std::ostream& out);
+int lessons_command(const Options& options, std::ostream& out);
 
 /// What `check` reports. There is no run if CUDA would refuse the launch.
 struct Checked {

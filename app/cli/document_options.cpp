@@ -55,6 +55,13 @@ Camera camera_in(std::string_view text) {
       {number_in(parts[1], -farthest_camera, farthest_camera), number_in(parts[2], -farthest_camera, farthest_camera)}};
 }
 
+Item element_in(std::string_view text) {
+  const std::size_t open = text.rfind('[');
+  if (open == std::string_view::npos || !text.ends_with(']')) return {Item::Kind::element, parse_count(text)};
+  return {Item::Kind::element, parse_count(text.substr(open + 1, text.size() - open - 2)),
+          std::string(text.substr(0, open))};
+}
+
 template <class Enum>
 Enum named(std::string_view text, std::span<const std::string_view> names) {
   const auto found = std::ranges::find(names, text);
@@ -89,7 +96,7 @@ void DocumentOptions::add_launch_options(CLI::App& app) {
   add(app, "--set", "NAME=VALUE", "A scalar argument", [](Document& to, Text text) { assign(to.scene.scalars, text); });
   add(app, "--array", "NAME=SIZES", "An array's size in elements",
       [](Document& to, Text text) { assign(to.scene.array_sizes, text); });
-  add(app, "--fill", "NAME=HOW", "An array's contents: zero, iota or random:LO:HI",
+  add(app, "--fill", "NAME=HOW", "An array's contents: zero, iota or random:LO:HI; or host, for a host pointer",
       [](Document& to, Text text) { assign(to.scene.fills, text); });
   add(app, "--index", "NAMES", "The variables that are a thread's place in the data, x first",
       [](Document& to, Text text) { to.scene.index = split_dimensions(text); });
@@ -113,8 +120,14 @@ void DocumentOptions::add_picture_options(CLI::App& app) {
       [](Document& to, Text text) { to.view.question = named<Question>(text, question_names); });
   add(app, "--thread", "N", "Select a thread, numbered over the whole launch",
       [](Document& to, Text text) { to.view.selected = {Item::Kind::thread, parse_count(text)}; });
-  add(app, "--element", "N", "Select an element",
-      [](Document& to, Text text) { to.view.selected = {Item::Kind::element, parse_count(text)}; });
+  add(app, "--element", "N|NAME[N]", "Select an element",
+      [](Document& to, Text text) { to.view.selected = element_in(text); });
+  add(app, "--elements", form_of(element_label_names), "What is written on elements",
+      [](Document& to, Text text) { to.view.element_labels = named<ElementLabels>(text, element_label_names); });
+  app.add_flag_function(
+      "--flat,!--no-flat",
+      [this](std::int64_t count) { changes_.emplace_back([count](Document& to) { to.view.flat = count > 0; }); },
+      "Also show the array as the line that it is in memory");
   add(app, "--yaw", "RADIANS", "Orbit a volume to the right",
       [](Document& to, Text text) { to.view.orbit.yaw = number_in(text, -widest_yaw, widest_yaw); });
   add(app, "--pitch", "RADIANS", "Orbit it upwards",
@@ -146,10 +159,8 @@ Document DocumentOptions::apply_to(const std::string& name) const {
   Document document;
   if (name.find_first_of("./") != std::string::npos) {
     document = open_document(name);
-  } else if (name == lecture_name) {
-    document = load_lecture();
   } else if (!name.empty()) {
-    document.scene = load_lesson(name);
+    document = load_document(name);
   }
   document.scene = name.empty() ? scene_for(sizes_) : with_sizes(std::move(document.scene), sizes_);
   for (const auto& change : changes_) change(document);

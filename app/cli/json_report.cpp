@@ -11,12 +11,19 @@ constexpr int report_format = 1;
 
 Json json_of(const Dim3& size) { return {size.x, size.y, size.z}; }
 
-Json json_of(const Finding& finding) {
+Json json_of(const Launch& launch, Count thread) {
+  return {{"blockIdx", json_of(launch.block_idx(thread))}, {"threadIdx", json_of(launch.thread_idx(thread))}};
+}
+
+Json json_of(const Launch& launch, const Finding& finding) {
   Json json = {{"kind", finding.kind}, {"severity", name_of(finding.severity)}};
   if (finding.line > 0) json["line"] = finding.line;
   if (!finding.array.empty()) json["array"] = finding.array;
   if (finding.count > 0) json.update({{"count", finding.count}, {"unit", finding.unit}});
   json["message"] = finding.message;
+  if (finding.thread) json.update({{"thread", json_of(launch, *finding.thread)}, {"example", finding.example}});
+  if (!finding.cause.empty()) json["cause"] = finding.cause;
+  if (finding.fix) json["fix"] = finding.fix->title;
   return json;
 }
 
@@ -32,11 +39,18 @@ void add_counts(const Outcome& run, Json& json) {
   json["warps"] = {{"launched", launch.warps()}, {"divergent", counts.divergent_warps}, {"idle", counts.idle_warps}};
   json["arrays"] = Json::object();
   for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
-    if (launch.arrays[i].space != record::Space::global) continue;
+    if (launch.arrays[i].space != record::Space::global || !launch.arrays[i].users) continue;
     json["arrays"][launch.arrays[i].name] = {{"elements", launch.arrays[i].elements()},
                                              {"read", counts.arrays[i].read},
                                              {"written", counts.arrays[i].written.count},
                                              {"multi_written", counts.arrays[i].multi_written.count}};
+  }
+  if (const Summary& summary = *run.trace.summary; summary.printf_calls > 0) {
+    json["printf_calls"] = summary.printf_calls;
+    for (const PrintedLine& line : summary.printed) {
+      json["output"].push_back(json_of(launch, line.thread));
+      json["output"].back().update({{"line", line.line}, {"text", line.text}});
+    }
   }
   json["conditions"] = Json::array();
   for (std::size_t i = 0; i < run.trace.program->conditions.size(); ++i) {
@@ -59,8 +73,9 @@ void write_json_report(const Checked& checked, std::ostream& out) {
                  {"valid", checked.run.has_value()}};
   if (checked.run) add_counts(*checked.run, launch);
   launch["findings"] = Json::array();
-  for (const Finding& finding : checked.findings) launch["findings"].push_back(json_of(finding));
-  if (checked.run) launch["not_checked"] = kinds_not_checked;
+  for (const Finding& finding : checked.findings) launch["findings"].push_back(json_of(*checked.plan.launch, finding));
+  if (checked.run) launch["not_checked"] = checked.run->report.not_checked();
+  if (!checked.plan.program->replaced.empty()) launch["source_note"] = checked.plan.program->replaced;
   const Json report = {{"format", report_format},
                        {"engine", checked.engine.gpu ? "gpu" : "cpu"},
                        {"engine_note", checked.engine.note},

@@ -14,7 +14,7 @@ int run_command(const std::vector<std::string>& arguments) {
     case Command::check: return check_command(*options, std::cout);
     case Command::trace: return trace_command(*options, std::cout);
     case Command::export_figure: return export_command(*options, std::cout);
-    case Command::lessons: return lessons_command(std::cout);
+    case Command::lessons: return lessons_command(*options, std::cout);
     case Command::window: break;
   }
   if (!has_display()) throw Error("There is no display to open the window on. 'gridscope check' needs none.");

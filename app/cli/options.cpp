@@ -2,8 +2,11 @@
 
 #include <CLI/CLI.hpp>
 
+#include <utility>
+
 #include "app/base/error.hpp"
 #include "app/cli/document_options.hpp"
+#include "app/scene/lessons.hpp"
 
 namespace gridscope {
 namespace {
@@ -26,7 +29,8 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, std::os
   std::vector<std::string> names;
   const auto add_scene = [&](CLI::App& app, int most) -> CLI::App& {
     app.add_option("SCENE", names,
-                   "A lesson, a .toml scene, or an exported .png or .svg. Without one, the kernel follows the sizes")
+                   "A lesson, a .cu file, a .toml scene, or an exported .png or .svg. Without one, the kernel follows "
+                   "the sizes")
         ->expected(1, most)
         ->allow_extra_args(most > 1)
         ->type_name("");
@@ -52,7 +56,9 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, std::os
       ->type_name("FILE");
   figure.add_flag("--caption", options.caption, "Print the caption and the alt text");
   typed.add_picture_options(figure);
-  add_command("lessons", Command::lessons, "List the lessons");
+  add_command("lessons", Command::lessons, "List the lessons")
+      .add_option("FOLDER", options.folder, "A folder of scenes of your own, to list in their place")
+      ->type_name("");
   typed.add_picture_options(add_scene(app, 1));
 
   try {
@@ -64,6 +70,12 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, std::os
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     throw Error("{}. Try 'gridscope --help'.", error.what());
+  }
+  std::error_code unknown;
+  // A lesson's name stays a lesson's, whatever folders there are.
+  if (options.command == Command::window && !names.empty() && std::filesystem::is_directory(names.front(), unknown) &&
+      std::ranges::count(lesson_names, names.front()) == 0 && names.front() != lecture_name) {
+    options.folder = std::exchange(names, {}).front();
   }
   options.chose_scene = !names.empty() || typed.any();
   if (names.empty()) names.emplace_back();

@@ -31,6 +31,8 @@ struct Options {
   std::vector<NamedDocument> documents;
   /// Whether the arguments say anything about the scene.
   bool chose_scene = false;
+  /// A folder of scenes, to list or to show in the gallery.
+  std::optional<std::filesystem::path> folder;
   EngineChoice engine = EngineChoice::automatic;
   bool json = false;
   bool strict = false;

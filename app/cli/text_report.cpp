@@ -1,5 +1,9 @@
+#include <fmt/ranges.h>
+
 #include "app/base/words.hpp"
 #include "app/cli/commands.hpp"
+#include "app/figure/printed_lines.hpp"
+#include "app/launch/assumptions.hpp"
 
 namespace gridscope {
 namespace {
@@ -25,7 +29,7 @@ void write_counts(const Outcome& run, std::ostream& out) {
             fmt::format("{} launched: {} divergent, {} idle", grouped(launch.warps()), grouped(counts.divergent_warps),
                         grouped(counts.idle_warps)));
   for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
-    if (launch.arrays[i].space != record::Space::global) continue;
+    if (launch.arrays[i].space != record::Space::global || !launch.arrays[i].users) continue;
     const ArrayCounts& array = counts.arrays[i];
     write_row(
         out, launch.arrays[i].name,
@@ -41,6 +45,24 @@ void write_counts(const Outcome& run, std::ostream& out) {
   }
 }
 
+void write_assumptions(const Plan& plan, std::ostream& out) {
+  std::vector<std::string> guesses;
+  for (const Assumption& assumption : assumptions_of(plan)) {
+    if (!assumption.chosen) guesses.push_back(assumption.phrase());
+  }
+  if (!guesses.empty()) write_row(out, "assumed", fmt::to_string(fmt::join(guesses, "; ")));
+}
+
+void write_output(const Summary& summary, std::ostream& out) {
+  if (summary.printf_calls == 0) return;
+  std::string text;
+  for (const PrintedLine& line : summary.printed) text += line.text;
+  out << "\nOutput, by thread (a GPU promises no order):\n";
+  for (const std::string_view line : lines_of(text)) out << on_one_line(line) << '\n';
+  if (const Count lost = summary.printf_calls - std::ssize(summary.printed); lost > 0)
+    out << fmt::format("There was no room for {} of printf.\n", counted(lost, "more call"));
+}
+
 }  // namespace
 
 void write_text_report(const Checked& checked, std::ostream& out) {
@@ -52,15 +74,22 @@ void write_text_report(const Checked& checked, std::ostream& out) {
       fmt::format("{}<<<{}, {}>>>", checked.plan.program->name, as_argument(launch.grid), as_argument(launch.block)));
   if (checked.run) {
     write_row(out, "engine", (checked.engine.gpu ? "GPU: " : "CPU. ") + checked.engine.note);
+    if (checked.plan.scene.lesson.empty()) write_assumptions(checked.plan, out);
     write_counts(*checked.run, out);
+    write_output(*checked.run->trace.summary, out);
   }
+  if (!checked.plan.program->replaced.empty()) out << '\n' << checked.plan.program->replaced << '\n';
   out << (checked.findings.empty() ? "\nNo findings.\n" : "\n");
   for (const Finding& finding : checked.findings) {
     out << fmt::format("{}: {}{}: {}\n", name_of(finding.severity), finding.kind,
                        finding.line > 0 ? fmt::format(", line {}", finding.line) : "", finding.message);
+    if (!finding.example.empty()) out << fmt::format("  example: {}\n", finding.example);
+    if (!finding.cause.empty()) out << fmt::format("  cause: {}\n", finding.cause);
+    if (finding.fix) out << fmt::format("  fix, tried: {}\n", finding.fix->title);
   }
-  if (checked.run)
-    out << fmt::format("Not checked: {}.\n", listed({kinds_not_checked.begin(), kinds_not_checked.end()}));
+  if (const auto kinds = checked.run ? checked.run->report.not_checked() : std::span<const std::string_view>();
+      !kinds.empty())
+    out << fmt::format("Not checked: {}.\n", listed({kinds.begin(), kinds.end()}));
 }
 
 }  // namespace gridscope

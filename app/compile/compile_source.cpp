@@ -66,11 +66,11 @@ class Compilation {
         kernels_(source_kernels(outline_, wanted)),
         any_wanted_(std::ranges::any_of(kernels_, &SourceKernel::wanted)) {}
 
-  Compiled run(std::chrono::steady_clock::time_point deadline) {
+  Compiled run(std::chrono::steady_clock::time_point deadline, const std::stop_token& stop) {
     constexpr int most_runs = 5;
 
     for (int run = 0; run < most_runs; ++run) {
-      NvrtcOutput output = run_nvrtc(next_input(), deadline);
+      NvrtcOutput output = run_nvrtc(next_input(), deadline, stop);
       // Nothing calls a kernel here, and the compiler takes a static one for unused.
       std::erase_if(output.diagnostics, [&](const Diagnostic& each) {
         return !each.error && (output.ptx.empty() || each.line == 0 || is_about_unused_global(each));
@@ -187,11 +187,11 @@ class Compilation {
 
 }  // namespace
 
-Compiled compile_source(std::string_view source, std::string_view wanted_kernel) {
+Compiled compile_source(std::string_view source, std::string_view wanted_kernel, const std::stop_token& stop) {
   const auto deadline = std::chrono::steady_clock::now() + compile_time_limit;
   require_text(source);
   Cleaned cleaned = cleaned_source(source);
-  Compiled compiled = Compilation(cleaned.text, wanted_kernel).run(deadline);
+  Compiled compiled = Compilation(cleaned.text, wanted_kernel).run(deadline, stop);
   compiled.source = std::move(cleaned.text);
   compiled.note = std::move(cleaned.note);
   return compiled;

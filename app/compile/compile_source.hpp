@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,6 +34,6 @@ struct Compiled {
 
 /// Compiles the kernels of a snippet or a whole program. Host code is neither compiled nor run, and no header is read.
 /// If a kernel is wanted, errors in the others do not count, and `negate<double>` asks for that instance.
-Compiled compile_source(std::string_view source, std::string_view wanted_kernel);
+Compiled compile_source(std::string_view source, std::string_view wanted_kernel, const std::stop_token& stop = {});
 
 }  // namespace gridscope

@@ -1,10 +1,12 @@
 #include "app/compile/debug_info.hpp"
 
 #include <dwarf.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "app/compile/dwarf.hpp"
+#include "app/compile/symbol_types.hpp"
 
 namespace gridscope {
 namespace {
@@ -33,41 +35,72 @@ std::optional<NumberType> number_type(const Entry* type) {
   return NumberType{is_signed ? Kind::signed_integer : Kind::unsigned_integer, bits};
 }
 
-/// Calls `visit(name, offset, type)` for each part of `entry` that is not a struct itself.
-void for_each_member(const Entries& entries, const Entry& entry, const std::string& name, Count offset,
+/// Replaces an array type by that of its elements, and returns the array's shape.
+Shape take_axes(const Entries& entries, const Entry*& type) {
+  std::vector<Count> lengths;
+  for (; type != nullptr && type->tag == DW_TAG_array_type; type = type_of(entries, *type)) {
+    for (const dwarf::Reference child : type->children) lengths.insert(lengths.begin(), entries.at(child).length);
+  }
+  Shape shape{.rank = std::clamp(static_cast<int>(lengths.size()), 1, axes)};
+  for (int axis = 0; axis < std::ssize(lengths); ++axis) {
+    Count& size = shape.size[std::min(axis, axes - 1)];
+    size = saturating_product(size, std::max<Count>(lengths[axis], 0));
+  }
+  return shape;
+}
+
+Count bytes_of(const Entry& type) { return type.tag == DW_TAG_pointer_type ? 8 : std::max<Count>(type.byte_size, 1); }
+
+/// Calls `visit(name, offset, type)` for each part of `type` that is neither a struct nor an array, but for those far
+/// into an array.
+void for_each_member(const Entries& entries, const Entry* type, const std::string& name, Count offset,
                      const auto& visit) {
-  const Entry* type = type_of(entries, entry);
+  constexpr Count most_items = 16;
   if (type == nullptr) return;
+  if (type->tag == DW_TAG_array_type) {
+    const Count items = std::min(take_axes(entries, type).size.volume(), most_items);
+    for (Count i = 0; type != nullptr && i < items; ++i) {
+      for_each_member(entries, type, fmt::format("{}[{}]", name, i), offset + i * bytes_of(*type), visit);
+    }
+    return;
+  }
   if (type->tag != DW_TAG_structure_type && type->tag != DW_TAG_class_type) return visit(name, offset, *type);
   for (const dwarf::Reference child : type->children) {
     const Entry& member = entries.at(child);
-    if (member.tag != DW_TAG_member) continue;
-    for_each_member(entries, member, name + "." + member.name, offset + member.member_offset, visit);
+    if (member.tag != DW_TAG_member && member.tag != DW_TAG_inheritance) continue;
+    for_each_member(entries, type_of(entries, member), member.name.empty() ? name : name + "." + member.name,
+                    offset + member.member_offset, visit);
   }
 }
 
-ElementType element_type(const Entries& entries, const Entry& pointer) {
-  const Entry* type = type_of(entries, pointer);
-  if (type == nullptr) return {};
-  if (type->tag == DW_TAG_pointer_type) return {"pointer", 8, {Kind::untyped, 64}};
-  ElementType element{.name = type->name, .bytes = std::max<Count>(type->byte_size, 1)};
+/// What a variable holds, or what a pointer type points to.
+Declared described(const Entries& entries, const Entry& holder, std::string name) {
+  const Entry* type = type_of(entries, holder);
+  Declared declared{.name = std::move(name), .shape = take_axes(entries, type)};
+  if (type == nullptr) return declared;
+  declared.element = {.name = type->tag == DW_TAG_pointer_type ? "pointer" : type->name, .bytes = bytes_of(*type)};
   std::vector<std::optional<NumberType>> numbers;
-  for_each_member(entries, pointer, "", 0,
-                  [&](const std::string&, Count, const Entry& member) { numbers.push_back(number_type(&member)); });
+  for_each_member(entries, type, "", 0, [&](const std::string&, Count, const Entry& member) {
+    numbers.push_back(number_type(&member));
+    declared.element.holds_pointers = declared.element.holds_pointers || member.tag == DW_TAG_pointer_type;
+  });
   const std::optional<NumberType> first = numbers.empty() ? std::nullopt : numbers.front();
-  if (first && std::ranges::count(numbers, first) == std::ssize(numbers)) element.number = *first;
-  return element;
+  if (first && std::ranges::count(numbers, first) == std::ssize(numbers)) declared.element.number = *first;
+  return declared;
 }
 
 std::vector<Parameter> members_of(const Entries& entries, const Entry& parameter) {
   std::vector<Parameter> members;
-  for_each_member(entries, parameter, parameter.name, 0, [&](const std::string& name, Count offset, const Entry& type) {
+  const auto add = [&](const std::string& name, Count offset, const Entry& type) {
     if (type.tag == DW_TAG_pointer_type) {
-      members.push_back({name, offset, {Kind::unsigned_integer, 64}, element_type(entries, type)});
+      const Declared pointee = described(entries, type, name);
+      const Count row = pointee.shape.size.volume();
+      members.push_back({name, offset, {Kind::unsigned_integer, 64}, pointee.element, row > 1 ? row : 0});
     } else if (const std::optional<NumberType> number = number_type(&type)) {
       members.push_back({name, offset, *number});
     }
-  });
+  };
+  for_each_member(entries, type_of(entries, parameter), parameter.name, 0, add);
   return members;
 }
 
@@ -76,6 +109,9 @@ void collect(const Entries& entries, const Entry& scope, DebugFunction& function
     const Entry& entry = entries.at(child);
     if (entry.tag == DW_TAG_lexical_block) collect(entries, entry, function);
     if (entry.tag == DW_TAG_formal_parameter) function.parameters.push_back(members_of(entries, entry));
+    if (const Entry* pointer = entry.name.starts_with(shared_pointer_prefix) ? type_of(entries, entry) : nullptr) {
+      function.shared.push_back(described(entries, *pointer, entry.name.substr(shared_pointer_prefix.size())));
+    }
     if (entry.tag != DW_TAG_variable || entry.homes.empty()) continue;
     const std::optional<NumberType> type = number_type(type_of(entries, entry));
     if (type && type->is_integer()) function.variables.push_back({entry.name, entry.line, *type, entry.homes});
@@ -84,17 +120,23 @@ void collect(const Entries& entries, const Entry& scope, DebugFunction& function
 
 }  // namespace
 
-std::map<std::string, DebugFunction> read_debug_info(const ptx::Module& module) {
+DebugInfo read_debug_info(const ptx::Module& module) {
   const Entries entries = dwarf::read_entries(module);
-  std::map<std::string, DebugFunction> functions;
+  DebugInfo info;
   for (const auto& [offset, entry] : entries) {
+    if (entry.tag == DW_TAG_compile_unit || entry.tag == DW_TAG_namespace) {
+      for (const dwarf::Reference child : entry.children) {
+        const Entry& variable = entries.at(child);
+        if (variable.tag == DW_TAG_variable) info.variables.push_back(described(entries, variable, variable.name));
+      }
+    }
     if (entry.tag != DW_TAG_subprogram) continue;
     DebugFunction function{.name = entry.name};
     collect(entries, entry, function);
     std::ranges::stable_sort(function.variables, {}, &DebugVariable::line);
-    functions[entry.linkage_name.empty() ? entry.name : entry.linkage_name] = std::move(function);
+    info.functions[entry.linkage_name.empty() ? entry.name : entry.linkage_name] = std::move(function);
   }
-  return functions;
+  return info;
 }
 
 }  // namespace gridscope

@@ -18,6 +18,17 @@ struct ElementType {
   Count bytes = 1;
   /// The numbers that it is made of. Untyped bytes if they are not all alike.
   NumberType number{NumberType::Kind::untyped, 8};
+
+  bool holds_pointers = false;
+
+  bool is_one_number() const { return number.kind != NumberType::Kind::untyped && number.bytes() == bytes; }
+};
+
+/// An array that the source itself declares. A lone variable is an array of one.
+struct Declared {
+  std::string name;
+  ElementType element;
+  Shape shape;
 };
 
 /// A kernel's parameter, or one member of a struct that is passed by value.
@@ -29,6 +40,8 @@ struct Parameter {
   NumberType type;
   /// Set for a pointer.
   std::optional<ElementType> element;
+  /// The 8 of `float A[][8]`; else 0.
+  Count row_length = 0;
 };
 
 struct DebugVariable {
@@ -49,9 +62,18 @@ struct DebugFunction {
   std::vector<std::vector<Parameter>> parameters;
   /// The integer variables that live in registers.
   std::vector<DebugVariable> variables;
+  /// What the pointers of `with_shared_pointers` point to.
+  std::vector<Declared> shared;
 };
 
-/// By the function's name in the PTX. Empty for a module without debug sections.
-std::map<std::string, DebugFunction> read_debug_info(const ptx::Module& module);
+struct DebugInfo {
+  /// By the function's name in the PTX.
+  std::map<std::string, DebugFunction> functions;
+  /// Those outside all functions.
+  std::vector<Declared> variables;
+};
+
+/// Empty for a module without debug sections.
+DebugInfo read_debug_info(const ptx::Module& module);
 
 }  // namespace gridscope

@@ -170,6 +170,9 @@ class TreeReader {
                 .byte_size = number(die, DW_AT_byte_size),
                 .encoding = static_cast<int>(number(die, DW_AT_encoding)),
                 .line = static_cast<int>(number(die, DW_AT_decl_line))};
+    if (tag == DW_TAG_subrange_type) {
+      entry.length = attribute(die, DW_AT_upper_bound) ? number(die, DW_AT_upper_bound) + 1 : number(die, DW_AT_count);
+    }
     if (const Attribute type = attribute(die, DW_AT_type)) {
       Dwarf_Off offset = 0;
       if (found(dwarf_global_formref(type.get(), &offset, &error_))) entry.type = offset;

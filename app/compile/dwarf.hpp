@@ -23,6 +23,8 @@ struct Entry {
   std::optional<Reference> type;
   Count byte_size = 0;
   Count member_offset = 0;
+  /// Of one axis of an array; 0 if it is not stated.
+  Count length = 0;
   /// A `DW_ATE_` value.
   int encoding = 0;
   int line = 0;

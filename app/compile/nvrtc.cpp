@@ -27,14 +27,15 @@ void require_an_answer(const ProcessResult& result) {
 
 }  // namespace
 
-NvrtcOutput run_nvrtc(const NvrtcInput& input, std::chrono::steady_clock::time_point deadline) {
+NvrtcOutput run_nvrtc(const NvrtcInput& input, std::chrono::steady_clock::time_point deadline,
+                      const std::stop_token& stop) {
   using std::chrono::milliseconds;
   std::vector<std::string> command = {helper_path("gridscope-compile").string(),
                                       input.runtime_types ? "full" : "minimal"};
   command.insert(command.end(), input.instances.begin(), input.instances.end());
   // A limit of 0 would be none.
   const auto left = std::chrono::duration_cast<milliseconds>(deadline - std::chrono::steady_clock::now());
-  const ProcessResult result = run_process(command, input.text, std::max(left, milliseconds(1)));
+  const ProcessResult result = run_process(command, input.text, std::max(left, milliseconds(1)), stop);
   require_an_answer(result);
 
   NvrtcOutput output{.diagnostics = read_diagnostics(result.err)};

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,6 +42,7 @@ struct NvrtcOutput {
 };
 
 /// Runs NVRTC in a child process that can open no file, under the limits above.
-NvrtcOutput run_nvrtc(const NvrtcInput& input, std::chrono::steady_clock::time_point deadline);
+NvrtcOutput run_nvrtc(const NvrtcInput& input, std::chrono::steady_clock::time_point deadline,
+                      const std::stop_token& stop);
 
 }  // namespace gridscope

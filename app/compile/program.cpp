@@ -1,82 +1,107 @@
 #include "app/compile/program.hpp"
 
-#include "app/base/error.hpp"
+#include <algorithm>
+
 #include "app/base/words.hpp"
 #include "app/compile/compile_source.hpp"
 #include "app/compile/lower.hpp"
+#include "app/compile/pasted_text.hpp"
 #include "app/compile/probes.hpp"
+#include "app/compile/roles.hpp"
 #include "app/compile/source_text.hpp"
+#include "app/compile/symbol_types.hpp"
 
 namespace gridscope {
 namespace {
 
-using DebugInfo = std::map<std::string, DebugFunction>;
-
-std::string source_name(const ptx::Function& function, const DebugInfo& debug) {
-  const auto found = debug.find(function.name);
-  return found == debug.end() ? function.name : found->second.name;
-}
-
-ptx::Function& choose_kernel(ptx::Module& module, const DebugInfo& debug, std::string_view wanted) {
+std::vector<std::string> names_of(const std::vector<KernelEntry>& kernels) {
   std::vector<std::string> names;
-  std::vector<ptx::Function*> matches;
-  for (ptx::Function& function : module.functions) {
-    if (!function.is_kernel) continue;
-    names.push_back(source_name(function, debug));
-    if (wanted.empty() || names.back() == wanted) matches.push_back(&function);
-  }
-  if (matches.size() == 1) return *matches.front();
-  if (names.empty()) throw Error("The source has no __global__ function.");
-  if (matches.empty()) throw Error("There is no kernel called '{}'. The source has {}.", wanted, listed(names));
-  throw Error("The source has several kernels. Choose {} with --kernel.", listed(names, "or"));
+  std::ranges::transform(kernels, std::back_inserter(names), &KernelEntry::name);
+  return names;
 }
 
-/// Follows threadIdx and blockIdx through arithmetic, but not through memory: `j = index[i]` is no thread's place.
-void trace_index_parts(Program& program) {
-  std::vector<IndexParts> parts(program.code.register_bits.size());
-  const auto parts_of = [&](const Operand& operand) -> IndexParts {
-    if (operand.kind == Operand::Kind::reg) return parts[operand.value];
-    return operand.kind == Operand::Kind::special && operand.value < block_dim_register ? 1 << operand.value : 0;
-  };
-  // One pass in program order is enough, as only first values matter.
-  std::vector<bool> seen(program.variables.size());
-  for (const Instruction& instruction : program.code.instructions) {
-    if (instruction.role == Role::probe_variable && !seen[instruction.target]) {
-      seen[instruction.target] = true;
-      program.variables[instruction.target].computed_from = parts_of(instruction.operands[0]);
+std::string without_spaces(std::string_view name) {
+  std::string text(name);
+  std::erase(text, ' ');
+  return text;
+}
+
+/// A template goes by its name with or without arguments.
+const KernelEntry& choose_kernel(const std::vector<KernelEntry>& kernels, std::string_view wanted) {
+  if (kernels.empty()) throw CompileError("The source has no __global__ function.");
+  if (wanted.empty() && kernels.size() == 1) return kernels.front();
+  for (const std::string_view end : {"", "<("}) {
+    for (const KernelEntry& kernel : kernels) {
+      const std::string name = without_spaces(kernel.name);
+      if (name.substr(0, name.find_first_of(end)) == without_spaces(wanted)) return kernel;
     }
-    if (instruction.role != Role::compute || instruction.operands[0].kind != Operand::Kind::reg) continue;
-    for (const Operand& operand : instruction.operands) parts[instruction.operands[0].value] |= parts_of(operand);
   }
+  const std::vector<std::string> names = names_of(kernels);
+  NoSuchKernel error =
+      wanted.empty() ? NoSuchKernel("The source has several kernels. Choose {} with --kernel.", listed(names, "or"))
+                     : NoSuchKernel("There is no kernel called '{}'. The source has {}.", wanted, listed(names));
+  error.kernels = names;
+  throw NoSuchKernel(std::move(error));
+}
+
+Compiled compile_with_shared_types(const std::string& source, std::string_view kernel, const std::stop_token& stop) {
+  const std::string marked = with_shared_pointers(source);
+  try {
+    return compile_source(marked, kernel, stop);
+  } catch (const CompileError&) {
+    if (marked == source) throw;
+  }
+  // The compiler's complaints must be about the user's text alone.
+  return compile_source(source, kernel, stop);
+}
+
+Program program_of(ptx::Module& module, DebugInfo& debug, const KernelEntry& kernel, std::string_view source) {
+  const auto entry = std::ranges::find(module.functions, kernel.symbol, &ptx::Function::name);
+  if (entry == module.functions.end()) throw CompileError("The compiler made no code for {}.", kernel.name);
+  Program program{.name = kernel.name, .source = std::string(source), .host_block = kernel.block};
+  const DebugFunction& names = debug.functions[entry->name];
+  probe_conditions(module, *entry, program);
+  probe_variables(*entry, names.variables, program);
+  program.code = lower(module, *entry);
+  for (std::size_t i = 0; i < std::min(names.parameters.size(), entry->parameters.size()); ++i) {
+    for (Parameter member : names.parameters[i]) {
+      if (member.offset + member.type.bytes() > entry->parameters[i].bytes()) continue;
+      member.offset += program.code.argument_offsets[i];
+      program.parameters.push_back(std::move(member));
+    }
+  }
+  describe_symbols(debug, names, program);
+  find_roles(program);
+  quote_source(program);
+  return program;
 }
 
 }  // namespace
 
-Program compile_program(std::string_view source, std::string_view kernel) {
-  return program_from_ptx(compile_source(source, kernel).ptx, source, kernel);
+Program compile_program(std::string_view source, std::string_view kernel, const std::stop_token& stop) {
+  const Cleaned cleaned = cleaned_source(source);
+  Compiled compiled = compile_with_shared_types(cleaned.text, kernel, stop);
+  const KernelEntry& chosen = choose_kernel(compiled.kernels, kernel);
+  if (chosen.symbol.empty() && !compiled.warnings.empty()) throw compile_error(compiled.warnings, cleaned.text);
+  ptx::Module module = ptx::read_module(compiled.ptx);
+  DebugInfo debug = read_debug_info(module);
+  Program program = program_of(module, debug, chosen, cleaned.text);
+  program.kernels = names_of(compiled.kernels);
+  program.listing = ptx_listing(compiled.ptx, chosen.symbol);
+  program.warnings = std::move(compiled.warnings);
+  program.replaced = cleaned.note;
+  return program;
 }
 
 Program program_from_ptx(std::string_view ptx, std::string_view source, std::string_view kernel) {
   ptx::Module module = ptx::read_module(ptx);
   DebugInfo debug = read_debug_info(module);
-  ptx::Function& entry = choose_kernel(module, debug, kernel);
-  Program program{.name = source_name(entry, debug), .source = std::string(source)};
-  const DebugFunction& names = debug[entry.name];
-
-  probe_conditions(module, entry, program);
-  probe_variables(entry, names.variables, program);
-  program.code = lower(module, entry);
-
-  for (std::size_t i = 0; i < std::min(names.parameters.size(), entry.parameters.size()); ++i) {
-    for (Parameter member : names.parameters[i]) {
-      if (member.offset + member.type.bytes() > entry.parameters[i].bytes()) continue;
-      member.offset += program.code.argument_offsets[i];
-      program.parameters.push_back(std::move(member));
-    }
+  std::vector<KernelEntry> kernels;
+  for (const ptx::Function& function : module.functions) {
+    const std::string& name = debug.functions[function.name].name;
+    if (function.is_kernel) kernels.push_back({name.empty() ? function.name : name, function.name});
   }
-  trace_index_parts(program);
-  quote_source(program);
-  return program;
+  return program_of(module, debug, choose_kernel(kernels, kernel), source);
 }
 
 std::string condition_name(const Condition& condition) {

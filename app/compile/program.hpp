@@ -1,12 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "app/compile/code.hpp"
 #include "app/compile/debug_info.hpp"
+#include "app/compile/diagnostic.hpp"
+#include "app/compile/ptx_listing.hpp"
 
 namespace gridscope {
 
@@ -45,6 +51,14 @@ struct Comparison {
   NumberType type;
 };
 
+/// A comparison of something computed from threadIdx or blockIdx with a parameter or a constant.
+struct Bound {
+  IndexParts parts;
+  std::optional<std::size_t> parameter;
+  Count constant;
+  std::size_t comparison;
+};
+
 /// A compiled kernel: the code, and what its probes and parameters are called in the source.
 struct Program {
   std::string name;
@@ -54,10 +68,33 @@ struct Program {
   std::vector<Variable> variables;
   std::vector<Condition> conditions;
   std::vector<Comparison> comparisons;
+  /// The code's symbols that the user declared.
+  std::map<record::Region, Declared> declared;
+
+  IndexParts parts_read = 0;
+  std::vector<Bound> bounds;
+  /// The parameters that multiply something computed from threadIdx or blockIdx, as a row's length does.
+  std::set<std::size_t> pitches;
+  /// The block that the source's host code launches it with, where that is certain.
+  std::optional<Dim3> host_block;
+
+  /// The names of all the source's kernels.
+  std::vector<std::string> kernels;
+  std::vector<PtxLine> listing;
+  std::vector<Diagnostic> warnings;
+  /// A sentence on the characters of pasted text that were replaced, if any were.
+  std::string replaced;
+};
+
+/// The source has kernels, but the name given does not pick out one.
+struct NoSuchKernel : CompileError {
+  using CompileError::CompileError;
+  std::vector<std::string> kernels;
 };
 
 /// `kernel` may be empty if the source has only one.
-Program compile_program(std::string_view source, std::string_view kernel = "");
+Program compile_program(std::string_view source, std::string_view kernel = "", const std::stop_token& stop = {});
+
 /// The same from PTX. Without debug information the program has no names and no probes.
 Program program_from_ptx(std::string_view ptx, std::string_view source, std::string_view kernel);
 

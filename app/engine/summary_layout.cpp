@@ -30,9 +30,11 @@ void fold_grains(const Code& code, const Launch& launch, Summary& summary) {
     if (per_element == 1) continue;
     ZeroedArray<record::Mark>& grains = summary.arrays[i].marks;
     ZeroedArray<record::Mark> elements(grains.size() / per_element);
-    for (Count element = 0; element < elements.size(); ++element) {
-      const record::Mark* first = &grains[element * per_element];
-      elements[element] = std::accumulate(first, first + per_element, record::Mark{0}, record::strongest);
+    for (const auto& [begin, end] : summary.arrays[i].touched_within(0, elements.size())) {
+      for (Count element = begin; element < end; ++element) {
+        const record::Mark* first = &grains[element * per_element];
+        elements[element] = std::accumulate(first, first + per_element, record::Mark{0}, record::strongest);
+      }
     }
     grains = std::move(elements);
   }

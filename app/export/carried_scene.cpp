@@ -8,6 +8,7 @@
 #include "app/base/error.hpp"
 #include "app/export/formats.hpp"
 #include "app/platform/files.hpp"
+#include "app/scene/lessons.hpp"
 #include "app/scene/scene_file.hpp"
 
 namespace gridscope {
@@ -71,9 +72,11 @@ void add_png_text(std::string& png, std::string_view keyword, std::string_view t
 
 Document open_document(const std::filesystem::path& file) {
   const std::string ending = ending_of(file);
+  if (is_source_file(file)) return document_of_source(file);
   if (ending != ".toml" && ending != ".png" && ending != ".svg") {
-    throw Error("{} is not a scene. gridscope opens .toml scenes, and the .png and .svg figures that it exported.",
-                file.string());
+    throw Error(
+        "{} is not a scene. gridscope opens .cu files, .toml scenes, and the .png and .svg figures that it exported.",
+        file.string());
   }
   if (std::error_code unknown; std::filesystem::file_size(file, unknown) > largest_file && !unknown) {
     throw Error("{} is larger than the 64 MiB that a scene can be.", file.string());

@@ -21,7 +21,8 @@ std::vector<Run> runs_of(const Cells& cells, bool merge, CellCode extra_hues) {
   const auto code_at = [&](std::size_t x, std::size_t y) -> CellCode {
     const CellCode code = cells.codes[y * width + x];
     // Which hues lie under a pattern, or make up a mix, changes nothing that is drawn.
-    if ((code & (cell::illegal | cell::filtered | cell::unwritten)) != 0) return code & ~cell::any_hue;
+    if ((code & (cell::illegal | cell::filtered | cell::unwritten)) != 0)
+      return code & ~(cell::any_hue | cell::read_only);
     return std::popcount<unsigned>((code | extra_hues) & cell::any_hue) > 1 && code != 0 ? code | cell::any_hue : code;
   };
   std::vector<Run> runs;
@@ -103,7 +104,9 @@ class CellPainter {
     const bool mixed = (code & cell::any_hue) == cell::any_hue;
     const Swatch hue =
         mixed ? Swatch{blend(&Swatch::pale), blend(&Swatch::strong)} : hues[std::countr_zero(code) % hue_count];
-    return {mix(hue.pale, hue.strong, (cells_.style == CellStyle::joined ? 0.06 : 0.17) * (1 - roomy_)), hue.strong};
+    const Colour fill = mix(hue.pale, hue.strong, (cells_.style == CellStyle::joined ? 0.06 : 0.17) * (1 - roomy_));
+    return {(code & cell::read_only) != 0 ? mix(fill, theme_.unwritten.pale, std::lerp(0.45, 0.72, roomy_)) : fill,
+            hue.strong};
   }
 
   Box box_of(std::size_t left, std::size_t right, std::size_t top, std::size_t bottom) const {
@@ -115,9 +118,10 @@ class CellPainter {
   void draw_run(const Run& run) {
     const Box box = box_of(run.left, run.right, run.top, run.bottom);
     const auto [fill, line] = swatch_of(run.code);
-    const Colour border = mix(fill, line, 0.6);
+    const bool hollow = (run.code & cell::read_only) != 0;
+    const Colour border = mix(fill, line, hollow ? 0.42 : 0.6);
     if (apart_) {
-      const bool outlined = cells_.style == CellStyle::keys || (run.code & cell::any_hue) == 0;
+      const bool outlined = cells_.style == CellStyle::keys || hollow || (run.code & cell::any_hue) == 0;
       surface_.draw(Rect{box, fill, {outlined ? border : Colour(), 0.9}, std::min(shorter_ * 0.14, 5.0)});
     } else {
       // A little overlap keeps viewers from showing seams between neighbours.

@@ -3,14 +3,9 @@
 #include <cctype>
 
 #include "app/base/error.hpp"
+#include "app/platform/files.hpp"
 
 namespace gridscope {
-
-std::string ending_of(const std::filesystem::path& file) {
-  std::string ending = file.extension().string();
-  std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-  return ending;
-}
 
 Encoder encoder_for(const std::filesystem::path& file) {
   constexpr auto encoders = std::to_array<std::pair<std::string_view, Encoder>>(

@@ -21,9 +21,6 @@ using Encoder = std::string (*)(const Artwork&);
 /// By the file's ending. Throws if that is none of the four.
 Encoder encoder_for(const std::filesystem::path& file);
 
-/// In lower case: ".png".
-std::string ending_of(const std::filesystem::path& file);
-
 /// With at most two decimals, whatever the locale.
 std::string short_number(double value);
 

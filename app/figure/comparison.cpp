@@ -62,13 +62,19 @@ Headline compare(const Picture& pinned, const Picture& current) {
   const Changes launch = launch_changes(pinned, current);
   const Changes outcome = outcome_changes(pinned.report.counts, current.report.counts);
   if (launch.empty() && outcome.empty()) return {{{"The two launches are alike"}}, "Change one to see what it does."};
+  if (outcome.empty() && pinned.trace.program->name != current.trace.program->name)
+    return {{{fmt::format("{} and {}, on the same data", pinned.trace.program->name, current.trace.program->name)}},
+            capitalised(listed(launch)) + "."};
   return {{{outcome.empty() ? "As many threads are filtered in both" : capitalised(listed(outcome))}},
           launch.empty() ? "Only the arguments differ." : capitalised(listed(launch)) + "."};
 }
 
 void draw_comparison(Sheet& sheet, const Picture& pinned, Box box) {
   constexpr double gap = 14;
-  const View view{.orbit = sheet.view.orbit, .labels = sheet.view.labels, .held = sheet.view.held};
+  const View view{.orbit = sheet.view.orbit,
+                  .labels = sheet.view.labels,
+                  .element_labels = sheet.view.element_labels,
+                  .held = sheet.view.held};
   // The pinned launch is drawn with the same pen, but cannot be pointed at.
   Layout inert;
   Sheet other{pinned, view, inert, sheet.pen, false, sheet.row_label_width};

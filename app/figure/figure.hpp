@@ -69,6 +69,8 @@ inline constexpr CellCode unwritten = 1U << 6;
 inline constexpr CellCode several = 1U << 7;
 /// An out-of-bounds thread that runs all the same.
 inline constexpr CellCode stray = 1U << 8;
+/// An element that is read and not written.
+inline constexpr CellCode read_only = 1U << 9;
 }  // namespace cell
 
 struct Interval {

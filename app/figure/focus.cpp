@@ -1,11 +1,14 @@
 #include "app/figure/focus.hpp"
 
+#include <algorithm>
+#include <tuple>
+
 #include "app/analysis/landmarks.hpp"
 
 namespace gridscope {
 namespace {
 
-constexpr std::size_t most_rings = 64;
+constexpr std::size_t most_rings = 256;
 /// A ring around a cell too small to see is drawn this large.
 constexpr double smallest_ring = 11;
 
@@ -31,6 +34,63 @@ void draw_rings(Pen& pen, const Layout& layout, const Item& item, const Stroke& 
   }
 }
 
+/// Joins each box to the one before it where the two make a rectangle.
+std::vector<Box> joined(const std::vector<Box>& boxes) {
+  constexpr double slack = 1;
+  std::vector<Box> all;
+  for (const Box& box : boxes) {
+    Box* const last = all.empty() ? nullptr : &all.back();
+    const auto near = [&](double Box::* side) { return std::abs(last->*side - box.*side) < slack; };
+    const bool meets = last != nullptr && !last->grown(slack).within(box).empty() &&
+                       ((near(&Box::top) && near(&Box::bottom)) || (near(&Box::left) && near(&Box::right)));
+    meets ? void(*last = last->including(box.origin()).including({box.right, box.bottom})) : all.push_back(box);
+  }
+  return all;
+}
+
+/// A row, a column or a stencil gets one outline.
+void draw_areas(Pen& pen, const Layout& layout, const std::vector<Item>& items, const Colour& fill,
+                const Stroke& stroke) {
+  for (const auto& panel : layout.panels) {
+    std::vector<Box> boxes;
+    for (const Item& item : items) {
+      if (const std::vector<Point> outline = panel->outline(item); !outline.empty())
+        boxes.push_back(bounds_of(outline));
+    }
+    for (const Box& box : joined(joined(boxes))) {
+      const Box seen = Box::around(box.centre(), std::max(box.width(), 3.0), std::max(box.height(), 3.0));
+      pen.add(Rect{seen, fill, stroke, std::min({3.0, seen.width() / 5, seen.height() / 5})});
+    }
+  }
+}
+
+void add_accesses(const Picture& picture, Count thread, Focus& focus) {
+  const std::optional<ThreadDetail> detail = picture.trace.detail_of(thread);
+  if (!detail) return;
+  for (const Touch& touch : picture.trace.touches(*detail))
+    (touch.writes() ? focus.writes : focus.reads).push_back(picture.item_of(thread, touch));
+  for (std::vector<Item>* items : {&focus.reads, &focus.writes}) {
+    std::ranges::sort(*items, {}, [](const Item& item) { return std::tie(item.array, item.number); });
+    items->erase(std::ranges::unique(*items).begin(), items->end());
+  }
+}
+
+Focus focus_on_element(const Picture& picture, const Item& item, const Location& location) {
+  const bool global = picture.launch().arrays[location.array].space == record::Space::global;
+  const record::Mark mark = picture.trace.mark_of(location.array, location.element);
+  Focus focus;
+  if (item.array.empty()) focus.elements = {item.number};
+  if (!global || (mark & record::several_threads) != 0) focus.others = picture.visitors_of(item);
+  if (mark != 0) focus.thread = record::owner_of(mark);
+  if (!global && !focus.others.empty()) focus.thread = std::ranges::max(focus.others, {}, &Visitor::access).thread;
+  const bool one_thread = global ? (mark & record::several_threads) == 0 : focus.others.size() == 1;
+  // Several writers are a mistake, which one writer's story tells best.
+  if (!focus.thread || (!one_thread && (mark & record::several_writers) == 0)) focus.element = item;
+  if (focus.thread && one_thread) add_accesses(picture, *focus.thread, focus);
+  if (std::ranges::count(focus.reads, item) + std::ranges::count(focus.writes, item) == 0) focus.writes.push_back(item);
+  return focus;
+}
+
 /// Runs along the edges of rows, where it crosses no label, and changes level in the gutter between the panels.
 void draw_link(Pen& pen, const Box& from, const Box& to, const Interval& gutter, const Stroke& stroke) {
   constexpr int segments = 12;
@@ -48,30 +108,36 @@ void draw_link(Pen& pen, const Box& from, const Box& to, const Interval& gutter,
 }  // namespace
 
 Focus focus_on(const Picture& picture, const std::optional<Item>& item) {
-  const std::optional<std::size_t> array = picture.report.counts.main_array;
-  Focus focus;
-  if (item && item->kind == Item::Kind::element && array && item->number < picture.planes->data.tiling.count) {
-    const record::Mark mark = picture.trace.mark_of(*array, item->number);
-    focus.elements = {item->number};
-    if (mark == 0) focus.untouched_element = item->number;
-    if (mark != 0) focus.thread = record::owner_of(mark);
-    if ((mark & record::several_writers) != 0) focus.rivals = picture.trace.writers_in_detail(*array, item->number);
-    std::erase(focus.rivals, focus.thread);
-    if (focus.rivals.size() > most_rings) focus.rivals.resize(most_rings);
-    return focus;
-  }
+  if (const std::optional<Location> location = item ? picture.location_of(*item) : std::nullopt)
+    return focus_on_element(
+        picture, {item->kind, item->number, location->array == picture.report.counts.main_array ? "" : item->array},
+        *location);
   const bool exists = item && item->kind == Item::Kind::thread && item->number < picture.launch().threads();
-  focus.thread = exists ? item->number : example_thread(picture.trace, picture.report.counts);
-  for (const Touch& touch : picture.targets_of(*focus.thread)) {
+  const Count thread = exists ? item->number : picture.report.example;
+  Focus focus{thread};
+  for (const Touch& touch : picture.targets_of(thread)) {
     if (focus.elements.size() < most_rings) focus.elements.push_back(touch.element);
   }
+  add_accesses(picture, thread, focus);
   return focus;
 }
 
+Count block_in_view(const Picture& picture, const View& view) {
+  const std::optional<Location> location = view.selected ? picture.location_of(*view.selected) : std::nullopt;
+  if (view.selected && location && picture.launch().arrays[location->array].space != record::Space::global)
+    return view.selected->number / block_item_stride;
+  return picture.launch().block_of(focus_on(picture, view.selected).thread.value_or(picture.report.example));
+}
+
 Story story_of(const Picture& picture, const Focus& focus) {
-  if (focus.thread) return thread_story(picture.trace, *focus.thread);
-  return untouched_element_story(picture.trace, picture.report.counts.main_array.value_or(0),
-                                 focus.untouched_element.value_or(0));
+  const std::optional<Location> location = focus.element ? picture.location_of(*focus.element) : std::nullopt;
+  if (!location) return thread_story(picture.trace, focus.thread.value_or(0));
+  // The owner is known from the summary, even where it has no detail yet.
+  std::vector<Visitor> visitors = focus.others;
+  if (visitors.empty() && focus.thread)
+    visitors.push_back(
+        {*focus.thread, record::strongest_access(picture.trace.mark_of(location->array, location->element))});
+  return element_story(picture.trace, location->array, location->element, visitors);
 }
 
 void draw_focus(Pen& pen, const Layout& layout, const Focus& focus, const Colour& colour) {
@@ -83,10 +149,20 @@ void draw_focus(Pen& pen, const Layout& layout, const Focus& focus, const Colour
     const Interval gutter{threads.box.right + 2, data.box.left - 26};
     if (!from.empty() && !to.empty()) draw_link(pen, ring_around(from), ring_around(to), gutter, {colour, 1.5});
   }
-  for (const Count rival : focus.rivals)
-    draw_rings(pen, layout, {Item::Kind::thread, rival}, {pen.theme.illegal.strong, 2});
-  if (focus.thread) draw_rings(pen, layout, {Item::Kind::thread, *focus.thread}, {colour, 2.4});
-  for (const Count element : focus.elements) draw_rings(pen, layout, {Item::Kind::element, element}, {colour, 2.4});
+  const Colour& accent = pen.theme.accent;
+  draw_areas(pen, layout, focus.reads, accent.faded(0.2), {accent, 1.6});
+  for (const auto& panel : layout.panels) panel->emphasise(pen, focus, colour);
+  std::vector<Item> sharers;
+  std::size_t rivals = 0;
+  for (const auto& [other, access] : focus.others) {
+    if (focus.element) sharers.push_back({Item::Kind::thread, other});
+    if (!focus.element && other != focus.thread && access == record::Access::write && rivals++ < most_rings)
+      draw_rings(pen, layout, {Item::Kind::thread, other}, {pen.theme.illegal.strong, 2});
+  }
+  draw_areas(pen, layout, sharers, accent.faded(0.2), {accent, 1.6});
+  if (focus.thread && !focus.element) draw_rings(pen, layout, {Item::Kind::thread, *focus.thread}, {colour, 2.4});
+  if (focus.writes.size() > 4) return draw_areas(pen, layout, focus.writes, {}, {colour, 2});
+  for (const Item& item : focus.writes) draw_rings(pen, layout, item, {colour, 2.4});
 }
 
 }  // namespace gridscope

@@ -12,19 +12,26 @@ namespace gridscope {
 struct Focus {
   /// The thread itself, or the element's owner.
   std::optional<Count> thread;
-  /// Set in place of a thread for an element that none touched.
-  std::optional<Count> untouched_element;
-  /// Other threads known to write the element.
-  std::vector<Count> rivals;
+  /// Set where the story is an element's: one that no thread touched, or that several share.
+  std::optional<Item> element;
+  /// Other threads known to touch the element.
+  std::vector<Visitor> others;
+  /// Of the main array: the one pointed at, or the thread's.
   std::vector<Count> elements;
+  /// Of all arrays, ascending in each.
+  std::vector<Item> reads;
+  std::vector<Item> writes;
 };
 
 /// With no item, or one that this launch does not have, the focus is on the launch's example thread.
 Focus focus_on(const Picture& picture, const std::optional<Item>& item);
 
+/// The block whose shared memory a view shows.
+Count block_in_view(const Picture& picture, const View& view);
+
 Story story_of(const Picture& picture, const Focus& focus);
 
-/// Rings around the focus in each panel, and a line from the thread to its element.
+/// In each panel, rings around the thread and what it writes, and a tint on what it reads.
 void draw_focus(Pen& pen, const Layout& layout, const Focus& focus, const Colour& colour);
 
 }  // namespace gridscope

@@ -4,7 +4,7 @@
 
 namespace gridscope {
 
-/// Blocks of threads with their indices, and an arrow from each thread to its element of the array below.
+/// Blocks of threads with their indices, and an arrow from each thread to its place in the arrays below.
 void draw_folded_diagram(Sheet& sheet, const Box& box);
 
 }  // namespace gridscope

@@ -51,7 +51,12 @@ Item item_named(const Picture& picture, std::string_view text) {
   }
   text = trimmed(text);
   if (const std::size_t open = text.find('['); open != std::string_view::npos && text.ends_with(']')) {
-    return item_with_index(picture, parse_count(text.substr(open + 1, text.size() - open - 2)));
+    const Count index = parse_count(text.substr(open + 1, text.size() - open - 2));
+    const std::optional<std::size_t> array = launch.array_named(trimmed(text.substr(0, open)));
+    if (!array || array == picture.report.counts.main_array) return item_with_index(picture, index);
+    const Item item{Item::Kind::element, index, launch.arrays[*array].name};
+    if (index < launch.arrays[*array].elements() && picture.location_of(item)) return item;
+    throw Error("The picture has no {}.", text);
   }
   if (launch.data.rank == 1 || text.find(',') == std::string_view::npos)
     return item_with_index(picture, parse_count(text));

@@ -50,16 +50,34 @@ void draw_inspector(Pen& pen, const Story& story, Box box) {
   pen.paragraph({{story.title, Font::sans_bold, pen.theme.ink}}, box.cut_top(26), 16, 1);
   const Spans verdict = pen.spans(story.verdict, Font::sans);
   const bool one_line = pen.size_to_fit(verdict, 17, box.width()) >= 14.5;
-  pen.paragraph(verdict, story.formulas.empty() ? box : box.cut_bottom(one_line ? 23 : 38), one_line ? 17 : 15,
-                one_line ? 1 : 2);
+  const bool three_lines = !one_line && pen.wrapped(verdict, 13, box.width()).size() > 2 && box.height() > 100;
+  pen.paragraph(verdict,
+                story.formulas.empty() ? box
+                                       : box.cut_bottom(one_line      ? 23
+                                                        : three_lines ? 52
+                                                                      : 38),
+                one_line      ? 17
+                : three_lines ? 13.5
+                              : 15,
+                one_line      ? 1
+                : three_lines ? 3
+                              : 2);
   if (story.formulas.empty()) return;
 
   box.bottom -= 4;
-  const double count = real(std::ssize(story.formulas));
+  std::vector<Formula> formulas = story.formulas;
+  formulas.resize(
+      std::min(formulas.size(), static_cast<std::size_t>(std::max(box.height() / smallest_readable / leading, 1.0))));
+  const double count = real(std::ssize(formulas));
   const double largest = std::min(count > 1 ? 18.0 : 23.0, box.height() / count / leading);
-  std::vector<Spans> lines = formula_lines(pen, story.formulas, true);
+  std::vector<Spans> lines = formula_lines(pen, formulas, true);
   if (size_for(pen, lines, largest, box.width()) < std::min(smallest_readable, largest))
-    lines = formula_lines(pen, story.formulas, false);
+    lines = formula_lines(pen, formulas, false);
+  // A formula that is still too long gives only its value.
+  for (Spans& line : lines) {
+    if (pen.size_to_fit(line, largest, box.width()) < std::min(smallest_readable, largest) - 1)
+      line = {line.front(), line.back()};
+  }
   const double size = size_for(pen, lines, largest, box.width());
   double y = box.centre().y - size * leading * (count - 1) / 2;
   for (Spans& line : lines) {

@@ -10,6 +10,8 @@
 
 namespace gridscope {
 
+struct Focus;
+
 /// A part of a figure that can be pointed at.
 class Panel {
  public:
@@ -23,6 +25,9 @@ class Panel {
   virtual std::vector<Point> outline(const Item& item) const = 0;
   /// Whether the item is behind something, or cut away.
   virtual bool hides(const Item& /*item*/) const { return false; }
+
+  /// Draws what this panel has to say of the focus beyond the rings around its cells.
+  virtual void emphasise(Pen& /*pen*/, const Focus& /*focus*/, const Colour& /*colour*/) const {}
 
   /// The rest is for a panel that can be zoomed.
   virtual std::optional<CameraId> camera_id() const { return std::nullopt; }
@@ -71,7 +76,7 @@ inline constexpr double volume_controls_height = 30;
 /// Below this width, as in one column of a page, panels go one under another.
 inline constexpr double narrow_width = 520;
 
-/// The view that suits the data's axes.
+/// The drawing that suits the launch.
 void draw_mapping(Sheet& sheet, const Box& box);
 
 /// For the window: that view between its headline and its legend.

@@ -1,5 +1,7 @@
 #include "app/figure/legend.hpp"
 
+#include <algorithm>
+
 namespace gridscope {
 namespace {
 
@@ -19,16 +21,24 @@ std::vector<Entry> entries_for(const Picture& picture, const std::string& by_blo
   const bool all_outside =
       counts.threads([](record::ThreadFlags flags) { return is_filtered(flags) && !is_out_of_bounds(flags); }).count ==
       0;
-  const bool is_input = counts.main_array && counts.arrays[*counts.main_array].written.count == 0 &&
-                        counts.arrays[*counts.main_array].read > 0;
+  const auto has_gaps = [&](bool input) {
+    return std::ranges::any_of(picture.planes->arrays, [&](const ShownArray& shown) {
+      return shown.is_input() == input && (combined(shown.chunks) & cell::unwritten) != 0;
+    });
+  };
   const CellCode blue = cell::hue(0);
   std::vector<Entry> entries = {
       {cell::any_hue, {blue, cell::hue(1), cell::hue(2)}, by_block},
+      {cell::read_only, {blue | cell::read_only}, "only read"},
       {cell::filtered, {cell::filtered}, all_outside ? "out of bounds, filtered" : "filtered"},
       {cell::stray, {blue | cell::stray}, "out of bounds, yet runs"},
       {cell::illegal, {cell::illegal}, "illegal access"},
       {cell::several, {blue | cell::several}, "written by several"},
-      {cell::unwritten, {cell::unwritten}, is_input ? "never read" : "never written"},
+      {cell::unwritten,
+       {cell::unwritten},
+       !has_gaps(true)   ? "never written"
+       : has_gaps(false) ? "never written, or read"
+                         : "never read"},
   };
   return entries;
 }

@@ -1,5 +1,7 @@
 #include "app/figure/listing.hpp"
 
+#include <utility>
+
 #include "app/analysis/formulas.hpp"
 #include "app/base/cpp_tokens.hpp"
 #include "app/base/words.hpp"
@@ -12,37 +14,63 @@ constexpr double leading = 1.5;
 constexpr double largest_size = 13.5;
 constexpr double smallest_size = 11;
 
-Colour colour_of(const CppToken& token, const Theme& theme) {
+Colour colour_of(const CppToken& token, bool is_directive, const Theme& theme) {
   constexpr std::string_view keywords =
-      " bool break char const continue dim3 do double else extern float for if int long return short size_t struct "
-      "unsigned void while ";
+      " auto bool break case char class const constexpr continue default dim3 do double else enum extern false float "
+      "for if inline int long namespace return short size_t sizeof static struct switch template true typedef typename "
+      "unsigned using void volatile while ";
   if (token.kind == CppToken::Kind::comment) return theme.muted;
+  if (token.kind == CppToken::Kind::literal) return theme.hues[3].strong;
+  if (is_directive || token.text == "#") return theme.keyword;
   if (token.kind != CppToken::Kind::name) return theme.ink;
   const bool keyword =
       token.text.starts_with("__") || keywords.find(fmt::format(" {} ", token.text)) != std::string_view::npos;
   return keyword ? theme.keyword : theme.of(tone_of_name(token.text));
 }
 
-Spans highlighted(std::string_view line, const Theme& theme) {
-  Spans spans;
+}  // namespace
+
+std::vector<Spans> highlighted(std::string_view source, const Theme& theme) {
+  std::vector<Spans> lines(1);
+  const auto add = [&](std::string_view text, const Colour& colour) {
+    for (const char c : text) {
+      Spans& line = lines.back();
+      if (c == '\n') {
+        lines.emplace_back();
+        continue;
+      }
+      if (line.empty() || line.back().colour != colour) line.push_back({"", Font::mono, colour});
+      line.back().text += c;
+    }
+  };
   std::size_t done = 0;
-  for (const CppToken& token : cpp_tokens(line)) {
-    const std::size_t end = token.text.end() - line.begin();
-    const Colour colour = colour_of(token, theme);
-    if (spans.empty() || spans.back().colour != colour) spans.push_back({"", Font::mono, colour});
-    spans.back().text += line.substr(done, end - done);
+  bool after_hash = false;
+  for (const CppToken& token : cpp_tokens(source)) {
+    const std::size_t end = token.text.end() - source.begin();
+    add(source.substr(done, end - done), colour_of(token, std::exchange(after_hash, token.text == "#"), theme));
     done = end;
   }
-  return spans;
+  add(source.substr(done), theme.ink);
+  return lines;
 }
 
-}  // namespace
+void draw_line_note(Pen& pen, const LineNote& note, const Box& row, double used, double size) {
+  const Colour band = note.tone == Tone::filtered ? pen.theme.filtered.pale : pen.theme.illegal.pale;
+  if (note.decisive) pen.add(Rect{.box = row, .fill = band});
+  const double free = row.width() - used - padding - size * 0.6;
+  const std::string text =
+      pen.first_fitting(note.texts, Font::mono_bold, std::max(size * 0.88, pen.smallest_text), free);
+  const Span span{text.empty() ? note.texts.back() : text, Font::mono_bold, pen.theme.of(note.tone)};
+  const double fitted = pen.size_to_fit({span}, std::max(size * 0.95, pen.smallest_text), free);
+  if (fitted >= 8) pen.text(span, {row.right - padding, row.centre().y}, fitted, Align::right);
+}
 
 Box draw_listing(Pen& pen, const Listing& listing, const Box& box) {
   const Theme& theme = pen.theme;
   const double room = box.width() - 2 * padding;
-  std::vector<Spans> lines;
-  for (const std::string_view line : lines_of(listing.text)) lines.push_back(highlighted(line, theme));
+  std::string text;
+  for (const char c : listing.text) text += c == '\t' ? "    " : std::string(1, c);
+  std::vector<Spans> lines = highlighted(std::string_view(text).substr(0, text.find_last_not_of('\n') + 1), theme);
   const double count = real(std::ssize(lines));
   double size = std::clamp((box.height() - 2 * padding) / count / leading, smallest_size, largest_size);
   // Room for a short value beside the longest line, whichever thread is shown.
@@ -66,17 +94,9 @@ Box draw_listing(Pen& pen, const Listing& listing, const Box& box) {
   for (int number = 1; number <= std::ssize(lines); ++number) {
     const Box row = rows.cut_top(size * leading);
     Spans& line = lines[number - 1];
-    if (const auto found = notes.find(number); found != notes.end()) {
-      const LineNote& note = found->second;
-      const Colour band = note.tone == Tone::filtered ? theme.filtered.pale : theme.illegal.pale;
-      if (note.decisive) pen.add(Rect{.box = {row.left + 1, row.top, row.right - 1, row.bottom}, .fill = band});
-      const double free = room - pen.width(line, size) - size * 0.6;
-      const std::string text =
-          pen.first_fitting(note.texts, Font::mono_bold, std::max(size * 0.88, pen.smallest_text), free);
-      const Span span{text.empty() ? note.texts.back() : text, Font::mono_bold, theme.of(note.tone)};
-      const double fitted = pen.size_to_fit({span}, std::max(size * 0.95, pen.smallest_text), free);
-      if (fitted >= 7) pen.text(span, {row.right - padding, row.centre().y}, fitted, Align::right);
-    }
+    if (const auto found = notes.find(number); found != notes.end())
+      draw_line_note(pen, found->second, {row.left + 1, row.top, row.right - 1, row.bottom},
+                     padding + pen.width(line, size), size);
     pen.add(Text{std::move(line), {row.left + padding, row.centre().y}, size});
   }
   return card;

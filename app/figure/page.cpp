@@ -2,6 +2,8 @@
 
 #include "app/figure/caption.hpp"
 #include "app/figure/comparison.hpp"
+#include "app/figure/flat_memory.hpp"
+#include "app/figure/flow_diagram.hpp"
 #include "app/figure/inspector.hpp"
 #include "app/figure/legend.hpp"
 #include "app/figure/listing.hpp"
@@ -42,8 +44,15 @@ double bottom_of(const Figure& figure, const Fonts& fonts) {
 double body_height(const Picture& picture, double width) {
   const bool narrow = width < narrow_width;
   const Tiling& threads = picture.planes->threads.tiling;
-  if (picture.launch().data.rank == 1) return threads.height() == 1 ? 280 : 400;
-  if (picture.launch().data.rank == 3) return narrow ? 2 * width : 0.58 * width;
+  const double arrays = real(std::ssize(picture.planes->arrays));
+  switch (picture.planes->drawing) {
+    case Drawing::arrows: return (threads.height() == 1 ? 280 : 400) + 32 * std::clamp(arrays - 1, 0.0, 3.0);
+    case Drawing::flow: return flow_height(picture);
+    case Drawing::board: return narrow ? (arrays + 1.5) * width * 0.8 : width * 0.95;
+    case Drawing::volume: return narrow ? 2 * width : 0.58 * width;
+    case Drawing::lines: return std::min(real(picture.launch().threads()) * 34 + 50, 420.0);
+    case Drawing::image: break;
+  }
   const double panel_width = narrow ? width : width / 2;
   const double shape = std::clamp(real(threads.height()) / real(threads.width()), 0.3, 1.2);
   const double panel = heading_height + 2 * plane_margin + (panel_width - plane_margin) * shape;
@@ -153,10 +162,15 @@ class Composer {
     constexpr double margin = 5;
     Box box{margin, margin, width - margin, std::numeric_limits<float>::max()};
     headline(box, width < narrow_width ? 17 : 20);
-    const double own_height = body_height(sheet_.picture, box.width());
+    // With the flat memory under it, an image has no close-ups.
+    const bool has_close_ups = sheet_.picture.planes->drawing == Drawing::image && box.width() >= narrow_width;
+    const double own_height =
+        body_height(sheet_.picture, box.width()) + (!view_.flat ? 0 : flat_memory_height - (has_close_ups ? 150 : 0));
     // A pair of one-dimensional launches shows only their diagrams.
-    const double pair_height =
-        sheet_.picture.launch().data.rank == 1 && pinned_ != nullptr && pinned_->launch().data.rank == 1 ? 600 : 0;
+    const double pair_height = pinned_ != nullptr && pinned_->planes->drawing == Drawing::arrows &&
+                                       sheet_.picture.planes->drawing == Drawing::arrows
+                                   ? 600
+                                   : 0;
     const double height = pinned_ == nullptr ? own_height
                           : pair_height > 0  ? pair_height
                                              : 2 * std::max(own_height, body_height(*pinned_, box.width())) + 80;

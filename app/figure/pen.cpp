@@ -30,7 +30,7 @@ void Pen::heading(const Box& box, const std::string& title, const std::vector<st
   const Span bold{title, Font::sans_bold, theme.ink};
   const double y = box.top + 10;
   const double after = box.left + width(bold, title_size) + 12;
-  text(bold, {box.left, y}, title_size);
+  text(shortened(bold, title_size, box.width()), {box.left, y}, title_size);
   text({first_fitting(remarks, Font::sans, remark_size, box.right - after), Font::sans, theme.muted}, {after, y + 0.8},
        remark_size);
 }
@@ -55,6 +55,21 @@ std::string Pen::first_fitting(std::span<const std::string> texts, Font font, do
   const auto found =
       std::ranges::find_if(texts, [&](const std::string& text) { return fonts_.width(text, font, size) <= room; });
   return found == texts.end() ? "" : *found;
+}
+
+Span Pen::shortened(Span span, double size, double room) const {
+  const double whole = width(span, size);
+  if (whole <= room) return span;
+  const auto continues_character = [&](std::size_t at) {
+    return (static_cast<unsigned char>(span.text[at]) & 0xc0) == 0x80;
+  };
+  const std::string_view text = span.text;
+  auto length = static_cast<std::size_t>(static_cast<double>(text.size()) * std::clamp(room / whole * 1.5, 0.0, 1.0));
+  room -= fonts_.width("…", span.font, size);
+  while (length > 0 && (continues_character(length) || fonts_.width(text.substr(0, length), span.font, size) > room))
+    --length;
+  span.text = span.text.substr(0, length) + "…";
+  return span;
 }
 
 std::vector<Spans> Pen::wrapped(const Spans& spans, double size, double room) const {

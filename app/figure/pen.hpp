@@ -44,6 +44,8 @@ class Pen {
   double size_to_fit(const Spans& spans, double size, double room) const;
   /// The first of `texts` that is no wider than `room`; empty if none is.
   std::string first_fitting(std::span<const std::string> texts, Font font, double size, double room) const;
+  /// Cut short with "…" if it is wider than `room`.
+  Span shortened(Span span, double size, double room) const;
   /// Breaks at spaces.
   std::vector<Spans> wrapped(const Spans& spans, double size, double room) const;
 

@@ -13,7 +13,7 @@ double gap_between_tiles(Count cells) { return std::clamp(real(cells) * 0.05, ce
 std::vector<Ruler::Level> levels_in_slice(const Sheet& sheet, const PlaneFit& fit, int axis) {
   const Tiling& tiling = fit.plane->tiling;
   if (fit.kind == Item::Kind::element) {
-    const Shape& shape = sheet.picture.main_array()->shape;
+    const Shape& shape = fit.shown->shape;
     // Bins that keep to the blocks keep their colours. The rows past the end of a 2D array stand a little apart.
     std::vector<Ruler::Level> levels = {{sheet.picture.launch().block.size[axis], 0}};
     if (axis == 1 && shape.rank == 2 && tiling.tile.y <= 2 * shape.size.y) levels.push_back({shape.size.y, 0.3});
@@ -29,18 +29,19 @@ std::vector<Ruler::Level> levels_in_slice(const Sheet& sheet, const PlaneFit& fi
 
 }  // namespace
 
-PlaneFit fit_plane(const Sheet& sheet, Item::Kind kind, const Box& box, double largest_cell) {
+PlaneFit fit_plane(const Sheet& sheet, const ShownArray* shown, const Box& box, double largest_cell) {
   const Picture& picture = sheet.picture;
-  const bool of_threads = kind == Item::Kind::thread;
-  PlaneFit fit{kind, of_threads ? &picture.planes->threads : &picture.planes->data, box, box};
+  const bool of_threads = shown == nullptr;
+  PlaneFit fit{of_threads ? Item::Kind::thread : Item::Kind::element, shown,
+               of_threads ? &picture.planes->threads : &shown->plane, box, box};
   const Tiling& tiling = fit.plane->tiling;
   const bool lines = of_threads && is_linear(picture.launch());
-  fit.box.left += picture.launch().data.rank == 1 ? sheet.row_label_width : plane_margin;
+  fit.box.left += of_threads && picture.launch().data.rank == 1 ? sheet.row_label_width : plane_margin;
   fit.box.top += lines ? 2 : plane_margin;
   fit.box.right -= rim;
   fit.box.bottom -= rim;
   if (of_threads && index_follows_position(picture)) fit.data_edge = picture.launch().data.size;
-  const bool overrun = !of_threads && tiling.count > picture.main_array()->elements();
+  const bool overrun = !of_threads && tiling.count > picture.launch().arrays[shown->array].elements();
   if (overrun) fit.box.bottom -= plane_margin;
 
   const std::array<Count, 2> slices = {tiling.slices_across, tiling.slices_down()};
@@ -67,7 +68,7 @@ PlaneFit fit_plane(const Sheet& sheet, Item::Kind kind, const Box& box, double l
     fit.rulers[axis] = Ruler(tiling.size()[axis] * slices[axis], levels[axis]);
     fit.extent[axis] = std::max(fit.extent[axis], fit.rulers[axis].length());
   }
-  if (lines) {
+  if (lines && picture.planes->drawing != Drawing::board) {
     // Under the diagram, which is centred too.
     const double spare = (fit.box.width() - fit.extent.x * fit.cell.x) / 2;
     fit.outer.left += spare;

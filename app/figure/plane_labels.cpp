@@ -2,6 +2,7 @@
 
 #include "app/base/words.hpp"
 #include "app/figure/stages.hpp"
+#include "app/figure/strip.hpp"
 
 namespace gridscope {
 namespace {
@@ -219,6 +220,7 @@ bool label_cells(Sheet& sheet, const PlaneFrame& frame, const std::vector<Bin>& 
   const Plane& plane = *frame.fit.plane;
   const bool of_threads = frame.fit.kind == Item::Kind::thread;
   const bool from_detail = of_threads && labels_in_use(sheet) == Labels::global_index;
+  const bool by_index = of_threads || sheet.view.element_labels == ElementLabels::index;
   std::vector<Span> labels;
   std::vector<Box> rooms;
   std::vector<Count> blocks;
@@ -231,9 +233,12 @@ bool label_cells(Sheet& sheet, const PlaneFrame& frame, const std::vector<Bin>& 
       if (!number || code == 0) continue;
       if (from_detail && (blocks.empty() || blocks.back() != launch.block_of(*number)))
         blocks.push_back(launch.block_of(*number));
-      std::string label = label_of(sheet, {frame.fit.kind, *number});
+      std::string label =
+          by_index ? label_of(sheet, {frame.fit.kind, *number}) : content_of(sheet, *frame.fit.shown, *number);
       // Until the detail comes, the thread's number is a fair guess at its index's length.
-      longest = std::max(longest, label.empty() ? std::to_string(*number).size() : label.size());
+      const std::size_t length = label.empty() && of_threads ? std::to_string(*number).size() : label.size();
+      // A few long values are left out, and do not take the short ones with them.
+      longest = std::max(longest, by_index || size_for(length) >= smallest ? length : std::min<std::size_t>(length, 3));
       const Colour colour = (code & cell::illegal) != 0 ? sheet.pen.theme.illegal.strong : sheet.pen.theme.ink;
       labels.push_back({std::move(label), Font::mono, colour});
       rooms.push_back(frame.box_of(spot).within(frame.fit.box));
@@ -259,6 +264,8 @@ void label_axes(Sheet& sheet, const PlaneFrame& frame, const std::vector<Count>&
   if (of_threads && is_linear(sheet.picture.launch())) return label_lines(sheet.pen, frame);
   if (tiling.size().z > 1) return label_slices(sheet, frame, slices);
   for (const int axis : {0, 1}) {
+    // The lines of a wrapped vector are not rows.
+    if (axis == 1 && !of_threads && sheet.picture.launch().arrays[frame.fit.shown->array].shape.rank == 1) continue;
     const std::string name = of_threads ? fmt::format("blockIdx.{}", axis_name(axis)) : "";
     label_axis(sheet.pen, {frame, axis, of_threads ? tiling.tile[axis] : 1}, name);
   }

@@ -18,7 +18,11 @@ Point middle_of(const Spot& spot) { return {real(spot.x) + 0.5, real(spot.y) + 0
 class PlanePanel final : public Panel {
  public:
   PlanePanel(PlaneFrame frame, std::optional<CameraId> camera)
-      : Panel(frame.fit.box), frame_(std::move(frame)), tiling_(frame_.fit.plane->tiling), camera_(camera) {}
+      : Panel(frame.fit.box),
+        frame_(std::move(frame)),
+        tiling_(frame_.fit.plane->tiling),
+        camera_(camera),
+        first_(frame_.fit.shown != nullptr ? frame_.fit.shown->item(0) : Item()) {}
 
   std::optional<Item> pick(const Point& at) const override {
     const Point distance = distance_of(at, frame_);
@@ -26,12 +30,12 @@ class PlanePanel final : public Panel {
     const Spot spot{rulers[0].cell_at(distance.x), rulers[1].cell_at(distance.y)};
     const std::optional<Count> number = tiling_.number_at(spot);
     if (!number || !frame_.box_of(spot).grown(6).contains(at)) return std::nullopt;
-    return Item{frame_.fit.kind, *number};
+    return Item{first_.kind, first_.number + *number, first_.array};
   }
 
   std::vector<Point> outline(const Item& item) const override {
     if (!holds(item)) return {};
-    const Box cell = frame_.box_of(tiling_.spot_of(item.number));
+    const Box cell = frame_.box_of(tiling_.spot_of(item.number - first_.number));
     if (!box.grown(0.5).contains(cell.centre())) return {};
     const std::array<Point, 4> corners = cell.within(box).corners();
     return {corners.begin(), corners.end()};
@@ -52,7 +56,7 @@ class PlanePanel final : public Panel {
 
   std::optional<Camera> showing(const Item& item) const override {
     if (!holds(item)) return std::nullopt;
-    const Spot spot = tiling_.spot_of(item.number);
+    const Spot spot = tiling_.spot_of(item.number - first_.number);
     const Point fitted = frame_.fit.cell;
     // A picture in which one cell can be made out stays as it is.
     const bool visible = std::min(frame_.cell.x, frame_.cell.y) >= 3;
@@ -61,7 +65,8 @@ class PlanePanel final : public Panel {
 
  private:
   bool holds(const Item& item) const {
-    return item.kind == frame_.fit.kind && item.number >= 0 && item.number < tiling_.count;
+    return item.kind == first_.kind && item.number >= first_.number && item.number < first_.number + tiling_.count &&
+           item.array == first_.array;
   }
 
   static Point distance_of(const Point& at, const PlaneFrame& frame) {
@@ -71,6 +76,7 @@ class PlanePanel final : public Panel {
   PlaneFrame frame_;
   Tiling tiling_;
   std::optional<CameraId> camera_;
+  Item first_;
 };
 
 /// Around the data in each slice that has any: dashed over threads, solid around the array itself.
@@ -79,13 +85,17 @@ void draw_data_edges(Sheet& sheet, const PlaneFrame& frame, const std::vector<Co
   const bool of_threads = fit.kind == Item::Kind::thread;
   if (of_threads && (!fit.data_edge || !sheet.view.shows(Stage::indices))) return;
   const Tiling& tiling = fit.plane->tiling;
-  Dim3 data = of_threads ? *fit.data_edge : sheet.picture.main_array()->shape.size;
+  Dim3 data = of_threads ? *fit.data_edge : fit.shown->shape.size;
+  // The last line of a wrapped vector may be short.
+  if (!of_threads && data.volume() != sheet.picture.launch().arrays[fit.shown->array].elements()) return;
   const bool sliced = tiling.size().z > 1;
   // Where the data reaches past a slice, its outline stays open on that side.
   const bool has_right = !sliced || data.x <= tiling.size().x;
   const bool has_bottom = !sliced || data.y <= tiling.size().y;
   if (sliced) data = {std::min(data.x, tiling.size().x), std::min(data.y, tiling.size().y), data.z};
-  const Stroke stroke{sheet.pen.theme.ink, sliced ? 1.0 : 1.5, of_threads};
+  const bool is_input = !of_threads && fit.shown->is_input();
+  const Stroke stroke{is_input ? sheet.pen.theme.muted : sheet.pen.theme.ink, sliced || is_input ? 1.0 : 1.5,
+                      of_threads};
   for (const Count z : slices) {
     if (z >= data.z || data.volume() == 0) continue;
     // A side that is out of view is brought to just outside it, so that dashes are not worked out for miles.
@@ -100,10 +110,10 @@ void draw_data_edges(Sheet& sheet, const PlaneFrame& frame, const std::vector<Co
 
 void note_overrun(Sheet& sheet, const PlaneFrame& frame) {
   const Picture& picture = sheet.picture;
-  if (frame.fit.kind != Item::Kind::element || !picture.report.counts.main_array) return;
-  const ArrayCounts& counts = picture.report.counts.arrays[*picture.report.counts.main_array];
+  if (frame.fit.shown == nullptr) return;
+  const ArrayCounts& counts = picture.report.counts.arrays[frame.fit.shown->array];
   if (counts.overrun.count == 0 || !sheet.view.shows(Stage::arrows)) return;
-  const Array& array = *picture.main_array();
+  const Array& array = picture.launch().arrays[frame.fit.shown->array];
   const bool all_known =
       array.element_at(picture.trace.summary->faults[array.region].highest_address) == counts.overrun.last;
   const std::string places = fmt::format("{}{} past the end of {}", all_known ? "" : "over ",
@@ -124,10 +134,11 @@ void note_overrun(Sheet& sheet, const PlaneFrame& frame) {
 /// Out-of-bounds threads lie along the far edges, where a strip of two units would hide under the data's outline.
 void thicken_edges(Cells& cells, bool has_last_column, bool has_last_row) {
   const std::size_t width = cells.columns.size();
-  const auto marked = [](CellCode code) { return code == 0 || (code & ~cell::any_hue) != 0; };
+  constexpr CellCode plain = cell::any_hue | cell::read_only;
+  const auto marked = [](CellCode code) { return code == 0 || (code & ~plain) != 0; };
   bool column_marked = false;
   for (std::size_t i = width - 1; i < cells.codes.size(); i += width)
-    column_marked = column_marked || (cells.codes[i] & ~cell::any_hue) != 0;
+    column_marked = column_marked || (cells.codes[i] & ~plain) != 0;
   if (has_last_column && column_marked && cells.columns.back().length() < rim) cells.columns.back().to += rim;
   const bool row_marked = std::ranges::any_of(std::span(cells.codes).last(width), marked);
   if (has_last_row && row_marked && cells.rows.back().length() < rim) cells.rows.back().to += rim;
@@ -164,15 +175,15 @@ bool draw_frame(Sheet& sheet, const PlaneFrame& frame, std::optional<CameraId> c
 
 }  // namespace
 
-bool draw_plane(Sheet& sheet, const PlaneFit& fit, CameraId camera) {
-  const PlaneFrame frame(fit, sheet.view.camera(camera));
+bool draw_plane(Sheet& sheet, const PlaneFit& fit, std::optional<CameraId> camera) {
+  const PlaneFrame frame(fit, camera ? sheet.view.camera(*camera) : Camera());
   const bool labelled = draw_frame(sheet, frame, camera);
   note_overrun(sheet, frame);
   return labelled;
 }
 
 void draw_close_up(Sheet& sheet, const Item& item, const Box& box) {
-  PlaneFit fit = fit_plane(sheet, item.kind, box);
+  PlaneFit fit = fit_plane(sheet, item.kind == Item::Kind::thread ? nullptr : sheet.picture.main_shown(), box);
   fit.box.bottom = box.bottom - rim;
   const Tiling& tiling = fit.plane->tiling;
   // Whole cells, in odd numbers so that the item's is in the middle.

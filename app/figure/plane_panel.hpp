@@ -17,6 +17,8 @@ inline constexpr double largest_fitted_cell = 120;
 /// A plane fitted into a box.
 struct PlaneFit {
   Item::Kind kind;
+  /// Null for the threads. These two are valid only while the figure is being laid out.
+  const ShownArray* shown;
   const Plane* plane;
   /// With the margins, and without.
   Box outer;
@@ -47,12 +49,14 @@ struct PlaneFrame {
   Interval visible(int axis) const;
 };
 
-PlaneFit fit_plane(const Sheet& sheet, Item::Kind kind, const Box& box, double largest_cell = largest_fitted_cell);
+/// Of an array, or with none, of the threads.
+PlaneFit fit_plane(const Sheet& sheet, const ShownArray* shown, const Box& box,
+                   double largest_cell = largest_fitted_cell);
 
 /// Draws the plane and adds its panel. Returns whether the cells are large enough to have labels.
-bool draw_plane(Sheet& sheet, const PlaneFit& fit, CameraId camera);
+bool draw_plane(Sheet& sheet, const PlaneFit& fit, std::optional<CameraId> camera);
 
-/// The cells around one, large enough to read.
+/// The cells around a thread or an element of the main array, large enough to read.
 void draw_close_up(Sheet& sheet, const Item& item, const Box& box);
 
 }  // namespace gridscope

@@ -6,12 +6,6 @@
 
 namespace gridscope {
 
-/// Cells [begin, end).
-struct Bin {
-  Count begin;
-  Count end;
-};
-
 /// Where cells lie along one axis, in cell widths, when they come in groups with gaps between: warps within blocks
 /// within slices. Distances are doubles, so the last of 2^26 cells is placed as exactly as the first.
 class Ruler {

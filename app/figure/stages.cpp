@@ -35,7 +35,9 @@ Focus staged(Focus focus, bool chosen, const View& view) {
 
 CellCode kinds_shown(const Picture& picture, const Picture* pinned, const View& view) {
   const CellCode all = picture.planes->kinds | (pinned != nullptr ? pinned->planes->kinds : 0);
-  return view.shows(Stage::arrows) ? all : view.shows(Stage::check) ? all & ~(cell::several | cell::unwritten) : 0;
+  return view.shows(Stage::arrows)  ? all
+         : view.shows(Stage::check) ? all & ~(cell::several | cell::unwritten | cell::read_only)
+                                    : 0;
 }
 
 Headline staged_headline(const Picture& picture, const Picture* pinned, const View& view) {

@@ -7,22 +7,11 @@
 #include "app/base/words.hpp"
 #include "app/launch/contents.hpp"
 #include "app/launch/expressions.hpp"
+#include "app/launch/usual_values.hpp"
 #include "app/scene/sizes.hpp"
 
 namespace gridscope {
 namespace {
-
-/// The size that a parameter's name asks for. Any other scalar starts at 1.
-Count usual_value(std::string name, const Dim3& data) {
-  std::ranges::transform(name, name.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-  const auto is_one_of = [&](std::string_view names) { return names.find(" " + name + " ") != std::string_view::npos; };
-  if (is_one_of(" n size len length count numelements ")) return data.volume();
-  constexpr std::array<std::string_view, axes> names = {" width cols nx w ", " height rows ny h ", " depth nz d "};
-  for (int axis = 0; axis < axes; ++axis) {
-    if (is_one_of(names[axis]) || name.ends_with(fmt::format(".{}", axis_name(axis)))) return data[axis];
-  }
-  return 1;
-}
 
 std::uint64_t scalar_bits(const Parameter& parameter, std::string_view text) {
   const NumberType type = parameter.type;
@@ -34,6 +23,7 @@ std::uint64_t scalar_bits(const Parameter& parameter, std::string_view text) {
     return type.bits == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(*value))
                            : std::bit_cast<std::uint64_t>(*value);
   }
+  if (text == "true" || text == "false") return text == "true" ? 1 : 0;
   const bool negative = text.starts_with('-');
   const std::optional<Count> magnitude = as_count(text.substr(negative ? 1 : 0));
   if (!magnitude) throw Error("{} needs a whole number, not '{}'.", parameter.name, text);
@@ -45,57 +35,141 @@ std::uint64_t scalar_bits(const Parameter& parameter, std::string_view text) {
   return bits;
 }
 
-void require_known(const std::map<std::string, std::string>& overrides, const Program& program, bool arrays) {
-  std::vector<std::string> names;
+using Overrides = std::map<std::string, std::string>;
+using Names = std::vector<std::string>;
+
+Names parameter_names(const Program& program, bool arrays) {
+  Names names;
   for (const Parameter& parameter : program.parameters) {
     if (parameter.element.has_value() == arrays) names.push_back(parameter.name);
   }
+  return names;
+}
+
+/// The pointers, and the `__constant__` and `__device__` variables.
+Names fillable_names(const Program& program) {
+  Names names = parameter_names(program, true);
+  for (const Symbol& symbol : program.code.symbols) {
+    const auto declared = program.declared.find(symbol.region);
+    if (declared != program.declared.end() && symbol.space != record::Space::shared)
+      names.push_back(declared->second.name);
+  }
+  return names;
+}
+
+void require_known(const Overrides& overrides, const Names& names, const Program& program, std::string_view noun) {
   for (const auto& [name, value] : overrides) {
     if (std::ranges::count(names, name) > 0) continue;
-    throw Error("{} has no {} called '{}'. It has {}.", program.name, arrays ? "array" : "scalar parameter", name,
+    throw Error("{} has no {} called '{}'. It has {}.", program.name, noun, name,
                 names.empty() ? "none" : listed(names));
   }
 }
 
-Shape array_shape(const std::string& name, const Scene& scene, ProgramCache& programs) {
-  const auto chosen = scene.array_sizes.find(name);
-  if (chosen == scene.array_sizes.end()) return scene.data;
+Shape array_shape(const Parameter& parameter, const Scene& scene, ProgramCache& programs) {
+  const auto chosen = scene.array_sizes.find(parameter.name);
+  if (chosen == scene.array_sizes.end()) {
+    if (parameter.row_length == 0) return scene.data;
+    return {{parameter.row_length, scene.data.size[scene.data.rank > 1 ? 1 : 0]}, 2};
+  }
   const std::vector<Count> sizes = evaluate_sizes(split_dimensions(chosen->second), scene, programs, Blame::nothing);
   Shape shape{.rank = static_cast<int>(sizes.size())};
   for (int axis = 0; axis < shape.rank; ++axis) {
-    if (sizes[axis] < 0) throw Error("The size of {} comes to {}, and cannot be negative.", name, grouped(sizes[axis]));
+    if (sizes[axis] < 0)
+      throw Error("The size of {} comes to {}, and cannot be negative.", parameter.name, grouped(sizes[axis]));
     shape.size[axis] = sizes[axis];
   }
-  return shape;
+  // A plain count of as many elements as the data has keeps the data's rows.
+  return shape.rank == 1 && shape.size.x == scene.data.size.volume() ? scene.data : shape;
+}
+
+/// Returns the array's address.
+std::uint64_t add_allocation(const Parameter& parameter, const Scene& scene, ProgramCache& programs, Launch& launch) {
+  const auto region =
+      static_cast<record::Region>(record::first_allocation_region + launch.arrays.size() + launch.host_pointers.size());
+  if (region >= record::frame_region) throw Error("The kernel has more than {} pointers.", region - 1);
+  const auto fill = scene.fills.find(parameter.name);
+  if (fill != scene.fills.end() && fill->second == host_memory) {
+    launch.host_pointers[region] = parameter.name;
+    return record::address_of(region);
+  }
+  Array array{parameter.name, region, record::Space::global, parameter.element.value_or(ElementType()),
+              array_shape(parameter, scene, programs)};
+  if (array.element.holds_pointers)
+    throw Error("The elements of {} hold pointers, and only the host code knows where those point.", parameter.name);
+  array.guessed = !scene.array_sizes.contains(parameter.name);
+  array.fill = fill == scene.fills.end() ? usual_fill(array) : parse_fill(array, fill->second);
+  launch.arrays.push_back(std::move(array));
+  return record::address_of(region);
+}
+
+/// Gives the code's own memory the names, types and shapes that it has in the source.
+void add_declared(const Program& program, const Scene& scene, Launch& launch) {
+  const std::size_t first = launch.arrays.size();
+  add_symbols(program.code, launch);
+  for (std::size_t i = first; i < launch.arrays.size(); ++i) {
+    Array& array = launch.arrays[i];
+    const auto found = program.declared.find(array.region);
+    array.users = found != program.declared.end();
+    if (!array.users) continue;
+    const Declared& declared = found->second;
+    const bool dynamic = program.code.symbols[i - first].bytes == 0;
+    array.name =
+        launch.array_named(declared.name).value_or(i) == i ? declared.name : fmt::format("{}#{}", declared.name, i);
+    array.guessed = dynamic && !scene.shared_bytes;
+    array.shape = dynamic ? Shape{{launch.shared_bytes / declared.element.bytes}} : declared.shape;
+    array.element = declared.element;
+    array.fill = parse_fill(array, "zero");
+    // Host code would have set constant memory that has no initialiser.
+    if (array.space == record::Space::constant && array.initial.empty())
+      array.fill = usual_constant_fill(array, scene.data);
+    if (const auto fill = scene.fills.find(array.name); fill != scene.fills.end()) {
+      array.fill = parse_fill(array, fill->second);
+      array.initial.clear();
+    }
+  }
 }
 
 }  // namespace
 
+std::optional<Count> dynamic_shared_element(const Program& program) {
+  for (const Symbol& symbol : program.code.symbols) {
+    const auto declared = program.declared.find(symbol.region);
+    if (symbol.space == record::Space::shared && symbol.bytes == 0 && declared != program.declared.end())
+      return declared->second.element.bytes;
+  }
+  return std::nullopt;
+}
+
+Scene without_stale_choices(Scene scene, const Program& program) {
+  const auto keep = [](Overrides& overrides, const Names& names) {
+    std::erase_if(overrides, [&](const auto& entry) { return std::ranges::count(names, entry.first) == 0; });
+  };
+  keep(scene.scalars, parameter_names(program, false));
+  keep(scene.array_sizes, parameter_names(program, true));
+  keep(scene.fills, fillable_names(program));
+  const auto is_gone = [&](const std::string& name) {
+    return std::ranges::count(program.variables, name, &Variable::name) == 0;
+  };
+  if (std::ranges::any_of(scene.index, is_gone)) scene.index.clear();
+  return scene;
+}
+
 void bind_arguments(const Program& program, const Scene& scene, ProgramCache& programs, Launch& launch) {
-  require_known(scene.scalars, program, false);
-  require_known(scene.array_sizes, program, true);
-  require_known(scene.fills, program, true);
+  require_known(scene.scalars, parameter_names(program, false), program, "scalar parameter");
+  require_known(scene.array_sizes, parameter_names(program, true), program, "array");
+  require_known(scene.fills, fillable_names(program), program, "array");
   launch.arguments.resize(program.code.argument_bytes);
-  for (const Parameter& parameter : program.parameters) {
-    std::uint64_t bits = 0;
-    if (parameter.element) {
-      const auto region = static_cast<record::Region>(record::first_allocation_region + launch.arrays.size());
-      if (region >= record::frame_region) throw Error("{} has more than {} pointers.", program.name, region - 1);
-      Array array{parameter.name, region, record::Space::global, *parameter.element,
-                  array_shape(parameter.name, scene, programs)};
-      const auto fill = scene.fills.find(parameter.name);
-      array.fill = fill == scene.fills.end() ? usual_fill(array) : parse_fill(array, fill->second);
-      launch.arrays.push_back(std::move(array));
-      bits = record::address_of(region);
-    } else {
-      const auto chosen = scene.scalars.find(parameter.name);
-      bits = scalar_bits(parameter, chosen != scene.scalars.end()
-                                        ? chosen->second
-                                        : std::to_string(usual_value(parameter.name, scene.data.size)));
-    }
+  const std::vector<std::optional<Count>> usual = usual_values(program, launch);
+  for (std::size_t i = 0; i < program.parameters.size(); ++i) {
+    const Parameter& parameter = program.parameters[i];
+    const auto chosen = scene.scalars.find(parameter.name);
+    const std::uint64_t bits = parameter.element ? add_allocation(parameter, scene, programs, launch)
+                                                 : scalar_bits(parameter, chosen != scene.scalars.end()
+                                                                              ? chosen->second
+                                                                              : std::to_string(usual[i].value_or(1)));
     std::memcpy(&launch.arguments[parameter.offset], &bits, parameter.type.bytes());
   }
-  add_symbols(program.code, launch);
+  add_declared(program, scene, launch);
 }
 
 std::uint64_t argument_bits(const Launch& launch, const Parameter& parameter) {

@@ -7,8 +7,14 @@
 namespace gridscope {
 
 /// Sets the launch's arguments and arrays: an array of the data's shape for each pointer, and for each scalar the size
-/// that its name suggests, unless the scene says otherwise.
+/// that its name suggests, unless the scene says otherwise. The launch's index must be set.
 void bind_arguments(const Program& program, const Scene& scene, ProgramCache& programs, Launch& launch);
+
+/// The size of an element of the kernel's `extern __shared__` array, if it has one.
+std::optional<Count> dynamic_shared_element(const Program& program);
+
+/// Less the choices for parameters and variables that the kernel no longer has.
+Scene without_stale_choices(Scene scene, const Program& program);
 
 /// The bits that the launch passes for a parameter.
 std::uint64_t argument_bits(const Launch& launch, const Parameter& parameter);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "app/base/error.hpp"
+#include "app/launch/usual_values.hpp"
 #include "app/scene/sizes.hpp"
 
 namespace gridscope {
@@ -29,11 +30,18 @@ record::Fill usual_fill(const Array& array) {
     fill.divisor = 10;
   } else if (number.is_integer() && array.bytes() > 0) {
     fill.pattern = Pattern::permutation;
-    fill.choices = array.bytes() / number.bytes();
+    fill.choices = std::min<Count>(array.bytes() / number.bytes(), Count{1} << 31);
     // A stride near the golden section spreads neighbours evenly.
     fill.seed = fill.choices / 8 * 5 + array.region;
     while (std::gcd(fill.seed, fill.choices) != 1) ++fill.seed;
   }
+  return fill;
+}
+
+record::Fill usual_constant_fill(const Array& array, const Shape& data) {
+  if (array.elements() != 1 || !array.element.number.is_integer()) return usual_fill(array);
+  record::Fill fill = fill_of(array, Pattern::random);
+  fill.lowest = size_named(array.name, data).value_or(1);
   return fill;
 }
 
@@ -45,7 +53,8 @@ record::Fill parse_fill(const Array& array, std::string_view text) {
   const bool split = colon != std::string_view::npos;
   const std::optional<double> low = split ? as_real(text.substr(random.size(), colon - random.size())) : std::nullopt;
   const std::optional<double> high = split ? as_real(text.substr(colon + 1)) : std::nullopt;
-  if (!low || !high) throw Error("{} cannot be filled with '{}'. Use zero, iota or random:LO:HI.", array.name, text);
+  if (!low || !high)
+    throw Error("{} cannot be filled with '{}'. Use zero, iota, random:LO:HI or host.", array.name, text);
 
   record::Fill fill = fill_of(array, Pattern::random);
   // About a thousand values, each with few decimal digits.

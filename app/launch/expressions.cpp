@@ -39,10 +39,11 @@ void require_expression(const std::string& text, Blame blame) {
 }
 
 /// The compiler's first complaint, without its place in source that the user never wrote.
-std::string_view first_complaint(std::string_view log) {
-  constexpr std::string_view marker = "error: ";
-  const std::size_t start = log.find(marker);
-  return start == std::string_view::npos ? log : lines_of(log.substr(start + marker.size())).front();
+std::string first_complaint(const Error& error) {
+  const auto* rejected = dynamic_cast<const CompileError*>(&error);
+  if (rejected == nullptr) return error.what();
+  const auto first = std::ranges::find_if(rejected->diagnostics, &Diagnostic::error);
+  return first == rejected->diagnostics.end() ? error.what() : first->message;
 }
 
 std::vector<double> run_expressions(const std::vector<std::string>& expressions, const Scene& scene,
@@ -70,7 +71,7 @@ std::vector<double> run_expressions(const std::vector<std::string>& expressions,
     trace.summary = std::make_shared<Summary>(CpuEngine().run(*trace.program, launch, {}).summary);
     trace.launch = std::make_shared<Launch>(std::move(launch));
   } catch (const Error& error) {
-    throw Error(blame, "{} cannot be worked out: {}", listed(quoted, "or"), first_complaint(error.what()));
+    throw Error(blame, "{} cannot be worked out: {}", listed(quoted, "or"), first_complaint(error));
   }
   if (trace.summary->faults[record::division_by_zero].threads > 0) {
     throw Error(blame, "{} divides by zero.", listed(quoted, "or"));

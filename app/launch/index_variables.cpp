@@ -14,22 +14,16 @@ std::optional<std::size_t> first_variable(const Program& program, const auto& su
                                           : std::optional<std::size_t>(found - program.variables.begin());
 }
 
-/// A variable for each axis, from x on, that is made of that axis alone.
-Choice one_for_each_axis(const Program& program, IndexParts needed) {
+/// A variable for each axis, from x on, that is made of all that the kernel reads of that axis, and of no other.
+Choice one_for_each_axis(const Program& program) {
   Choice chosen;
   for (int axis = 0; axis < axes; ++axis) {
-    const auto found = first_variable(program, [&](IndexParts parts) { return parts == (parts_along(axis) & needed); });
+    const IndexParts needed = parts_along(axis) & program.parts_read;
+    const auto found = first_variable(program, [&](IndexParts parts) { return parts != 0 && parts == needed; });
     if (!found) break;
     chosen.push_back(*found);
   }
   return chosen;
-}
-
-Choice guess(const Program& program) {
-  if (Choice chosen = one_for_each_axis(program, any_thread_idx | any_block_idx); !chosen.empty()) return chosen;
-  const auto mixed = first_variable(
-      program, [](IndexParts parts) { return (parts & any_thread_idx) != 0 && (parts & any_block_idx) != 0; });
-  return mixed ? Choice{*mixed} : one_for_each_axis(program, any_thread_idx);
 }
 
 Choice named(const Program& program, const std::vector<std::string>& names) {
@@ -48,8 +42,15 @@ Choice named(const Program& program, const std::vector<std::string>& names) {
 
 }  // namespace
 
+std::vector<std::size_t> guess_index(const Program& program) {
+  if (Choice chosen = one_for_each_axis(program); chosen.size() > 1) return chosen;
+  const auto whole =
+      first_variable(program, [&](IndexParts parts) { return parts != 0 && parts == program.parts_read; });
+  return whole ? Choice{*whole} : Choice();
+}
+
 void choose_index(const Program& program, const std::vector<std::string>& names, Launch& launch) {
-  const Choice chosen = names.empty() ? guess(program) : named(program, names);
+  const Choice chosen = names.empty() ? guess_index(program) : named(program, names);
   IndexParts all = 0;
   for (const std::size_t variable : chosen) {
     // A lone index runs over all of the data.

@@ -5,6 +5,7 @@
 #include "app/launch/arguments.hpp"
 #include "app/launch/expressions.hpp"
 #include "app/launch/index_variables.hpp"
+#include "app/launch/open_sizes.hpp"
 #include "app/scene/guard.hpp"
 
 namespace gridscope {
@@ -43,10 +44,31 @@ Shape evaluate_grid(const Scene& scene, ProgramCache& programs) {
   return grid;
 }
 
-Plan plan_launch(const Scene& scene, ProgramCache& programs) {
-  Plan plan{.program = programs.get(source_to_run(scene), scene.kernel), .refusal = refusal_of_block(scene.block)};
-  Launch launch{
-      .block = scene.block, .data = scene.data, .shared_bytes = scene.shared_bytes, .max_steps = scene.max_steps};
+Plan plan_as_edited(Scene scene, ProgramCache& programs, const std::stop_token& stop,
+                    std::vector<std::string>* kernels) {
+  const std::string source = source_to_run(scene);
+  std::shared_ptr<const Program> program;
+  try {
+    program = programs.get(source, scene.kernel, stop);
+  } catch (const NoSuchKernel& error) {
+    if (kernels != nullptr) *kernels = error.kernels;
+    scene.kernel = error.kernels.front();
+    program = programs.get(source, scene.kernel, stop);
+  }
+  if (kernels != nullptr) *kernels = program->kernels;
+  return plan_launch(without_stale_choices(std::move(scene), *program), programs);
+}
+
+Plan plan_launch(const Scene& asked, ProgramCache& programs) {
+  Plan plan{.program = programs.get(source_to_run(asked), asked.kernel)};
+  const Scene& scene = plan.scene = with_sizes_chosen(asked, *plan.program);
+  plan.refusal = refusal_of_block(scene.block);
+  const Count one_for_each =
+      saturating_product(scene.block.size.volume(), dynamic_shared_element(*plan.program).value_or(0));
+  Launch launch{.block = scene.block,
+                .data = scene.data,
+                .shared_bytes = scene.shared_bytes.value_or(one_for_each),
+                .max_steps = scene.max_steps};
   try {
     launch.grid = evaluate_grid(scene, programs);
   } catch (const Error&) {
@@ -56,8 +78,8 @@ Plan plan_launch(const Scene& scene, ProgramCache& programs) {
   plan.refusal = refusal_of(plan.program->code, launch);
   if (!plan.refusal) {
     require_within_limits(scene.data);
-    bind_arguments(*plan.program, scene, programs, launch);
     choose_index(*plan.program, scene.index, launch);
+    bind_arguments(*plan.program, scene, programs, launch);
     require_within_limits(launch);
   }
   plan.launch = std::make_shared<const Launch>(std::move(launch));

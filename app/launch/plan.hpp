@@ -15,10 +15,17 @@ struct Plan {
   /// If the launch is refused, this has only its dimensions.
   std::shared_ptr<const Launch> launch;
   std::optional<Refusal> refusal;
+  /// With no size left open.
+  Scene scene;
 };
 
 /// Throws if the scene cannot be compiled, evaluated or bound, or is past gridscope's own limits.
-Plan plan_launch(const Scene& scene, ProgramCache& programs);
+Plan plan_launch(const Scene& asked, ProgramCache& programs);
+
+/// The same for source that changes under the user's hands. A choice that no longer applies gives way and is no error,
+/// and so does the lack of one among several kernels. `kernels` gets their names, even if this then throws.
+Plan plan_as_edited(Scene scene, ProgramCache& programs, const std::stop_token& stop,
+                    std::vector<std::string>* kernels = nullptr);
 
 /// The scene's grid as numbers.
 Shape evaluate_grid(const Scene& scene, ProgramCache& programs);

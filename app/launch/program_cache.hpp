@@ -4,6 +4,7 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <stop_token>
 #include <string>
 
 #include "app/compile/program.hpp"
@@ -13,13 +14,14 @@ namespace gridscope {
 /// Compiles each source once, whichever threads ask for it. A compiler's error is remembered too, and thrown again.
 class ProgramCache {
  public:
-  std::shared_ptr<const Program> get(const std::string& source, const std::string& kernel = "");
+  std::shared_ptr<const Program> get(const std::string& source, const std::string& kernel = "",
+                                     const std::stop_token& stop = {});
 
  private:
   using Key = std::pair<std::string, std::string>;
   using Compilation = std::shared_future<std::shared_ptr<const Program>>;
 
-  Compilation compilation_of(const Key& key);
+  Compilation compilation_of(const Key& key, const std::stop_token& stop);
 
   std::mutex mutex_;
   /// The most recently used first.

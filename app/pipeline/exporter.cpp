@@ -22,7 +22,7 @@ Page Exporter::page_of(const Document& document) {
     const Picture picture = make_picture(outcome.trace, outcome.report);
     const std::optional<Picture> pinned =
         other ? std::optional(make_picture(other->trace, other->report)) : std::nullopt;
-    Page page = lay_out_page(picture, listing_of(document.scene, plan), document, fonts_, pinned ? &*pinned : nullptr);
+    Page page = lay_out_page(picture, listing_of(plan), document, fonts_, pinned ? &*pinned : nullptr);
     const bool lacks = !outcome.trace.has_detail(page.wanted_blocks);
     const bool other_lacks = other && !other->trace.has_detail(page.pinned_blocks);
     if (round == most_rounds || (!lacks && !other_lacks)) return page;

@@ -28,7 +28,7 @@ FormulaGrids grids_for(Scene scene, ProgramCache& programs) {
 }
 
 void compile_lessons(ProgramCache& programs, const std::stop_token& quit) {
-  for (const std::string_view name : lesson_names) {
+  for (const std::string_view name : {"vector", "image", "volume", "flat"}) {
     for (const bool guarded : {true, false}) {
       if (quit.stop_requested()) return;
       attempt([&] {

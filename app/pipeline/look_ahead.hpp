@@ -15,7 +15,7 @@ namespace gridscope {
 using FormulaGrids = std::map<GridFormula, Shape>;
 
 /// Does, on a thread of its own, what makes the user's next click instant: it works out the grid that each formula
-/// would give, and compiles the lessons.
+/// would give, and compiles the kernels that the switches of axes bring.
 class LookAhead {
  public:
   LookAhead(ProgramCache& programs, std::function<void()> on_news);

@@ -1,11 +1,28 @@
 #include "app/pipeline/pipeline.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "app/pipeline/fixes.hpp"
 
 namespace gridscope {
 namespace {
 
 constexpr std::chrono::milliseconds patience{100};
+constexpr Count quick_threads = Count{1} << 16;
+
+Problem problem_of(const std::exception& failure) {
+  if (const auto* rejected = dynamic_cast<const CompileError*>(&failure)) {
+    const auto first = std::ranges::find_if(rejected->diagnostics, &Diagnostic::error);
+    if (first == rejected->diagnostics.end()) return {"This source cannot be run", failure.what()};
+    return {
+        .title = first->line > 0 ? fmt::format("Line {} does not compile", first->line) : "The source does not compile",
+        .sentence = first->message,
+        .diagnostics = rejected->diagnostics};
+  }
+  const auto* error = dynamic_cast<const Error*>(&failure);
+  return {"This launch cannot be run", failure.what(), error != nullptr ? error->blame() : Blame::nothing};
+}
 
 }  // namespace
 
@@ -20,13 +37,22 @@ Pipeline::~Pipeline() {
 
 void Pipeline::show(const Scene& scene) {
   const std::scoped_lock lock(mutex_);
+  // A picture of source that has been typed over is of no use, however soon it would come.
+  if (scene.source != std::exchange(last_source_, scene.source)) current_.request_stop();
   next_scene_ = scene;
   next_blocks_.clear();
   wake_.notify_one();
 }
 
 void Pipeline::want_detail(const Picture& picture, std::vector<Count> blocks) {
-  if (picture.trace.has_detail(blocks)) return;
+  if (!picture.trace.has_detail(blocks)) ask_for_detail(picture, std::move(blocks));
+}
+
+void Pipeline::want_all_detail(const Picture& picture, Count block) {
+  if (!picture.trace.has_all_detail(block)) ask_for_detail(picture, {block});
+}
+
+void Pipeline::ask_for_detail(const Picture& picture, std::vector<Count> blocks) {
   const std::scoped_lock lock(mutex_);
   const bool newest = !next_scene_ && !working_ && results_.picture.get() == &picture;
   if (!newest || blocks == last_blocks_) return;
@@ -77,15 +103,20 @@ void Pipeline::work(const std::stop_token& quit, EngineChoice engine) {
 
 void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
   Results fresh{.scene = scene};
+  std::vector<std::string> kernels;
   try {
     if (!runner_) throw Error("{}", runner_failure_);
-    const Plan& plan = fresh.plan.emplace(plan_launch(scene, programs_));
+    const Plan& plan = fresh.plan.emplace(plan_as_edited(scene, programs_, stop, &kernels));
     if (plan.refusal) {
       fresh.problem = {"CUDA would refuse this launch", plan.refusal->sentence(), plan.refusal->blame,
                        plan.refusal->nearest};
     } else {
-      Outcome outcome = runner_->run(plan, stop);
-      planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report.counts));
+      const auto start = std::chrono::steady_clock::now();
+      Outcome outcome = runner_->run_unordered(plan, stop);
+      // Where it costs little, the first picture has all its findings, and its headline does not change after it.
+      if (plan.launch->threads() <= quick_threads && std::chrono::steady_clock::now() - start < patience / 4)
+        runner_->add_ordering(outcome, stop);
+      planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report));
       fresh.picture = std::make_shared<const Picture>(outcome.trace, outcome.report, planes_);
       fresh.engine = outcome.engine;
       outcome_ = std::move(outcome);
@@ -93,9 +124,10 @@ void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
   } catch (const Cancelled&) {
     return;
   } catch (const std::exception& failure) {
-    const auto* error = dynamic_cast<const Error*>(&failure);
-    fresh.problem = {"This launch cannot be run", failure.what(), error != nullptr ? error->blame() : Blame::nothing};
+    fresh.problem = problem_of(failure);
+    fresh.problem->kernels = std::move(kernels);
   }
+  const std::optional<Plan> ran = fresh.picture ? fresh.plan : std::nullopt;
   publish([&](Results& results) {
     if (!fresh.picture) {
       fresh.picture = results.picture;
@@ -104,7 +136,36 @@ void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
     // The old results go out of scope below, so that nobody waits for the lock while their memory is freed.
     std::swap(results, fresh);
   });
-  look_ahead_.look_from(scene);
+  look_ahead_.look_from(ran ? ran->scene : scene);
+  if (ran) follow_up(*ran, stop);
+}
+
+void Pipeline::follow_up(const Plan& plan, const std::stop_token& stop) {
+  const auto is_outdated = [&] {
+    const std::scoped_lock lock(mutex_);
+    return next_scene_.has_value();
+  };
+  if (!runner_ || !outcome_) return;
+  try {
+    Outcome outcome = *outcome_;
+    if (!outcome.report.ordering && !is_outdated()) {
+      runner_->add_ordering(outcome, stop);
+      adopt(outcome);
+    }
+    if (!is_outdated() && add_fixes(plan, outcome.report, *runner_, programs_, stop)) adopt(std::move(outcome));
+  } catch (const Cancelled&) {
+    return;
+  } catch (const std::exception& failure) {
+    publish([&](Results& results) { results.problem = {"This launch cannot be checked", failure.what()}; });
+  }
+}
+
+void Pipeline::adopt(Outcome outcome) {
+  if (!outcome_ || outcome.trace.summary != outcome_->trace.summary)
+    planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report));
+  auto picture = std::make_shared<const Picture>(outcome.trace, outcome.report, planes_);
+  publish([&](Results& results) { std::swap(results.picture, picture); });
+  outcome_ = std::move(outcome);
 }
 
 void Pipeline::fetch_detail(const std::vector<Count>& blocks, const std::stop_token& stop) {
@@ -112,12 +173,9 @@ void Pipeline::fetch_detail(const std::vector<Count>& blocks, const std::stop_to
   try {
     Outcome outcome = *outcome_;
     runner_->add_detail(outcome, blocks, stop);
-    if (outcome.trace.summary != outcome_->trace.summary) {
-      planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report.counts));
-    }
-    auto picture = std::make_shared<const Picture>(outcome.trace, outcome.report, planes_);
-    publish([&](Results& results) { std::swap(results.picture, picture); });
-    outcome_ = std::move(outcome);
+    // A second run has the same findings, and their fixes have been tried.
+    outcome.report.findings = outcome_->report.findings;
+    adopt(std::move(outcome));
   } catch (const Cancelled&) {
     return;
   } catch (const std::exception& failure) {

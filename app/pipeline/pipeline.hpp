@@ -21,6 +21,10 @@ struct Problem {
   Blame blame = Blame::nothing;
   /// A block or grid that would do, as `blame` says.
   std::optional<Shape> nearest;
+  /// The compiler's, if it is the compiler that objects.
+  std::vector<Diagnostic> diagnostics;
+  /// To choose from in its place, if the kernel that was chosen cannot be run.
+  std::vector<std::string> kernels;
 };
 
 /// The newest results.
@@ -51,6 +55,9 @@ class Pipeline {
   /// Asks for detail of these blocks of `picture`, if it is still the newest and lacks any.
   void want_detail(const Picture& picture, std::vector<Count> blocks);
 
+  /// The same for all that one block did, where sharing the room with others has cut that short.
+  void want_all_detail(const Picture& picture, Count block);
+
   /// Never waits. Also gives up on outdated work that is taking long; quick work may finish, so that a drag shows
   /// pictures on its way.
   Results poll();
@@ -58,6 +65,9 @@ class Pipeline {
  private:
   void work(const std::stop_token& quit, EngineChoice engine);
   void run_scene(const Scene& scene, const std::stop_token& stop);
+  void follow_up(const Plan& plan, const std::stop_token& stop);
+  void ask_for_detail(const Picture& picture, std::vector<Count> blocks);
+  void adopt(Outcome outcome);
   void fetch_detail(const std::vector<Count>& blocks, const std::stop_token& stop);
   void publish(const std::function<void(Results&)>& change);
   bool has_request() const { return next_scene_ || !next_blocks_.empty(); }
@@ -75,6 +85,7 @@ class Pipeline {
   std::mutex mutex_;
   std::condition_variable_any wake_;
   std::optional<Scene> next_scene_;
+  std::string last_source_;
   std::vector<Count> next_blocks_;
   std::vector<Count> last_blocks_;
   bool working_ = false;

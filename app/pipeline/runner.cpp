@@ -8,8 +8,8 @@ namespace {
 /// Up to this many threads, all have detail from the start.
 constexpr Count small_launch = Count{1} << 15;
 /// The detail of the first run, that of the landmarks, and the newest few.
-constexpr std::size_t lasting_details = 2;
-constexpr std::size_t most_details = 6;
+constexpr std::size_t lasting_details = 3;
+constexpr std::size_t most_details = 7;
 
 /// The blocks that a folded picture starts and ends with.
 std::vector<Count> opening_blocks(const Launch& launch) {
@@ -40,6 +40,13 @@ bool stands_alone(const Trace& trace, const Detail& detail) {
 
 std::vector<Count> landmark_blocks(const Outcome& run) {
   std::vector<Count> blocks = landmark_threads(run.trace, run.report.counts);
+  blocks.push_back(run.report.example);
+  for (const Finding& finding : run.report.findings) {
+    if (finding.thread) blocks.push_back(*finding.thread);
+  }
+  for (const ArrayOrdering& array : run.report.ordering ? run.report.ordering->arrays : std::vector<ArrayOrdering>()) {
+    if (array.conflict) blocks.push_back(array.conflict->earlier.thread);
+  }
   for (Count& each : blocks) each = run.trace.launch->block_of(each);
   return blocks;
 }
@@ -57,17 +64,42 @@ Runner::Runner(EngineChoice choice) : choice_(choice), why_no_gpu_("The CPU engi
 }
 
 Outcome Runner::run(const Plan& plan, const std::stop_token& stop) {
+  Outcome run = run_unordered(plan, stop);
+  add_ordering(run, stop);
+  return run;
+}
+
+Outcome Runner::run_unordered(const Plan& plan, const std::stop_token& stop) {
   Outcome run{.trace = {plan.program, plan.launch}, .engine = engine()};
   run_whole(run, {}, stop);
+  add_landmarks(run, stop);
+  return run;
+}
+
+void Runner::add_ordering(Outcome& run, const std::stop_token& stop) {
+  if (run.report.ordering) return;
+  // A launch that the CPU engine has run once takes only a few times as long again.
+  run.report.ordering =
+      find_ordering(run.trace, run.report.counts, run.engine.gpu ? std::optional(ordering_budget) : std::nullopt, stop);
+  conclude(run.trace, run.report);
+  add_landmarks(run, stop);
+}
+
+void Runner::add_landmarks(Outcome& run, const std::stop_token& stop) {
   std::vector<Count> missing = landmark_blocks(run);
   std::erase_if(missing, [&](Count block) { return run.trace.has_detail(block); });
   if (!missing.empty()) add_detail(run, missing, stop);
-  return run;
+  const Count example = run.trace.launch->block_of(run.report.example);
+  const bool cut_short = !run.trace.has_all_detail(example);
+  if (cut_short) add_detail(run, {example}, stop);
+  if (!missing.empty() || cut_short) conclude(run.trace, run.report);
 }
 
 void Runner::add_detail(Outcome& run, const std::vector<Count>& blocks, const std::stop_token& stop) {
   Detail detail = record(run, {blocks, false, stop}).detail;
   if (!stands_alone(run.trace, detail)) {
+    // A whole run has no more room for each thread than the last had.
+    if (run.trace.has_detail(blocks)) return;
     std::vector<Count> all = landmark_blocks(run);
     all.insert(all.end(), blocks.begin(), blocks.end());
     return run_whole(run, std::move(all), stop);
@@ -82,7 +114,10 @@ void Runner::run_whole(Outcome& run, std::vector<Count> blocks, const std::stop_
   Record result = record(run, {std::move(blocks), true, stop});
   run.trace.summary = std::make_shared<const Summary>(std::move(result.summary));
   run.trace.details = {std::make_shared<const Detail>(std::move(result.detail))};
-  run.report = analyse(run.trace);
+  run.report.counts = count(run.trace);
+  if (!needs_ordering(run.trace, run.report.counts))
+    run.report.ordering = find_ordering(run.trace, run.report.counts, {}, stop);
+  conclude(run.trace, run.report);
 }
 
 Record Runner::record(Outcome& run, const RunRequest& request) {

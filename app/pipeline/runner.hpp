@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -26,6 +27,9 @@ struct Outcome {
   EngineUsed engine;
 };
 
+/// After a run on the GPU, the checks that need the CPU engine get this long.
+inline constexpr std::chrono::seconds ordering_budget{5};
+
 /// Runs and analyses launches, on the caller's thread.
 class Runner {
  public:
@@ -38,6 +42,10 @@ class Runner {
   /// The trace has detail for all of a small launch, and for the landmarks of a large one.
   Outcome run(const Plan& plan, const std::stop_token& stop = {});
 
+  /// The same in two steps, so that a picture need not wait for the checks that need a run of their own.
+  Outcome run_unordered(const Plan& plan, const std::stop_token& stop = {});
+  void add_ordering(Outcome& run, const std::stop_token& stop = {});
+
   /// Adds detail for these blocks, and drops older detail but for the landmarks'. The blocks run again alone, unless
   /// they read what others wrote: then the whole launch does, and all of `run` comes from that.
   void add_detail(Outcome& run, const std::vector<Count>& blocks, const std::stop_token& stop = {});
@@ -45,6 +53,7 @@ class Runner {
  private:
   /// Sets the summary, the report and the first detail.
   void run_whole(Outcome& run, std::vector<Count> blocks, const std::stop_token& stop);
+  void add_landmarks(Outcome& run, const std::stop_token& stop);
   Record record(Outcome& run, const RunRequest& request);
 
   EngineChoice choice_;

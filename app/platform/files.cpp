@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -33,6 +35,12 @@ fs::path state_folder() {
   return (chosen != nullptr && *chosen == '/' ? fs::path(chosen)
                                               : fs::path(home == nullptr ? "/" : home) / ".local/state") /
          "gridscope";
+}
+
+std::string ending_of(const fs::path& file) {
+  std::string ending = file.extension().string();
+  std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  return ending;
 }
 
 std::string read_file(const fs::path& path) {

@@ -14,6 +14,9 @@ std::filesystem::path helper_path(std::string_view name);
 /// Where this user's unsaved work and recent files are kept. It may not exist yet.
 std::filesystem::path state_folder();
 
+/// In lower case: ".png".
+std::string ending_of(const std::filesystem::path& file);
+
 std::string read_file(const std::filesystem::path& path);
 /// A reader sees the old contents or the new, never a part. On failure the old file is whole.
 void write_file(const std::filesystem::path& path, std::string_view contents);

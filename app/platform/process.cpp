@@ -9,15 +9,16 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
-#include <reproc++/run.hpp>
+#include <reproc++/drain.hpp>
 #include <system_error>
+#include <tuple>
 
 #include "app/base/error.hpp"
 
 namespace gridscope {
 
 ProcessResult run_process(const std::vector<std::string>& command, std::string_view input,
-                          std::chrono::milliseconds limit) {
+                          std::chrono::milliseconds limit, const std::stop_token& stop) {
   reproc::options options;
   options.deadline = std::chrono::duration_cast<reproc::milliseconds>(limit);
   options.stop = {.first = {reproc::stop::wait, reproc::deadline}, .second = {reproc::stop::kill, reproc::infinite}};
@@ -31,9 +32,14 @@ ProcessResult run_process(const std::vector<std::string>& command, std::string_v
   options.redirect.in.file = file.get();
 
   ProcessResult result;
-  const auto [status, failure] =
-      reproc::run(command, options, reproc::sink::string(result.out), reproc::sink::string(result.err));
-  result.status = status;
+  reproc::process child;
+  std::error_code failure = child.start(command, options);
+  if (!failure) {
+    const std::stop_callback on_stop(stop, [&] { child.kill(); });
+    failure = reproc::drain(child, reproc::sink::string(result.out), reproc::sink::string(result.err));
+  }
+  if (stop.stop_requested()) throw Cancelled();
+  if (!failure) std::tie(result.status, failure) = child.stop(options.stop);
   result.timed_out = failure == std::errc::timed_out;
   if (failure && !result.timed_out) throw Error("Cannot run {}: {}.", command.front(), failure.message());
   return result;

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <memory>
 #include <span>
 #include <type_traits>
@@ -11,8 +10,9 @@
 
 namespace gridscope {
 
-/// Zero bytes for `std::free`. Large amounts take up memory only where they are touched.
+/// Zero bytes. Large amounts take up memory only where they are touched.
 void* allocate_zeroed(std::size_t bytes);
+void release_zeroed(void* memory, std::size_t bytes) noexcept;
 
 /// An array that starts as zeros at no cost, where a vector would write every page.
 template <class T>
@@ -20,7 +20,8 @@ template <class T>
 class ZeroedArray {
  public:
   ZeroedArray() = default;
-  explicit ZeroedArray(Count size) : items_(static_cast<T*>(allocate_zeroed(size * sizeof(T)))), size_(size) {}
+  explicit ZeroedArray(Count size)
+      : items_(static_cast<T*>(allocate_zeroed(size * sizeof(T))), Free{size * sizeof(T)}), size_(size) {}
 
   Count size() const { return items_ ? size_ : 0; }
   T* data() { return items_.get(); }
@@ -32,7 +33,8 @@ class ZeroedArray {
 
  private:
   struct Free {
-    void operator()(T* items) const { std::free(items); }
+    std::size_t bytes;
+    void operator()(T* items) const { release_zeroed(items, bytes); }
   };
   std::unique_ptr<T, Free> items_;
   Count size_ = 0;

@@ -4,6 +4,7 @@
 
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
+#include "app/scene/lessons.hpp"
 #include "app/scene/sizes.hpp"
 
 namespace gridscope {
@@ -27,11 +28,10 @@ class Arguments {
   }
 };
 
-void add_launch(const Scene& scene, Arguments& arguments) {
+void add_launch(const Scene& scene, const Scene& lesson, Arguments& arguments) {
   arguments.add("n", compact(scene.data.size, scene.data.rank));
   arguments.add("block", compact(scene.block.size, scene.block.rank));
-  // A grid of plain numbers in the lesson gives way to these sizes.
-  if (scene.grid != GridChoice{.rank = scene.data.rank})
+  if (scene.grid != with_sizes(lesson, {scene.data, scene.block}).grid)
     arguments.add("grid", fmt::to_string(fmt::join(grid_parts(scene.grid), ",")));
   if (!scene.guarded) arguments.words.emplace_back("--no-guard");
   for (const auto& [option, values] :
@@ -40,17 +40,21 @@ void add_launch(const Scene& scene, Arguments& arguments) {
   }
   if (!scene.index.empty()) arguments.add("index", fmt::to_string(fmt::join(scene.index, ",")));
   arguments.add_changed("kernel", scene.kernel, "");
-  arguments.add_changed("shared", scene.shared_bytes, 0);
+  if (scene.shared_bytes) arguments.add("shared", std::to_string(*scene.shared_bytes));
   arguments.add_changed("max-steps", scene.max_steps, default_max_steps);
 }
 
-void add_view(const View& view, Arguments& arguments) {
-  const View usual;
+void add_view(const View& view, const View& usual, Arguments& arguments) {
   arguments.add_named("stage", view.stage, usual.stage, stage_names);
   arguments.add_named("question", view.question, usual.question, question_names);
   arguments.add_named("labels", view.labels, usual.labels, label_names);
-  if (view.selected)
-    arguments.add(item_names[static_cast<std::size_t>(view.selected->kind)], std::to_string(view.selected->number));
+  arguments.add_named("elements", view.element_labels, usual.element_labels, element_label_names);
+  if (view.flat != usual.flat) arguments.words.emplace_back(view.flat ? "--flat" : "--no-flat");
+  if (const std::optional<Item>& item = view.selected) {
+    arguments.add(
+        item_names[static_cast<std::size_t>(item->kind)],
+        item->array.empty() ? std::to_string(item->number) : fmt::format("{}[{}]", item->array, item->number));
+  }
   arguments.add_changed("yaw", view.orbit.yaw, usual.orbit.yaw);
   arguments.add_changed("pitch", view.orbit.pitch, usual.orbit.pitch);
   arguments.add_changed("pull-apart", view.orbit.pulled_apart, usual.orbit.pulled_apart);
@@ -69,8 +73,9 @@ std::vector<std::string> arguments_for(const Document& document) {
     throw Error("This kernel is not a lesson's, so a command cannot name it. Save the scene, and give that.");
   if (document.pinned) throw Error("A command cannot hold a comparison. Save the scene, and give that.");
   Arguments arguments{{document.scene.lesson}};
-  add_launch(document.scene, arguments);
-  add_view(document.view, arguments);
+  const Document lesson = load_document(document.scene.lesson);
+  add_launch(document.scene, lesson.scene, arguments);
+  add_view(document.view, lesson.view, arguments);
   const FigureStyle& style = document.figure;
   const FigureStyle usual;
   arguments.add_named("theme", style.theme, usual.theme, theme_names);

@@ -19,6 +19,7 @@ enum class Preset : std::uint8_t { slide, page, column };
 inline constexpr std::array<std::string_view, 3> theme_names = {"light", "dark", "print"};
 inline constexpr std::array<std::string_view, 3> preset_names = {"slide", "page", "column"};
 inline constexpr std::array<std::string_view, 3> label_names = {"index", "threadIdx", "blockIdx"};
+inline constexpr std::array<std::string_view, 3> element_label_names = {"index", "value", "thread"};
 inline constexpr std::array<std::string_view, 3> camera_names = {"threads", "data", "volume"};
 inline constexpr std::array<std::string_view, 2> item_names = {"thread", "element"};
 inline constexpr std::array<std::string_view, 6> stage_names = {"data",    "blocks", "threads",
@@ -77,11 +78,32 @@ struct Slide {
   bool operator==(const Slide&) const = default;
 };
 
+/// A change to try, one click away.
+struct Experiment {
+  std::string label;
+  /// What to notice then.
+  std::string notice;
+  Slide slide;
+
+  bool operator==(const Experiment&) const = default;
+};
+
+/// What makes a scene a lesson. None of it goes on a figure.
+struct Guide {
+  /// Its heading in the gallery.
+  std::string group;
+  std::string notice;
+  std::vector<Experiment> experiments;
+
+  bool operator==(const Guide&) const = default;
+};
+
 /// What a scene file holds: all that it takes to see the same picture again.
 struct Document : Slide {
   FigureStyle figure;
   /// The steps of a lecture, if it is one.
   std::vector<Slide> lecture;
+  Guide guide;
   bool operator==(const Document&) const = default;
 
   Slide& slide() { return *this; }

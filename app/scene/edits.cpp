@@ -9,8 +9,6 @@
 namespace gridscope {
 namespace {
 
-constexpr Count full_block = 1024;
-
 /// The same number of threads, as near a square or a cube as its factors allow.
 Shape refolded(Count threads, int rank) {
   Shape shape{.rank = rank};
@@ -27,7 +25,7 @@ Shape refolded(Count threads, int rank) {
 /// Keeps the way that the grid is chosen through a change of shape.
 Scene reshaped(const Scene& before, Scene after) {
   if (const std::string_view lesson = lesson_for(after.data.rank, after.block.rank, after.grid.rank);
-      !after.lesson.empty() && lesson != after.lesson) {
+      follows_axes(after) && lesson != after.lesson) {
     const Scene launch = std::move(after);
     after = with_lesson(before, lesson);
     after.data = launch.data;
@@ -49,18 +47,19 @@ Scene with_lesson(const Scene& scene, std::string_view lesson) {
 
 Scene with_data_rank(const Scene& scene, int rank) {
   const Scene example = with_lesson(scene, lesson_for(rank, rank, rank));
-  // A kernel of the user's own stays.
+  // Any other kernel stays.
   return reshaped(scene,
-                  scene.lesson.empty() ? with_sizes(scene, {example.data, example.block, example.grid}) : example);
+                  follows_axes(scene) ? example : with_sizes(scene, {example.data, example.block, example.grid}));
 }
 
 Scene with_block_rank(const Scene& scene, int rank) {
   Scene changed = scene;
   changed.block.rank = rank;
-  if (scene.data.rank == 1) changed.block = refolded(std::clamp<Count>(scene.block.size.volume(), 1, full_block), rank);
+  if (scene.data.rank == 1)
+    changed.block = refolded(std::clamp<Count>(scene.block.size.volume(), 1, max_block_size), rank);
   for (int axis = 1; axis < axes && scene.data.rank > 1; ++axis) {
     const bool added =
-        axis >= scene.block.rank && axis < scene.data.rank && changed.block.size.volume() <= full_block / 4;
+        axis >= scene.block.rank && axis < scene.data.rank && changed.block.size.volume() <= max_block_size / 4;
     changed.block.size[axis] = axis >= rank ? 1 : added ? 4 : scene.block.size[axis];
   }
   return reshaped(scene, std::move(changed));
@@ -108,7 +107,7 @@ std::vector<Count> slider_stops(Count limit) {
     for (const Count tenths : {10, 12, 15, 20, 25, 30, 40, 50, 60, 70, 80, 90}) stops.insert(tenths * decade);
   }
   // Whole warps, for a block.
-  for (Count value = 32; limit == full_block && value < limit; value += value < 256 ? 32 : 128) stops.insert(value);
+  for (Count value = 32; limit == max_block_size && value < limit; value += value < 256 ? 32 : 128) stops.insert(value);
   return {stops.begin(), stops.upper_bound(limit)};
 }
 

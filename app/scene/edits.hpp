@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "app/base/limits.hpp"
 #include "app/scene/grid_formulas.hpp"
 #include "app/scene/scene.hpp"
 
@@ -26,7 +27,7 @@ std::optional<GridFormula> formula_of(const Scene& scene);
 GridChoice next_rounding(const Scene& scene);
 
 /// For data of one, two and three axes: about the most that fits the limit on elements.
-constexpr Count data_slider_limit(int rank) { return rank == 1 ? Count{1} << 26 : rank == 2 ? 8192 : 400; }
+constexpr Count data_slider_limit(int rank) { return rank == 1 ? max_elements : rank == 2 ? 8192 : 400; }
 
 /// The round values that a slider from 1 to `limit` snaps to: every small number, then about
 /// ten in each decade, and the powers of two.

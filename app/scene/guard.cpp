@@ -28,8 +28,7 @@ std::string unwrapped(std::string_view source, int first, int last) {
 
 }  // namespace
 
-std::string source_to_run(const Scene& scene) {
-  if (scene.guarded) return scene.source;
+std::optional<std::string> without_guard(const Scene& scene) {
   const std::vector<std::string_view> lines = lines_of(scene.source);
   const std::vector<CppToken> tokens = cpp_tokens_without_comments(scene.source);
   const std::string head = fmt::format("if ({})", scene.guard);
@@ -43,7 +42,13 @@ std::string source_to_run(const Scene& scene) {
       return unwrapped(scene.source, line, tokens[*close].line);
     }
   }
-  throw Error("This kernel has no boundary check that can be switched off.");
+  return std::nullopt;
+}
+
+std::string source_to_run(const Scene& scene) {
+  std::optional<std::string> source = scene.guarded ? scene.source : without_guard(scene);
+  if (!source) throw Error("This kernel has no boundary check that can be switched off.");
+  return std::move(*source);
 }
 
 }  // namespace gridscope

@@ -5,6 +5,10 @@ namespace gridscope {
 bool History::record(const Document& document) {
   constexpr std::size_t most_states = 1000;
   if (position_ > 0 && states_[position_ - 1] == document) return false;
+  // Sizes that were left open, and then chosen, are one change.
+  if (position_ > 0 && (states_[position_ - 1].scene.open_block || states_[position_ - 1].scene.open_data) &&
+      states_[position_ - 1].scene.source == document.scene.source)
+    --position_;
   states_.resize(position_);
   states_.push_back(document);
   if (states_.size() > most_states) states_.pop_front();

@@ -10,6 +10,7 @@ namespace {
 
 constexpr const char* work_file = "last.toml";
 constexpr const char* recent_file = "recent.txt";
+constexpr const char* folder_file = "folder.txt";
 constexpr std::size_t most_recent = 6;
 
 void keep(const char* name, std::string_view contents) {
@@ -40,6 +41,16 @@ std::vector<std::filesystem::path> recent_files() {
     return {};
   }
 }
+
+std::optional<std::filesystem::path> last_folder() {
+  try {
+    return read_file(state_folder() / folder_file);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+void keep_folder(const std::filesystem::path& folder) { keep(folder_file, std::filesystem::absolute(folder).string()); }
 
 void add_recent_file(const std::filesystem::path& file) {
   const std::filesystem::path newest = std::filesystem::absolute(file).lexically_normal();

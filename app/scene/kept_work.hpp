@@ -14,6 +14,10 @@ namespace gridscope {
 std::optional<Document> last_work();
 void keep_work(const Document& document);
 
+/// The folder of scenes that the gallery last showed.
+std::optional<std::filesystem::path> last_folder();
+void keep_folder(const std::filesystem::path& folder);
+
 /// The newest first.
 std::vector<std::filesystem::path> recent_files();
 void add_recent_file(const std::filesystem::path& file);

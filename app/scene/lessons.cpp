@@ -1,29 +1,83 @@
 #include "app/scene/lessons.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
 #include "app/platform/files.hpp"
+#include "app/platform/text_file.hpp"
 #include "app/scene/edits.hpp"
 #include "app/scene/scene_file.hpp"
 
 namespace gridscope {
 
-Document load_lecture() {
-  const std::filesystem::path file = resource_path(fmt::format("lessons/{}.toml", lecture_name));
-  return read_scene(read_file(file), file.string());
-}
+namespace fs = std::filesystem;
 
-Scene load_lesson(std::string_view name) {
-  if (std::ranges::count(lesson_names, name) == 0) {
+Document load_document(std::string_view name) {
+  std::string stem(name);
+  std::ranges::transform(stem, stem.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  if (stem != lecture_name && std::ranges::count(lesson_names, stem) == 0) {
     throw Error("There is no lesson called '{}'. The lessons are {}.", name,
                 listed({lesson_names.begin(), lesson_names.end()}));
   }
-  const Scene kernel{.lesson = std::string(name),
-                     .source = read_file(resource_path(fmt::format("kernels/{}.cu", name)))};
-  const std::filesystem::path file = resource_path(fmt::format("lessons/{}.toml", name));
-  return read_scene(read_file(file), file.string(), kernel).scene;
+  const fs::path kernel = resource_path(fmt::format("kernels/{}.cu", stem));
+  const fs::path file = resource_path(fmt::format("lessons/{}.toml", stem));
+  return read_scene(
+      read_file(file), file.string(),
+      fs::exists(kernel) ? std::optional(Scene{.lesson = stem, .source = read_file(kernel)}) : std::nullopt);
+}
+
+Scene load_lesson(std::string_view name) { return load_document(name).scene; }
+
+std::vector<Lesson> built_in_lessons() {
+  std::vector<Lesson> lessons;
+  lessons.reserve(lesson_names.size() + 1);
+  for (const std::string_view name : lesson_names) lessons.push_back({std::string(name), load_document(name)});
+  lessons.push_back({std::string(lecture_name), load_document(lecture_name)});
+  return lessons;
+}
+
+std::vector<Lesson> lessons_in(const fs::path& folder) {
+  std::error_code failure;
+  std::vector<fs::path> files(fs::directory_iterator(folder, failure), fs::directory_iterator{});
+  if (failure) throw Error("Cannot read the folder {}: {}.", folder.string(), failure.message());
+  std::erase_if(files, [](const fs::path& file) {
+    return (ending_of(file) != ".toml" && ending_of(file) != ".cu") || file.filename().string().starts_with('.');
+  });
+  if (files.empty()) throw Error("The folder {} has no .toml scene and no .cu file.", folder.string());
+  std::ranges::sort(files);
+  std::vector<Lesson> lessons;
+  for (const fs::path& file : files) {
+    Lesson lesson{file.string()};
+    try {
+      lesson.document =
+          ending_of(file) == ".cu" ? document_of_source(file) : read_scene(read_file(file), file.string());
+    } catch (const Error& error) {
+      lesson.document.scene.title = file.filename().string();
+      lesson.problem = error.what();
+    }
+    std::string& group = lesson.document.guide.group;
+    if (group.empty()) group = fs::weakly_canonical(folder / "x").parent_path().filename().string();
+    const auto last_of_group = std::find_if(lessons.rbegin(), lessons.rend(),
+                                            [&](const Lesson& each) { return each.document.guide.group == group; });
+    lessons.insert(last_of_group == lessons.rend() ? lessons.end() : last_of_group.base(), std::move(lesson));
+  }
+  return lessons;
+}
+
+bool is_source_file(const fs::path& file) { return ending_of(file) == ".cu" || ending_of(file) == ".cuh"; }
+
+Document document_of_source(const fs::path& file) {
+  Document document;
+  document.scene = {
+      .title = file.filename().string(), .source = read_text_file(file), .open_data = true, .open_block = true};
+  document.view.element_labels = ElementLabels::value;
+  return document;
+}
+
+bool follows_axes(const Scene& scene) {
+  return scene.lesson == "vector" || scene.lesson == "image" || scene.lesson == "volume" || scene.lesson == "flat";
 }
 
 std::string_view lesson_for(int data_rank, int block_rank, int grid_rank) {
@@ -38,11 +92,12 @@ Scene with_sizes(Scene scene, const Sizes& sizes) {
   scene.data = sizes.data.value_or(scene.data);
   scene.block = sizes.block.value_or(scene.block);
   scene.grid = sizes.grid.value_or(scene.grid);
+  scene.open_data = scene.open_data && !sizes.data;
+  scene.open_block = scene.open_block && !sizes.block;
   return scene;
 }
 
 Scene scene_for(const Sizes& sizes) {
-  constexpr std::array<Shape, axes> usual_blocks = {{{{256}, 1}, {{16, 16}, 2}, {{4, 4, 4}, 3}}};
   const int rank = sizes.data.value_or(Shape()).rank;
   const Shape block = sizes.block.value_or(usual_blocks[rank - 1]);
   return with_sizes(load_lesson(lesson_for(rank, block.rank, sizes.grid.value_or(GridChoice()).rank)),

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,9 @@ enum class EngineChoice : std::uint8_t { automatic, gpu, cpu };
 /// How often a thread may go round loops. 64 endless threads use it up in a few seconds on either engine.
 inline constexpr Count default_max_steps = Count{1} << 22;
 
+/// In place of an array's contents: its pointer is to host memory.
+inline constexpr std::string_view host_memory = "host";
+
 /// What the user chose. Nothing in it has been checked against CUDA's limits or the kernel.
 struct Scene {
   /// The name of the lesson that the kernel comes from.
@@ -38,7 +42,11 @@ struct Scene {
   Shape data;
   Shape block;
   GridChoice grid;
-  Count shared_bytes = 0;
+  /// Of dynamic shared memory. Empty for one element a thread, if the kernel declares any.
+  std::optional<Count> shared_bytes;
+  /// Whether the data and the block are stand-ins, to be chosen to suit the kernel once it is compiled.
+  bool open_data = false;
+  bool open_block = false;
 
   /// Overrides of what is assumed about the kernel's parameters, by name and as typed.
   std::map<std::string, std::string> scalars;

@@ -1,8 +1,10 @@
 #include <fmt/ranges.h>
 
+#include "app/base/words.hpp"
 #include "app/scene/lessons.hpp"
 #include "app/scene/scene_file.hpp"
 #include "app/scene/sizes.hpp"
+#include "app/scene/source_edits.hpp"
 #include "app/scene/toml_section.hpp"
 
 namespace gridscope {
@@ -19,7 +21,34 @@ auto sizes(TomlSection& section, std::string_view key, Parse parse) -> std::opti
   }
 }
 
-Scene read_launch(TomlSection& top, const std::optional<Scene>& base) {
+/// A file that has the source stands alone. Of the scene that it started from, only the sizes go on, and if that has
+/// the same kernel, its names.
+Scene with_stated_source(const Scene& start, std::string source) {
+  Scene scene{.title = std::string(own_kernel_title),
+              .source = std::move(source),
+              .data = start.data,
+              .block = start.block,
+              .grid = start.grid};
+  if (scene.source != start.source || start.lesson.empty()) return scene;
+  scene.lesson = start.lesson;
+  scene.title = start.title;
+  scene.guard = start.guard;
+  scene.guarded = start.guarded;
+  return scene;
+}
+
+void replace_in_source(TomlSection& kernel, Scene& scene) {
+  const std::vector<std::string> pairs = kernel.texts("replace").value_or(std::vector<std::string>());
+  if (pairs.size() % 2 != 0) kernel.fail("replace", "expected each old text to be followed by its new one.");
+  for (std::size_t i = 0; i < pairs.size(); i += 2) {
+    std::string source = scene.source;
+    const std::size_t at = source.find(pairs[i]);
+    if (at == std::string::npos) kernel.fail("replace", fmt::format("the source has no '{}'.", pairs[i]));
+    set_source(scene, source.replace(at, pairs[i].size(), pairs[i + 1]));
+  }
+}
+
+Scene read_launch(TomlSection& top, const std::optional<Scene>& base, std::int64_t format) {
   TomlSection launch = top.section("launch");
   const Sizes chosen{sizes(launch, "n", parse_shape), sizes(launch, "block", parse_shape),
                      sizes(launch, "grid", parse_grid)};
@@ -29,18 +58,20 @@ Scene read_launch(TomlSection& top, const std::optional<Scene>& base) {
   Scene scene = lesson < lesson_names.size() ? with_sizes(load_lesson(lesson_names[lesson]), chosen)
                 : base                       ? with_sizes(*base, chosen)
                                              : scene_for(chosen);
-
-  std::string source = scene.source;
-  kernel.read("source", source);
-  const bool own_kernel = kernel.find("source") != nullptr && (source != scene.source || scene.lesson.empty());
-  if (own_kernel)
-    scene = {.title = "Your kernel", .source = source, .data = scene.data, .block = scene.block, .grid = scene.grid};
+  if (kernel.find("source") != nullptr) {
+    std::string source;
+    kernel.read("source", source);
+    scene = with_stated_source(scene, std::move(source));
+    // Format 1 had no dynamic shared memory unless it said so.
+    if (format == 1 && scene.lesson.empty()) scene.shared_bytes = 0;
+  }
+  replace_in_source(kernel, scene);
   kernel.read("name", scene.kernel);
   kernel.read("guard", scene.guard);
   kernel.read("check", scene.guarded);
   kernel.finish();
 
-  launch.read("shared", scene.shared_bytes);
+  if (launch.find("shared") != nullptr) launch.read("shared", scene.shared_bytes.emplace());
   launch.read("max_steps", scene.max_steps);
   scene.index = launch.texts("index").value_or(scene.index);
   launch.read("set", scene.scalars);
@@ -62,6 +93,12 @@ void read_view(TomlSection section, View& view) {
     if (number >= 0 && view.selected) section.fail(key, "only a thread or an element can be selected, not both.");
     if (number >= 0) view.selected = {kind, number};
   }
+  std::string array;
+  section.read("array", array);
+  if (view.selected && view.selected->kind == Item::Kind::element) view.selected->array = array;
+  section.choose("elements", view.element_labels, element_label_names);
+  section.read("flat", view.flat);
+  section.read("ptx", view.ptx);
   section.read("yaw", view.orbit.yaw, -widest_yaw, widest_yaw);
   section.read("pitch", view.orbit.pitch, -steepest_pitch, steepest_pitch);
   section.read("pull_apart", view.orbit.pulled_apart, 0, 1);
@@ -78,16 +115,29 @@ void read_view(TomlSection section, View& view) {
   section.finish();
 }
 
-Slide read_slide(TomlSection& section, const std::optional<Scene>& base) {
-  Slide slide{read_launch(section, base)};
+Slide read_slide(TomlSection& section, const std::optional<Scene>& base, std::int64_t format, const View& view = {}) {
+  Slide slide{read_launch(section, base, format), view};
   section.read("note", slide.note);
   read_view(section.section("view"), slide.view);
   if (section.find("pinned") != nullptr) {
     TomlSection pinned = section.section("pinned");
-    slide.pinned = read_launch(pinned, slide.scene);
+    slide.pinned = read_launch(pinned, slide.scene, format);
     pinned.finish();
   }
   return slide;
+}
+
+void read_guide(TomlSection& top, Document& document, std::int64_t format) {
+  top.read("group", document.guide.group);
+  top.read("notice", document.guide.notice);
+  for (TomlSection& section : top.sections("experiment")) {
+    Experiment experiment{.slide = read_slide(section, document.scene, format, document.view.options())};
+    section.read("label", experiment.label);
+    if (experiment.label.empty()) section.fail("label", "an experiment needs a label for its button.");
+    section.read("notice", experiment.notice);
+    section.finish();
+    document.guide.experiments.push_back(std::move(experiment));
+  }
 }
 
 void read_figure(TomlSection section, FigureStyle& style) {
@@ -117,14 +167,15 @@ Document read_scene(std::string_view text, std::string_view file, const std::opt
              fmt::format("this scene is from a newer gridscope. It has format {}, and this one reads up to {}.", format,
                          scene_format));
   }
-  Document document{read_slide(top, base)};
+  Document document{read_slide(top, base, format)};
   for (TomlSection& step : top.sections("step")) {
     document.lecture.push_back(
-        read_slide(step, document.lecture.empty() ? document.scene : document.lecture.back().scene));
+        read_slide(step, document.lecture.empty() ? document.scene : document.lecture.back().scene, format));
     step.finish();
   }
   // A lecture with no launch of its own opens on its first step.
   if (!document.lecture.empty() && top.find("launch") == nullptr) document.slide() = document.lecture.front();
+  read_guide(top, document, format);
   read_figure(top.section("figure"), document.figure);
   top.finish();
   return document;

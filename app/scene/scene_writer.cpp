@@ -59,7 +59,7 @@ void write_launch(const Scene& scene, const std::string& prefix, std::string& te
   std::vector<std::string> grid = grid_parts(scene.grid);
   for (std::string& part : grid) part = std::to_string(as_count(part).value_or(-1)) == part ? part : in_quotes(part);
   launch.list("grid", grid);
-  launch.changed("shared", scene.shared_bytes, 0);
+  if (scene.shared_bytes) launch.raw("shared", *scene.shared_bytes);
   launch.changed("max_steps", scene.max_steps, default_max_steps);
   std::vector<std::string> index;
   std::ranges::transform(scene.index, std::back_inserter(index),
@@ -72,13 +72,18 @@ void write_launch(const Scene& scene, const std::string& prefix, std::string& te
   }
 }
 
-void write_view(const View& view, const std::string& prefix, std::string& text) {
-  const View usual;
+/// Only what differs from `usual`.
+void write_view(const View& view, const View& usual, const std::string& prefix, std::string& text) {
   Table table(text, prefix + "view");
   if (view.stage != usual.stage) table.text("stage", stage_names[static_cast<std::size_t>(view.stage)]);
   if (view.question != usual.question) table.text("question", question_names[static_cast<std::size_t>(view.question)]);
   if (view.labels != usual.labels) table.text("labels", label_names[static_cast<std::size_t>(view.labels)]);
   if (view.selected) table.raw(item_names[static_cast<std::size_t>(view.selected->kind)], view.selected->number);
+  if (view.selected) table.text("array", view.selected->array);
+  if (view.element_labels != usual.element_labels)
+    table.text("elements", element_label_names[static_cast<std::size_t>(view.element_labels)]);
+  table.changed("flat", view.flat, usual.flat);
+  table.changed("ptx", view.ptx, usual.ptx);
   table.changed("yaw", view.orbit.yaw, usual.orbit.yaw);
   table.changed("pitch", view.orbit.pitch, usual.orbit.pitch);
   table.changed("pull_apart", view.orbit.pulled_apart, usual.orbit.pulled_apart);
@@ -111,12 +116,12 @@ void write_kernel(const Scene& scene, const std::string& prefix, std::string& te
 }
 
 /// Into the table that is open at the end of `text`, whose name is `prefix`.
-void write_slide(const Slide& slide, const std::string& prefix, std::string& text) {
+void write_slide(const Slide& slide, const std::string& prefix, std::string& text, const View& usual = {}) {
   Table top(text, "");
   top.raw("title", in_quotes(slide.scene.title));
   top.text("note", slide.note);
   write_launch(slide.scene, prefix, text);
-  write_view(slide.view, prefix, text);
+  write_view(slide.view, usual, prefix, text);
   write_kernel(slide.scene, prefix, text);
   if (!slide.pinned) return;
   Table(text, prefix + "pinned").raw("title", in_quotes(slide.pinned->title));
@@ -128,11 +133,20 @@ void write_slide(const Slide& slide, const std::string& prefix, std::string& tex
 
 std::string scene_text(const Document& document) {
   std::string text = fmt::format("format = {}\n", scene_format);
+  Table top(text, "");
+  top.text("group", document.guide.group);
+  top.text("notice", document.guide.notice);
   write_slide(document, "", text);
   write_figure(document.figure, text);
   for (const Slide& step : document.lecture) {
     text += "\n[[step]]\n";
     write_slide(step, "step.", text);
+  }
+  for (const Experiment& experiment : document.guide.experiments) {
+    text += "\n[[experiment]]\n";
+    top.text("label", experiment.label);
+    top.text("notice", experiment.notice);
+    write_slide(experiment.slide, "experiment.", text, document.view.options());
   }
   return text;
 }

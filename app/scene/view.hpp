@@ -5,16 +5,19 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "app/base/geometry.hpp"
 
 namespace gridscope {
 
-/// A thread, or an element of the main array.
+/// A thread, or an element of an array. Those of a shared or constant array are numbered on from block to block.
 struct Item {
   enum class Kind : std::uint8_t { thread, element };
   Kind kind = Kind::thread;
   Count number = 0;
+  /// Empty for the main array.
+  std::string array;
   bool operator==(const Item&) const = default;
 };
 
@@ -44,6 +47,9 @@ struct Orbit {
 
 enum class Labels : std::uint8_t { global_index, thread_idx, block_idx };
 
+/// What is written on an element that has room for only one thing.
+enum class ElementLabels : std::uint8_t { index, value, thread };
+
 /// The choices of a layout that would flicker if they were made afresh at each step of a drag.
 struct Arrangement {
   /// Whether all threads make one line, which leaves more height to the diagram.
@@ -63,6 +69,11 @@ struct View {
   std::array<Camera, 3> cameras;
   Orbit orbit;
   Labels labels = Labels::global_index;
+  ElementLabels element_labels = ElementLabels::index;
+  /// Whether the main array is also shown as the line that it is in memory.
+  bool flat = false;
+  /// Whether the window shows the PTX beside the source.
+  bool ptx = false;
   std::optional<Item> selected;
   Stage stage = Stage::arrows;
   Question question = Question::none;
@@ -75,6 +86,8 @@ struct View {
                                      : question == Question::filtered ? Stage::indices
                                                                       : stage);
   }
+  /// The choices that hold from one launch of a kernel to another.
+  View options() const { return {.element_labels = element_labels, .flat = flat, .ptx = ptx}; }
   Camera& camera(CameraId id) { return cameras[static_cast<std::size_t>(id)]; }
   const Camera& camera(CameraId id) const { return cameras[static_cast<std::size_t>(id)]; }
   bool operator==(const View&) const = default;

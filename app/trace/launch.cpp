@@ -12,6 +12,11 @@ std::optional<std::size_t> Launch::array_in(record::Region region) const {
   return found == arrays.end() ? std::nullopt : std::optional<std::size_t>(found - arrays.begin());
 }
 
+std::optional<std::size_t> Launch::array_named(std::string_view name) const {
+  const auto found = std::ranges::find(arrays, name, &Array::name);
+  return found == arrays.end() ? std::nullopt : std::optional<std::size_t>(found - arrays.begin());
+}
+
 void add_symbols(const Code& code, Launch& launch) {
   for (const Symbol& symbol : code.symbols) {
     launch.arrays.push_back({.name = symbol.name,

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "app/base/dim3.hpp"
+#include "app/base/limits.hpp"
 #include "app/compile/program.hpp"
 #include "kernels/fill.hpp"
 
@@ -21,9 +23,15 @@ struct Array {
   record::Fill fill;
   /// If not empty, the contents, in place of `fill`.
   std::vector<std::byte> initial;
+  /// Whether its size is gridscope's guess, and not the user's word.
+  bool guessed = false;
+  /// False for local memory and the compiler's tables.
+  bool users = true;
 
   Count elements() const { return shape.size.volume(); }
   Count bytes() const { return saturating_product(elements(), element.bytes); }
+  /// Whether it is so large that only the parts that are touched may take up memory and time.
+  bool is_sparse() const { return bytes() > max_array_bytes; }
   /// The element that holds this address; outside the array if the address is.
   Count element_at(std::uint64_t address) const;
 };
@@ -43,6 +51,8 @@ struct Launch {
   std::vector<std::byte> arguments;
   /// The allocations, then the program's own symbols.
   std::vector<Array> arrays;
+  /// The parameters that point to host memory, by the region that their addresses are in.
+  std::map<record::Region, std::string> host_pointers;
   /// x first. Empty if no index is known.
   std::vector<IndexAxis> index;
   /// The variable that numbers a thread over all axes.
@@ -64,6 +74,7 @@ struct Launch {
 
   /// A position in `arrays`.
   std::optional<std::size_t> array_in(record::Region region) const;
+  std::optional<std::size_t> array_named(std::string_view name) const;
 };
 
 /// Adds the memory that the code itself declares to `launch.arrays`.

@@ -17,6 +17,13 @@ struct ArrayRecord {
   ZeroedArray<record::Mark> marks;
   /// After the launch, and only if the kernel wrote to the array. Only written elements are certain to be here.
   ZeroedArray<std::byte> contents;
+  /// For a sparse array, the ascending stretches outside which no element has a mark.
+  std::optional<std::vector<Bin>> touched;
+
+  /// Adds a stretch that starts no earlier than the last.
+  void note_touched(const Bin& elements);
+  /// The stretches of [begin, end) that may have marks.
+  std::vector<Bin> touched_within(Count begin, Count end) const;
 };
 
 /// How many places past the end of an array have marks.
@@ -47,6 +54,16 @@ struct Touch {
   bool performed;
   /// What was read or written.
   std::uint64_t bits;
+  /// How many barriers the thread had passed. Only `Trace::touches` sets it.
+  int interval = 0;
+
+  bool writes() const { return site.access != record::Access::read; }
+};
+
+/// A thread that touched an element or tried to, and its strongest access.
+struct Visitor {
+  Count thread;
+  record::Access access = record::Access::none;
 };
 
 /// A launch and what it did. Copies are cheap and share the record, which never changes.
@@ -65,11 +82,18 @@ struct Trace {
 
   bool has_detail(Count block) const;
   bool has_detail(const std::vector<Count>& blocks) const;
+  /// Whether the block has as much detail as running it alone would give.
+  bool has_all_detail(Count block) const;
+  /// Whether the detail holds all that every thread did.
+  bool detail_is_whole() const;
+  const Detail* fullest_detail(Count block) const;
   std::optional<ThreadDetail> detail_of(Count thread) const;
   /// Empty for an event that is no access to one of the launch's arrays.
   std::optional<Touch> touch_of(const record::Event& event) const;
-  /// The thread's accesses to one array, in order.
-  std::vector<Touch> touches(const ThreadDetail& thread, std::size_t array) const;
+  /// The thread's accesses to one array, or to all of the user's, in order.
+  std::vector<Touch> touches(const ThreadDetail& thread, std::optional<std::size_t> array = std::nullopt) const;
+  /// Among the threads with detail, or those of one block, ascending.
+  std::vector<Visitor> visitors_in_detail(std::size_t array, Count element, std::optional<Count> block = {}) const;
   /// Those threads with detail that wrote an element or tried to, ascending.
   std::vector<Count> writers_in_detail(std::size_t array, Count element) const;
 };

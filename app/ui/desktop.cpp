@@ -23,7 +23,7 @@ bool Desktop::start() {
   return started_;
 }
 
-void Desktop::ask_for_file(bool to_write, const std::filesystem::path& suggestion) {
+void Desktop::ask_for_file(Purpose purpose, const std::filesystem::path& suggestion) {
   using Owner = std::shared_ptr<Mailbox>;
   dialog_ = std::make_shared<Mailbox>();
   suggestion_ = suggestion.string();
@@ -34,7 +34,9 @@ void Desktop::ask_for_file(bool to_write, const std::filesystem::path& suggestio
   };
   void* const owner = std::make_unique<Owner>(dialog_).release();
   if (!start()) return deliver(owner, nullptr, 0);
-  if (to_write) return SDL_ShowSaveFileDialog(deliver, owner, nullptr, nullptr, 0, suggestion_.c_str());
+  if (purpose == Purpose::folder) return SDL_ShowOpenFolderDialog(deliver, owner, nullptr, suggestion_.c_str(), false);
+  if (purpose == Purpose::write)
+    return SDL_ShowSaveFileDialog(deliver, owner, nullptr, nullptr, 0, suggestion_.c_str());
   SDL_ShowOpenFileDialog(deliver, owner, nullptr, nullptr, 0, suggestion_.c_str(), false);
 }
 

@@ -23,7 +23,9 @@ class Desktop {
   Desktop(const Desktop&) = delete;
   Desktop& operator=(const Desktop&) = delete;
 
-  void ask_for_file(bool to_write, const std::filesystem::path& suggestion);
+  enum class Purpose : std::uint8_t { read, write, folder };
+
+  void ask_for_file(Purpose purpose, const std::filesystem::path& suggestion);
   /// Once, when the dialog has closed.
   std::optional<Answer> take_answer();
 

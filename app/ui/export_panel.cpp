@@ -43,7 +43,7 @@ void ExportPanel::preview(Widgets& widgets, const Workspace& workspace, const Bo
     picture_ = results.picture;
     pinned_ = workspace.pinned_picture;
     document_ = workspace.document();
-    page_ = lay_out_page(*picture_, listing_of(*results.scene, *results.plan), document_, widgets.fonts, pinned_.get());
+    page_ = lay_out_page(*picture_, listing_of(*results.plan), document_, widgets.fonts, pinned_.get());
   }
   const Box room = box.grown(-20);
   const double scale = std::min({room.width() / page_.size.x, room.height() / page_.size.y, 1.5});

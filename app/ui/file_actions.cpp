@@ -7,9 +7,13 @@
 #include "app/export/carried_scene.hpp"
 #include "app/pipeline/exporter.hpp"
 #include "app/platform/files.hpp"
+#include "app/platform/text_file.hpp"
 #include "app/scene/command_line.hpp"
+#include "app/scene/guard.hpp"
 #include "app/scene/kept_work.hpp"
+#include "app/scene/lessons.hpp"
 #include "app/scene/scene_file.hpp"
+#include "app/scene/source_edits.hpp"
 
 namespace gridscope::ui {
 namespace fs = std::filesystem;
@@ -26,8 +30,8 @@ fs::path with_ending(fs::path file, const char* ending) { return file.has_extens
 
 }  // namespace
 
-FileActions::FileActions(Workspace& workspace, EngineChoice engine, bool resume)
-    : workspace_(workspace), engine_(engine) {
+FileActions::FileActions(Workspace& workspace, EngineChoice engine, bool resume, std::function<void()> wake)
+    : workspace_(workspace), engine_(engine), wake_(std::move(wake)) {
   const Document asked = workspace.document();
   const std::optional<Document> last = last_work();
   if (resume) history_.record(asked);
@@ -38,6 +42,7 @@ FileActions::FileActions(Workspace& workspace, EngineChoice engine, bool resume)
   }
   history_.record(workspace.document());
   workspace.recent = recent_files();
+  workspace.folder = last_folder();
 }
 
 void FileActions::guarded(const std::function<void()>& action) {
@@ -60,6 +65,7 @@ void FileActions::update(Widgets& widgets, const Box& stage, bool at_rest) {
     if (changed) keep();
   });
   if (const std::optional<fs::path> file = std::exchange(workspace_.to_open, std::nullopt)) open(*file);
+  if (followed_ && followed_->take_change()) guarded([&] { take_followed(); });
   if (job_.valid() && job_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
     guarded([&] { job_.get()(); });
   desktop_.serve();
@@ -75,10 +81,23 @@ void FileActions::update(Widgets& widgets, const Box& stage, bool at_rest) {
   workspace_.can_redo = history_.can_redo();
 }
 
+void FileActions::follow(const fs::path& file) {
+  if (is_source_file(file)) followed_.emplace(fs::absolute(file), wake_);
+}
+
+void FileActions::take_followed() {
+  if (!followed_ || workspace_.scene.title != followed_->file().filename().string()) return;
+  std::string source = read_text_file(followed_->file());
+  // What was typed here meanwhile is one undo away.
+  history_.record(workspace_.document());
+  if (source != workspace_.scene.source) set_source(workspace_.scene, std::move(source));
+  workspace_.notice = {};
+}
+
 void FileActions::keep() {
   // A state folder that cannot be written is mentioned once.
   if (std::exchange(keeping_failed_, true)) return;
-  keep_work(workspace_.document());
+  keep_work(workspace_.document_as_run());
   keeping_failed_ = false;
 }
 
@@ -90,6 +109,7 @@ void FileActions::begin(Action action) {
   const fs::path own = workspace_.file.value_or(fs::current_path() /
                                                 (workspace_.scene.lesson.empty() ? "scene" : workspace_.scene.lesson));
   switch (action) {
+    case Action::open_folder:
     case Action::open: return ask_for_file(action, own.parent_path() / "");
     case Action::save:
       if (workspace_.file) return save(*workspace_.file);
@@ -98,7 +118,7 @@ void FileActions::begin(Action action) {
     case Action::export_figure: return ask_for_file(action, fs::path(own).replace_extension(workspace_.export_ending));
     case Action::copy_picture: return start_export({});
     case Action::copy_command: {
-      std::vector<std::string> words = arguments_for(workspace_.document());
+      std::vector<std::string> words = arguments_for(workspace_.document_as_run());
       words.insert(words.begin(), {"gridscope", "export"});
       words.insert(words.end(), {"-o", workspace_.scene.lesson + workspace_.export_ending});
       ImGui::SetClipboardText(shell_line(words).c_str());
@@ -120,7 +140,10 @@ void FileActions::ask_for_file(Action action, const fs::path& suggestion) {
   if (asked_for_) return;
   asked_for_ = action;
   suggestion_ = suggestion.string();
-  desktop_.ask_for_file(action != Action::open, suggestion);
+  desktop_.ask_for_file(action == Action::open          ? Desktop::Purpose::read
+                        : action == Action::open_folder ? Desktop::Purpose::folder
+                                                        : Desktop::Purpose::write,
+                        suggestion);
 }
 
 void FileActions::finish(Action action, const std::string& answer) {
@@ -128,7 +151,7 @@ void FileActions::finish(Action action, const std::string& answer) {
     workspace_.note = answer;
     return;
   }
-  if (action == Action::open) return open(typed_path(answer));
+  if (action == Action::open || action == Action::open_folder) return open(typed_path(answer));
   const fs::path file =
       with_ending(typed_path(answer), action == Action::save_as ? ".toml" : workspace_.export_ending.c_str());
   if (std::error_code unknown;
@@ -144,10 +167,11 @@ void FileActions::prompt(Widgets& widgets, const Box& stage) {
   if (!asked_for_ || !typed_) return;
   const Action action = *asked_for_;
   std::string text = *typed_;
-  const char* title = action == Action::open        ? "Open a scene"
-                      : action == Action::save_as   ? "Save the scene as"
-                      : action == Action::edit_note ? "The scene's note"
-                                                    : "Export to";
+  const char* title = action == Action::open          ? "Open a scene or a .cu file"
+                      : action == Action::open_folder ? "Show a folder of scenes"
+                      : action == Action::save_as     ? "Save the scene as"
+                      : action == Action::edit_note   ? "The scene's note"
+                                                      : "Export to";
   const std::optional<bool> confirmed =
       widgets.question(title, {stage.left + 40, stage.top + 130, stage.right - 40, stage.top + 260}, text);
   typed_ = text;
@@ -166,17 +190,26 @@ void FileActions::remember(const fs::path& file) {
 
 void FileActions::open(const fs::path& file) {
   guarded([&] {
+    if (fs::is_directory(file)) {
+      workspace_.folder = file;
+      workspace_.browsing = true;
+      if (!keeping_failed_) keep_folder(file);
+      return;
+    }
     const Document opened = open_document(file);
     history_.record(workspace_.document());
     workspace_.load(opened);
-    workspace_.notice = {"Opened " + file.string()};
+    workspace_.notice = {"Opened " + file.string() +
+                         (is_source_file(file) ? ". The picture follows it as it is saved." : "")};
+    follow(file);
     remember(file);
   });
 }
 
 void FileActions::save(const fs::path& file) {
-  if (ending_of(file) != ".toml") throw Error("A scene's name must end in .toml, and '{}' does not.", file.string());
-  write_file(file, scene_text(workspace_.document()));
+  if (ending_of(file) != ".toml" && !is_source_file(file))
+    throw Error("A scene's name must end in .toml, or for the source alone in .cu, and '{}' does not.", file.string());
+  write_file(file, is_source_file(file) ? source_to_run(workspace_.scene) : scene_text(workspace_.document_as_run()));
   workspace_.notice = {"Saved " + file.string()};
   remember(file);
 }
@@ -184,7 +217,7 @@ void FileActions::save(const fs::path& file) {
 void FileActions::start_export(const fs::path& file) {
   if (job_.valid()) throw Error("Another figure is still being made.");
   const Encoder encode = file.empty() ? png_of : encoder_for(file);
-  Document document = workspace_.document();
+  Document document = workspace_.document_as_run();
   // Outside the export panel, "the picture" is what the window shows.
   document.figure.zoomed = document.figure.zoomed || !workspace_.exporting;
   job_ =

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "app/platform/file_watch.hpp"
 #include "app/scene/history.hpp"
 #include "app/ui/desktop.hpp"
 #include "app/ui/widgets.hpp"
@@ -18,11 +19,13 @@ namespace gridscope::ui {
 class FileActions {
  public:
   /// With `resume`, the workspace takes up the last run's work; else that is one undo away.
-  FileActions(Workspace& workspace, EngineChoice engine, bool resume);
+  FileActions(Workspace& workspace, EngineChoice engine, bool resume, std::function<void()> wake);
 
   /// Once a frame. `at_rest` says that no drag or typing is under way, so that a change is a whole one.
   void update(Widgets& widgets, const Box& stage, bool at_rest);
   void open(const std::filesystem::path& file);
+  /// Takes the source from this file whenever it is saved, for as long as the scene is that file's.
+  void follow(const std::filesystem::path& file);
   /// Keeps a change that was still being typed.
   void close();
 
@@ -32,6 +35,7 @@ class FileActions {
 
  private:
   void keep();
+  void take_followed();
   void begin(Action action);
   void ask_for_file(Action action, const std::filesystem::path& suggestion);
   void finish(Action action, const std::string& answer);
@@ -45,6 +49,8 @@ class FileActions {
 
   Workspace& workspace_;
   EngineChoice engine_;
+  std::function<void()> wake_;
+  std::optional<FileWatch> followed_;
   History history_;
   Desktop desktop_;
   bool keeping_failed_ = false;

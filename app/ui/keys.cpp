@@ -5,6 +5,7 @@
 
 #include "app/figure/focus.hpp"
 #include "app/scene/edits.hpp"
+#include "app/ui/guide_panel.hpp"
 #include "app/ui/size_row.hpp"
 #include "app/ui/talk.hpp"
 
@@ -66,7 +67,9 @@ void switch_rank(Workspace& workspace, int which) {
 
 /// Closes the innermost thing that is open.
 void back_out(Workspace& workspace, int /*which*/) {
-  if (std::exchange(workspace.listing_keys, false) || std::exchange(workspace.exporting, false)) return;
+  if (std::exchange(workspace.listing_keys, false) || std::exchange(workspace.browsing, false) ||
+      std::exchange(workspace.exporting, false))
+    return;
   if (workspace.sweep) return end_sweep(workspace);
   if (!std::exchange(workspace.presenting, false)) workspace.view.selected.reset();
 }
@@ -81,6 +84,11 @@ const std::vector<Binding>& talk_keys() {
        "Step the lecture or the build-up",
        {ImGuiKey_PageUp, ImGuiKey_PageDown, ImGuiKey_Backspace, ImGuiKey_Space},
        [](Workspace& w, int which) { step_talk(w, sign(which)); }},
+      {"H", "The lessons", {ImGuiKey_H}, [](Workspace& w, int) { w.browsing = !w.browsing; }},
+      {",  .",
+       "Step through a lesson's experiments",
+       {ImGuiKey_Comma, ImGuiKey_Period},
+       [](Workspace& w, int which) { step_experiment(w, sign(which)); }},
       {"-  +",
        "Smaller or larger type, presenting",
        {ImGuiKey_Minus, ImGuiKey_Equal, ImGuiKey_KeypadSubtract, ImGuiKey_KeypadAdd, shift(ImGuiKey_Minus),
@@ -116,7 +124,7 @@ const std::vector<Binding>& talk_keys() {
       {"C", "Copy the picture", {ImGuiKey_C}, ask<Action::copy_picture>},
       {"Shift+C", "Copy as command", {shift(ImGuiKey_C)}, ask<Action::copy_command>},
       {"N", "Write the scene's note", {ImGuiKey_N}, ask<Action::edit_note>},
-      {"Ctrl+O", "Open a scene", {ctrl(ImGuiKey_O)}, ask<Action::open>},
+      {"Ctrl+O", "Open a scene or a .cu file", {ctrl(ImGuiKey_O)}, ask<Action::open>},
       {"Ctrl+S",
        "Save; with Shift, under a new name",
        {ctrl(ImGuiKey_S), ctrl(ImGuiKey_S) | ImGuiMod_Shift},
@@ -171,6 +179,11 @@ const std::vector<Binding>& picture_keys() {
        "Labels: index, threadIdx, blockIdx",
        {ImGuiKey_L},
        [](Workspace& w, int) { cycle(w.view.labels, label_names.size()); }},
+      {"Shift+L",
+       "On elements: index, value, thread",
+       {shift(ImGuiKey_L)},
+       [](Workspace& w, int) { cycle(w.view.element_labels, element_label_names.size()); }},
+      {"M", "Show a 2D array's flat memory", {ImGuiKey_M}, [](Workspace& w, int) { w.view.flat = !w.view.flat; }},
       {"Ctrl+arrows",
        "Orbit the volume",
        {ctrl(ImGuiKey_LeftArrow), ctrl(ImGuiKey_RightArrow), ctrl(ImGuiKey_DownArrow), ctrl(ImGuiKey_UpArrow)},
@@ -206,8 +219,9 @@ void handle_keys(Workspace& workspace) {
         const ImGuiKeyChord chord = binding.chords[which];
         const auto key = static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_);
         // A field has its own use for nearly every key.
-        const bool free =
-            !io.WantTextInput || chord == ctrl(ImGuiKey_S) || key == ImGuiKey_PageUp || key == ImGuiKey_PageDown;
+        const bool is_history = (chord & ImGuiMod_Ctrl) != 0 && (key == ImGuiKey_Z || key == ImGuiKey_Y);
+        const bool free = !io.WantTextInput || chord == ctrl(ImGuiKey_S) ||
+                          (workspace.editing ? is_history : key == ImGuiKey_PageUp || key == ImGuiKey_PageDown);
         if (free && io.KeyMods == (chord & ImGuiMod_Mask_) && ImGui::IsKeyPressed(key, binding.repeats))
           binding.act(workspace, which);
       }
@@ -217,7 +231,7 @@ void handle_keys(Workspace& workspace) {
 
 void show_keys(Widgets& widgets, const Box& box) {
   const Theme& theme = widgets.theme;
-  const Box card = Box::around(box.centre(), std::min(box.width() - 24, 1060.0), std::min(box.height() - 24, 540.0));
+  const Box card = Box::around(box.centre(), std::min(box.width() - 24, 1060.0), std::min(box.height() - 24, 580.0));
   // A window of its own, to lie over the sidebar's.
   ImGui::SetNextWindowPos(widgets.painter.pixels(box.origin()));
   ImGui::SetNextWindowSize(widgets.painter.pixels(box.size()));

@@ -3,16 +3,13 @@
 #include <iostream>
 
 #include "app/cli/options.hpp"
-#include "app/export/formats.hpp"
 #include "app/ui/window.hpp"
 
 int main(int argc, char** argv) {
   return gridscope::exit_status_of([&] {
     if (const auto options = gridscope::parse_options({argv + 1, argv + argc}, std::cout)) {
       const auto& [path, document] = options->documents.front();
-      const auto file =
-          gridscope::ending_of(path) == ".toml" ? std::optional(std::filesystem::absolute(path)) : std::nullopt;
-      gridscope::ui::run_window({document, options->engine, file, !options->chose_scene});
+      gridscope::ui::run_window({document, options->engine, path, !options->chose_scene, options->folder});
     }
     return gridscope::exit_ok;
   });

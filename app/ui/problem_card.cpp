@@ -7,7 +7,10 @@ namespace gridscope::ui {
 
 void problem_card(Widgets& widgets, Workspace& workspace, const Problem& problem, const Box& box) {
   const Theme& theme = widgets.theme;
-  widgets.painter.paint(Rect{.box = box, .fill = theme.paper.faded(0.7)});
+  // Half a line of source is no news to whoever is typing it, and the editor has the compiler's words.
+  const bool is_typing = workspace.editing && !problem.diagnostics.empty() && workspace.results.picture;
+  widgets.painter.paint(Rect{.box = box, .fill = theme.paper.faded(is_typing ? 0.4 : 0.7)});
+  if (is_typing) return;
   const Box card{box.left + 20, box.top + 10, box.right - 20, box.top + 112};
   widgets.painter.paint(Rect{card, theme.illegal.pale, {theme.illegal.strong, 1.5}, 10});
   Box text = card.grown(-13);
@@ -23,7 +26,7 @@ void problem_card(Widgets& widgets, Workspace& workspace, const Problem& problem
   }
   widgets.draw([&](Pen& pen) {
     text.top += pen.paragraph({{problem.title, Font::sans_bold, theme.illegal.strong}}, text, 23, 1) + 4;
-    pen.paragraph({{problem.sentence, Font::sans, theme.ink}}, text, 16, 2);
+    pen.paragraph({pen.shortened({problem.sentence, Font::sans, theme.ink}, 12, text.width() * 1.9)}, text, 16, 2);
   });
 }
 

@@ -6,7 +6,9 @@
 
 #include "app/figure/inspector.hpp"
 #include "app/figure/stages.hpp"
+#include "app/platform/files.hpp"
 #include "app/ui/file_menu.hpp"
+#include "app/ui/guide_panel.hpp"
 #include "app/ui/keys.hpp"
 #include "app/ui/problem_card.hpp"
 #include "app/ui/talk.hpp"
@@ -14,8 +16,7 @@
 namespace gridscope::ui {
 namespace {
 
-constexpr double sidebar_width = 430;
-constexpr double inspector_height = 164;
+constexpr double inspector_height = 172;
 constexpr double margin = 28;
 constexpr double seconds_until_slow = 0.25;
 
@@ -28,7 +29,7 @@ double unit_for(const ImVec2& window, const Workspace& workspace) {
 Workspace workspace_for(const Opening& opening) {
   Workspace workspace;
   workspace.load(opening.document);
-  workspace.file = opening.file;
+  if (ending_of(opening.origin) == ".toml") workspace.file = std::filesystem::absolute(opening.origin);
   return workspace;
 }
 
@@ -41,12 +42,20 @@ bool has_input() {
 
 Screen::Screen(const Opening& opening, std::function<void()> wake)
     : workspace_(workspace_for(opening)),
-      files_(workspace_, opening.engine, opening.resume),
+      files_(workspace_, opening.engine, opening.resume, wake),
+      gallery_(wake),
       engine_(opening.engine),
       wake_(std::move(wake)),
       asked_for_(workspace_.scene),
       pipeline_(engine_, wake_) {
   pipeline_.show(asked_for_);
+  files_.follow(opening.origin);
+  workspace_.to_open = opening.folder;
+}
+
+bool Screen::is_typing() const {
+  constexpr double pause = 0.5;
+  return workspace_.editing && ImGui::GetTime() - workspace_.typed_at < pause;
 }
 
 std::optional<Focus> Screen::focus() const {
@@ -75,8 +84,12 @@ void Screen::frame() {
                            ImGui::IsKeyPressed(ImGuiKey_PageDown);
   if (key_pressed || ImGui::IsMouseClicked(ImGuiMouseButton_Left)) workspace_.notice = {};
   if (!ImGui::IsPopupOpen("question")) handle_keys(workspace_);
-  const Box stage = presenting ? show_presenting(whole) : show_desk(whole);
-  files_.update(widgets_, stage, !ImGui::IsAnyItemActive() && !animating() && !workspace_.sweep);
+  const bool browsing = workspace_.browsing;
+  if (browsing || presenting || workspace_.exporting) workspace_.editing = false;
+  browsing ? gallery_.show(widgets_, workspace_, whole) : gallery_.close();
+  const Box stage = browsing ? whole : presenting ? show_presenting(whole) : show_desk(whole);
+  const bool busy = workspace_.editing ? is_typing() : ImGui::IsAnyItemActive();
+  files_.update(widgets_, stage, !busy && !animating() && !workspace_.sweep);
   show_notice(widgets_, workspace_, stage);
   if (workspace_.listing_keys) show_keys(widgets_, whole);
   ImGui::End();
@@ -86,8 +99,11 @@ void Screen::frame() {
 
 Box Screen::show_desk(const Box& whole) {
   Box stage = whole;
-  const Box side = stage.cut_left(sidebar_width);
+  const Box side = stage.cut_left(sidebar_.width(workspace_, whole.width()));
   const Box bar = stage.cut_top(bar_height);
+  workspace_.linked_line = 0;
+  if (workspace_.view.ptx && !workspace_.exporting)
+    ptx_panel_.show(widgets_, workspace_, stage.cut_left(ptx_panel_width));
   workspace_.exporting ? export_panel_.preview(widgets_, workspace_, stage) : show_picture(stage, inspector_height);
   if (const std::optional<Problem> problem = workspace_.problem()) problem_card(widgets_, workspace_, *problem, stage);
   toolbar_.show(widgets_, workspace_, bar, ImGui::GetTime() - settled_at_ > seconds_until_slow);
@@ -106,10 +122,11 @@ Box Screen::show_presenting(Box stage) {
   workspace_.exporting = false;
   const Box bar = stage.cut_bottom(42);
   Box picture = stage;
-  if (!workspace_.note.empty() || !workspace_.lecture.empty()) {
+  const std::string& words = workspace_.note.empty() ? current_notice(workspace_) : workspace_.note;
+  if (!words.empty() || !workspace_.lecture.empty()) {
     const Box line = picture.cut_bottom(36);
     widgets_.draw([&](Pen& pen) {
-      const Spans note = {{workspace_.note, Font::sans, pen.theme.ink}};
+      const Spans note = {{words, Font::sans, pen.theme.ink}};
       const bool fits = pen.size_to_fit(note, 19, line.width() - 2 * margin) >= 15;
       pen.paragraph(note, {line.left + margin, line.top + (fits ? 3 : -2), line.right - margin, line.bottom},
                     fits ? 19 : 14, fits ? 1 : 2);
@@ -117,7 +134,8 @@ Box Screen::show_presenting(Box stage) {
   }
   if (workspace_.figure.source) {
     const Box side = picture.cut_left(std::min(400.0, picture.width() * 0.4));
-    sidebar_.source(widgets_, workspace_, {side.left + 14, side.top + 16, side.right + 10, side.bottom - 8}, story_);
+    sidebar_.source.show_presenting(widgets_, workspace_,
+                                    {side.left + 14, side.top + 16, side.right + 10, side.bottom - 8}, story_);
   }
   const bool few_formulas =
       workspace_.scene.data.rank == 1 && workspace_.scene.block.rank == 1 && workspace_.scene.grid.rank == 1;
@@ -136,9 +154,11 @@ void Screen::show_picture(Box stage, double inspector_room) {
   if (const std::optional<Focus> shown = focus())
     story_ = staged(story_of(*workspace_.results.picture, *shown), workspace_.view);
   if (inspector.empty()) return;
+  painter_.paint(
+      Rect{.box = {inspector.left, inspector.top, inspector.right, inspector.top + 1}, .fill = widgets_.theme.rule});
+  Box inside{inspector.left + margin, inspector.top + 12, inspector.right - margin, inspector.bottom - 12};
+  if (!workspace_.sweep && !workspace_.presenting) outcome_panel_.show(widgets_, workspace_, inside);
   widgets_.draw([&](Pen& pen) {
-    pen.add(Rect{.box = {inspector.left, inspector.top, inspector.right, inspector.top + 1}, .fill = pen.theme.rule});
-    const Box inside{inspector.left + margin, inspector.top + 12, inspector.right - margin, inspector.bottom - 12};
     workspace_.sweep ? draw_sweep_plot(pen, workspace_.sweep->plot(), inside) : draw_inspector(pen, story_, inside);
   });
 }
@@ -146,6 +166,12 @@ void Screen::show_picture(Box stage, double inspector_room) {
 void Screen::take_results() {
   workspace_.results = pipeline_.poll();
   keep_picture_while_typing();
+  const Results& results = workspace_.results;
+  if ((workspace_.scene.open_data || workspace_.scene.open_block) && results.plan && results.scene == workspace_.scene)
+    workspace_.scene = results.plan->scene;
+  if (results.plan && std::exchange(replaced_, results.plan->program->replaced) != results.plan->program->replaced &&
+      !replaced_.empty())
+    workspace_.notice = {replaced_};
   if (workspace_.results.settled || workspace_.sweep) settled_at_ = ImGui::GetTime();
   if (workspace_.sweep && !workspace_.sweep->follows(workspace_.scene)) workspace_.sweep.reset();
   if (workspace_.sweep) workspace_.sweep->advance(workspace_.scene, workspace_.results, ImGui::GetTime());
@@ -189,6 +215,7 @@ void Screen::ask_pipeline() {
     std::vector<Count> blocks =
         workspace_.exporting ? export_panel_.page().wanted_blocks : canvas_.layout().wanted_blocks;
     if (shown->thread) blocks.push_back(picture.launch().block_of(*shown->thread));
+    if (shown->thread) pipeline_.want_all_detail(picture, blocks.back());
     pipeline_.want_detail(picture, std::move(blocks));
   }
   workspace_.results.settled = workspace_.results.settled && pipeline_.poll().settled;

@@ -7,6 +7,9 @@
 #include "app/ui/canvas.hpp"
 #include "app/ui/export_panel.hpp"
 #include "app/ui/file_actions.hpp"
+#include "app/ui/gallery.hpp"
+#include "app/ui/outcome_panel.hpp"
+#include "app/ui/ptx_panel.hpp"
 #include "app/ui/sidebar.hpp"
 #include "app/ui/toolbar.hpp"
 #include "app/ui/window.hpp"
@@ -28,7 +31,7 @@ class Screen {
   /// Whether the next frame is wanted at once, or soon; if neither, only an event can change anything.
   bool animating() const { return !workspace_.exporting && canvas_.moving(); }
   bool working() const {
-    return !workspace_.results.settled || !pinned_settled_ || files_.working() ||
+    return !workspace_.results.settled || !pinned_settled_ || files_.working() || gallery_.working() || is_typing() ||
            (workspace_.sweep && workspace_.sweep->playing());
   }
   bool presenting() const { return workspace_.presenting; }
@@ -43,6 +46,8 @@ class Screen {
  private:
   /// Typing 2000 passes through 200, but the last good picture that the user meant is the one from before.
   void keep_picture_while_typing();
+  /// Whether the last keystroke in the editor is so recent that the next belongs to the same change.
+  bool is_typing() const;
   /// These two return the area of the picture.
   Box show_desk(const Box& whole);
   Box show_presenting(Box stage);
@@ -60,8 +65,13 @@ class Screen {
   ExportPanel export_panel_;
   Sidebar sidebar_;
   Toolbar toolbar_;
+  PtxPanel ptx_panel_;
+  OutcomePanel outcome_panel_;
+  Gallery gallery_;
   Canvas canvas_;
   Story story_;
+  /// The last word on typographic characters in the source.
+  std::string replaced_;
   std::shared_ptr<const Picture> before_typing_;
 
   EngineChoice engine_;

@@ -38,11 +38,16 @@ std::string Screen::state() const {
                 {"status", toolbar_.status()},
                 {"problem", workspace_.problem().value_or(Problem()).sentence},
                 {"notice", workspace_.notice.text},
+                {"source", workspace_.scene.source},
+                {"linked_line", workspace_.linked_line},
                 {"title", story_.title},
                 {"verdict", text_of(story_.verdict)},
                 {"formulas", Json::array()},
                 {"zoom", workspace_.view.camera(CameraId::threads).zoom},
                 {"yaw", workspace_.view.orbit.yaw}};
+  if (const Finding* finding = outcome_panel_.finding(workspace_))
+    state["finding"] = {
+        {"kind", finding->kind}, {"cause", finding->cause}, {"fix", finding->fix ? finding->fix->title : ""}};
   if (workspace_.sweep) {
     for (const Point& point : workspace_.sweep->plot().points) state["sweep"].push_back({point.x, point.y});
   }
@@ -57,6 +62,7 @@ std::string Screen::state() const {
     state["grid"] = json_of(results.picture->launch().grid.size);
     state["headline"] =
         text_of(staged_headline(*results.picture, workspace_.pinned_picture.get(), workspace_.view).title);
+    state["kernel"] = results.picture->trace.program->name;
     state["elements"] = shown->elements;
     if (shown->thread) state["thread_at"] = places_of({Item::Kind::thread, *shown->thread}, canvas_.layout(), painter_);
     if (!shown->elements.empty())

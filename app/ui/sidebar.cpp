@@ -1,20 +1,33 @@
 #include "app/ui/sidebar.hpp"
 
-#include "app/figure/listing.hpp"
-#include "app/scene/edits.hpp"
-#include "app/scene/lessons.hpp"
+#include <imgui.h>
+
+#include <algorithm>
+
+#include "app/base/words.hpp"
 #include "app/ui/file_menu.hpp"
+#include "app/ui/guide_panel.hpp"
 #include "app/ui/launch_controls.hpp"
+#include "app/ui/ptx_panel.hpp"
 
 namespace gridscope::ui {
 namespace {
 
 constexpr double margin = 18;
+constexpr double usual_width = 430;
 
 }  // namespace
 
-Sidebar::Sidebar() {
-  for (const std::string_view name : lesson_names) titles_.push_back(load_lesson(name).title);
+double Sidebar::width(const Workspace& workspace, double window_width) {
+  constexpr double narrowest_stage = 940;
+  if (!workspace.editing || workspace.scene.open_block) {
+    longest_line_ = 0;
+    for (const std::string_view line : lines_of(workspace.scene.source))
+      longest_line_ = std::max(longest_line_, line.size());
+  }
+  const double wanted = longest_line_ <= 48 ? usual_width : longest_line_ <= 60 ? 560 : 660;
+  return std::max(std::min(wanted, window_width - narrowest_stage - (workspace.view.ptx ? ptx_panel_width : 0)),
+                  usual_width);
 }
 
 void Sidebar::show(Widgets& widgets, Workspace& workspace, const Box& box, const Story& story) {
@@ -29,59 +42,26 @@ void Sidebar::show(Widgets& widgets, Workspace& workspace, const Box& box, const
   row.right -= 8;
   file_menu(widgets, workspace, row.cut_right(68));
   row.right -= 8;
-  lesson_menu(widgets, workspace, row);
+  if (widgets.opener("lesson", row, {workspace.scene.title, Font::sans, widgets.theme.ink})) workspace.browsing = true;
+  widgets.tooltip("All lessons.  Key: H");
   if (workspace.exporting) return;
 
   ImGui::SetCursorScreenPos(painter.pixels(rest.origin()));
   ImGui::BeginChild("launch", painter.pixels(rest.size()));
   const double scrolled = painter.units({0, ImGui::GetScrollY()}).y;
   rest = {rest.left + margin, rest.top + 12 - scrolled, rest.right - margin, rest.bottom - 12 - scrolled};
+  guide_panel(widgets, workspace, rest);
   launch_controls(widgets, workspace, rest);
   if (!workspace.note.empty()) {
     widgets.draw([&](Pen& pen) {
       rest.top += pen.paragraph({{workspace.note, Font::sans, pen.theme.muted}}, rest, 14, 12) + 4;
     });
   }
-  source(widgets, workspace, {rest.left - 7, rest.top + 6, rest.right + 7, rest.bottom}, story);
+  rest.top += 5;
+  source.show(widgets, workspace, rest, story);
+  ImGui::SetCursorScreenPos(painter.pixels(rest.origin()));
+  ImGui::Dummy({1, painter.pixels(6)});
   ImGui::EndChild();
-}
-
-void Sidebar::lesson_menu(Widgets& widgets, Workspace& workspace, const Box& box) {
-  std::vector<MenuItem> items;
-  items.reserve(titles_.size());
-  for (const std::string& title : titles_) items.push_back({{title, Font::sans, widgets.theme.ink}});
-  items.push_back({{"Lecture: week one", Font::sans, widgets.theme.ink}});
-  const auto current = static_cast<int>(std::ranges::find(lesson_names, workspace.scene.lesson) - lesson_names.begin());
-  if (const auto chosen = widgets.menu("lesson", box, {workspace.scene.title, Font::sans, widgets.theme.ink}, items,
-                                       current < std::ssize(lesson_names) ? current : -1)) {
-    if (*chosen == std::ssize(lesson_names)) {
-      workspace.load(load_lecture());
-      workspace.notice = {"PageDown steps through the lecture, and F5 presents it."};
-    } else {
-      workspace.load({{with_lesson(workspace.scene, lesson_names[*chosen])}, workspace.figure});
-    }
-  }
-}
-
-void Sidebar::source(Widgets& widgets, const Workspace& workspace, const Box& box, const Story& story) {
-  const Results& results = workspace.results;
-  if (results.scene && results.plan) listing_ = listing_of(*results.scene, *results.plan);
-  if (listing_.text.empty()) return;
-  Listing shown = listing_;
-  if (!results.problem) shown.notes.insert(story.notes.begin(), story.notes.end());
-  Box card;
-  widgets.draw([&](Pen& pen) { card = draw_listing(pen, shown, box); });
-  if (!results.plan)
-    widgets.painter.paint(Rect{.box = card.grown(-1), .fill = widgets.theme.paper.faded(0.6), .radius = 8});
-
-  // The first line of a kernel is its signature, which has no note to cover.
-  const Box button{card.right - 62, card.top + 6, card.right - 6, card.top + 29};
-  const bool clicked = widgets.button("copy", button, copied_ ? "Copied" : "Copy");
-  if (clicked) ImGui::SetClipboardText(listing_.text.c_str());
-  copied_ = clicked || (copied_ && ImGui::IsItemHovered());
-  widgets.tooltip("Copy the kernel and its launch");
-  ImGui::SetCursorScreenPos(widgets.painter.pixels(Point{card.left, card.bottom}));
-  ImGui::Dummy({1, widgets.painter.pixels(6)});
 }
 
 }  // namespace gridscope::ui

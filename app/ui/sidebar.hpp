@@ -1,30 +1,23 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "app/analysis/launch_code.hpp"
-#include "app/ui/widgets.hpp"
-#include "app/ui/workspace.hpp"
+#include "app/analysis/story.hpp"
+#include "app/ui/source_panel.hpp"
 
 namespace gridscope::ui {
 
 inline constexpr double bar_height = 52;
 
-/// The choice of kernel, the launch, and the source with the values of the thread in focus.
+/// The lesson, the launch, and the source with the values of the thread in focus.
 class Sidebar {
  public:
-  Sidebar();
   void show(Widgets& widgets, Workspace& workspace, const Box& box, const Story& story);
-  void source(Widgets& widgets, const Workspace& workspace, const Box& box, const Story& story);
+  /// Wider for source with long lines, but never while it is being typed in, and only as far as the picture can spare.
+  double width(const Workspace& workspace, double window_width);
+
+  SourcePanel source;
 
  private:
-  void lesson_menu(Widgets& widgets, Workspace& workspace, const Box& box);
-
-  std::vector<std::string> titles_;
-  /// The last that there was, so that a half-typed expression does not take the source away.
-  Listing listing_;
-  bool copied_ = false;
+  std::size_t longest_line_ = 0;
 };
 
 }  // namespace gridscope::ui

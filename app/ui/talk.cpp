@@ -29,7 +29,8 @@ void end_sweep(Workspace& workspace) {
 }
 
 void toggle_pin(Workspace& workspace) {
-  workspace.pinned = workspace.pinned || workspace.problem() ? std::nullopt : std::optional(workspace.scene);
+  workspace.pinned =
+      workspace.pinned || workspace.problem() ? std::nullopt : std::optional(workspace.document_as_run().scene);
 }
 
 void lectern_bar(Widgets& widgets, Workspace& workspace, Box box) {

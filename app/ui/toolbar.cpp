@@ -8,10 +8,25 @@
 namespace gridscope::ui {
 namespace {
 
-void label_switch(Widgets& widgets, Workspace& workspace, const Box& box) {
-  const std::vector<std::string> names(label_names.begin(), label_names.end());
-  if (const auto chosen = widgets.segments("labels", box, names, static_cast<int>(workspace.view.labels))) {
-    workspace.view.labels = static_cast<Labels>(*chosen);
+void label_menu(Widgets& widgets, View& view, const Box& box) {
+  std::vector<MenuItem> items;
+  const auto add = [&](std::string text, bool on) {
+    items.push_back({{std::move(text), Font::sans, widgets.theme.ink}, on ? "•" : ""});
+  };
+  constexpr auto thread_choices = static_cast<int>(label_names.size());
+  constexpr auto element_choices = static_cast<int>(element_label_names.size());
+  for (int i = 0; i < thread_choices; ++i)
+    add(fmt::format("Threads: {}", label_names[i]), i == static_cast<int>(view.labels));
+  for (int i = 0; i < element_choices; ++i)
+    add(fmt::format("Elements: {}", element_label_names[i]), i == static_cast<int>(view.element_labels));
+  add("A 2D array's flat memory", view.flat);
+  const int chosen = widgets.menu("labels", box, {"Show", Font::sans, widgets.theme.ink}, items, -1).value_or(-1);
+  if (chosen >= thread_choices + element_choices) {
+    view.flat = !view.flat;
+  } else if (chosen >= thread_choices) {
+    view.element_labels = static_cast<ElementLabels>(chosen - thread_choices);
+  } else if (chosen >= 0) {
+    view.labels = static_cast<Labels>(chosen);
   }
 }
 
@@ -30,7 +45,7 @@ void Toolbar::show(Widgets& widgets, Workspace& workspace, Box box, bool slow) {
   box.right -= gap;
   go_to(widgets, workspace, box.cut_left(96));
   box.left += gap;
-  if (box.width() > 640) {
+  if (box.width() > 480) {
     if (widgets.button("filtered", box.cut_left(104), "First filtered")) go_to_first_filtered(workspace);
     widgets.tooltip("Go to the first thread that the check filters, or would.  Key: F");
     box.left += gap;
@@ -38,7 +53,7 @@ void Toolbar::show(Widgets& widgets, Workspace& workspace, Box box, bool slow) {
   if (widgets.button("fit", box.cut_left(44), "Fit")) workspace.to_fit = true;
   widgets.tooltip("Show the whole launch.  Key: Home or 0");
   box.left += gap;
-  label_switch(widgets, workspace, box.cut_left(226));
+  label_menu(widgets, workspace.view, box.cut_left(78));
   box.left += 2 * gap;
 
   const Results& results = workspace.results;

@@ -6,6 +6,7 @@ namespace gridscope::ui {
 namespace {
 
 constexpr double corner = 7;
+constexpr double chip_text = 13.5;
 
 ImVec4 as_floats(const Colour& colour) { return ImGui::ColorConvertU32ToFloat4(packed(colour)); }
 
@@ -37,7 +38,7 @@ void apply_style(const Theme& theme, double unit) {
   style.Colors[ImGuiCol_WindowBg] = style.Colors[ImGuiCol_PopupBg] = as_floats(theme.paper);
   style.Colors[ImGuiCol_Border] = as_floats(theme.muted.faded(0.45));
   style.Colors[ImGuiCol_FrameBg] = style.Colors[ImGuiCol_ScrollbarBg] = style.Colors[ImGuiCol_NavCursor] = {};
-  style.Colors[ImGuiCol_ScrollbarGrab] = as_floats(theme.rule);
+  style.Colors[ImGuiCol_ScrollbarGrab] = as_floats(theme.muted.faded(0.35));
   style.Colors[ImGuiCol_ModalWindowDimBg] = {};
   ImGui::GetStyle() = style;
 }
@@ -82,6 +83,29 @@ bool Widgets::button(const std::string& id, const Box& box, const std::string& t
   return clicked;
 }
 
+bool Widgets::chip(const std::string& id, const Box& box, const std::string& text, bool on) {
+  const bool clicked = area(id, box);
+  frame(box, hovered() || on ? theme.accent : theme.rule);
+  if (on) painter.paint(Rect{.box = box, .fill = theme.accent.faded(0.1), .radius = corner});
+  label(box.grown(-4), {text, Font::sans, on ? theme.accent : theme.ink}, Align::centre, chip_text);
+  return clicked;
+}
+
+double Widgets::chip_width(const std::string& text) const { return fonts.width(text, Font::sans, chip_text) + 18; }
+
+bool Widgets::opener(const std::string& id, const Box& box, const Span& shown) {
+  const bool clicked = area(id, box);
+  frame(box, hovered() || ImGui::IsPopupOpen(id.c_str()) ? theme.accent : theme.rule);
+  const Box room{box.left + 10, box.top, box.right - 26, box.bottom};
+  draw([&](Pen& pen) {
+    const double size = std::max(pen.size_to_fit({shown}, control_text, room.width()), 12.0);
+    pen.text(pen.shortened(shown, size, room.width() + 0.1), {room.left, room.centre().y}, size);
+  });
+  const Point tip{box.right - 15, box.centre().y + 2.5};
+  painter.paint(Path{{tip + Point{-5, -5}, tip, tip + Point{5, -5}}, {theme.muted, 1.6}});
+  return clicked;
+}
+
 bool Widgets::toggle(const std::string& id, const Box& box, bool on) {
   const bool clicked = area(id, box);
   const Box track = Box::around({box.right - 21, box.centre().y}, 42, 23);
@@ -111,26 +135,25 @@ std::optional<int> Widgets::segments(const std::string& id, const Box& box, std:
 
 std::optional<int> Widgets::menu(const std::string& id, const Box& box, const Span& shown,
                                  std::span<const MenuItem> items, int current) {
-  if (area(id, box)) ImGui::OpenPopup(id.c_str());
-  frame(box, hovered() || ImGui::IsPopupOpen(id.c_str()) ? theme.accent : theme.rule);
-  label({box.left + 10, box.top, box.right - 26, box.bottom}, shown);
-  const Point tip{box.right - 15, box.centre().y + 2.5};
-  painter.paint(Path{{tip + Point{-5, -5}, tip, tip + Point{5, -5}}, {theme.muted, 1.6}});
+  if (opener(id, box, shown)) ImGui::OpenPopup(id.c_str());
 
   double width = box.width();
   for (const MenuItem& item : items) {
     width = std::max(width, fonts.width(item.label.text, item.label.font, control_text) +
                                 fonts.width(item.remark, Font::mono, control_text) + 56);
   }
-  const Box list{box.left, box.bottom + 4, box.left + width,
-                 box.bottom + 12 + control_height * real(std::ssize(items))};
+  // A long list goes upwards, and then closer together, to stay in the window.
+  const double window = painter.units(ImGui::GetIO().DisplaySize).y;
+  const double height = std::min(8 + control_height * real(std::ssize(items)), window - 8);
+  const double top = std::min(box.bottom + 4, window - 4 - height);
+  const Box list{box.left, top, box.left + width, top + height};
   ImGui::SetNextWindowPos(painter.pixels(list.origin()));
   ImGui::SetNextWindowSize(painter.pixels(list.size()));
   if (!ImGui::BeginPopup(id.c_str(), ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoMove)) return std::nullopt;
   std::optional<int> chosen;
   Box rows = list.grown(-4);
   for (int i = 0; i < std::ssize(items); ++i) {
-    const Box row = rows.cut_top(control_height);
+    const Box row = rows.cut_top((height - 8) / real(std::ssize(items)));
     const MenuItem& item = items[i];
     if (area(id + "." + std::to_string(i), row) && item.enabled) chosen = i;
     const double tint = item.enabled && hovered() ? 0.14 : i == current ? 0.07 : 0;

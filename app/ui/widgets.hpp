@@ -50,6 +50,12 @@ class Widgets {
     with_pen(pen);
     painter.paint(figure);
   }
+  /// What `with_pen(pen)` returns, with nothing painted.
+  double measured(const auto& with_pen) const {
+    Figure scratch;
+    Pen pen(scratch, fonts, theme);
+    return with_pen(pen);
+  }
   /// Shrinks to fit the box.
   void label(const Box& box, const Span& span, Align align = Align::left, double size = control_text);
   /// For the last control, after the pointer has rested on it.
@@ -58,6 +64,11 @@ class Widgets {
   bool area(const std::string& id, const Box& box, int flags = 0);
 
   bool button(const std::string& id, const Box& box, const std::string& text, bool primary = false);
+  /// A small button that stays lit while it is `on`.
+  bool chip(const std::string& id, const Box& box, const std::string& text, bool on);
+  double chip_width(const std::string& text) const;
+  /// The closed face of a menu.
+  bool opener(const std::string& id, const Box& box, const Span& shown);
   bool toggle(const std::string& id, const Box& box, bool on);
   /// These return what the user chose, if that is new.
   std::optional<int> segments(const std::string& id, const Box& box, std::span<const std::string> names, int current);

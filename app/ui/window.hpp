@@ -10,10 +10,12 @@ namespace gridscope::ui {
 struct Opening {
   Document document;
   EngineChoice engine;
-  /// The scene file that the document is from.
-  std::optional<std::filesystem::path> file;
+  /// The file that the document is from, or its lesson's name.
+  std::filesystem::path origin;
   /// Whether to show the last run's work in its place.
   bool resume;
+  /// A folder of scenes to open the gallery on.
+  std::optional<std::filesystem::path> folder;
 };
 
 /// Returns when the user closes the window. If the environment variable GRIDSCOPE_STATE_FILE names a file, what the

@@ -20,6 +20,7 @@ struct Draft {
 
 enum class Action : std::uint8_t {
   open,
+  open_folder,
   save,
   save_as,
   export_figure,
@@ -48,6 +49,9 @@ struct Workspace : Document {
   /// How much larger than usual the type is while presenting.
   int type_steps = 0;
   bool listing_keys = false;
+  /// Whether the gallery is open, and the user's folder that it shows.
+  bool browsing = false;
+  std::optional<std::filesystem::path> folder;
   std::optional<Sweep> sweep;
 
   /// Where the scene was last saved or opened from.
@@ -69,11 +73,18 @@ struct Workspace : Document {
   /// Whether one has the arrow keys.
   bool slider_focused = false;
   std::optional<Item> hovered;
+  /// Whether the editor has the keyboard, and when it last changed the source, in ImGui's time.
+  bool editing = false;
+  double typed_at = -1;
+  /// The line of source that the user is at in the editor, and the one that the PTX panel lights up; or 0.
+  int pointed_line = 0;
+  int linked_line = 0;
 
   /// Requests from one panel to another, taken when they are carried out.
   std::optional<Item> to_reveal;
   std::optional<Action> action;
   std::optional<std::filesystem::path> to_open;
+  int line_to_reveal = 0;
   /// In octaves.
   int to_zoom = 0;
   bool to_fit = false;
@@ -93,15 +104,35 @@ struct Workspace : Document {
     return whole;
   }
 
+  /// With the choices that the picture was made with, where the scene's own no longer apply to its source.
+  Document document_as_run() const {
+    Document whole = document();
+    if (results.plan && results.scene == scene) whole.scene = results.plan->scene;
+    return whole;
+  }
+
+  void load_lesson(const Document& lesson) {
+    const FigureStyle style = figure;
+    load(lesson);
+    if (lesson.lecture.empty()) figure = style;
+    if (!lesson.lecture.empty()) notice = {"PageDown steps through the lecture, and F5 presents it."};
+    file.reset();
+  }
+
   void show(const Slide& next) {
-    replace_scene(next.scene);
-    slide() = next;
+    const Slide copy = next;
+    const Guide kept = guide;
+    replace_scene(copy.scene);
+    slide() = copy;
+    guide = kept;
   }
 
   void load(const Document& document) {
     show(document);
     figure = document.figure;
     lecture = document.lecture;
+    guide = document.guide;
+    browsing = false;
     // A step is known by its note, whatever has been tried since.
     const auto same = std::ranges::find(lecture, note, &Slide::note);
     step = same == lecture.end() ? 0 : same - lecture.begin();
@@ -109,11 +140,16 @@ struct Workspace : Document {
 
   /// Starts afresh with another kernel or shape.
   void replace_scene(Scene next) {
+    if (next.lesson != scene.lesson && !next.lesson.empty()) guide = {};
     scene = std::move(next);
     drafts.clear();
     sweep.reset();
     typing_grid = false;
-    view = {.orbit = view.orbit, .labels = view.labels};
+    view = {.orbit = view.orbit,
+            .labels = view.labels,
+            .element_labels = view.element_labels,
+            .flat = view.flat,
+            .ptx = view.ptx};
   }
 
   /// An open question stays about its own thread.

@@ -83,7 +83,7 @@ TEST(Story, NamesTheOtherWriter) {
 
 TEST(Listing, EndsWithTheLaunchAsHostCode) {
   const Scene scene = scene_of({"--n", "76,62"});
-  const Listing listing = listing_of(scene, plan_of(scene));
+  const Listing listing = listing_of(plan_of(scene));
   EXPECT_THAT(listing.text, EndsWith("}\n\ndim3 block(16, 16);\ndim3 grid((width+15)/16,\n          (height+15)/16);\n"
                                      "scale<<<grid, block>>>(P, width, height);\n"));
   EXPECT_EQ(listing.notes.begin()->second.texts[0], "5");

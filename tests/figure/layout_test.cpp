@@ -33,7 +33,7 @@ void expect_clean_text(const Scene& scene, std::mt19937& random) {
 
       Figure source;
       Pen source_pen(source, test_fonts(), light_theme);
-      Listing listing = listing_of(scene, plan_of(scene));
+      Listing listing = listing_of(plan_of(scene));
       listing.notes.insert(story.notes.begin(), story.notes.end());
       const Box card = draw_listing(source_pen, listing, {0, 0, 408, 400});
       EXPECT_EQ(first_text_fault(source, card, 7), "") << describe(scene);
@@ -78,14 +78,14 @@ TEST(Layout, CellsShowWhatPlainEnumerationGives) {
   for (int i = 0; i < 60; ++i) {
     const Scene scene = random_scene(random);
     const Picture picture = picture_of(scene);
-    const Plane& data = picture.planes->data;
     const Enumeration expected = enumerate(scene);
     for (Count number = 0; number < std::ssize(expected.writers); ++number) {
       const std::vector<Count>& writers = expected.writers[number];
       const Plane& threads = picture.planes->threads;
       const CellCode owners =
           writers.empty() ? cell::unwritten : *threads.at(threads.tiling.spot_of(writers[0])) & cell::any_hue;
-      ASSERT_EQ(*data.at(data.tiling.spot_of(number)), owners | (writers.size() > 1 ? cell::several : 0))
+      ASSERT_EQ(code_of(picture.trace, *picture.main_shown(), {number, number + 1}),
+                owners | (writers.size() > 1 ? cell::several : 0))
           << describe(scene);
     }
     const auto codes = picture.planes->threads.codes.span();

@@ -12,7 +12,7 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 
 Page page_of(const Document& document, const Picture& picture, const Picture* pinned = nullptr) {
-  return lay_out_page(picture, listing_of(document.scene, plan_of(document.scene)), document, test_fonts(), pinned);
+  return lay_out_page(picture, listing_of(plan_of(document.scene)), document, test_fonts(), pinned);
 }
 
 std::string words_on(const Page& page) {

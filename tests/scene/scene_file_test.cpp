@@ -41,7 +41,7 @@ TEST(SceneFile, TheSampleOfFormatOneOpensWhole) {
   EXPECT_EQ(scene.block, (Shape{{4, 4}, 2}));
   EXPECT_THAT(scene.grid.expressions, ElementsAre("ceil(width/4.0)", "", ""));
   EXPECT_EQ(scene.scalars.at("height"), "9");
-  EXPECT_EQ(scene.shared_bytes + scene.max_steps, 1064);
+  EXPECT_EQ(scene.shared_bytes.value_or(0) + scene.max_steps, 1064);
   EXPECT_EQ(document.view, (View{.cameras = {{{}, {2, {3.5, 4.5}}, {}}},
                                  .orbit = {-0.5, 0.25, 1, 0.5},
                                  .labels = Labels::thread_idx,
@@ -59,7 +59,7 @@ TEST(SceneFile, TheSampleOfFormatOneOpensWhole) {
 TEST(SceneFile, WhatIsSavedOpensTheSame) {
   Document odd = elaborate();
   odd.note = "\nquotes \"\"\" ''' and \\ a tab\t";
-  std::vector<Document> documents = {read_scene(sample(), "sample"), load_lecture(), odd};
+  std::vector<Document> documents = {read_scene(sample(), "sample"), load_document(lecture_name), odd};
   std::mt19937 random(8);
   for (int i = 0; i < 30; ++i) documents.push_back({{random_scene(random)}});
   for (const Document& document : documents)

@@ -59,6 +59,20 @@ std::string RealWindow::clipboard(const std::string& type) const {
   return run_process({"env", display_, "xclip", "-out", "-selection", "clipboard", "-target", type}, "", 20s).out;
 }
 
+void RealWindow::set_clipboard(const std::string& text) {
+  const std::filesystem::path file = folder_.path() / "clipboard.txt";
+  write_file(file, text);
+  clipboard_owner_ = reproc::process();
+  start(clipboard_owner_, {"env", display_, "xclip", "-quiet", "-selection", "clipboard", file.string()});
+  settle_until([&] { return clipboard("UTF8_STRING") == text; });
+}
+
+void RealWindow::settle_until(const std::function<bool()>& done) {
+  for (const auto deadline = std::chrono::steady_clock::now() + 30s; !done(); settle()) {
+    if (std::chrono::steady_clock::now() > deadline) throw Error("The window did not get there: {}", state_.dump());
+  }
+}
+
 void RealWindow::restart(const std::vector<std::string>& arguments) {
   if (!window_.kill()) window_.wait(10s);
   window_ = reproc::process();

@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <reproc++/reproc.hpp>
 
+#include <functional>
+
 #include "app/base/geometry.hpp"
 #include "app/figure/theme.hpp"
 #include "tests/support/command.hpp"
@@ -35,6 +37,8 @@ class RealWindow : public ::testing::Test {
   /// What another program gets when it asks the clipboard for this type.
   std::string clipboard(const std::string& type) const;
 
+  void set_clipboard(const std::string& text);
+
   /// Each waits until the window has dealt with the events.
   void send(const std::vector<std::string>& xdotool_arguments);
   void move_to(const Point& at) {
@@ -56,6 +60,7 @@ class RealWindow : public ::testing::Test {
   Screenshot screenshot() const;
   /// Waits until the window has dealt with all events so far, and has no work left.
   void settle();
+  void settle_until(const std::function<bool()>& done);
   /// Reads the state without waking the window.
   int frames_drawn();
   /// The processor time that the window has used, in clock ticks.
@@ -67,6 +72,7 @@ class RealWindow : public ::testing::Test {
   std::string display_;
   reproc::process server_;
   reproc::process window_;
+  reproc::process clipboard_owner_;
   nlohmann::json state_;
 };
 

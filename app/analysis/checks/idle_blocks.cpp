@@ -3,7 +3,9 @@
 
 namespace gridscope {
 
-void check_idle_blocks(const Trace& trace, const Counts& counts, Findings& findings) {
+void check_idle_blocks(const Evidence& evidence, Findings& findings) {
+  const Trace& trace = evidence.trace;
+  const Counts& counts = evidence.counts;
   const Launch& launch = *trace.launch;
   const Group& idle = counts.idle_blocks;
   if (idle.count == 0) return;
@@ -14,7 +16,8 @@ void check_idle_blocks(const Trace& trace, const Counts& counts, Findings& findi
                                              agreeing(idle.count, "is", "are"), agreeing(idle.count, "it", "them"),
                                              position_text(launch.grid.size.position(idle.first), launch.grid.rank)),
                       .count = idle.count,
-                      .unit = "blocks"});
+                      .unit = "blocks",
+                      .thread = idle.first * launch.block_size()});
 }
 
 }  // namespace gridscope

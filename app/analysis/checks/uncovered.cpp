@@ -7,9 +7,22 @@ namespace {
 
 /// As a stencil's border is.
 bool unwritten_is_symmetric(const Trace& trace, std::size_t array) {
-  const auto marks = trace.summary->arrays[array].marks.span().first(trace.launch->arrays[array].elements());
-  return std::equal(marks.begin(), marks.end(), marks.rbegin(),
-                    [](record::Mark a, record::Mark b) { return record::was_written(a) == record::was_written(b); });
+  const Count last = trace.launch->arrays[array].elements() - 1;
+  for (const auto& [begin, end] : trace.summary->arrays[array].touched_within(0, last + 1)) {
+    for (Count i = begin; i < end; ++i) {
+      if (record::was_written(trace.mark_of(array, i)) && !record::was_written(trace.mark_of(array, last - i)))
+        return false;
+    }
+  }
+  return true;
+}
+
+/// An output whose start is all that is written may just be shorter than gridscope guessed.
+std::vector<Change> answers_for(const Array& array, const Group& written) {
+  if (!array.guessed || written.last + 1 != written.count) return {};
+  return {
+      {fmt::format("Make {} {} long", array.name, grouped(written.count)),
+       [name = array.name, size = std::to_string(written.count)](Scene& scene) { scene.array_sizes[name] = size; }}};
 }
 
 /// As a reduction's input is.
@@ -22,12 +35,14 @@ bool as_large_array_is_read(const Trace& trace, const Counts& counts, Count elem
 
 }  // namespace
 
-void check_uncovered(const Trace& trace, const Counts& counts, Findings& findings) {
+void check_uncovered(const Evidence& evidence, Findings& findings) {
+  const Trace& trace = evidence.trace;
+  const Counts& counts = evidence.counts;
   const Launch& launch = *trace.launch;
   for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
     const Array& array = launch.arrays[i];
     const Group& unwritten = counts.arrays[i].unwritten;
-    if (counts.arrays[i].written.count == 0 || unwritten.count == 0) continue;
+    if (!array.users || counts.arrays[i].written.count == 0 || unwritten.count == 0) continue;
     const bool looks_meant = counts.arrays[i].stored == 0 || as_large_array_is_read(trace, counts, array.elements()) ||
                              unwritten_is_symmetric(trace, i);
     std::string message =
@@ -42,7 +57,9 @@ void check_uncovered(const Trace& trace, const Counts& counts, Findings& finding
                         .message = std::move(message),
                         .array = array.name,
                         .count = unwritten.count,
-                        .unit = "elements"});
+                        .unit = "elements",
+                        .element = unwritten.first,
+                        .answers = looks_meant ? answers_for(array, counts.arrays[i].written) : std::vector<Change>()});
   }
 }
 

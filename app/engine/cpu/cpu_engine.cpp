@@ -147,7 +147,7 @@ Record CpuEngine::run(const Program& program, const Launch& launch, const RunReq
     std::ranges::move(totals.prints, std::back_inserter(prints));
   }
   record.summary.printed = printed_lines(std::move(prints));
-  for (std::size_t i = 0; i < paged.size(); ++i) record.summary.arrays[i].contents = paged[i].take_contents();
+  for (std::size_t i = 0; i < paged.size(); ++i) paged[i].hand_over(record.summary.arrays[i]);
   fold_grains(program.code, launch, record.summary);
   return record;
 }

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "app/engine/summary_layout.hpp"
+#include "app/trace/limits.hpp"
 
 namespace gridscope::cpu {
 namespace {
@@ -22,6 +23,7 @@ PagedArray::PagedArray(const Array& array)
     : array_(array), bytes_(array.bytes()), pages_((array.bytes() >> page_shift) + 1) {}
 
 void PagedArray::prepare(Count page) {
+  if (array_.is_sparse()) require_within_limits(array_, ++pages_used_ << page_shift);
   Page expected = Page::empty;
   if (!pages_[page].compare_exchange_strong(expected, Page::filling)) {
     while (pages_[page] != Page::ready) std::this_thread::yield();
@@ -42,7 +44,17 @@ void PagedArray::prepare(Count page) {
   pages_[page] = Page::ready;
 }
 
-ZeroedArray<std::byte> PagedArray::take_contents() { return written_ ? std::move(bytes_) : ZeroedArray<std::byte>(); }
+void PagedArray::hand_over(ArrayRecord& record) {
+  if (written_) record.contents = std::move(bytes_);
+  if (!array_.is_sparse()) return;
+  const Count size = array_.element.bytes;
+  for (Count page = 0; page < std::ssize(pages_); ++page) {
+    if (pages_[page] == Page::ready)
+      record.note_touched(
+          {(page << page_shift) / size, std::min(ceil_div((page + 1) << page_shift, size), array_.elements())});
+  }
+  record.note_touched({array_.elements(), std::numeric_limits<Count>::max()});
+}
 
 WorkerMemory::WorkerMemory(const Code& code, const Launch& launch, std::deque<PagedArray>& paged, Summary& summary) {
   for (std::size_t i = 0; i < launch.arrays.size(); ++i) {

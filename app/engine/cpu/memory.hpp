@@ -24,8 +24,8 @@ class PagedArray {
   void note_write() {
     if (!written_.load(std::memory_order_relaxed)) written_ = true;
   }
-  /// Empty if nothing was written.
-  ZeroedArray<std::byte> take_contents();
+  /// Gives up the contents if any were written, and for a sparse array says which parts were touched.
+  void hand_over(ArrayRecord& record);
 
  private:
   enum class Page : std::uint8_t { empty, filling, ready };
@@ -36,6 +36,7 @@ class PagedArray {
   const Array& array_;
   ZeroedArray<std::byte> bytes_;
   std::vector<std::atomic<Page>> pages_;
+  std::atomic<Count> pages_used_ = 0;
   std::atomic<bool> written_ = false;
 };
 

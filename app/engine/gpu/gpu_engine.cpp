@@ -2,7 +2,9 @@
 
 #include <cstring>
 #include <deque>
+#include <functional>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "app/base/error.hpp"
@@ -10,6 +12,7 @@
 #include "app/engine/gpu/rewrite.hpp"
 #include "app/engine/summary_layout.hpp"
 #include "app/platform/files.hpp"
+#include "app/trace/limits.hpp"
 #include "kernels/print.hpp"
 
 namespace gridscope {
@@ -89,6 +92,9 @@ class Run {
       summary.printf_calls = static_cast<Count>(recording_.printing.calls);
       summary.printed = printed_lines(calls_in(messages_.span()));
       find_divergence(outcomes.span(), depth);
+      for (std::size_t i = 0; i < launch_.arrays.size(); ++i) {
+        if (launch_.arrays[i].is_sparse()) fetch_sparse_marks(i);
+      }
       fold_grains(program_.code, launch_, summary);
       for (std::size_t i = 0; i < launch_.arrays.size(); ++i) fetch_contents(i);
     }
@@ -137,7 +143,8 @@ class Run {
       placed.data = array.initial.empty() ? filled(array) : uploaded(array.initial);
     }
     if (!marked) return;
-    placed.marks = mirror(record_.summary.arrays[i].marks.span());
+    const std::span<record::Mark> marks = record_.summary.arrays[i].marks.span();
+    placed.marks = array.is_sparse() ? allocate(static_cast<Count>(marks.size_bytes())) : mirror(marks);
     placed.mark_count = record_.summary.arrays[i].marks.size();
   }
 
@@ -194,11 +201,41 @@ class Run {
     }
   }
 
+  /// Keeps only the pieces that have a mark.
+  void fetch_sparse_marks(std::size_t i) {
+    constexpr Count batch = Count{1} << 22;
+    constexpr Count piece = Count{1} << 10;
+    const Array& array = launch_.arrays[i];
+    const record::DeviceArray& placed = recording_.arrays[array.region];
+    const Count per_element = array.element.bytes >> placed.grain_shift;
+    ArrayRecord& kept = record_.summary.arrays[i];
+    std::vector<record::Mark> marks(batch);
+    Count touched = 0;
+    for (Count first = 0; first < placed.mark_count; first += batch) {
+      const auto fetched = std::span(marks).first(std::min(batch, placed.mark_count - first));
+      device_.download(std::as_writable_bytes(fetched), placed.marks + first * sizeof(record::Mark));
+      for (Count at = 0; at < std::ssize(fetched); at += piece) {
+        const auto part = fetched.subspan(at, std::min(piece, std::ssize(fetched) - at));
+        if (std::reduce(part.begin(), part.end(), record::Mark{0}, std::bit_or()) == 0) continue;
+        require_within_limits(array, touched += piece << placed.grain_shift);
+        std::ranges::copy(part, &kept.marks[first + at]);
+        kept.note_touched({(first + at) / per_element, ceil_div(first + at + std::ssize(part), per_element)});
+      }
+    }
+    kept.note_touched({placed.mark_count / per_element, std::numeric_limits<Count>::max()});
+  }
+
   void fetch_contents(std::size_t i) {
-    ArrayRecord& array = record_.summary.arrays[i];
-    if (std::ranges::none_of(array.marks.span(), record::was_written)) return;
-    array.contents = ZeroedArray<std::byte>(launch_.arrays[i].bytes());
-    device_.download(array.contents.span(), recording_.arrays[launch_.arrays[i].region].data);
+    const Array& array = launch_.arrays[i];
+    ArrayRecord& kept = record_.summary.arrays[i];
+    if (kept.marks.size() == 0) return;
+    for (const auto& [begin, end] : kept.touched_within(0, array.elements())) {
+      if (std::ranges::none_of(kept.marks.span().subspan(begin, end - begin), record::was_written)) continue;
+      if (kept.contents.size() == 0) kept.contents = ZeroedArray<std::byte>(array.bytes());
+      const Count offset = begin * array.element.bytes;
+      device_.download(kept.contents.span().subspan(offset, (end - begin) * array.element.bytes),
+                       recording_.arrays[array.region].data + offset);
+    }
   }
 
   Device& device_;

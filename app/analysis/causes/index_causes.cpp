@@ -1,0 +1,234 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "app/analysis/causes/causes.hpp"
+#include "app/base/cpp_tokens.hpp"
+#include "app/base/words.hpp"
+#include "app/launch/usual_values.hpp"
+#include "app/scene/source_edits.hpp"
+
+namespace gridscope {
+namespace {
+
+using Renaming = std::map<std::string, std::string, std::less<>>;
+
+/// The source with these tokens replaced on lines `first` to `last`.
+std::string renamed(std::string_view source, int first, int last, const Renaming& names) {
+  std::string text;
+  std::size_t copied = 0;
+  for (const CppToken& token : cpp_tokens(source)) {
+    const auto found = names.find(token.text);
+    if (token.line < first || token.line > last || found == names.end()) continue;
+    text += fmt::format("{}{}", source.substr(copied, token.text.data() - source.data() - copied), found->second);
+    copied = token.text.end() - source.begin();
+  }
+  return text.append(source.substr(copied));
+}
+
+const Variable& index_variable(const Evidence& evidence, std::size_t axis) {
+  return evidence.program().variables[evidence.launch().index[axis].variable];
+}
+
+/// The checks of the index along an axis.
+std::vector<Bound> bounds_on(const Evidence& evidence, std::size_t axis) {
+  std::vector<Bound> bounds = evidence.program().bounds;
+  std::erase_if(bounds,
+                [&](const Bound& bound) { return bound.parts != index_variable(evidence, axis).computed_from; });
+  return bounds;
+}
+
+/// The parameter that holds the data's size along an axis, or else the number.
+std::string size_text(const Evidence& evidence, std::size_t axis) {
+  const Launch& launch = evidence.launch();
+  // On square data only a lopsided stand-in tells the sizes apart.
+  Launch lopsided{.data = {{101, launch.data.rank > 1 ? 103 : 1, launch.data.rank > 2 ? 107 : 1}, launch.data.rank},
+                  .index = launch.index};
+  const Count own = launch.index.size() == 1 ? lopsided.data.size.volume() : lopsided.data.size[static_cast<int>(axis)];
+  const std::vector<std::optional<Count>> usual = usual_values(evidence.program(), lopsided);
+  std::string text = std::to_string(launch.index[axis].extent);
+  for (std::size_t i = 0; i < usual.size(); ++i) {
+    if (!usual[i] || argument_of(evidence, i) != launch.index[axis].extent) continue;
+    text = evidence.program().parameters[i].name;
+    if (usual[i] == own) break;
+  }
+  return text;
+}
+
+/// The finding's thread, or for a race whichever of the two is out of bounds.
+std::optional<Count> out_of_bounds_thread(const Evidence& evidence, const Finding& finding) {
+  std::vector<std::optional<Count>> threads = {finding.thread};
+  if (const std::optional<std::size_t> array = evidence.launch().array_named(finding.array);
+      array && evidence.ordering) {
+    if (const auto& conflict = evidence.ordering->arrays[*array].conflict)
+      threads.emplace_back(conflict->earlier.thread);
+  }
+  for (const std::optional<Count>& thread : threads) {
+    if (thread && is_out_of_bounds(evidence.trace.flags_of(*thread))) return thread;
+  }
+  return std::nullopt;
+}
+
+void offer_checks(const Evidence& evidence, Finding& finding) {
+  const Program& program = evidence.program();
+  std::vector<std::string> outside;
+  std::vector<std::string> inside;
+  int declared = 0;
+  for (std::size_t axis = 0; axis < evidence.launch().index.size(); ++axis) {
+    const Variable& variable = index_variable(evidence, axis);
+    outside.push_back(fmt::format("{} >= {}", variable.name, size_text(evidence, axis)));
+    inside.push_back(fmt::format("{} < {}", variable.name, size_text(evidence, axis)));
+    declared = std::max(declared, variable.last_line);
+  }
+  const int first_line = index_variable(evidence, 0).line;
+  const std::string leave = fmt::format("if ({}) return;", fmt::join(outside, " || "));
+  // A thread that has left cannot help its block to a barrier.
+  if (declared < std::ssize(lines_of(program.source)) &&
+      std::ranges::count(program.code.instructions, Role::barrier, &Instruction::role) == 0) {
+    finding.remedies.push_back(
+        source_change("Add " + leave, with_line_inserted(program.source, declared + 1, leave, first_line)));
+  }
+  if (finding.line <= declared) return;
+  const std::string_view line = lines_of(program.source)[finding.line - 1];
+  const std::size_t indent = line.find_first_not_of(" \t");
+  const std::string check = fmt::format("if ({})", fmt::join(inside, " && "));
+  finding.remedies.push_back(source_change(
+      "Add " + check, with_line_replaced(program.source, finding.line,
+                                         fmt::format("{}{} {}", line.substr(0, indent), check, line.substr(indent)))));
+}
+
+}  // namespace
+
+bool block_idx_unused(const Evidence& evidence, Finding& finding) {
+  const Launch& launch = evidence.launch();
+  const Program& program = evidence.program();
+  const std::optional<std::size_t> array = launch.array_named(finding.array);
+  if (!array || launch.arrays[*array].space != record::Space::global) return false;
+  for (int axis = 0; axis < axes; ++axis) {
+    const IndexParts along = parts_along(axis);
+    if (launch.grid.size[axis] == 1 || (program.parts_read & along & any_block_idx) != 0) continue;
+    finding.cause = fmt::format("blockIdx.{} is never used, so {} blocks do the same elements.", axis_name(axis),
+                                launch.grid.size[axis] == 2 ? "both" : "all " + grouped(launch.grid.size[axis]));
+    if (axis >= std::ssize(launch.index)) return true;
+    const Variable& index = index_variable(evidence, axis);
+    const std::string own = fmt::format("threadIdx.{}", axis_name(axis));
+    const std::string whole = fmt::format("blockIdx.{0} * blockDim.{0} + threadIdx.{0}", axis_name(axis));
+    finding.remedies = {source_change(fmt::format("Add blockIdx.{} to {}", axis_name(axis), index.name),
+                                      renamed(program.source, index.line, index.last_line,
+                                              {{own, index.initialiser == own ? whole : "(" + whole + ")"}}))};
+    return true;
+  }
+  return false;
+}
+
+bool sizes_swapped(const Evidence& evidence, Finding& finding) {
+  const Launch& launch = evidence.launch();
+  const Program& program = evidence.program();
+  const Dim3& data = launch.data.size;
+  if (launch.index.size() < 2 || data.x == data.y) return false;
+  const auto holds = [&](Count size) {
+    return [&evidence, size](std::optional<std::size_t> parameter) {
+      return parameter && argument_of(evidence, *parameter) == size;
+    };
+  };
+  const std::string width = size_text(evidence, 0);
+  const std::string height = size_text(evidence, 1);
+  const std::vector<Bound> on_x = bounds_on(evidence, 0);
+  if (!on_x.empty() && std::ranges::all_of(on_x, holds(data.y), &Bound::parameter)) {
+    finding.cause = fmt::format("x and y are swapped in the check: {} runs along x, and is held against {}.",
+                                index_variable(evidence, 0).name, height);
+    const int line = program.comparisons[on_x.front().comparison].line;
+    const std::vector<Bound> on_y = bounds_on(evidence, 1);
+    const int other = on_y.empty() ? line : program.comparisons[on_y.front().comparison].line;
+    finding.remedies = {source_change(
+        fmt::format("Swap {} and {} in the check", width, height),
+        renamed(program.source, std::min(line, other), std::max(line, other), {{width, height}, {height, width}}))};
+    return true;
+  }
+  if (launch.index.size() != 2 || program.pitches.empty() || !std::ranges::all_of(program.pitches, holds(data.y)))
+    return false;
+  finding.cause = fmt::format("x and y are swapped in the index: a row has {} elements, and it is multiplied by {}.",
+                              width, height);
+  std::vector<std::pair<int, int>> places = {{finding.line, finding.line}};
+  if (launch.global_index)
+    places.insert(places.begin(),
+                  {program.variables[*launch.global_index].line, program.variables[*launch.global_index].last_line});
+  for (const auto& [first, last] : places)
+    finding.remedies.push_back(
+        source_change("Multiply by " + width, renamed(program.source, first, last, {{height, width}})));
+  return true;
+}
+
+bool inclusive_check(const Evidence& evidence, Finding& finding) {
+  const Launch& launch = evidence.launch();
+  const Program& program = evidence.program();
+  const std::optional<Count> thread = finding.kind == "race" ? out_of_bounds_thread(evidence, finding) : finding.thread;
+  const std::optional<ThreadDetail> detail = thread ? evidence.trace.detail_of(*thread) : std::nullopt;
+  if (!detail) return false;
+  const Shape& shape = launch.arrays[launch.array_named(finding.array).value_or(0)].shape;
+  const std::array sizes = {shape.size.volume(), shape.size.x, shape.size.y, shape.size.z};
+  for (const record::Event& event : detail->events) {
+    if (event.kind != record::EventKind::comparison || event.a != event.b || event.a < 2 ||
+        std::ranges::count(sizes, static_cast<Count>(event.a)) == 0) {
+      continue;
+    }
+    const auto& [line, relation, type] = program.comparisons[event.site];
+    if (relation != "<=" && relation != ">") continue;
+    const std::string right = relation == "<=" ? "<" : ">=";
+    finding.cause = fmt::format("Line {} has {} for {}: {} {} {} is {}, and the last index is {}.", line, relation,
+                                right, event.a, relation, event.b, event.outcome, event.a - 1);
+    finding.remedies = {source_change(fmt::format("Change {} to {}", relation, right),
+                                      renamed(program.source, line, line, {{relation, right}}))};
+    return true;
+  }
+  return false;
+}
+
+bool no_check(const Evidence& evidence, Finding& finding) {
+  const Launch& launch = evidence.launch();
+  if (launch.index.empty()) {
+    const bool spare = finding.kind == "illegal-access" && launch.threads() > launch.data.size.volume() &&
+                       finding.count == launch.threads() - launch.data.size.volume();
+    if (spare) finding.cause = "There is no boundary check to stop the threads that the grid has to spare.";
+    return spare;
+  }
+  const std::optional<Count> thread = out_of_bounds_thread(evidence, finding);
+  const std::optional<ThreadDetail> detail = thread ? evidence.trace.detail_of(*thread) : std::nullopt;
+  for (std::size_t axis = 0; detail && axis < launch.index.size(); ++axis) {
+    const Count value = detail->value_of(launch.index[axis].variable).value_or(0);
+    if (value < launch.index[axis].extent) continue;
+    const bool elsewhere = std::ranges::any_of(bounds_on(evidence, axis), [&](const Bound& bound) {
+      return (bound.parameter ? argument_of(evidence, *bound.parameter) : bound.constant) == launch.index[axis].extent;
+    });
+    const std::string& name = index_variable(evidence, axis).name;
+    finding.cause = elsewhere ? fmt::format("The check of {} does not keep a thread with {} = {} from line {}.", name,
+                                            name, value, finding.line)
+                              : fmt::format("There is no boundary check of {} against {}, so {} = {} runs on.", name,
+                                            size_text(evidence, axis), name, value);
+    finding.remedies = {{"Switch the boundary check on", [](Scene& scene) { scene.guarded = true; }}};
+    offer_checks(evidence, finding);
+    return true;
+  }
+  return false;
+}
+
+bool index_wrapped(const Evidence& evidence, Finding& finding) {
+  constexpr Count wrap = Count{1} << 32;
+  constexpr Count near = Count{1} << 20;
+  const Count element = finding.element.value_or(0);
+  const Array& array = evidence.launch().arrays[evidence.launch().array_named(finding.array).value_or(0)];
+  if (element >= wrap - near && element < wrap) {
+    finding.cause =
+        fmt::format("An unsigned index went below 0: {} wraps round to {}, so a test for >= 0 is always true.",
+                    element - wrap, element);
+  } else if (element < -near && element + wrap < 2 * array.elements()) {
+    finding.cause =
+        fmt::format("An int index overflowed: {} does not fit in 32 bits, and wraps round to {}. Use size_t.",
+                    grouped(element + wrap), element);
+  } else if (element < 0) {
+    finding.cause = "Nothing keeps the index from going below 0.";
+  }
+  return !finding.cause.empty();
+}
+
+}  // namespace gridscope

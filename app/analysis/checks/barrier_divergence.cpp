@@ -1,0 +1,30 @@
+#include <fmt/format.h>
+
+#include "app/analysis/findings.hpp"
+#include "app/analysis/names.hpp"
+#include "app/base/words.hpp"
+
+namespace gridscope {
+
+void check_barrier_divergence(const Evidence& evidence, Findings& findings) {
+  if (!evidence.ordering || evidence.ordering->split_blocks == 0) return;
+  const Count blocks = evidence.ordering->split_blocks;
+  const auto& [first, second] = evidence.ordering->split;
+  const std::string other =
+      first.line == second.line ? "by way of another call" : fmt::format("on line {}", second.line);
+  findings.push_back(
+      {.kind = "barrier-divergence",
+       .severity = Severity::warning,
+       .message =
+           fmt::format("In {}, threads wait at different barriers. {} waits on line {} while {} waits {}. A real "
+                       "GPU may hang, or let them pass too early.",
+                       counted(blocks, "block"), capitalised(thread_name(evidence.launch(), first.thread)), first.line,
+                       thread_name(evidence.launch(), second.thread), other),
+       .line = std::min(first.line, second.line),
+       .count = blocks,
+       .unit = "blocks",
+       .thread = second.thread,
+       .cause = "A __syncthreads() is inside a branch or a loop that the block's threads do not all take alike."});
+}
+
+}  // namespace gridscope

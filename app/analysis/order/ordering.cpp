@@ -1,0 +1,73 @@
+#include "app/analysis/order/ordering.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "app/analysis/order/watcher.hpp"
+#include "app/base/parallel.hpp"
+#include "app/engine/cpu/cpu_engine.hpp"
+
+namespace gridscope {
+namespace {
+
+void merge(ArrayOrdering& into, const ArrayOrdering& other) {
+  const auto rank = [](const Conflict& conflict) { return std::pair(!conflict.harmful, conflict.later.thread); };
+  if (other.conflict && (!into.conflict || rank(*other.conflict) < rank(*into.conflict)))
+    into.conflict = other.conflict;
+  into.writes_collide = into.writes_collide || other.writes_collide;
+  if (other.uninitialised_readers > 0 &&
+      (into.uninitialised_readers == 0 || other.uninitialised_read.thread < into.uninitialised_read.thread)) {
+    into.uninitialised_read = other.uninitialised_read;
+    into.uninitialised_element = other.uninitialised_element;
+  }
+  into.uninitialised_readers += other.uninitialised_readers;
+}
+
+Count count_racy(const Trace& trace, const ArrayCounts& counts, std::size_t array,
+                 const std::deque<Watcher>& watchers) {
+  std::vector<Count> seen;
+  for (const Watcher& watcher : watchers) std::ranges::copy(watcher.racy_elements(array), std::back_inserter(seen));
+  std::ranges::sort(seen);
+  const auto repeats = std::ranges::unique(seen);
+  return counts.written_across_blocks.count + std::count_if(seen.begin(), repeats.begin(), [&](Count element) {
+           return !is_written_across_blocks(trace.mark_of(array, element));
+         });
+}
+
+}  // namespace
+
+bool needs_ordering(const Trace& trace, const Counts& counts) {
+  return std::ranges::count(trace.launch->arrays, record::Space::shared, &Array::space) > 0 ||
+         std::ranges::count(trace.program->code.instructions, Role::barrier, &Instruction::role) > 1 ||
+         std::ranges::any_of(counts.arrays, &ArrayCounts::contested);
+}
+
+Ordering find_ordering(const Trace& trace, const Counts& counts, std::optional<std::chrono::seconds> budget,
+                       const std::stop_token& stop) {
+  Ordering ordering{.arrays = std::vector<ArrayOrdering>(counts.arrays.size())};
+  if (!needs_ordering(trace, counts)) return ordering;
+  // Blocks that share an element must be seen by one watcher.
+  const bool apart = std::ranges::none_of(counts.arrays, &ArrayCounts::contested_by_blocks);
+  const auto deadline = budget ? std::chrono::steady_clock::now() + *budget : Watcher::Deadline::max();
+  std::deque<Watcher> watchers;
+  std::vector<cpu::Observer*> observers;
+  for (int i = apart ? worker_count() : 1; i > 0; --i) observers.push_back(&watchers.emplace_back(trace, deadline));
+  try {
+    CpuEngine().observe(*trace.program, *trace.launch, observers, stop);
+  } catch (const Watcher::OutOfTime&) {
+    ordering.complete = false;
+  }
+  for (const Watcher& watcher : watchers) {
+    const Ordering& own = watcher.seen();
+    ordering.complete = ordering.complete && own.complete;
+    for (std::size_t i = 0; i < own.arrays.size(); ++i) merge(ordering.arrays[i], own.arrays[i]);
+    if (own.split_blocks > 0 && (ordering.split_blocks == 0 || own.split[0].thread < ordering.split[0].thread))
+      ordering.split = own.split;
+    ordering.split_blocks += own.split_blocks;
+  }
+  for (std::size_t i = 0; i < ordering.arrays.size(); ++i)
+    ordering.arrays[i].racy_elements = count_racy(trace, counts.arrays[i], i, watchers);
+  return ordering;
+}
+
+}  // namespace gridscope

@@ -1,0 +1,132 @@
+#include "app/analysis/order/watcher.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace gridscope {
+namespace {
+
+using record::Access;
+
+/// Of one global array at a time. Each takes about 400 bytes.
+constexpr std::size_t most_grains = std::size_t{1} << 18;
+
+int narrowest_access(const Code& code) {
+  int bytes = 8;
+  for (const AccessSite& site : code.accesses) bytes = std::min(bytes, std::max(site.type.bytes(), 1));
+  return bytes;
+}
+
+bool has_warp_sync(const Code& code) {
+  return std::ranges::any_of(code.instructions, [](const Instruction& each) { return each.has("warp"); });
+}
+
+}  // namespace
+
+Watcher::Watcher(const Trace& trace, Deadline deadline)
+    : trace_(trace),
+      launch_(*trace.launch),
+      deadline_(deadline),
+      grain_(narrowest_access(trace.program->code)),
+      clock_(launch_.block_size(), has_warp_sync(trace.program->code)),
+      arrays_(launch_.arrays.size()),
+      seen_{.arrays = std::vector<ArrayOrdering>(launch_.arrays.size())} {
+  for (std::size_t i = 0; i < arrays_.size(); ++i) {
+    const Array& array = launch_.arrays[i];
+    array_in_[array.region] = i;
+    if (array.space == record::Space::shared) arrays_[i].shared.resize(ceil_div(array.bytes(), grain_));
+  }
+}
+
+void Watcher::begin_block(Count block) {
+  block_ = block;
+  block_split_ = false;
+  clock_.begin_block(block);
+  for (Followed& followed : arrays_) {
+    followed.own.clear();
+    if (!followed.shared.empty()) followed.counted.assign(launch_.block_size(), false);
+  }
+}
+
+Count Watcher::element_of(std::size_t array, Count grain) const {
+  return grain * grain_ / launch_.arrays[array].element.bytes;
+}
+
+AccessHistory* Watcher::global_history(std::size_t array, Count grain) {
+  const record::Mark mark = trace_.mark_of(array, element_of(array, grain));
+  if (!is_contested(mark)) return nullptr;
+  auto& histories = (mark & record::several_blocks) != 0 ? arrays_[array].common : arrays_[array].own;
+  if (histories.size() < most_grains || histories.contains(grain)) return &histories[grain];
+  seen_.complete = seen_.complete && is_written_across_blocks(mark);
+  return nullptr;
+}
+
+void Watcher::access(const cpu::ObservedAccess& access) {
+  if (++accesses_ % 4096 == 0 && std::chrono::steady_clock::now() > deadline_) throw OutOfTime();
+  const std::size_t array = array_in_[access.region];
+  Followed& followed = arrays_[array];
+  const bool shared = !followed.shared.empty();
+  Visit visit{{access.thread, access.line, access.kind}, clock_.clock_of(access.thread)};
+  for (int byte = 0; byte < access.bytes; byte += grain_) {
+    const Count grain = (access.offset + byte) / grain_;
+    if (shared) note_initialising(followed, grain, visit.deed);
+    AccessHistory* const history = shared ? &followed.shared[grain].history : global_history(array, grain);
+    if (history == nullptr) continue;
+    if (access.kind == Access::write)
+      visit.value = widened(access.value >> (8 * byte), {NumberType::Kind::untyped, 8 * grain_});
+    const std::optional<Visit> rival = history->add(visit, clock_, !shared);
+    if (!rival) continue;
+    ArrayOrdering& seen = seen_.arrays[array];
+    const Conflict conflict{element_of(array, grain), rival->deed, visit.deed, is_harmful(*rival, visit)};
+    followed.racy.insert(conflict.element);
+    seen.writes_collide = seen.writes_collide || history->writes_collide();
+    if (!seen.conflict || (conflict.harmful && !seen.conflict->harmful)) seen.conflict = conflict;
+  }
+}
+
+void Watcher::note_initialising(Followed& followed, Count grain, const Deed& deed) const {
+  SharedGrain& shared = followed.shared[grain];
+  if (shared.initialised_in == block_) return;
+  std::vector<Deed>& reads = shared.early_reads;
+  const auto own = std::ranges::find(reads, deed.thread, &Deed::thread);
+  if (deed.access != Access::write) {
+    if (reads.empty()) followed.read_early.push_back(grain);
+    if (own == reads.end()) reads.push_back(deed);
+    return;
+  }
+  // `+=` writes only what it made of the value that was not there.
+  if (own != reads.end() && own->line == deed.line) return;
+  shared.initialised_in = block_;
+  std::erase_if(reads, [&](const Deed& read) { return read.thread != deed.thread; });
+}
+
+void Watcher::end_interval() {
+  for (std::size_t i = 0; i < arrays_.size(); ++i) {
+    Followed& followed = arrays_[i];
+    ArrayOrdering& seen = seen_.arrays[i];
+    for (const Count grain : std::exchange(followed.read_early, {})) {
+      for (const Deed& read : std::exchange(followed.shared[grain].early_reads, {})) {
+        if (followed.counted[clock_.in_block(read.thread)]) continue;
+        followed.counted[clock_.in_block(read.thread)] = true;
+        if (seen.uninitialised_readers++ > 0 && seen.uninitialised_read.thread < read.thread) continue;
+        seen.uninitialised_read = read;
+        seen.uninitialised_element = element_of(i, grain);
+      }
+    }
+  }
+}
+
+void Watcher::barrier(std::span<const cpu::BarrierWait> waits) {
+  end_interval();
+  clock_.pass_barrier();
+  if (waits.size() < 2 || std::exchange(block_split_, true) || seen_.split_blocks++ > 0) return;
+  seen_.split = {{{waits[0].first_thread, waits[0].line}, {waits[1].first_thread, waits[1].line}}};
+  std::ranges::sort(seen_.split, {}, &Deed::thread);
+}
+
+void Watcher::end_block() {
+  end_interval();
+  if (std::chrono::steady_clock::now() > deadline_) throw OutOfTime();
+}
+
+}  // namespace gridscope

@@ -1,0 +1,119 @@
+#include "app/analysis/traffic.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "app/analysis/names.hpp"
+#include "app/base/words.hpp"
+
+namespace gridscope {
+namespace {
+
+using record::Access;
+
+/// Enough to know a kernel by.
+constexpr Count most_events = Count{1} << 16;
+
+/// Calls `visit(thread, touches)` for the first threads of the first detail.
+void for_first_threads(const Trace& trace, const auto& visit) {
+  if (trace.details.empty()) return;
+  const Detail& detail = *trace.details.front();
+  for (Count place = 0, events = 0; place < detail.headers.size() && events < most_events; ++place) {
+    events += std::ssize(detail.at(place).events) + 1;
+    visit(detail.thread_at(place), trace.touches(detail.at(place)));
+  }
+}
+
+bool has_shared_memory(const Launch& launch) {
+  return std::ranges::count(launch.arrays, record::Space::shared, &Array::space) > 0;
+}
+
+/// By the kind of access, then the array.
+using Tally = std::map<std::pair<Access, std::size_t>, Count>;
+
+/// How many different global elements the threads [first, first + count) touch.
+Tally tally_of(const Trace& trace, Count first, Count count) {
+  std::vector<std::tuple<Access, std::size_t, Count>> places;
+  for (Count thread = first; thread < first + count; ++thread) {
+    const std::optional<ThreadDetail> detail = trace.detail_of(thread);
+    if (!detail || !detail->complete()) return {};
+    for (const Touch& touch : trace.touches(*detail)) {
+      if (trace.launch->arrays[touch.array].space == record::Space::global)
+        places.emplace_back(touch.site.access, touch.array, touch.element);
+    }
+  }
+  std::ranges::sort(places);
+  places.erase(std::ranges::unique(places).begin(), places.end());
+  Tally tally;
+  for (const auto& [access, array, element] : places) ++tally[{access, array}];
+  return tally;
+}
+
+}  // namespace
+
+bool is_one_to_one(const Trace& trace) {
+  bool alike = !has_shared_memory(*trace.launch);
+  for_first_threads(trace, [&](Count, const std::vector<Touch>& touches) {
+    alike = alike && std::ranges::all_of(touches, [&](const Touch& touch) {
+              return touch.element == touches.front().element && touch.site.access != Access::atomic &&
+                     trace.launch->arrays[touch.array].space == record::Space::global;
+            });
+  });
+  return alike;
+}
+
+Count busiest_thread(const Trace& trace) {
+  std::size_t most = 0;
+  std::vector<Count> busiest = {0};
+  for_first_threads(trace, [&](Count thread, const std::vector<Touch>& touches) {
+    if (touches.size() > most) busiest.clear();
+    most = std::max(most, touches.size());
+    if (touches.size() == most) busiest.push_back(thread);
+  });
+  // The very first has zeros for all its numbers, which explain nothing. The next block has none along x.
+  const Launch& launch = *trace.launch;
+  const Count telling = launch.thread_number(
+      {std::min<Count>(1, launch.grid.size.x - 1), 0, 0},
+      {std::min<Count>(2, launch.block.size.x - 1), std::min<Count>(1, launch.block.size.y - 1), 0});
+  const auto found = std::ranges::lower_bound(busiest, telling);
+  const auto in_block = std::ranges::lower_bound(busiest, telling - telling % launch.block_size());
+  return found != busiest.end() && launch.block_of(*found) == launch.block_of(telling) ? *found
+         : in_block != busiest.end()                                                   ? *in_block
+                                                                                       : busiest.back();
+}
+
+Sentence traffic_sentence(const Trace& trace, Count example) {
+  const Launch& launch = *trace.launch;
+  const bool by_block = has_shared_memory(launch);
+  const Count step = by_block ? launch.block_size() : 1;
+  const bool whole = trace.detail_is_whole();
+  Tally most = tally_of(trace, example - example % step, step);
+  bool varies = false;
+  for (Count first = 0; whole && first < launch.threads(); first += step) {
+    const Tally own = tally_of(trace, first, step);
+    varies = varies || (!own.empty() && own != most);
+    for (const auto& [key, count] : own) most[key] = std::max(most[key], count);
+  }
+  std::vector<std::string> deeds;
+  for (const auto& [access, verb] :
+       {std::pair{Access::read, "reads"}, {Access::write, "writes"}, {Access::atomic, "atomically updates"}}) {
+    std::vector<std::string> parts;
+    for (const auto& [key, count] : most) {
+      if (key.first != access) continue;
+      parts.push_back(fmt::format("{} of {}",
+                                  deeds.empty() && parts.empty() ? counted(count, "element") : grouped(count),
+                                  launch.arrays[key.second].name));
+    }
+    if (!parts.empty())
+      deeds.push_back(fmt::format("{} {}{}", verb, varies && deeds.empty() ? "up to " : "", listed(parts)));
+  }
+  if (deeds.empty()) return {};
+  const std::string subject = whole      ? (by_block ? "A block" : "A thread")
+                              : by_block ? "Block " + position_text(launch.block_idx(example), launch.grid.rank)
+                                         : capitalised(thread_name(launch, example));
+  return {{subject, by_block ? Tone::block : Tone::thread}, {fmt::format(" {}", fmt::join(deeds, ", and "))}};
+}
+
+}  // namespace gridscope

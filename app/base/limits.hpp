@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/base/dim3.hpp"
+
+namespace gridscope {
+
+// CUDA's limits, the same on every GPU that CUDA 13 supports.
+inline constexpr Count max_block_size = 1024;
+inline constexpr Dim3 max_block = {1024, 1024, 64};
+inline constexpr Dim3 max_grid = {2'147'483'647, 65'535, 65'535};
+inline constexpr Count max_shared_bytes = 49'152;
+
+// gridscope's own.
+inline constexpr Count max_threads = Count{1} << 26;
+inline constexpr Count max_elements = Count{1} << 26;
+/// Of all arrays together. One that is larger by itself does not count: it is sparse, and has the two limits below.
+inline constexpr Count max_array_bytes = Count{1} << 30;
+inline constexpr Count max_sparse_bytes = Count{1} << 34;
+inline constexpr Count max_touched_sparse_bytes = Count{1} << 28;
+
+}  // namespace gridscope

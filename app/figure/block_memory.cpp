@@ -1,0 +1,95 @@
+#include "app/figure/block_memory.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "app/base/limits.hpp"
+#include "app/figure/thread_plane.hpp"
+
+namespace gridscope {
+namespace {
+
+using record::Access;
+using record::Space;
+
+/// A sum over a whole row would only be a smear of arrows.
+constexpr std::size_t most_sources = 6;
+
+struct Use {
+  Count thread;
+  Touch touch;
+};
+
+void apply(const Use& use, CellCode hue, const Array& array, ShownArray& shown) {
+  const Touch& touch = use.touch;
+  shown.read = shown.read || !touch.writes();
+  if (touch.writes()) shown.write = std::max(shown.write, touch.site.access);
+  if (touch.element < 0 || touch.element >= array.elements() + max_block_size) return;
+  if (touch.element >= std::ssize(shown.elements)) shown.elements.resize(touch.element + 1, {0});
+  BlockElement& element = shown.elements[touch.element];
+  const bool was_written = (element.code & cell::any_hue) != 0 && (element.code & cell::read_only) == 0;
+  if (!element.owner || (touch.writes() && !was_written)) element.owner = use.thread;
+  element.code = !touch.performed ? cell::illegal : touch.writes() || was_written ? hue : hue | cell::read_only;
+  // A read tells what atomics have made of an element.
+  if (touch.site.access == Access::atomic) element.bits.reset();
+  if (touch.site.access == Access::write || (!touch.writes() && was_written && !element.bits))
+    element.bits = touch.bits;
+}
+
+void note_transfers(const Launch& launch, Count thread, const std::vector<Touch>& touches,
+                    std::map<int, std::vector<Transfer>>& steps, std::vector<Transfer>& outputs) {
+  std::vector<Location> sources;
+  int interval = 0;
+  for (const Touch& touch : touches) {
+    if (std::exchange(interval, touch.interval) != touch.interval) sources.clear();
+    const bool shared = launch.arrays[touch.array].space == Space::shared;
+    if (!touch.performed) continue;
+    if (!touch.writes() && shared && sources.size() < most_sources) sources.push_back({touch.array, touch.element});
+    if (!touch.writes()) continue;
+    const auto bits = touch.site.access == Access::write ? std::optional(touch.bits) : std::nullopt;
+    (shared ? steps[interval] : outputs)
+        .push_back({thread, {touch.array, touch.element}, bits, std::exchange(sources, {})});
+  }
+}
+
+}  // namespace
+
+BlockMemory block_memory(const Trace& trace, Count block) {
+  const Launch& launch = *trace.launch;
+  BlockMemory memory{block};
+  for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
+    const Array& array = launch.arrays[i];
+    if (!array.users || (array.space != Space::shared && array.space != Space::constant)) continue;
+    memory.arrays.push_back(
+        {.array = i, .item_name = array.name, .block = block, .elements = std::vector<BlockElement>(array.elements())});
+  }
+  if (memory.arrays.empty()) return memory;
+
+  std::vector<Use> uses;
+  std::map<int, std::vector<Transfer>> steps;
+  for (Count thread = block * launch.block_size(); launch.block_of(thread) == block; ++thread) {
+    const std::optional<ThreadDetail> detail = trace.detail_of(thread);
+    const std::vector<Touch> touches = detail ? trace.touches(*detail) : std::vector<Touch>();
+    note_transfers(launch, thread, touches, steps, memory.outputs);
+    for (const Touch& touch : touches) {
+      if (launch.arrays[touch.array].space != Space::global) uses.push_back({thread, touch});
+    }
+  }
+  for (auto& [interval, writes] : steps) memory.steps.push_back(std::move(writes));
+
+  std::ranges::stable_sort(uses, {}, [](const Use& use) { return use.touch.interval; });
+  const CellCode hue = cell::hue(hue_of_block(launch, block));
+  for (const Use& use : uses)
+    apply(use, hue, launch.arrays[use.touch.array],
+          *std::ranges::find(memory.arrays, use.touch.array, &ShownArray::array));
+  for (ShownArray& shown : memory.arrays) {
+    shown.read = shown.read || launch.arrays[shown.array].space == Space::constant;
+    shown.places = std::ssize(shown.elements);
+    shown.plane = Plane(tiling_of(launch, shown));
+    for (Count i = 0; i < shown.places; ++i) *shown.plane.at(shown.plane.tiling.spot_of(i)) = shown.elements[i].code;
+  }
+  return memory;
+}
+
+}  // namespace gridscope

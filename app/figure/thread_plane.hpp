@@ -1,0 +1,21 @@
+// A launch's threads as cells.
+#pragma once
+
+#include "app/figure/plane.hpp"
+#include "app/trace/trace.hpp"
+
+namespace gridscope {
+
+/// Whether the launch is a row of blocks of a row of threads, which is wrapped like text.
+bool is_linear(const Launch& launch);
+
+/// How many slices to put in a row, so that they come out largest in the picture of data with this many axes.
+Count slices_across(const Dim3& size, Count layers_per_block, int data_rank);
+
+Tiling thread_tiling(const Launch& launch);
+Plane thread_plane(const Trace& trace);
+
+int hue_of_block(const Launch& launch, Count block);
+CellCode code_of_thread(record::ThreadFlags flags, int hue);
+
+}  // namespace gridscope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/compile/program.hpp"
+#include "app/scene/scene.hpp"
+
+namespace gridscope {
+
+/// The scene with its open sizes chosen: a launch that the kernel looks written for, and small enough to read.
+Scene with_sizes_chosen(Scene scene, const Program& program);
+
+}  // namespace gridscope

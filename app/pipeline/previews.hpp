@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "app/figure/picture.hpp"
+#include "app/launch/program_cache.hpp"
+
+namespace gridscope {
+
+/// Neither is set until the scene's turn has come.
+struct Preview {
+  std::shared_ptr<const Picture> picture;
+  std::string problem;
+};
+
+/// Runs scenes one after another on the CPU engine, on a thread of its own, for as long as it lives.
+class Previews {
+ public:
+  Previews(std::vector<Scene> scenes, ProgramCache& programs, std::function<void()> on_news);
+
+  Preview at(std::size_t number) const;
+  bool done() const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::size_t count_;
+  std::vector<Preview> previews_;
+  std::jthread thread_;
+};
+
+}  // namespace gridscope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/ui/widgets.hpp"
+#include "app/ui/workspace.hpp"
+
+namespace gridscope::ui {
+
+/// What is wrong and why, with buttons to show it in the picture and to mend it. The top right corner stays free.
+void finding_card(Widgets& widgets, Workspace& workspace, const Finding& finding, Box box);
+
+}  // namespace gridscope::ui

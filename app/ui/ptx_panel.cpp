@@ -1,0 +1,72 @@
+#include "app/ui/ptx_panel.hpp"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace gridscope::ui {
+namespace {
+
+constexpr double row_height = 17;
+constexpr double type_size = 12.5;
+constexpr double numbers_width = 34;
+
+/// The opcode stands out from its operands.
+Spans coloured(const Pen& pen, const std::string& text, double room) {
+  const std::string shown = pen.shortened({text, Font::mono}, type_size, room).text;
+  const std::size_t start = shown.find_first_not_of(' ');
+  if (start == 0 || start == std::string::npos || shown[start] == '.') return {{shown, Font::mono, pen.theme.muted}};
+  const std::size_t end = std::min(shown.find(' ', start), shown.size());
+  return {{shown.substr(0, end), Font::mono, pen.theme.keyword}, {shown.substr(end), Font::mono, pen.theme.ink}};
+}
+
+}  // namespace
+
+void PtxPanel::show(Widgets& widgets, Workspace& workspace, Box box) {
+  Painter& painter = widgets.painter;
+  painter.paint(Rect{.box = box, .fill = widgets.theme.panel});
+  painter.paint(Rect{.box = box.cut_right(1), .fill = widgets.theme.rule});
+  const Box head = box.cut_top(40);
+  widgets.draw([&](Pen& pen) {
+    pen.heading({head.left + 12, head.top + 12, head.right, head.bottom}, "PTX", {"unoptimised, by line of source"});
+  });
+  if (!workspace.results.picture) return;
+  const std::vector<PtxLine>& lines = workspace.results.picture->trace.program->listing;
+
+  ImGui::SetCursorScreenPos(painter.pixels(box.origin()));
+  ImGui::BeginChild("ptx", painter.pixels(box.size()));
+  const double top = painter.units(ImGui::GetCursorScreenPos()).y;
+  const bool clicked =
+      widgets.area("ptx.lines", {box.left, top, box.right - 10, top + row_height * real(std::ssize(lines))});
+  const auto under_pointer = static_cast<Count>((painter.units(ImGui::GetMousePos()).y - top) / row_height);
+  const bool hovered = ImGui::IsItemHovered() && under_pointer >= 0 && under_pointer < std::ssize(lines);
+  const int linked = workspace.linked_line = hovered ? lines[under_pointer].source_line : workspace.pointed_line;
+  if (clicked) workspace.line_to_reveal = linked;
+  if (hovered &&
+      widgets.fonts.width(lines[under_pointer].text, Font::mono, type_size) > box.width() - numbers_width - 12)
+    widgets.tooltip(lines[under_pointer].text);
+  if (std::exchange(followed_line_, linked) != linked && !hovered && linked > 0) {
+    const auto first = std::ranges::find(lines, linked, &PtxLine::source_line);
+    const double y = real(first - lines.begin()) * row_height;
+    if (first != lines.end() && (top + y < box.top || top + y > box.bottom - 8 * row_height))
+      ImGui::SetScrollY(painter.pixels(y - box.height() / 4));
+  }
+  widgets.draw([&](Pen& pen) {
+    const Count end = std::min(static_cast<Count>((box.bottom - top) / row_height) + 1, std::ssize(lines));
+    for (auto i = static_cast<Count>((box.top - top) / row_height); i < end; ++i) {
+      const auto& [text, line] = lines[i];
+      const Box row{box.left, top + real(i) * row_height, box.right, top + real(i + 1) * row_height};
+      if (line > 0 && line == linked) pen.add(Rect{.box = row, .fill = pen.theme.accent.faded(0.14)});
+      if (line > 0 && (i == 0 || lines[i - 1].source_line != line))
+        pen.text({std::to_string(line), Font::mono_bold, pen.theme.accent},
+                 {row.left + numbers_width - 6, row.centre().y}, 12, Align::right);
+      pen.add(Text{coloured(pen, text, row.width() - numbers_width - 12),
+                   {row.left + numbers_width, row.centre().y},
+                   type_size});
+    }
+  });
+  ImGui::EndChild();
+}
+
+}  // namespace gridscope::ui

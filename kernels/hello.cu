@@ -1,0 +1,4 @@
+__global__ void hello() {
+  printf("Hello from block %d, thread %d\n",
+         blockIdx.x, threadIdx.x);
+}
