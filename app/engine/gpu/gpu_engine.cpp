@@ -163,7 +163,7 @@ class Run {
     device_.download(std::as_writable_bytes(calls.span()), recording_.printing.calls_by_thread);
     Count thread = 0;
     Count left = max_printed;
-    for (; calls[thread] < left; ++thread) left -= calls[thread];
+    for (; std::cmp_less(calls[thread], left); ++thread) left -= calls[thread];
     return record::print_order(thread, left);
   }
 
