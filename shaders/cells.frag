@@ -8,7 +8,7 @@ uniform sampler2D lookups;
 uniform usampler2D codes;
 // Pixels in one of the figure's units.
 uniform float unit;
-// The four hues, then filtered, illegal, unwritten and the hatching.
+// The four hues, then filtered, illegal, unwritten, and the paper with the hatching.
 uniform vec3 pale[8];
 uniform vec3 strong[8];
 
@@ -89,7 +89,7 @@ void main() {
   // Marks fade as cells grow, so that the labels over them stay easy to read.
   float labelled = smoothstep(14.0, 24.0, shorter);
   if ((code & READ_ONLY) != 0u) {
-    fill = mix(fill, pale[6], mix(0.45, 0.72, roomy));
+    fill = mix(fill, pale[7], mix(0.45, 0.72, roomy));
     outlined = joined ? 0.45 : 0.4;
   }
   if ((code & ILLEGAL) != 0u) {

@@ -64,10 +64,13 @@ std::vector<Formula> formulas_of(const Trace& trace, const ThreadDetail& thread)
     if (variable.computed_from != 0) {
       formulas.push_back(
           {variable.name, spelled(variable.initialiser, {}), spelled(variable.initialiser, values), text});
-      if (formulas.back().with_numbers.size() == 1) formulas.back().with_numbers.clear();
+      Formula& formula = formulas.back();
+      if (formula.with_numbers.size() == 1 || text_of(formula.with_numbers) == text_of(formula.as_written)) formula.with_numbers.clear();
     }
     values[variable.name] = text;
   }
+  // Among many, those that only give threadIdx.x another name can go.
+  if (formulas.size() > 4) std::erase_if(formulas, [](const Formula& each) { return each.as_written.size() == 1; });
   return formulas;
 }
 

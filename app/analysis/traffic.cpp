@@ -1,6 +1,6 @@
 #include "app/analysis/traffic.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -96,24 +96,23 @@ Sentence traffic_sentence(const Trace& trace, Count example) {
     varies = varies || (!own.empty() && own != most);
     for (const auto& [key, count] : own) most[key] = std::max(most[key], count);
   }
-  std::vector<std::string> deeds;
-  for (const auto& [access, verb] :
-       {std::pair{Access::read, "reads"}, {Access::write, "writes"}, {Access::atomic, "atomically updates"}}) {
-    std::vector<std::string> parts;
-    for (const auto& [key, count] : most) {
-      if (key.first != access) continue;
-      parts.push_back(fmt::format("{} of {}",
-                                  deeds.empty() && parts.empty() ? counted(count, "element") : grouped(count),
-                                  launch.arrays[key.second].name));
+  Sentence sentence;
+  for (const auto& [access, verb] : {std::pair{Access::read, "reads"}, {Access::write, "writes"}, {Access::atomic, "atomically updates"}}) {
+    const auto first = most.lower_bound({access, 0});
+    const auto end = most.upper_bound({access, launch.arrays.size()});
+    for (auto entry = first; entry != end; ++entry) {
+      const std::string amount = sentence.empty() ? (varies ? "up to " : "") + counted(entry->second, "element") : grouped(entry->second);
+      const std::string lead = entry == first ? fmt::format("{} {}", sentence.empty() ? "" : ", and", verb) : std::next(entry) == end ? " and" : ",";
+      sentence.push_back({fmt::format("{} {} of ", lead, amount)});
+      sentence.push_back({launch.arrays[entry->first.second].name, access == Access::read ? Tone::thread : Tone::block});
     }
-    if (!parts.empty())
-      deeds.push_back(fmt::format("{} {}{}", verb, varies && deeds.empty() ? "up to " : "", listed(parts)));
   }
-  if (deeds.empty()) return {};
+  if (sentence.empty()) return {};
   const std::string subject = whole      ? (by_block ? "A block" : "A thread")
                               : by_block ? "Block " + position_text(launch.block_idx(example), launch.grid.rank)
                                          : capitalised(thread_name(launch, example));
-  return {{subject, by_block ? Tone::block : Tone::thread}, {fmt::format(" {}", fmt::join(deeds, ", and "))}};
+  sentence.insert(sentence.begin(), {subject});
+  return sentence;
 }
 
 }  // namespace gridscope

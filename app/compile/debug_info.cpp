@@ -49,7 +49,9 @@ Shape take_axes(const Entries& entries, const Entry*& type) {
   return shape;
 }
 
-Count bytes_of(const Entry& type) { return type.tag == DW_TAG_pointer_type ? 8 : std::max<Count>(type.byte_size, 1); }
+bool is_pointer(const Entry& type) { return type.tag == DW_TAG_pointer_type || type.tag == DW_TAG_reference_type; }
+
+Count bytes_of(const Entry& type) { return is_pointer(type) ? 8 : std::max<Count>(type.byte_size, 1); }
 
 /// Calls `visit(name, offset, type)` for each part of `type` that is neither a struct nor an array, but for those far
 /// into an array.
@@ -78,11 +80,11 @@ Declared described(const Entries& entries, const Entry& holder, std::string name
   const Entry* type = type_of(entries, holder);
   Declared declared{.name = std::move(name), .shape = take_axes(entries, type)};
   if (type == nullptr) return declared;
-  declared.element = {.name = type->tag == DW_TAG_pointer_type ? "pointer" : type->name, .bytes = bytes_of(*type)};
+  declared.element = {.name = is_pointer(*type) ? "pointer" : type->name, .bytes = bytes_of(*type)};
   std::vector<std::optional<NumberType>> numbers;
   for_each_member(entries, type, "", 0, [&](const std::string&, Count, const Entry& member) {
     numbers.push_back(number_type(&member));
-    declared.element.holds_pointers = declared.element.holds_pointers || member.tag == DW_TAG_pointer_type;
+    declared.element.holds_pointers = declared.element.holds_pointers || is_pointer(member);
   });
   const std::optional<NumberType> first = numbers.empty() ? std::nullopt : numbers.front();
   if (first && std::ranges::count(numbers, first) == std::ssize(numbers)) declared.element.number = *first;
@@ -92,7 +94,7 @@ Declared described(const Entries& entries, const Entry& holder, std::string name
 std::vector<Parameter> members_of(const Entries& entries, const Entry& parameter) {
   std::vector<Parameter> members;
   const auto add = [&](const std::string& name, Count offset, const Entry& type) {
-    if (type.tag == DW_TAG_pointer_type) {
+    if (is_pointer(type)) {
       const Declared pointee = described(entries, type, name);
       const Count row = pointee.shape.size.volume();
       members.push_back({name, offset, {Kind::unsigned_integer, 64}, pointee.element, row > 1 ? row : 0});

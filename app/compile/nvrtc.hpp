@@ -43,6 +43,6 @@ struct NvrtcOutput {
 
 /// Runs NVRTC in a child process that can open no file, under the limits above.
 NvrtcOutput run_nvrtc(const NvrtcInput& input, std::chrono::steady_clock::time_point deadline,
-                      const std::stop_token& stop);
+                      const std::stop_token& stop = {});
 
 }  // namespace gridscope

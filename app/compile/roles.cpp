@@ -13,10 +13,21 @@ struct Origin {
   std::optional<Count> constant;
 };
 
+/// Library code, such as that of `thread_rank()`, reads every axis whichever the kernel is written for.
+IndexParts axes_written_for(std::string_view source) {
+  IndexParts parts = parts_along(0);
+  for (const int axis : {1, 2}) {
+    for (const std::string_view name : {"Idx.", "_index()."}) {
+      if (source.find(std::string(name) + axis_name(axis)) != std::string_view::npos) parts |= parts_along(axis);
+    }
+  }
+  return parts;
+}
+
 class Follower {
  public:
   explicit Follower(Program& program)
-      : program_(program), origins_(program.code.register_bits.size()), seen_(program.variables.size()) {}
+      : program_(program), origins_(program.code.register_bits.size()), seen_(program.variables.size()), followed_(axes_written_for(program.source)) {}
 
   /// One pass in program order is enough, as only first values matter.
   void run() && {
@@ -37,7 +48,7 @@ class Follower {
     if (operand.kind == Operand::Kind::reg) return origins_[operand.value];
     if (operand.kind == Operand::Kind::constant) return {.constant = static_cast<Count>(operand.value)};
     const bool is_index = operand.kind == Operand::Kind::special && operand.value < block_dim_register;
-    return {.parts = static_cast<IndexParts>(is_index ? 1 << operand.value : 0)};
+    return {.parts = static_cast<IndexParts>(is_index ? 1 << operand.value & followed_ : 0)};
   }
 
   void note_argument(const Instruction& load) {
@@ -76,6 +87,7 @@ class Follower {
   Program& program_;
   std::vector<Origin> origins_;
   std::vector<bool> seen_;
+  IndexParts followed_;
 };
 
 }  // namespace

@@ -87,7 +87,7 @@ void draw_board(Sheet& sheet, const Box& box, bool with_threads) {
   const auto longer = [](const Tile& tile) { return std::max({tile.cells.x, tile.cells.y, 1.0}); };
   double longest = 1;
   for (const Tile& tile : tiles) longest = std::max(longest, longer(tile));
-  for (Tile& tile : tiles) tile.boost = std::max(1.0, longest / longer(tile) / 2.2);
+  for (Tile& tile : tiles) tile.boost = std::max(1.0, longest / longer(tile) / 3.2);
 
   double scale = largest_cell;
   Count left_out = 0;

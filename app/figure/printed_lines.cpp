@@ -18,7 +18,7 @@ namespace {
 constexpr double gap = 16;
 constexpr double narrowest_card = 250;
 constexpr double lowest_row = 24;
-constexpr double highest_row = 54;
+constexpr double highest_row = 68;
 /// In rows.
 constexpr double title_height = 1.15;
 
@@ -44,8 +44,8 @@ class Cards {
     const auto most_shelves = std::max<Count>(static_cast<Count>(box_.height() / full), 1);
     const std::vector<Bin> blocks =
         first_and_last(launch_.blocks(), most_columns * most_shelves, launch_.block_of(focus_));
-    // Four blocks are two by two, which leaves their lines more room.
-    const Count shelves = std::min(most_shelves, ceil_div(std::ssize(blocks), std::min<Count>(most_columns, 2)));
+    // As few side by side as will do, which leaves their lines the most room.
+    const Count shelves = std::min(most_shelves, ceil_div(std::ssize(blocks), std::ssize(blocks) > 2 ? std::min<Count>(most_columns, 2) : 1));
     const Count columns = ceil_div(std::ssize(blocks), shelves);
     const Point pitch{(box_.width() + gap) / real(columns), (box_.height() + gap) / real(shelves)};
     const auto rows =
@@ -61,7 +61,7 @@ class Cards {
   }
 
  private:
-  double type_size() const { return std::clamp(row_ * 0.4, 13.0, 19.0); }
+  double type_size() const { return std::clamp(row_ * 0.4, 13.0, 24.0); }
 
   void draw_card(const Bin& blocks, Box card, Count rows) {
     if (!sheet_.view.shows(Stage::blocks)) return;

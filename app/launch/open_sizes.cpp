@@ -1,11 +1,17 @@
 #include "app/launch/open_sizes.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 
 #include "app/launch/index_variables.hpp"
 #include "app/scene/lessons.hpp"
 #include "app/trace/limits.hpp"
+#include "app/launch/arguments.hpp"
+#include "app/launch/usual_values.hpp"
+#include "app/engine/cpu/cpu_engine.hpp"
+#include "app/scene/grid_formulas.hpp"
 
 namespace gridscope {
 namespace {
@@ -37,51 +43,78 @@ Shape block_for(const Program& program, const Scene& scene) {
   return scene.open_data && used == 2 ? Shape{{4, 4}, 2} : usual_blocks[used - 1];
 }
 
-/// The largest constant that these parts are held against, and whether any parameter is.
-std::pair<Count, bool> limit_of(const Program& program, IndexParts parts) {
-  std::pair<Count, bool> limit{0, false};
-  for (const Bound& bound : program.bounds) {
-    if (bound.parts == parts)
-      limit = {std::max(limit.first, bound.constant), limit.second || bound.parameter.has_value()};
+/// How far the index moves from one block to the next along each axis, seen by running the kernel up to its first
+/// loop. It is the block's own size where that cannot be seen, or is too small to be meant.
+Dim3 stride_of(const Program& program, const Scene& scene, ProgramCache& programs) {
+  constexpr Count smallest_tile = 8;
+  Launch launch{.grid = {{3, 3, 3}, 3}, .block = scene.block, .data = scene.data};
+  choose_index(program, {}, launch);
+  Dim3 stride = scene.block.size;
+  if (refusal_of(program.code, launch) || (launch.index.size() == 1 && scene.block.rank > 1)) return stride;
+  bind_arguments(program, {.data = scene.data, .block = scene.block}, programs, launch);
+  const Detail detail = CpuEngine().run(program, launch, {{0, 1, 3, 9}, false}).detail;
+  for (int axis = 0; axis < std::ssize(launch.index); ++axis) {
+    const auto index_in = [&](Count place) { return detail.at(place * detail.block_size).value_of(launch.index[axis].variable); };
+    const Count step = index_in(axis + 1).value_or(0) - index_in(0).value_or(0);
+    if (step >= smallest_tile && step <= 64 * stride[axis]) stride[axis] = step;
   }
+  return stride;
+}
+
+/// The largest constant that these parts are held against.
+Count limit_of(const Program& program, IndexParts parts) {
+  Count limit = 0;
+  for (const Bound& bound : program.bounds) limit = bound.parts == parts ? std::max(limit, bound.constant) : limit;
   return limit;
 }
 
-Shape data_for(const Program& program, const Shape& block) {
+/// `tile` is the part of the data that one block covers.
+Shape data_for(const Program& program, const Dim3& tile) {
   const std::vector<std::size_t> index = guess_index(program);
-  Shape data{.rank = index.size() == 1 ? 1 : rank_of(program.parts_read)};
-  const Count side = std::max({block.size.x, block.size.y, block.size.z});
+  Launch launch{.data = {.rank = index.size() == 1 ? 1 : rank_of(program.parts_read)}};
+  choose_index(program, {}, launch);
+  const bool takes_size = std::ranges::any_of(usual_values(program, launch), &std::optional<Count>::has_value);
   const bool has_shared = std::ranges::count(program.code.symbols, record::Space::shared, &Symbol::space) > 0;
+  Shape& data = launch.data;
+  // Sides are equal, as either may be called the rows.
+  const Count side = data.rank == 1 ? tile.volume() : std::max({tile.x, tile.y, tile.z});
   for (int axis = 0; axis < data.rank; ++axis) {
-    const IndexParts parts =
-        axis < std::ssize(index) ? program.variables[index[axis]].computed_from : parts_along(axis);
-    const auto [constant, has_parameter] = limit_of(program, parts);
-    const Count own = data.rank == 1 ? block.size.volume() : side;
+    Count constant = limit_of(program, axis < std::ssize(index) ? program.variables[index[axis]].computed_from : parts_along(axis));
+    if (constant > std::array<Count, axes>{1 << 20, 256, 40}[data.rank - 1]) constant = 0;
     if ((program.parts_read & any_block_idx) == 0) {
-      const Count one_block = data.rank == 1 ? own : block.size[axis];
-      data.size[axis] = constant > 0 && !has_shared ? constant : one_block;
-    } else if (constant > 0 && !has_parameter) {
-      data.size[axis] = constant;
-    } else if (has_parameter) {
-      // With threads to spare, which is what the check is for. Sides are equal, as either may be called the rows.
-      data.size[axis] = data.rank == 1 ? std::max<Count>(1000, own * 5 / 2) : std::max<Count>(own * 5 / 2, 6);
+      data.size[axis] = constant > 0 && !has_shared ? constant : data.rank == 1 ? side : tile[axis];
+    } else if (takes_size) {
+      // With threads to spare, which is what a check is for.
+      data.size[axis] = std::max<Count>(side * 5 / 2, data.rank == 1 ? 1000 : 6);
     } else {
-      // A kernel with no size to check was written for data that its blocks fit.
-      data.size[axis] = own * std::max<Count>(data.rank == 1 ? 4 : 2, 8 / own);
+      // A kernel that is told no size was written for its constant, or for data that its blocks fit.
+      data.size[axis] = constant > 0 ? constant : side * std::max<Count>(data.rank == 1 ? 4 : 2, 8 / side);
     }
   }
-  return data.size.volume() <= max_elements
-             ? data
-             : Shape{{data.rank == 1 ? 1000 : 40, data.rank > 1 ? 40 : 1, data.rank > 2 ? 40 : 1}, data.rank};
+  return data;
 }
 
 }  // namespace
 
-Scene with_sizes_chosen(Scene scene, const Program& program) {
+Scene with_sizes_chosen(Scene scene, const Program& program, ProgramCache& programs) {
   if (!scene.open_data && !scene.open_block) return scene;
+  const bool open_grid = scene.grid == GridChoice{.rank = scene.grid.rank};
   if (scene.open_block) scene.block = block_for(program, scene);
-  if (scene.open_data) scene.data = data_for(program, scene.block);
-  if (scene.grid == GridChoice{.rank = scene.grid.rank}) scene.grid.rank = scene.data.rank;
+  if (scene.open_data) scene.data = data_for(program, scene.block.size);
+  if (open_grid) scene.grid.rank = scene.data.rank;
+  const Dim3 stride = scene.open_block ? stride_of(program, scene, programs) : scene.block.size;
+  for (int axis = 0; axis < std::min(scene.block.rank, scene.data.rank); ++axis) {
+    Count& threads = scene.block.size[axis];
+    // `blockIdx.x * 128 + threadIdx.x` names its block. With a longer stride, each thread does several elements.
+    const bool is_guess = !program.host_block && !block_of_tile(program, scene.block.rank);
+    const bool fits = scene.block.size.volume() / threads * stride[axis] <= max_block_size;
+    if (is_guess && (stride[axis] < threads || (scene.block.rank > 1 && fits))) threads = stride[axis];
+    if (stride[axis] == threads || !open_grid) continue;
+    const std::string step = stride[axis] % threads == 0 ? fmt::format("({}*block.{})", stride[axis] / threads, axis_name(axis))
+                                                         : std::to_string(stride[axis]);
+    scene.grid.expressions[axis] = fmt::format("({}-1)/{}+1", size_name(scene.data.rank, axis), step);
+  }
+  if (scene.open_data) scene.data = data_for(program, stride);
   scene.open_data = scene.open_block = false;
   return scene;
 }

@@ -61,7 +61,7 @@ Plan plan_as_edited(Scene scene, ProgramCache& programs, const std::stop_token& 
 
 Plan plan_launch(const Scene& asked, ProgramCache& programs) {
   Plan plan{.program = programs.get(source_to_run(asked), asked.kernel)};
-  const Scene& scene = plan.scene = with_sizes_chosen(asked, *plan.program);
+  const Scene& scene = plan.scene = with_sizes_chosen(asked, *plan.program, programs);
   plan.refusal = refusal_of_block(scene.block);
   const Count one_for_each =
       saturating_product(scene.block.size.volume(), dynamic_shared_element(*plan.program).value_or(0));

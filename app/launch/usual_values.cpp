@@ -22,6 +22,10 @@ std::optional<int> axis_named(std::string_view written) {
   constexpr std::array<std::string_view, axes + 1> names = {
       " width cols columns nx w ncols numcols numcolumns dimx sizex ", " height rows ny h nrows numrows dimy sizey ",
       " depth nz d dimz sizez ", " n size len length count num numelements nelements nelem numel total arraysize "};
+  for (const std::string_view prefix : {"image", "img", "matrix", "input"}) {
+    if (name.starts_with(prefix)) name.erase(0, prefix.size());
+  }
+  if (name.starts_with("num") && written.size() > 2 && written[written.size() - 2] == '_') name = {'n', name.back()};
   for (int axis = 0; axis <= total; ++axis) {
     if (names[axis].find(fmt::format(" {} ", name)) != std::string_view::npos) return axis;
   }

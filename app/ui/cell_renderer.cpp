@@ -24,7 +24,7 @@ void upload_table(const GlObject& texture, std::vector<Texel>& texels, GLint sto
 
 void set_colours(GLuint program, const char* name, const Theme& theme, Colour Swatch::* which) {
   std::vector<Swatch> swatches(theme.hues.begin(), theme.hues.end());
-  swatches.insert(swatches.end(), {theme.filtered, theme.illegal, theme.unwritten, {theme.hatch, theme.hatch}});
+  swatches.insert(swatches.end(), {theme.filtered, theme.illegal, theme.unwritten, {theme.paper, theme.hatch}});
   std::vector<float> values;
   for (const Swatch& swatch : swatches) {
     const Colour colour = swatch.*which;

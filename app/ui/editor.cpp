@@ -14,7 +14,9 @@
 namespace gridscope::ui {
 namespace {
 
-constexpr double type_size = 13.6;
+constexpr double largest_type = 13.6;
+constexpr double smallest_type = 12;
+constexpr double scrollbar = 11;
 constexpr double padding = 8;
 constexpr std::size_t longest_text = std::size_t{1} << 20;
 constexpr const char* input_id = "##source";
@@ -22,16 +24,6 @@ constexpr const char* input_id = "##source";
 double gutter_width(Count lines) { return 16 + 7.4 * real(std::max<Count>(std::ssize(std::to_string(lines)), 2)); }
 
 Count line_count(std::string_view text) { return std::ranges::count(text, '\n') + 1; }
-
-/// As ImGui will set it.
-double width_of(const Painter& painter, std::string_view text) {
-  return painter
-      .units(painter.font(Font::mono)
-                 ->CalcTextSizeA(painter.font_size(Font::mono, type_size), FLT_MAX, 0, text.begin(), text.end()))
-      .x;
-}
-
-double line_height_in(const Painter& painter) { return painter.units({0, painter.font_size(Font::mono, type_size)}).y; }
 
 /// Where the part of `after` that differs from `before` ends.
 int end_of_change(std::string_view before, std::string_view after) {
@@ -59,9 +51,18 @@ void indent(std::string& text, int& cursor) {
 
 }  // namespace
 
-double Editor::height_for(const Widgets& widgets, const std::string& text, double width) {
-  const bool scrolls = width_of(widgets.painter, text) + gutter_width(line_count(text)) + 2 * padding > width;
-  return real(line_count(text)) * line_height_in(widgets.painter) + 2 * padding + 3 + (scrolls ? 10 : 0);
+double Editor::width_of(const Painter& painter, std::string_view text) const {
+  const float size = painter.font_size(Font::mono, type_size_);
+  return painter.units(painter.font(Font::mono)->CalcTextSizeA(size, FLT_MAX, 0, text.begin(), text.end())).x;
+}
+
+double Editor::fit(const Painter& painter, const std::string& text, double width) {
+  const double room = width - gutter_width(line_count(text)) - 2 * padding - scrollbar - 2;
+  if (!active_) {
+    for (type_size_ = largest_type; type_size_ > smallest_type && width_of(painter, text) > room;) type_size_ -= 0.8;
+  }
+  line_height_ = painter.units({0, painter.font_size(Font::mono, type_size_)}).y;
+  return real(line_count(text)) * line_height_ + 2 * padding + 3 + (width_of(painter, text) > room ? scrollbar : 0);
 }
 
 std::optional<Editor::Edit> Editor::show(Widgets& widgets, const Box& box, const std::string& text,
@@ -69,18 +70,18 @@ std::optional<Editor::Edit> Editor::show(Widgets& widgets, const Box& box, const
   Painter& painter = widgets.painter;
   widgets.boxes["editor"] = box;
   painter.paint(Rect{box, widgets.theme.paper, {active_ ? widgets.theme.accent : widgets.theme.rule}, 8});
-  line_height_ = line_height_in(painter);
   Box view = box.grown(-1);
   const Box gutter = view.cut_left(gutter_width(line_count(text)));
 
   ImGui::SetCursorScreenPos(painter.pixels(view.origin()));
   ImGui::BeginChild("editor", painter.pixels(view.size()), 0, ImGuiWindowFlags_HorizontalScrollbar);
   const Point origin = painter.units(ImGui::GetCursorScreenPos());
+  const Point least = view.size() - Point{scrollbar, scrollbar};
   view.right = painter.units(ImGui::GetCurrentWindow()->InnerRect.Max).x;
   view.bottom = painter.units(ImGui::GetCurrentWindow()->InnerRect.Max).y;
   // As large as its text, so that it never scrolls by itself.
-  const Point size{std::max(width_of(painter, text) + 2 * padding, view.width() - 1),
-                   std::max(real(line_count(text)) * line_height_ + 2 * padding, view.height() - 1)};
+  const Point size{std::max(width_of(painter, text) + 2 * padding, least.x),
+                   std::max(real(line_count(text)) * line_height_ + 2 * padding, least.y)};
   std::optional<Edit> edit = take_input(widgets, {origin.x, origin.y, origin.x + size.x, origin.y + size.y}, text);
   const bool hovered = ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows);
 
@@ -118,7 +119,7 @@ std::optional<Editor::Edit> Editor::take_input(Widgets& widgets, const Box& area
   // ImGui would take Escape to mean that all the typing is to be thrown away.
   if (ImGui::GetActiveID() == id && ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClearActiveID();
 
-  ImGui::PushFont(painter.font(Font::mono), painter.font_size(Font::mono, type_size));
+  ImGui::PushFont(painter.font(Font::mono), painter.font_size(Font::mono, type_size_));
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
                       {std::floor(painter.pixels(padding)), std::floor(painter.pixels(padding))});
   ImGui::PushStyleVar(ImGuiStyleVar_ScrollbarSize, 0.01F);
@@ -159,7 +160,7 @@ void Editor::follow_cursor(const Widgets& widgets, const Box& view, const std::s
     const double top = painter.units({0, ImGui::GetScrollY()}).y;
     const double y = line * line_height_;
     if (y < top + 2 * line_height_ || y > top + view.height() * 0.7)
-      ImGui::SetScrollY(painter.pixels(y - view.height() / 4));
+      ImGui::SetScrollY(painter.pixels(y - 2 * line_height_));
     ImGui::SetScrollX(0);
     followed_cursor_ = cursor_;
   }
@@ -187,9 +188,9 @@ void Editor::paint_lines(Widgets& widgets, const Box& view, const Point& origin,
       if (const auto note = marks.notes.find(line); note != marks.notes.end()) {
         double used = origin.x - view.left;
         for (const Span& span : lines_[i]) used += width_of(widgets.painter, span.text);
-        draw_line_note(pen, note->second, row, std::min(used, row.width()), type_size);
+        draw_line_note(pen, note->second, row, std::min(used, row.width()), type_size_);
       }
-      pen.add(Text{lines_[i], {origin.x, row.centre().y + 0.6}, type_size});
+      pen.add(Text{lines_[i], {origin.x, row.centre().y + 0.6}, type_size_});
     }
   });
 }

@@ -33,7 +33,8 @@ class Editor {
 
   /// Scrolls to the line in the next frame.
   void reveal(int line) { to_reveal_ = line; }
-  static double height_for(const Widgets& widgets, const std::string& text, double width);
+  /// Ahead of `show`: chooses the size of the type, unless the text is being typed in, and returns the height for all of it.
+  double fit(const Painter& painter, const std::string& text, double width);
 
   bool active() const { return active_; }
   /// The line under the pointer, or else the cursor's; 0 if neither.
@@ -44,6 +45,8 @@ class Editor {
   void follow_cursor(const Widgets& widgets, const Box& view, const std::string& text);
   void paint_lines(Widgets& widgets, const Box& view, const Point& origin, const LineMarks& marks) const;
   void paint_gutter(Widgets& widgets, const Box& gutter, double top, const LineMarks& marks) const;
+  /// As ImGui will set it.
+  double width_of(const Painter& painter, std::string_view text) const;
   Bin lines_in_view(const Box& view, double top) const;
 
   /// What the input holds.
@@ -52,6 +55,7 @@ class Editor {
   std::string coloured_;
   Colour ink_;
   std::vector<Spans> lines_;
+  double type_size_ = 13;
   double line_height_ = 1;
   bool active_ = false;
   int cursor_ = 0;

@@ -58,7 +58,15 @@ double draw_errors(Pen& pen, const std::vector<Diagnostic>& diagnostics, Box box
 }  // namespace
 
 void SourcePanel::remember(const Workspace& workspace) {
-  if (workspace.results.plan) plan_ = workspace.results.plan;
+  const std::optional<Plan>& plan = workspace.results.plan;
+  if (!plan) return;
+  // In a whole program the kernel may be a long way down.
+  const std::vector<PtxLine>& listing = plan->program->listing;
+  const auto start = std::ranges::find_if(listing, &PtxLine::source_line);
+  const bool is_another = !plan_ || plan_->program->name != plan->program->name || plan_->scene.title != plan->scene.title;
+  const bool is_renaming = editor_.active() && plan_ && plan_->program->code.instructions.size() == plan->program->code.instructions.size();
+  if (is_another && !is_renaming && start != listing.end()) editor_.reveal(start->source_line);
+  plan_ = plan;
 }
 
 void SourcePanel::show(Widgets& widgets, Workspace& workspace, Box& box, const Story& story) {
@@ -76,7 +84,7 @@ void SourcePanel::show(Widgets& widgets, Workspace& workspace, Box& box, const S
     return plan_ ? draw_listing(pen, launch_listing(*plan_), {wide.left, top, wide.right, top + 400}).height() : 0;
   };
   const double footer = widgets.measured([&](Pen& pen) { return draw_footer(pen, 0); });
-  const double height = std::min(std::max(Editor::height_for(widgets, source, wide.width()), 110.0),
+  const double height = std::min(std::max(editor_.fit(widgets.painter, source, wide.width()), 110.0),
                                  std::max(box.height() - footer - 6, lowest_editor));
   if (const int line = std::exchange(workspace.line_to_reveal, 0); line > 0) editor_.reveal(line);
   if (std::optional<Editor::Edit> edit = editor_.show(widgets, {wide.left, wide.top, wide.right, wide.top + height},

@@ -19,6 +19,8 @@ using ulong = unsigned long;
 
 #define __NVCC__ 1
 #define __linux__ 1
+// nvcc only warns of this word, which C++17 dropped.
+#define register
 
 #define CHAR_BIT 8
 #define CHAR_MIN (-128)

@@ -17,6 +17,15 @@ bool unwritten_is_symmetric(const Trace& trace, std::size_t array) {
   return true;
 }
 
+/// Whether the gap may be gridscope's own doing: the array is longer than it guessed, or has one result for each block.
+bool guess_explains_gap(const Evidence& evidence, std::size_t array) {
+  const Launch& launch = evidence.launch();
+  const ArrayCounts& counts = evidence.counts.arrays[array];
+  const bool one_for_each_block = counts.written.count == launch.blocks() && counts.written.last < launch.blocks() &&
+                                  counts.multi_written.count == 0 && evidence.counts.threads(is_active).count > launch.blocks();
+  return launch.arrays[array].guessed && (one_for_each_block || excused_by_guess(evidence, launch.arrays[array]) > 0);
+}
+
 /// An output whose start is all that is written may just be shorter than gridscope guessed.
 std::vector<Change> answers_for(const Array& array, const Group& written) {
   if (!array.guessed || written.last + 1 != written.count) return {};
@@ -44,7 +53,7 @@ void check_uncovered(const Evidence& evidence, Findings& findings) {
     const Group& unwritten = counts.arrays[i].unwritten;
     if (!array.users || counts.arrays[i].written.count == 0 || unwritten.count == 0) continue;
     const bool looks_meant = counts.arrays[i].stored == 0 || as_large_array_is_read(trace, counts, array.elements()) ||
-                             unwritten_is_symmetric(trace, i);
+                             unwritten_is_symmetric(trace, i) || guess_explains_gap(evidence, i);
     std::string message =
         fmt::format("{} of the {} elements of {} {} never written{} {}.", grouped(unwritten.count),
                     grouped(array.elements()), array.name, agreeing(unwritten.count, "is", "are"),
