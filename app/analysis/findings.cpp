@@ -39,9 +39,16 @@ std::string Finding::first_sentence() const {
 }
 
 Findings find_all(const Evidence& evidence) {
-  constexpr std::array checks = {check_illegal_access,      check_faults,      check_uncovered,
-                                 check_uninitialized_reads, check_races,       check_barrier_divergence,
-                                 check_assumed_sizes,       check_idle_blocks, check_unread};
+  // Among findings of one severity, those ahead are the likelier to explain the rest.
+  constexpr std::array checks = {check_illegal_access,
+                                 check_faults,
+                                 check_assumed_sizes,
+                                 check_uncovered,
+                                 check_uninitialized_reads,
+                                 check_races,
+                                 check_barrier_divergence,
+                                 check_idle_blocks,
+                                 check_unread};
   Findings findings;
   for (const auto check : checks) check(evidence, findings);
   std::ranges::stable_sort(findings, {}, &Finding::severity);

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <bit>
 
+#include "app/engine/cpu/cpu_engine.hpp"
+#include "app/launch/arguments.hpp"
 #include "app/launch/index_variables.hpp"
+#include "app/launch/usual_values.hpp"
+#include "app/scene/grid_formulas.hpp"
 #include "app/scene/lessons.hpp"
 #include "app/trace/limits.hpp"
-#include "app/launch/arguments.hpp"
-#include "app/launch/usual_values.hpp"
-#include "app/engine/cpu/cpu_engine.hpp"
-#include "app/scene/grid_formulas.hpp"
 
 namespace gridscope {
 namespace {
@@ -54,7 +54,9 @@ Dim3 stride_of(const Program& program, const Scene& scene, ProgramCache& program
   bind_arguments(program, {.data = scene.data, .block = scene.block}, programs, launch);
   const Detail detail = CpuEngine().run(program, launch, {{0, 1, 3, 9}, false}).detail;
   for (int axis = 0; axis < std::ssize(launch.index); ++axis) {
-    const auto index_in = [&](Count place) { return detail.at(place * detail.block_size).value_of(launch.index[axis].variable); };
+    const auto index_in = [&](Count place) {
+      return detail.at(place * detail.block_size).value_of(launch.index[axis].variable);
+    };
     const Count step = index_in(axis + 1).value_or(0) - index_in(0).value_or(0);
     if (step >= smallest_tile && step <= 64 * stride[axis]) stride[axis] = step;
   }
@@ -79,15 +81,17 @@ Shape data_for(const Program& program, const Dim3& tile) {
   // Sides are equal, as either may be called the rows.
   const Count side = data.rank == 1 ? tile.volume() : std::max({tile.x, tile.y, tile.z});
   for (int axis = 0; axis < data.rank; ++axis) {
-    Count constant = limit_of(program, axis < std::ssize(index) ? program.variables[index[axis]].computed_from : parts_along(axis));
+    Count constant =
+        limit_of(program, axis < std::ssize(index) ? program.variables[index[axis]].computed_from : parts_along(axis));
     if (constant > std::array<Count, axes>{1 << 20, 256, 40}[data.rank - 1]) constant = 0;
     if ((program.parts_read & any_block_idx) == 0) {
       data.size[axis] = constant > 0 && !has_shared ? constant : data.rank == 1 ? side : tile[axis];
-    } else if (takes_size) {
+    } else if (takes_size && !(has_shared && program.bounds.empty())) {
       // With threads to spare, which is what a check is for.
       data.size[axis] = std::max<Count>(side * 5 / 2, data.rank == 1 ? 1000 : 6);
     } else {
-      // A kernel that is told no size was written for its constant, or for data that its blocks fit.
+      // A kernel that is told no size, or tiles with no check at all, was written for its constant, or for data that
+      // its blocks fit.
       data.size[axis] = constant > 0 ? constant : side * std::max<Count>(data.rank == 1 ? 4 : 2, 8 / side);
     }
   }
@@ -110,8 +114,9 @@ Scene with_sizes_chosen(Scene scene, const Program& program, ProgramCache& progr
     const bool fits = scene.block.size.volume() / threads * stride[axis] <= max_block_size;
     if (is_guess && (stride[axis] < threads || (scene.block.rank > 1 && fits))) threads = stride[axis];
     if (stride[axis] == threads || !open_grid) continue;
-    const std::string step = stride[axis] % threads == 0 ? fmt::format("({}*block.{})", stride[axis] / threads, axis_name(axis))
-                                                         : std::to_string(stride[axis]);
+    const std::string step = stride[axis] % threads == 0
+                                 ? fmt::format("({}*block.{})", stride[axis] / threads, axis_name(axis))
+                                 : std::to_string(stride[axis]);
     scene.grid.expressions[axis] = fmt::format("({}-1)/{}+1", size_name(scene.data.rank, axis), step);
   }
   if (scene.open_data) scene.data = data_for(program, stride);

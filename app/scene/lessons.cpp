@@ -23,9 +23,10 @@ Document load_document(std::string_view name) {
   }
   const fs::path kernel = resource_path(fmt::format("kernels/{}.cu", stem));
   const fs::path file = resource_path(fmt::format("lessons/{}.toml", stem));
-  return read_scene(
-      read_file(file), file.string(),
-      fs::exists(kernel) ? std::optional(Scene{.lesson = stem, .source = read_file(kernel)}) : std::nullopt);
+  Document document = read_scene(read_file(file), file.string(),
+                                 Scene{.lesson = stem, .source = fs::exists(kernel) ? read_file(kernel) : ""});
+  if (document.scene.source.empty()) throw Error("Cannot read {}: it is missing.", kernel.string());
+  return document;
 }
 
 Scene load_lesson(std::string_view name) { return load_document(name).scene; }

@@ -26,7 +26,7 @@ TEST(Headline, SaysWhatHappened) {
       // Threads 2 and 3 of a row land one row down, but threads 4 to 7 further.
       {{"--n", "2,8", "--block", "8,8", "--no-guard"},
        "48 out-of-bounds threads run unchecked: 12 write past the end, 36 into the wrong element"},
-      {{"--n", "4,4", "--block", "4,4,2"}, "16 elements of P are written by several threads"},
+      {{"--n", "4,4", "--block", "4,4,2"}, "Threads race on 16 elements of P"},
       {{"--n", "8,8", "--block", "8,2", "--grid", "1"}, "48 elements of P are never written: the grid has no y axis"},
       {{"volume"}, "468 out-of-bounds threads, filtered by x < nx && y < ny && z < nz"}};
   for (const auto& [options, title] : cases) EXPECT_EQ(title_of(scene_of(options)), title);

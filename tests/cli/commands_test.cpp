@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/platform/files.hpp"
 #include "tests/support/command.hpp"
 
 namespace gridscope::testing {
@@ -29,10 +30,10 @@ TEST(Commands, CheckReportsTheDefaultLaunch) {
             Json({{"line", 5}, {"text", "i < n"}, {"true", 1000}, {"false", 24}, {"divergent_warps", 1}}));
 }
 
-TEST(Commands, TheTextReportWritesValidCppAndSaysWhatItDidNotCheck) {
+TEST(Commands, TheTextReportWritesValidCpp) {
   const std::string report = gridscope({"check", "--grid", "2,2"}).out;
   EXPECT_THAT(report, HasSubstr("flatAdd<<<dim3(2, 2), 256>>>"));
-  EXPECT_THAT(report, HasSubstr("Not checked: race"));
+  EXPECT_THAT(report, ::testing::EndsWith("No findings.\n"));
 }
 
 TEST(Commands, AFindingHasItsLineArrayAndCount) {
@@ -45,7 +46,11 @@ TEST(Commands, AFindingHasItsLineArrayAndCount) {
                            {"line", 5},
                            {"array", "C"},
                            {"count", 24},
-                           {"unit", "threads"}}));
+                           {"unit", "threads"},
+                           {"thread", {{"blockIdx", {3, 0, 0}}, {"threadIdx", {232, 0, 0}}}},
+                           {"example", "Thread 232 of block 3 has i = 1000."},
+                           {"cause", "There is no boundary check of i against n, so i = 1000 runs on."},
+                           {"fix", "Switch the boundary check on"}}));
 }
 
 TEST(Commands, ARefusedLaunchHasAFindingAndNoCounts) {
@@ -98,7 +103,27 @@ TEST(Commands, HelpVersionAndLessons) {
   EXPECT_THAT(gridscope({"--version"}).out, MatchesRegex("gridscope [0-9]+\\.[0-9]+\\.[0-9]+\n"));
   EXPECT_THAT(gridscope({"--help"}).out, HasSubstr("trace"));
   EXPECT_THAT(gridscope({"check", "--help"}).out, HasSubstr("--strict"));
-  EXPECT_THAT(gridscope({"lessons"}).out, StartsWith("vector "));
+  EXPECT_THAT(gridscope({"lessons"}).out, HasSubstr("\nvector "));
+}
+
+TEST(Commands, AKernelFileGivesTheSameResultHoweverItWasSaved) {
+  const ScratchFolder folder;
+  const auto check = [&](const std::string& text) {
+    write_file(folder.path() / "k.cu", text);
+    return gridscope({"check", (folder.path() / "k.cu").string(), "--n", "5", "--json"});
+  };
+  const std::string head = "__global__ void k(int* a, int n) {";
+  const ProcessResult clean = check(head + "\n  if (threadIdx.x < n) printf(\"%d\\n\", a[threadIdx.x] = n - 7);\n}\n");
+  EXPECT_EQ(Json::parse(clean.out)["launches"][0]["output"][4]["text"], "-2\n");
+  Json pasted = Json::parse(
+      check("\ufeff" + head + "\r\n\u00a0 if (threadIdx.x < n) printf(“%d\\n”, a[threadIdx.x] = n – 7);\r\n}").out);
+  EXPECT_EQ(pasted["launches"][0].erase("source_note"), 1);
+  EXPECT_EQ(pasted, Json::parse(clean.out));
+  const ProcessResult latin = check(head +
+                                    "} // gr\xf6\xdf"
+                                    "er");
+  EXPECT_EQ(latin.status, 2);
+  EXPECT_THAT(latin.err, HasSubstr("UTF-8"));
 }
 
 TEST(Commands, AnInstalledCopyFindsItsFiles) {

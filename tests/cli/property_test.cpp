@@ -66,7 +66,10 @@ TEST(Check, MatchesPlainEnumerationOnSeededLaunches) {
     EXPECT_EQ(count_of(launch, "uncovered"), with_writers(0) - with_writers(1));
     EXPECT_EQ(count_of(launch, "illegal-access"), expected.counts.at("threads/illegal_access"));
     EXPECT_EQ(count_of(launch, "idle-blocks"), expected.idle_blocks);
-    EXPECT_EQ(checked.status, expected.counts.at("threads/illegal_access") > 0 ? 1 : 0);
+    EXPECT_EQ(count_of(launch, "race"), with_writers(2));
+    // Only the 2D kernel reads what it writes. In the others, threads that collide write the same value.
+    const bool harmful_race = scene.data.rank == 2 && with_writers(2) > 0;
+    EXPECT_EQ(checked.status, expected.counts.at("threads/illegal_access") > 0 || harmful_race ? 1 : 0);
   }
 }
 

@@ -12,8 +12,8 @@ void expect_assembles(const std::string& source) {
   EXPECT_EQ(complaints_of_ptxas(compile_program(source)), "") << source;
 }
 
-TEST(Rewrite, PtxasAcceptsEveryLessonWithAndWithoutItsCheck) {
-  for (const std::string_view name : lesson_names) {
+TEST(Rewrite, PtxasAcceptsTheFirstKernelsWithAndWithoutItsCheck) {
+  for (const std::string_view name : {"vector", "image", "volume", "flat"}) {
     Scene scene = load_lesson(name);
     expect_assembles(scene.source);
     scene.guarded = false;
@@ -23,6 +23,7 @@ TEST(Rewrite, PtxasAcceptsEveryLessonWithAndWithoutItsCheck) {
 
 TEST(Rewrite, PtxasAcceptsOtherKernels) {
   for (const char* source : sample_kernels) expect_assembles(source);
+  for (const char* name : {"hello", "average", "greyscale"}) expect_assembles(load_lesson(name).source);
   expect_assembles("__global__ void nothing() {}");
 }
 

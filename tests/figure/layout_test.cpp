@@ -70,7 +70,7 @@ TEST(Layout, TheFoldKeepsBothSidesOfEachBoundary) {
   EXPECT_THAT(texts_of({"--n", "1000001", "--grid", "9000"}, narrow_canvas),
               IsSupersetOf({"1000000", "1000001", "i < n is false"}));
   EXPECT_THAT(texts_of({"--grid", "3"}, narrow_canvas),
-              IsSupersetOf({"767", "768", "999", "n = 1000", "never written"}));
+              IsSupersetOf({"767", "768", "999", "n = 1000", "never written, or read"}));
 }
 
 TEST(Layout, CellsShowWhatPlainEnumerationGives) {

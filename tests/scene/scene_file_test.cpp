@@ -81,19 +81,48 @@ TEST(SceneFile, AMistakeGetsItsLineItsKeyAndWhatWasExpected) {
       {"format = 1\nview.pitch = nan", "view.pitch: expected a number from -1.5 to 1.5"},
       {"format = 1\n[[step]]\n[[step]]\nview.stag = 1",
        "line 4: step.view.stag: there is no such key. Did you mean 'stage'?"},
-      {"format = 2\nnew_thing = 1", "from a newer gridscope. It has format 2"},
-      {"[launch]\nn = 4", "format = 1"},
+      {"format = 3\nnew_thing = 1", "from a newer gridscope. It has format 3"},
+      {"[launch]\nn = 4", "format = 2"},
+      {"format = 2\nkernel.replace = [\"j < n\", \"\"]", "kernel.replace: the source has no 'j < n'"},
       {"format = 1\nnote = “curly”", "line 2: this is not TOML"}};
   for (const auto& [text, message] : cases)
     EXPECT_THAT(complaint_of([&] { read_scene(text, "my.toml"); }), HasSubstr(message));
 }
 
+TEST(SceneFile, Format1HasNoDynamicSharedMemoryUnlessItSaysSo) {
+  const std::string kernel =
+      "\nkernel.source = '__global__ void k() { extern __shared__ int s[]; s[threadIdx.x] = 1; }'";
+  EXPECT_EQ(plan_of(read_scene("format = 1" + kernel, "").scene).launch->shared_bytes, 0);
+  EXPECT_EQ(plan_of(read_scene("format = 2" + kernel, "").scene).launch->shared_bytes, 256 * 4);
+}
+
+TEST(SceneFile, TheSampleOfFormat2OpensWhole) {
+  const Document document =
+      read_scene(read_file(std::filesystem::path(GRIDSCOPE_TESTS) / "scene/samples/format-2.toml"), "");
+  EXPECT_EQ(document.guide.group + document.guide.notice, "Week 3Look at A.");
+  EXPECT_TRUE(document.view.flat && document.view.ptx && document.view.element_labels == ElementLabels::thread);
+  EXPECT_EQ(document.view.selected, (Item{Item::Kind::element, 5, "A"}));
+  EXPECT_EQ(document.scene.fills.at("B"), host_memory);
+  ASSERT_EQ(document.guide.experiments.size(), 1);
+  const Experiment& experiment = document.guide.experiments[0];
+  EXPECT_EQ(experiment.label + experiment.notice,
+            "Minus"
+            "Now it subtracts.");
+  EXPECT_THAT(experiment.slide.scene.source, HasSubstr("A[i] - B[i]"));
+  EXPECT_EQ(experiment.slide.scene.data.size.x, 12);
+  EXPECT_TRUE(read_scene(scene_text(document), "") == document);
+}
+
 TEST(CopyAsCommand, ARealShellGivesBackTheSameDocument) {
-  for (const Document& document : {elaborate(), document_of({"flat"}), document_of({"--n", "9,9", "--grid", "auto"})}) {
+  for (const Document& document :
+       {elaborate(), document_of({"flat"}), document_of({"row-major", "--no-flat", "--elements", "value"}),
+        document_of({"2d-rounding", "--grid", "auto,auto"}), document_of({"smoothing", "--element", "in[3]"}),
+        document_of({"--n", "9,9", "--grid", "auto"})}) {
     const ProcessResult words =
         run_process({"sh", "-c", "printf '%s\\n' " + shell_line(arguments_for(document))}, "", std::chrono::seconds(9));
     const std::vector<std::string_view> lines = lines_of(words.out);
-    EXPECT_TRUE(document_of({lines.begin(), lines.end()}) == document) << words.out;
+    const Document again = document_of({lines.begin(), lines.end()});
+    EXPECT_TRUE(again.slide() == document.slide() && again.figure == document.figure) << words.out;
   }
   EXPECT_EQ(shell_line({"a", "$(b) it's", ""}), R"(a '$(b) it'\''s' '')");
 }

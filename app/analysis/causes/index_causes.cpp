@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "app/analysis/causes/causes.hpp"
 #include "app/base/cpp_tokens.hpp"
@@ -13,13 +14,15 @@ namespace {
 
 using Renaming = std::map<std::string, std::string, std::less<>>;
 
-/// The source with these tokens replaced on lines `first` to `last`.
-std::string renamed(std::string_view source, int first, int last, const Renaming& names) {
+/// The source with these tokens replaced on lines `first` to `last`, or only those that follow a `<` or the like.
+std::string renamed(std::string_view source, int first, int last, const Renaming& names, bool only_compared = false) {
   std::string text;
   std::size_t copied = 0;
+  std::string_view previous;
   for (const CppToken& token : cpp_tokens(source)) {
+    const bool compared = std::exchange(previous, token.text).find_first_of("<>") == 0;
     const auto found = names.find(token.text);
-    if (token.line < first || token.line > last || found == names.end()) continue;
+    if (token.line < first || token.line > last || found == names.end() || (only_compared && !compared)) continue;
     text += fmt::format("{}{}", source.substr(copied, token.text.data() - source.data() - copied), found->second);
     copied = token.text.end() - source.begin();
   }
@@ -140,9 +143,9 @@ bool sizes_swapped(const Evidence& evidence, Finding& finding) {
     const int line = program.comparisons[on_x.front().comparison].line;
     const std::vector<Bound> on_y = bounds_on(evidence, 1);
     const int other = on_y.empty() ? line : program.comparisons[on_y.front().comparison].line;
-    finding.remedies = {source_change(
-        fmt::format("Swap {} and {} in the check", width, height),
-        renamed(program.source, std::min(line, other), std::max(line, other), {{width, height}, {height, width}}))};
+    finding.remedies = {source_change(fmt::format("Swap {} and {} in the check", width, height),
+                                      renamed(program.source, std::min(line, other), std::max(line, other),
+                                              {{width, height}, {height, width}}, true))};
     return true;
   }
   if (launch.index.size() != 2 || program.pitches.empty() || !std::ranges::all_of(program.pitches, holds(data.y)))
