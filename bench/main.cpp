@@ -46,7 +46,7 @@ class Viewer {
   void show(const Scene& scene) {
     pipeline_.show(scene);
     Results results = pipeline_.poll();
-    for (; !results.settled; results = pipeline_.poll()) news_.acquire();
+    for (; results.scene != scene; results = pipeline_.poll()) news_.acquire();
     if (results.problem) throw Error("{}", results.problem->sentence);
     lay_out_mapping(*results.picture, {}, canvas, fonts_, light_theme);
   }
@@ -115,13 +115,29 @@ bool time_pictures() {
          met;
 }
 
+/// From a change of the source, which has to be compiled, to its figure.
+bool time_edits() {
+  Viewer viewer;
+  bool met = true;
+  for (const char* lesson : {"vector", "average", "transpose"}) {
+    Scene scene = load_lesson(lesson);
+    const double time = median_milliseconds([&](int) {
+      scene.source += ' ';
+      viewer.show(scene);
+    });
+    met = report(fmt::format("{}, after a keystroke", lesson), time, 300, "ms") && met;
+  }
+  return met;
+}
+
 }  // namespace
 }  // namespace gridscope
 
 int main() {
   try {
     const bool pictures_met = gridscope::time_pictures();
-    return gridscope::time_exports() && pictures_met ? 0 : 1;
+    const bool edits_met = gridscope::time_edits();
+    return gridscope::time_exports() && pictures_met && edits_met ? 0 : 1;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 2;

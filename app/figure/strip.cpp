@@ -50,7 +50,7 @@ std::string content_of(const Sheet& sheet, const ShownArray& shown, Count elemen
       sheet.view.shows(Stage::arrows) ? owner_of(picture.trace, shown, element) : std::nullopt;
   const bool is_common = !shown.block && (picture.trace.mark_of(shown.array, element) & record::several_threads) != 0;
   return !owner                                              ? ""
-         : is_common && shown.write != record::Access::write ? "∗"
+         : is_common && shown.write != record::Access::write ? "*"
                                                              : label_of(sheet, {Item::Kind::thread, *owner});
 }
 

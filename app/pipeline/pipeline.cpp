@@ -143,6 +143,8 @@ void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
 void Pipeline::follow_up(const Plan& plan, const std::stop_token& stop) {
   const auto is_outdated = [&] {
     const std::scoped_lock lock(mutex_);
+    // The picture is out, so the next scene need have no patience with what is left.
+    started_ = {};
     return next_scene_.has_value();
   };
   if (!runner_ || !outcome_) return;

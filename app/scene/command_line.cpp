@@ -2,6 +2,9 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <ranges>
+
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
 #include "app/scene/lessons.hpp"
@@ -74,6 +77,11 @@ std::vector<std::string> arguments_for(const Document& document) {
   if (document.pinned) throw Error("A command cannot hold a comparison. Save the scene, and give that.");
   Arguments arguments{{document.scene.lesson}};
   const Document lesson = load_document(document.scene.lesson);
+  const auto keeps = [&](std::map<std::string, std::string> Scene::* choices) {
+    return std::ranges::includes(std::views::keys(document.scene.*choices), std::views::keys(lesson.scene.*choices));
+  };
+  if (lesson.pinned || !keeps(&Scene::scalars) || !keeps(&Scene::array_sizes) || !keeps(&Scene::fills))
+    throw Error("A command cannot take back what the lesson sets. Save the scene, and give that.");
   add_launch(document.scene, lesson.scene, arguments);
   add_view(document.view, lesson.view, arguments);
   const FigureStyle& style = document.figure;
