@@ -58,6 +58,12 @@ std::string illegal_place(const Facts& facts, bool writes, bool name_array) {
   return (past_end ? "past the end of " : "outside ") + listed(names);
 }
 
+bool checks_index(const Trace& trace) {
+  return std::ranges::any_of(trace.program->bounds,
+                             [](const Bound& bound) { return (bound.parts & any_block_idx) != 0; }) ||
+         (trace.program->parts_read & any_block_idx) == 0;
+}
+
 Sentence trespass_title(const Facts& facts) {
   const Count illegal = facts.threads(is_illegal);
   const Count strays = strays_do_harm(facts.findings, facts.trace) ? facts.threads(is_stray_writer) : 0;
@@ -71,7 +77,7 @@ Sentence trespass_title(const Facts& facts) {
     return {{counted(illegal, "thread") + " "}, {deed(true), Tone::illegal}};
   }
   const Count all = illegal + strays;
-  const bool checked = facts.threads([](ThreadFlags flags) {
+  const bool checked = checks_index(facts.trace) && facts.threads([](ThreadFlags flags) {
     return (is_illegal(flags) || is_stray_writer(flags)) && (flags & record::evaluated_condition) != 0;
   }) > 0;
   const std::string subject = counted(all, "out-of-bounds thread") + " " +
@@ -97,12 +103,15 @@ Sentence filtered_title(const Facts& facts) {
   return {subject, {", filtered by " + condition_name(facts.trace.program->conditions[filter->condition])}};
 }
 
-std::string why_unwritten(const Launch& launch, Count elements) {
+std::string why_unwritten(const Facts& facts, Count elements) {
+  const Launch& launch = *facts.trace.launch;
   for (int axis = launch.grid.rank; axis < launch.data.rank; ++axis) {
     if (launch.block.size[axis] < launch.data.size[axis])
       return fmt::format("the grid has no {} axis", axis_name(axis));
   }
   if (launch.threads() < launch.data.size.volume()) return "the grid has too few threads";
+  if (facts.threads([](ThreadFlags flags) { return is_filtered(flags) && !is_out_of_bounds(flags); }) == elements)
+    return fmt::format("{} filtered", agreeing(elements, "its thread is", "their threads are"));
   return fmt::format("no thread reaches {}", agreeing(elements, "it", "them"));
 }
 
@@ -120,7 +129,7 @@ Sentence title_of(const Facts& facts) {
     return {{fmt::format("{} of {} {} never written", counted(finding.count, "element"), finding.array,
                          agreeing(finding.count, "is", "are")),
              Tone::unwritten},
-            {": " + why_unwritten(launch, finding.count)}};
+            {": " + why_unwritten(facts, finding.count)}};
   }
   if (main && multi_written > 0 && !facts.report.ordering) {
     return {{fmt::format("{} of {} {} ", counted(multi_written, "element"), launch.arrays[*main].name,
@@ -150,6 +159,11 @@ std::string consequence(const Facts& facts) {
     return "Threads go past the size that gridscope guessed, so it blocked them.";
   if (facts.threads(is_illegal) > 0)
     return fmt::format("gridscope blocked the illegal accesses; {}", blocked_access_warning);
+  if (!facts.findings.empty() && facts.findings.front().severity == Severity::error) {
+    const Finding& worst = facts.findings.front();
+    if (worst.kind == "race") return "The result depends on the order in which the threads happen to run.";
+    return worst.cause;
+  }
   if (!facts.counts.main_array) return "";
   const ArrayCounts& counts = facts.counts.arrays[*facts.counts.main_array];
   const std::string& name = facts.trace.launch->arrays[*facts.counts.main_array].name;

@@ -130,7 +130,7 @@ class Teller {
                        own.size() > 1 ? fmt::format(" and {} more", own.size() - 1) : "");
   }
 
-  /// "A[8], A[9], … A[15]", for each array.
+  /// "A[8] to A[15]", for each array.
   std::string places(record::Access access) const {
     std::map<std::size_t, std::set<Count>> elements;
     for (const Touch& touch : touches_) {
@@ -138,12 +138,17 @@ class Teller {
     }
     std::vector<std::string> parts;
     for (const auto& [array, all] : elements) {
-      std::vector<std::string> numbers;
-      for (const Count element : all) {
-        if (all.size() <= 4 || numbers.size() < 2) numbers.push_back(std::to_string(element));
+      const auto name = [&, which = array](Count element) { return element_name(launch_.arrays[which], element); };
+      if (all.size() <= 3) {
+        std::ranges::transform(all, std::back_inserter(parts), name);
+        continue;
       }
-      if (all.size() > 4) numbers.push_back(fmt::format("… {}", *all.rbegin()));
-      parts.push_back(fmt::format("{}[{}]", launch_.arrays[array].name, fmt::join(numbers, ", ")));
+      const Count step = *std::next(all.begin()) - *all.begin();
+      const bool even = std::ranges::adjacent_find(all, [&](Count a, Count b) { return b - a != step; }) == all.end();
+      parts.push_back(!even ? fmt::format("{} of {}", counted(std::ssize(all), "element"), launch_.arrays[array].name)
+                      : step == 1
+                          ? fmt::format("{} to {}", name(*all.begin()), name(*all.rbegin()))
+                          : fmt::format("{} to {} in steps of {}", name(*all.begin()), name(*all.rbegin()), step));
     }
     return listed(parts);
   }
@@ -256,7 +261,7 @@ Story element_story(const Trace& trace, std::size_t array, Count element, const 
   const std::string value = has_value ? value_text(trace.final_bits(array, element), described.element.number) : "";
   if (visitors.empty()) {
     story.verdict = {
-        {has_value
+        {has_value && trace.summary->arrays[array].contents.size() > 0
              ? fmt::format("No thread writes this element, so it keeps the {} that it had before the launch.", value)
              : "No thread touches this element.",
          Tone::unwritten}};

@@ -50,6 +50,8 @@ void write_assumptions(const Plan& plan, std::ostream& out) {
   for (const Assumption& assumption : assumptions_of(plan)) {
     if (!assumption.chosen) guesses.push_back(assumption.phrase());
   }
+  if (plan.program->source.find("<<<") != std::string::npos)
+    write_row(out, "host code", "not run. To check its own launch, give --n, --block and --grid.");
   if (!guesses.empty()) write_row(out, "assumed", fmt::to_string(fmt::join(guesses, "; ")));
 }
 

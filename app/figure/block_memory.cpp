@@ -53,9 +53,29 @@ void note_transfers(const Launch& launch, Count thread, const std::vector<Touch>
   }
 }
 
+/// Marks the elements that two threads conflict on between one pair of barriers. `uses` go by those stretches.
+void mark_races(const std::vector<Use>& uses, ShownArray& shown) {
+  struct Seen {
+    int interval = -1;
+    Count thread = 0;
+    bool several = false;
+    std::array<bool, 4> kinds{};
+  };
+  std::vector<Seen> all(shown.elements.size());
+  for (const auto& [thread, touch] : uses) {
+    if (touch.array != shown.array || !touch.performed) continue;
+    Seen& seen = all[touch.element];
+    if (seen.interval != touch.interval) seen = {touch.interval, thread};
+    seen.several = seen.several || thread != seen.thread;
+    seen.kinds[static_cast<std::size_t>(touch.site.access)] = true;
+    const auto [none, read, atomic, write] = seen.kinds;
+    if (seen.several && (write || (read && atomic))) shown.elements[touch.element].code |= cell::several;
+  }
+}
+
 }  // namespace
 
-BlockMemory block_memory(const Trace& trace, Count block) {
+BlockMemory block_memory(const Trace& trace, const std::optional<Ordering>& ordering, Count block) {
   const Launch& launch = *trace.launch;
   BlockMemory memory{block};
   for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
@@ -85,6 +105,7 @@ BlockMemory block_memory(const Trace& trace, Count block) {
           *std::ranges::find(memory.arrays, use.touch.array, &ShownArray::array));
   for (ShownArray& shown : memory.arrays) {
     shown.read = shown.read || launch.arrays[shown.array].space == Space::constant;
+    if (ordering && ordering->arrays[shown.array].conflict) mark_races(uses, shown);
     shown.places = std::ssize(shown.elements);
     shown.plane = Plane(tiling_of(launch, shown));
     for (Count i = 0; i < shown.places; ++i) *shown.plane.at(shown.plane.tiling.spot_of(i)) = shown.elements[i].code;

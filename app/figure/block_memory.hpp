@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "app/analysis/order/ordering.hpp"
 #include "app/figure/shown_array.hpp"
 
 namespace gridscope {
@@ -32,6 +33,6 @@ struct BlockMemory {
 };
 
 /// Without the block's detail, every element is untouched.
-BlockMemory block_memory(const Trace& trace, Count block);
+BlockMemory block_memory(const Trace& trace, const std::optional<Ordering>& ordering, Count block);
 
 }  // namespace gridscope

@@ -27,7 +27,7 @@ std::string alt_text_of(const Picture& picture, CellCode kinds) {
        {cell::filtered, "Filtered threads are hatched."},
        {cell::illegal, "Illegal accesses are crossed."},
        {cell::stray, "Out-of-bounds threads that run are underlined."},
-       {cell::several, "Elements with several writers have a filled corner."},
+       {cell::several, "Elements that threads race on have a filled corner."},
        {cell::unwritten, "Untouched elements are dotted."}}};
   std::string text = looks[static_cast<std::size_t>(picture.planes->drawing)];
   for (const auto& [code, sentence] : marks) {

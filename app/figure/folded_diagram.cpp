@@ -19,7 +19,7 @@ constexpr double height_with_one_array = 290;
 constexpr double table_top = 198;
 constexpr double main_row_height = 40;
 constexpr double other_row_height = 29;
-constexpr double largest_scale = 1.6;
+constexpr double most_scale = 1.6;
 constexpr std::size_t most_arrows_per_thread = 3;
 
 double natural_height(Count arrays) {
@@ -46,7 +46,7 @@ class Diagram {
   void draw() && {
     const Focus focus = focus_on(picture_, sheet_.view.selected);
     row_ = draw_thread_row(sheet_, {box_.left, box_.top, box_.right, box_.top + thread_row_height * unit_},
-                           sheet_.row_label_width, focus.thread, largest_scale);
+                           sheet_.row_label_width, focus.thread, most_scale);
     Slots slots{row_.threads};
     if (!arrays_.empty()) draw_table(focus, slots);
     if (sheet_.view.shows(Stage::check)) draw_stops();

@@ -33,7 +33,10 @@ std::vector<Entry> entries_for(const Picture& picture, const std::string& by_blo
       {cell::filtered, {cell::filtered}, all_outside ? "out of bounds, filtered" : "filtered"},
       {cell::stray, {blue | cell::stray}, "out of bounds, yet runs"},
       {cell::illegal, {cell::illegal}, "illegal access"},
-      {cell::several, {blue | cell::several}, "written by several"},
+      {cell::several,
+       {blue | cell::several},
+       std::ranges::count(picture.report.findings, "race", &Finding::kind) > 0 ? "threads race on it"
+                                                                               : "written by several"},
       {cell::unwritten,
        {cell::unwritten},
        !has_gaps(true)   ? "never written"

@@ -46,7 +46,7 @@ const ShownArray* Picture::main_shown() const {
 
 std::shared_ptr<const BlockMemory> Picture::memory_of(Count block) const {
   if (!last_memory || last_memory->block != block)
-    last_memory = std::make_shared<const BlockMemory>(block_memory(trace, block));
+    last_memory = std::make_shared<const BlockMemory>(block_memory(trace, report.ordering, block));
   return last_memory;
 }
 

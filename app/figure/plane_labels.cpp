@@ -235,6 +235,7 @@ bool label_cells(Sheet& sheet, const PlaneFrame& frame, const std::vector<Bin>& 
         blocks.push_back(launch.block_of(*number));
       std::string label =
           by_index ? label_of(sheet, {frame.fit.kind, *number}) : content_of(sheet, *frame.fit.shown, *number);
+      if (!by_index && size_for(label.size()) < 11) label = with_fewer_digits(label);
       // Until the detail comes, the thread's number is a fair guess at its index's length.
       const std::size_t length = label.empty() && of_threads ? std::to_string(*number).size() : label.size();
       // A few long values are left out, and do not take the short ones with them.

@@ -54,6 +54,9 @@ void SharedSteps::draw(const ThreadRow& threads, Slots& slots) {
   name_row(sheet_.pen, {left_, row(0).from - 6, right, row(0).to + 6}, fmt::to_string(fmt::join(names, ", ")),
            {"shared, in block " + block, "in block " + block, "shared"}, type_size_);
   if (steps == 0) draw_row(0, {});
+  for (const Strip& strip : strips_) {
+    if (strip.is_folded()) draw_indices(sheet_, strip, box_.bottom + type_size_ * 0.75, type_size_ * 0.9);
+  }
   for (Count step = 0; step < steps; ++step) {
     const std::vector<Transfer>& writes = memory_.steps[step];
     for (const Transfer& write : writes) contents_[write.to] = write.bits;
@@ -84,10 +87,16 @@ void SharedSteps::draw_row(Count number, const std::vector<Transfer>& writes) {
       const bool fresh = std::ranges::any_of(writes, [&, from = begin, to = end](const Transfer& write) {
         return write.to.array == array && write.to.element >= from && write.to.element < to;
       });
-      const CellCode blocked = code_of(sheet_.picture.trace, *strip.shown, strip.bins[i]) & cell::illegal;
+      const CellCode whole = code_of(sheet_.picture.trace, *strip.shown, strip.bins[i]);
+      const CellCode blocked = whole & cell::illegal;
       cells.columns.push_back({strip.cell(i).left, strip.cell(i).right});
-      cells.codes.push_back(blocked != 0 ? blocked : fresh ? hue : has_value ? hue | cell::read_only : cell::unwritten);
-      const std::optional<std::uint64_t> bits = has_value && type.is_one_number() ? held->second : std::nullopt;
+      cells.codes.push_back(blocked != 0 ? blocked
+                            : fresh      ? hue | (whole & cell::several)
+                            : has_value  ? hue | cell::read_only
+                                         : cell::unwritten);
+      std::optional<std::uint64_t> bits = has_value && type.is_one_number() ? held->second : std::nullopt;
+      // What atomics made of it is known only from a later read.
+      if (!bits && has_value && type.is_one_number() && number == rows_ - 1) bits = strip.shown->elements[begin].bits;
       const std::string value = bits && sheet_.view.shows(Stage::arrows) ? value_text(*bits, type.number) : "";
       labels.push_back({strip.is_single(i) ? value : "…", Font::sans, fresh ? pen.theme.ink : pen.theme.muted});
     }

@@ -28,7 +28,8 @@ class Coder {
 
   CellCode operator()(Count element) {
     const record::Mark mark = marks_[element];
-    const CellCode several = (mark & record::several_writers) != 0 ? cell::several : 0;
+    const bool raced = (mark & record::several_writers) != 0 || (element < elements_ && is_written_across_blocks(mark));
+    const CellCode several = raced ? cell::several : 0;
     if (element >= elements_) return mark == 0 ? 0 : cell::illegal | several;
     if (is_input_ ? mark == 0 : !record::was_written(mark)) return cell::unwritten;
     const CellCode kind = is_input_ ? cell::read_only : several;

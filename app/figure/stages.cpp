@@ -1,5 +1,7 @@
 #include "app/figure/stages.hpp"
 
+#include <algorithm>
+
 #include "app/analysis/names.hpp"
 #include "app/base/words.hpp"
 #include "app/figure/comparison.hpp"
@@ -34,7 +36,9 @@ Focus staged(Focus focus, bool chosen, const View& view) {
 }
 
 CellCode kinds_shown(const Picture& picture, const Picture* pinned, const View& view) {
-  const CellCode all = picture.planes->kinds | (pinned != nullptr ? pinned->planes->kinds : 0);
+  // A race may be in shared memory, which the planes do not hold.
+  const CellCode raced = std::ranges::count(picture.report.findings, "race", &Finding::kind) > 0 ? cell::several : 0;
+  const CellCode all = raced | picture.planes->kinds | (pinned != nullptr ? pinned->planes->kinds : 0);
   return view.shows(Stage::arrows)  ? all
          : view.shows(Stage::check) ? all & ~(cell::several | cell::unwritten | cell::read_only)
                                     : 0;

@@ -1,11 +1,15 @@
 #include "app/figure/strip.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "app/figure/fold.hpp"
 #include "app/figure/plane_labels.hpp"
 #include "app/figure/stages.hpp"
+#include "app/scene/sizes.hpp"
 
 namespace gridscope {
 
@@ -37,9 +41,19 @@ std::optional<std::size_t> Strip::index_of(Count element) const {
   return element < 0 || found == bins.end() ? std::nullopt : std::optional<std::size_t>(found - bins.begin());
 }
 
+std::string with_fewer_digits(const std::string& text) {
+  const std::optional<double> value = text.find('.') != std::string::npos ? as_real(text) : std::nullopt;
+  if (!value) return text;
+  return std::abs(*value) >= 100 && std::abs(*value) < 1e5 ? fmt::format("{:.0f}", *value)
+                                                           : fmt::format("{:.2g}", *value);
+}
+
 void write_in(Pen& pen, const Box& box, Span span, double size) {
-  const double fitted = pen.size_to_fit({span}, size, box.width() - 4);
-  if (fitted >= std::min(size * 0.74, 9.5)) pen.text(std::move(span), box.centre(), fitted, Align::centre);
+  const double smallest = std::max(std::min(size * 0.74, 9.5), pen.smallest_text);
+  const auto fitted = [&] { return pen.size_to_fit({span}, size, box.width() - 4); };
+  if (fitted() < smallest) span.text = with_fewer_digits(span.text);
+  if (const double fitting = fitted(); fitting >= smallest)
+    pen.text(std::move(span), box.centre(), fitting, Align::centre);
 }
 
 std::string content_of(const Sheet& sheet, const ShownArray& shown, Count element) {

@@ -23,6 +23,9 @@ struct Strip {
   bool is_folded() const { return std::ssize(bins) < shown->places; }
 };
 
+/// A number with a fraction, rounded to take less room. Any other text stays as it is.
+std::string with_fewer_digits(const std::string& text);
+
 /// Writes in the middle of `box` at `size` or a little smaller, and not at all if that does not fit.
 void write_in(Pen& pen, const Box& box, Span span, double size);
 

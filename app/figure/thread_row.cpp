@@ -26,7 +26,7 @@ class RowPainter {
         threads_row_{box.top + 38 * unit_, box.top + 76 * unit_},
         index_row_(box.top + 95 * unit_) {}
 
-  ThreadRow draw(std::optional<Count> thread, double largest_scale) && {
+  ThreadRow draw(std::optional<Count> thread, double most_scale) && {
     if (thread) sheet_.layout.wanted_blocks.push_back(launch_.block_of(*thread));
     FoldMeasures measures = natural_measures();
     const bool gives_away = sheet_.view.question == Question::filtered;
@@ -34,7 +34,7 @@ class RowPainter {
     measures.smallest_scale = std::max(measures.smallest_scale, pen_.smallest_text / index_size + 0.001);
     const std::vector<FoldedBlock> blocks =
         fold_threads(picture_, gives_away ? std::nullopt : thread, measures, area_.width());
-    stretch(measures, blocks, largest_scale);
+    stretch(measures, blocks, most_scale);
     double x = area_.left;
     for (const FoldedBlock& block : blocks) {
       const Box frame{x, box_.top + 2, x + measures.width_of(block), box_.bottom};
@@ -69,9 +69,9 @@ class RowPainter {
             .narrowest_block = pen_.mono_width(block_titles(launch_.blocks() - 1).back().size(), index_size) + 20};
   }
 
-  void stretch(FoldMeasures& measures, const std::vector<FoldedBlock>& blocks, double largest_scale) {
+  void stretch(FoldMeasures& measures, const std::vector<FoldedBlock>& blocks, double most_scale) {
     const double factor = std::min(area_.width() / measures.width_of(blocks), 3.6 * unit_);
-    scale_ = std::min({factor, std::max(unit_ * 1.2, measures.smallest_scale * 1.1), largest_scale});
+    scale_ = std::min({factor, std::max(unit_ * 1.2, measures.smallest_scale * 1.1), most_scale});
     for (double* length :
          {&measures.cell, &measures.padding, &measures.gap, &measures.folded_blocks, &measures.narrowest_block}) {
       *length *= factor;
@@ -181,8 +181,8 @@ class RowPainter {
 }  // namespace
 
 ThreadRow draw_thread_row(Sheet& sheet, const Box& box, double label_width, std::optional<Count> thread,
-                          double largest_scale) {
-  return RowPainter(sheet, box, label_width).draw(thread, largest_scale);
+                          double most_scale) {
+  return RowPainter(sheet, box, label_width).draw(thread, most_scale);
 }
 
 }  // namespace gridscope

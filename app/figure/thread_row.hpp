@@ -23,6 +23,6 @@ struct ThreadRow {
 /// Draws in `box`, with the names of the rows in its first `label_width`. `thread` is shown if it can be. Heights
 /// depend on the box alone, so they stay put while a slider moves; only widths and type follow the launch.
 ThreadRow draw_thread_row(Sheet& sheet, const Box& box, double label_width, std::optional<Count> thread,
-                          double largest_scale);
+                          double most_scale);
 
 }  // namespace gridscope

@@ -3,6 +3,7 @@
 #include <cctype>
 #include <cstring>
 
+#include "app/base/cpp_tokens.hpp"
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
 #include "app/launch/contents.hpp"
@@ -82,8 +83,20 @@ Shape array_shape(const Parameter& parameter, const Scene& scene, ProgramCache& 
   return shape.rank == 1 && shape.size.x == scene.data.size.volume() ? scene.data : shape;
 }
 
+/// Whether the source has `atomicAdd(&name[…` or the like. Host code would start such sums at zero.
+bool is_summed_into(const Program& program, std::string_view name) {
+  if (std::ranges::count(program.code.accesses, record::Access::atomic, &AccessSite::access) == 0) return false;
+  bool in_call = false;
+  for (const CppToken& token : cpp_tokens_without_comments(program.source)) {
+    if (in_call && token.text == name) return true;
+    if (token.text != "(" && token.text != "&") in_call = token.text == "atomicAdd" || token.text == "atomicInc";
+  }
+  return false;
+}
+
 /// Returns the array's address.
-std::uint64_t add_allocation(const Parameter& parameter, const Scene& scene, ProgramCache& programs, Launch& launch) {
+std::uint64_t add_allocation(const Program& program, const Parameter& parameter, const Scene& scene,
+                             ProgramCache& programs, Launch& launch) {
   const auto region =
       static_cast<record::Region>(record::first_allocation_region + launch.arrays.size() + launch.host_pointers.size());
   if (region >= record::frame_region) throw Error("The kernel has more than {} pointers.", region - 1);
@@ -97,7 +110,9 @@ std::uint64_t add_allocation(const Parameter& parameter, const Scene& scene, Pro
   if (array.element.holds_pointers)
     throw Error("The elements of {} hold pointers, and only the host code knows where those point.", parameter.name);
   array.guessed = !scene.array_sizes.contains(parameter.name);
-  array.fill = fill == scene.fills.end() ? usual_fill(array) : parse_fill(array, fill->second);
+  array.fill = fill != scene.fills.end()             ? parse_fill(array, fill->second)
+               : is_summed_into(program, array.name) ? parse_fill(array, "zero")
+                                                     : usual_fill(array);
   launch.arrays.push_back(std::move(array));
   return record::address_of(region);
 }
@@ -163,7 +178,7 @@ void bind_arguments(const Program& program, const Scene& scene, ProgramCache& pr
   for (std::size_t i = 0; i < program.parameters.size(); ++i) {
     const Parameter& parameter = program.parameters[i];
     const auto chosen = scene.scalars.find(parameter.name);
-    const std::uint64_t bits = parameter.element ? add_allocation(parameter, scene, programs, launch)
+    const std::uint64_t bits = parameter.element ? add_allocation(program, parameter, scene, programs, launch)
                                                  : scalar_bits(parameter, chosen != scene.scalars.end()
                                                                               ? chosen->second
                                                                               : std::to_string(usual[i].value_or(1)));

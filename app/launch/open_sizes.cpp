@@ -35,7 +35,8 @@ std::optional<Dim3> block_of_tile(const Program& program, int rank) {
 }
 
 Shape block_for(const Program& program, const Scene& scene) {
-  const int used = rank_of(program.parts_read & any_thread_idx);
+  const bool has_rows = rank_of(program.parts_read) > 1 && program.source.find("blockDim.y") != std::string::npos;
+  const int used = std::max(rank_of(program.parts_read & any_thread_idx), has_rows ? 2 : 1);
   if (const std::optional<Dim3>& block = program.host_block; block && !refusal_of_block({*block, block->rank()}))
     return {*block, std::max(block->rank(), used)};
   if ((program.parts_read & any_thread_idx) == 0 && program.parts_read != 0) return {{}, 1};
@@ -70,6 +71,18 @@ Count limit_of(const Program& program, IndexParts parts) {
   return limit;
 }
 
+/// Whether the kernel's sizes are just two, each checked along its own axis.
+bool takes_width_and_height(const Program& program, Launch launch) {
+  launch.data.size = {101, 103};
+  const std::vector<std::optional<Count>> usual = usual_values(program, launch);
+  const auto checks = [&](int axis) {
+    return std::ranges::any_of(program.bounds, [&](const Bound& bound) {
+      return bound.parameter && bound.parts == parts_along(axis) && usual[*bound.parameter] == launch.data.size[axis];
+    });
+  };
+  return checks(0) && checks(1) && std::ranges::count_if(usual, &std::optional<Count>::has_value) == 2;
+}
+
 /// `tile` is the part of the data that one block covers.
 Shape data_for(const Program& program, const Dim3& tile) {
   const std::vector<std::size_t> index = guess_index(program);
@@ -86,15 +99,17 @@ Shape data_for(const Program& program, const Dim3& tile) {
     if (constant > std::array<Count, axes>{1 << 20, 256, 40}[data.rank - 1]) constant = 0;
     if ((program.parts_read & any_block_idx) == 0) {
       data.size[axis] = constant > 0 && !has_shared ? constant : data.rank == 1 ? side : tile[axis];
-    } else if (takes_size && !(has_shared && program.bounds.empty())) {
+    } else if (takes_size && !(has_shared && data.rank > 1)) {
       // With threads to spare, which is what a check is for.
       data.size[axis] = std::max<Count>(side * 5 / 2, data.rank == 1 ? 1000 : 6);
     } else {
-      // A kernel that is told no size, or tiles with no check at all, was written for its constant, or for data that
+      // A kernel that is told no size, or works in tiles, was written for its constant, or for data that
       // its blocks fit.
       data.size[axis] = constant > 0 ? constant : side * std::max<Count>(data.rank == 1 ? 4 : 2, 8 / side);
     }
   }
+  // Only unequal sides show x and y swapped.
+  if (data.rank == 2 && takes_size && !has_shared && takes_width_and_height(program, launch)) data.size.x += side;
   return data;
 }
 

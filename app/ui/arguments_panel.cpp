@@ -78,7 +78,7 @@ void ArgumentsPanel::summary(Widgets& widgets, Box& box) {
   const Box line = box.cut_top(19);
   box.top += 5;
   open = widgets.area("assumed", line);
-  const std::string text = fmt::format("Assumed: {}", fmt::join(guesses, "; "));
+  const std::string text = fmt::format("Host code does not run. Assumed: {}", fmt::join(guesses, "; "));
   widgets.tooltip(text + ". Click to change");
   const Span span{text, Font::sans, ImGui::IsItemHovered() ? widgets.theme.accent : widgets.theme.muted};
   widgets.draw(

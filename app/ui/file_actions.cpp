@@ -131,6 +131,7 @@ void FileActions::begin(Action action) {
       return;
     case Action::undo:
     case Action::redo:
+      workspace_.notice = {};
       if (const std::optional<Document> other = action == Action::undo ? history_.undo() : history_.redo())
         workspace_.load(*other);
   }

@@ -44,7 +44,10 @@ void finding_card(Widgets& widgets, Workspace& workspace, const Finding& finding
     pen.add(Text{title, {head.left, head.centre().y}, pen.size_to_fit(title, 15, head.width() - 170)});
     // The first thread is in the example, and the cause says more than the rest of a long message.
     const bool is_brief = !finding.cause.empty() && finding.kind != "race" && finding.kind != "barrier-divergence";
-    const std::string message = is_brief ? finding.first_sentence() + ". " + finding.example : finding.message;
+    // The buttons stand for the option that a question ends on.
+    const std::string for_window =
+        finding.message.substr(0, finding.kind == "assumed-size" ? finding.message.find(" --") : std::string::npos);
+    const std::string message = is_brief ? finding.first_sentence() + ". " + finding.example : for_window;
     const Spans words = {{finding.cause.empty() ? "" : finding.cause + " ", Font::sans_bold, theme.ink},
                          {message, Font::sans, theme.ink}};
     double size = 15;
@@ -65,7 +68,7 @@ void finding_card(Widgets& widgets, Workspace& workspace, const Finding& finding
     widgets.tooltip("gridscope has run this change: the finding went, and no new one came");
   }
   for (std::size_t i = 0; i < finding.answers.size(); ++i) {
-    if (button(fmt::format("finding.answer.{}", i), finding.answers[i].title, i == 0))
+    if (button(fmt::format("finding.answer.{}", i), finding.answers[i].title, false))
       apply(workspace, finding.answers[i]);
   }
 }

@@ -42,10 +42,12 @@ void OutcomePanel::show(Widgets& widgets, Workspace& workspace, Box& box) {
   const Tab tab = open_tab(workspace);
   const Box head{box.left, box.top - 4, box.right, box.top + 21};
   if (tab != Tab::none) {
-    Box own = box.cut_right(std::max(box.width() * 0.55, std::min(box.width() * 0.64, 520.0)));
+    Box own = box.cut_right(box.width() < 640 ? box.width()
+                                              : std::max(box.width() * 0.55, std::min(box.width() * 0.64, 520.0)));
     box.right -= 32;
-    widgets.painter.paint(
-        Rect{.box = {box.right + 15, box.top, box.right + 16, box.bottom}, .fill = widgets.theme.rule});
+    if (!box.empty())
+      widgets.painter.paint(
+          Rect{.box = {box.right + 15, box.top, box.right + 16, box.bottom}, .fill = widgets.theme.rule});
     if (const Finding* open = finding(workspace)) finding_card(widgets, workspace, *open, own);
     own.top += 28;
     if (tab == Tab::output) console(widgets, workspace, own);

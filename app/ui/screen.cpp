@@ -90,7 +90,8 @@ void Screen::frame() {
   const Box stage = browsing ? whole : presenting ? show_presenting(whole) : show_desk(whole);
   const bool busy = workspace_.editing ? is_typing() : ImGui::IsAnyItemActive();
   files_.update(widgets_, stage, !busy && !animating() && !workspace_.sweep);
-  show_notice(widgets_, workspace_, stage);
+  const double kept_free = browsing || presenting || workspace_.exporting ? 0 : inspector_height;
+  show_notice(widgets_, workspace_, {stage.left, stage.top, stage.right, stage.bottom - kept_free});
   if (workspace_.listing_keys) show_keys(widgets_, whole);
   ImGui::End();
   painter_.end_frame();
@@ -158,6 +159,7 @@ void Screen::show_picture(Box stage, double inspector_room) {
       Rect{.box = {inspector.left, inspector.top, inspector.right, inspector.top + 1}, .fill = widgets_.theme.rule});
   Box inside{inspector.left + margin, inspector.top + 12, inspector.right - margin, inspector.bottom - 12};
   if (!workspace_.sweep && !workspace_.presenting) outcome_panel_.show(widgets_, workspace_, inside);
+  if (inside.empty()) return;
   widgets_.draw([&](Pen& pen) {
     workspace_.sweep ? draw_sweep_plot(pen, workspace_.sweep->plot(), inside) : draw_inspector(pen, story_, inside);
   });

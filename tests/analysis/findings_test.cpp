@@ -201,6 +201,14 @@ std::vector<Mistake> mistakes() {
       {tree_with(""), "race", "__syncthreads()", "Add __syncthreads() before line 10"},
       {with(tree_with("    __syncthreads();\n"), [](Scene& s) { s.shared_bytes = 32; }), "illegal-access",
        "must be in bytes", "Give it 128 bytes"},
+      {kernel("  int j = blockIdx.x * gridDim.x + threadIdx.x;\n  if (j < n) out[j] = 1;"), "uncovered",
+       "gridDim.x where blockDim.x belongs", "Use blockDim.x"},
+      {kernel("  __shared__ float s[32];\n  s[i] = 1;\n  out[i] = s[i];", 64), "illegal-access",
+       "each block has its own s", ""},
+      {kernel("  __shared__ float s[32];\n  for (int k = 0; k < 2; ++k) {\n    s[t] = k;\n    __syncthreads();\n    "
+              "out[i] = s[31 - t];\n  }",
+              64),
+       "race", "after line 7", "Add __syncthreads() before line 8"},
       {kernel("  if (i < n) out[i] = in[(unsigned)i - 1];"), "illegal-access", "unsigned index went below 0", ""},
   };
 }
@@ -225,6 +233,13 @@ TEST(Causes, AFixThatBringsANewFindingIsNotOffered) {
   const Finding finding = finding_of(scene, "uncovered");
   EXPECT_THAT(finding.cause, HasSubstr("rounded down"));
   EXPECT_FALSE(finding.fix.has_value());
+}
+
+TEST(Guesses, StartSumsAtZeroAndShowSwappedSides) {
+  EXPECT_EQ(values_of(run_of(kernel("if (i < n) atomicAdd(&out[i % 4], 1);")).trace, "out")[3], 25);
+  Scene swapped = image("  if (x < width && y < height) out[y * height + x] = x;");
+  swapped.open_data = swapped.open_block = true;
+  EXPECT_THAT(finding_of(swapped, "race").cause, HasSubstr("swapped"));
 }
 
 TEST(CorrectKernels, RaiseNoAlarmWithNoSetUp) {

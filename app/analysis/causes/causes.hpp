@@ -18,6 +18,8 @@ bool pointer_to_host(const Evidence& evidence, Finding& finding);
 
 // In index_causes.cpp: how the kernel works out and checks its index.
 bool block_idx_unused(const Evidence& evidence, Finding& finding);
+bool wrong_name_in_index(const Evidence& evidence, Finding& finding);
+bool global_index_into_shared(const Evidence& evidence, Finding& finding);
 bool sizes_swapped(const Evidence& evidence, Finding& finding);
 bool inclusive_check(const Evidence& evidence, Finding& finding);
 bool no_check(const Evidence& evidence, Finding& finding);

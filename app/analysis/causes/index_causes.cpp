@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "app/analysis/causes/causes.hpp"
@@ -124,6 +125,45 @@ bool block_idx_unused(const Evidence& evidence, Finding& finding) {
   return false;
 }
 
+bool wrong_name_in_index(const Evidence& evidence, Finding& finding) {
+  const Program& program = evidence.program();
+  for (const Variable& variable : program.variables) {
+    const auto has = [&](std::string_view name, int axis) {
+      return variable.initialiser.find(fmt::format("{}.{}", name, axis_name(axis))) != std::string::npos;
+    };
+    const auto blame = [&](const std::string& wrong, const std::string& right) {
+      finding.cause = fmt::format("{} has {} where {} belongs.", variable.name, wrong, right);
+      finding.remedies = {
+          source_change("Use " + right, renamed(program.source, variable.line, variable.last_line, {{wrong, right}}))};
+      return true;
+    };
+    for (int axis = 0; axis < axes; ++axis) {
+      const char own = axis_name(axis);
+      if (!has("blockIdx", axis) || std::popcount(variable.computed_from) != 2) continue;
+      if (has("threadIdx", axis) && has("gridDim", axis) && !has("blockDim", axis))
+        return blame(fmt::format("gridDim.{}", own), fmt::format("blockDim.{}", own));
+      for (int other = 0; other < axes; ++other) {
+        if (other != axis && has("threadIdx", other) && has("blockDim", axis))
+          return blame(fmt::format("threadIdx.{}", axis_name(other)), fmt::format("threadIdx.{}", own));
+      }
+    }
+  }
+  return false;
+}
+
+bool global_index_into_shared(const Evidence& evidence, Finding& finding) {
+  const Launch& launch = evidence.launch();
+  const std::optional<ThreadDetail> detail = finding.thread ? evidence.trace.detail_of(*finding.thread) : std::nullopt;
+  if (!detail || !launch.global_index || launch.block_of(finding.thread.value_or(0)) == 0 ||
+      launch.arrays[launch.array_named(finding.array).value_or(0)].space != record::Space::shared ||
+      detail->value_of(*launch.global_index) != finding.element) {
+    return false;
+  }
+  finding.cause = fmt::format("{} counts over the whole grid, and each block has its own {}. Index it by threadIdx.",
+                              evidence.program().variables[*launch.global_index].name, finding.array);
+  return true;
+}
+
 bool sizes_swapped(const Evidence& evidence, Finding& finding) {
   const Launch& launch = evidence.launch();
   const Program& program = evidence.program();
@@ -204,10 +244,13 @@ bool no_check(const Evidence& evidence, Finding& finding) {
       return (bound.parameter ? argument_of(evidence, *bound.parameter) : bound.constant) == launch.index[axis].extent;
     });
     const std::string& name = index_variable(evidence, axis).name;
-    finding.cause = elsewhere ? fmt::format("The check of {} does not keep a thread with {} = {} from line {}.", name,
-                                            name, value, finding.line)
-                              : fmt::format("There is no boundary check of {} against {}, so {} = {} runs on.", name,
-                                            size_text(evidence, axis), name, value);
+    finding.cause =
+        elsewhere
+            ? fmt::format(
+                  "The check of {} does not keep a thread with {} = {} from line {}, which is outside its braces.",
+                  name, name, value, finding.line)
+            : fmt::format("There is no boundary check of {} against {}, so {} = {} runs on.", name,
+                          size_text(evidence, axis), name, value);
     finding.remedies = {{"Switch the boundary check on", [](Scene& scene) { scene.guarded = true; }}};
     offer_checks(evidence, finding);
     return true;

@@ -23,7 +23,8 @@ std::optional<Race> race_of(const Evidence& evidence, const Finding& finding) {
   const ArrayOrdering& seen = evidence.ordering->arrays[*array];
   if (!seen.conflict) return std::nullopt;
   return Race{*seen.conflict, seen.writes_collide,
-              launch.block_of(seen.conflict->earlier.thread) == launch.block_of(seen.conflict->later.thread)};
+              evidence.counts.arrays[*array].written_across_blocks.count == 0 &&
+                  launch.block_of(seen.conflict->earlier.thread) == launch.block_of(seen.conflict->later.thread)};
 }
 
 /// The line with `A[k] += x;`, `A[k]++;` or `*A += x;` as a call of atomicAdd.
@@ -68,9 +69,11 @@ bool update_not_atomic(const Evidence& evidence, Finding& finding) {
   if (!race || !race->writes_collide || race->conflict.earlier.line != finding.line || finding.line < 1) return false;
   const std::string& source = evidence.program().source;
   const std::optional<std::string> atomic = as_atomic(lines_of(source).at(finding.line - 1), finding.array);
-  if (!atomic) return false;
+  const bool reads =
+      race->conflict.earlier.access == record::Access::read || race->conflict.later.access == record::Access::read;
+  if (!atomic && !reads) return false;
   finding.cause = "An update is a read and then a write, so threads that update one element lose each other's sums.";
-  finding.remedies = {source_change("Use atomicAdd", with_line_replaced(source, finding.line, *atomic))};
+  if (atomic) finding.remedies = {source_change("Use atomicAdd", with_line_replaced(source, finding.line, *atomic))};
   return true;
 }
 
@@ -80,8 +83,15 @@ bool missing_barrier(const Evidence& evidence, Finding& finding) {
   const auto& [element, earlier, later, harmful] = race->conflict;
   if (earlier.line == later.line && race->writes_collide) return false;
   const auto [low, high] = std::minmax(earlier.line, later.line);
+  const bool has_one_between =
+      std::ranges::any_of(evidence.program().code.instructions, [from = low, to = high](const Instruction& each) {
+        return each.role == Role::barrier && each.line > from && each.line < to;
+      });
   finding.cause =
-      low == high
+      has_one_between
+          ? fmt::format("A __syncthreads() is missing after line {}, before the loop comes round to line {} again.",
+                        high, low)
+      : low == high
           ? fmt::format("No __syncthreads() comes between one thread's read and another's write on line {}.", low)
           : fmt::format("A __syncthreads() is missing between lines {} and {}.", low, high);
   const std::string& source = evidence.program().source;
@@ -95,8 +105,9 @@ bool missing_barrier(const Evidence& evidence, Finding& finding) {
     places.emplace_back(line, trimmed(lines[line - 1]).starts_with('}') && before.ends_with('}') ? line - 1 : line);
   }
   const auto indent = [&](int line) { return lines[line - 1].find_first_not_of(" \t"); };
-  std::ranges::stable_sort(
-      places, {}, [&, last = high](const auto& place) { return std::pair(place.first > last, indent(place.second)); });
+  std::ranges::stable_sort(places, {}, [&, last = high](const auto& place) {
+    return std::pair((place.first > last) != has_one_between, indent(place.second));
+  });
   for (auto [line, like] : places) {
     // Ahead of a closing brace it goes one step in from that.
     const std::string step = like == line && trimmed(lines[line - 1]).starts_with('}') ? "  " : "";

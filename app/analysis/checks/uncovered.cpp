@@ -17,12 +17,13 @@ bool unwritten_is_symmetric(const Trace& trace, std::size_t array) {
   return true;
 }
 
-/// Whether the gap may be gridscope's own doing: the array is longer than it guessed, or has one result for each block.
+/// Whether the gap may be gridscope's own doing: the array is longer than it guessed, or has at most one result for
+/// each block.
 bool guess_explains_gap(const Evidence& evidence, std::size_t array) {
   const Launch& launch = evidence.launch();
   const ArrayCounts& counts = evidence.counts.arrays[array];
-  const bool one_for_each_block = counts.written.count == launch.blocks() && counts.written.last < launch.blocks() &&
-                                  counts.multi_written.count == 0 && evidence.counts.threads(is_active).count > launch.blocks();
+  const bool one_for_each_block = counts.written.last < launch.blocks() && counts.multi_written.count == 0 &&
+                                  evidence.counts.threads(is_active).count > launch.blocks();
   return launch.arrays[array].guessed && (one_for_each_block || excused_by_guess(evidence, launch.arrays[array]) > 0);
 }
 
