@@ -11,6 +11,7 @@
 #include "app/figure/layout.hpp"
 #include "app/pipeline/exporter.hpp"
 #include "app/pipeline/pipeline.hpp"
+#include "app/platform/files.hpp"
 #include "app/platform/process.hpp"
 #include "app/scene/lessons.hpp"
 

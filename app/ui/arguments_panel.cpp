@@ -36,8 +36,10 @@ std::vector<double> stops_for(NumberType type) {
 void ArgumentsPanel::show(Widgets& widgets, Workspace& workspace, Box& box) {
   const std::optional<Plan>& plan = workspace.results.plan;
   if (plan && !plan->refusal) assumptions_ = assumptions_of(*plan);
-  if (!open)
-    return workspace.scene.lesson.empty() && workspace.guide.experiments.empty() ? summary(widgets, box) : void();
+  // A lesson that is being edited keeps its place, so that the editor does not jump at the first keystroke.
+  const bool is_own =
+      workspace.scene.lesson.empty() && workspace.scene.guard.empty() && workspace.guide.experiments.empty();
+  if (!open) return is_own ? summary(widgets, box) : void();
   Box row;
   for (std::size_t i = 0; i < assumptions_.size(); ++i) {
     const Assumption& assumption = assumptions_[i];

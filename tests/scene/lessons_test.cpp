@@ -84,7 +84,7 @@ const std::map<std::string_view, std::vector<std::string>>& expected_outcomes() 
       {"functions-and-ptx",
        {"8 threads, 2 filtered", R"(calling a __host__ function("cube") from a __global__ function is not allowed)",
         R"(a __global__ function must have a void return type)"}},
-      {"warps-and-sms", {"384 threads, 144 filtered", "384 threads, 144 filtered", "300 threads, 60 filtered"}},
+      {"warps-and-sms", {"256 threads, 136 filtered", "320 threads, 200 filtered", "150 threads, 30 filtered"}},
   };
   return all;
 }
