@@ -65,7 +65,8 @@ std::vector<Formula> formulas_of(const Trace& trace, const ThreadDetail& thread)
       formulas.push_back(
           {variable.name, spelled(variable.initialiser, {}), spelled(variable.initialiser, values), text});
       Formula& formula = formulas.back();
-      if (formula.with_numbers.size() == 1 || text_of(formula.with_numbers) == text_of(formula.as_written)) formula.with_numbers.clear();
+      if (formula.with_numbers.size() == 1 || text_of(formula.with_numbers) == text_of(formula.as_written))
+        formula.with_numbers.clear();
     }
     values[variable.name] = text;
   }

@@ -97,14 +97,19 @@ Sentence traffic_sentence(const Trace& trace, Count example) {
     for (const auto& [key, count] : own) most[key] = std::max(most[key], count);
   }
   Sentence sentence;
-  for (const auto& [access, verb] : {std::pair{Access::read, "reads"}, {Access::write, "writes"}, {Access::atomic, "atomically updates"}}) {
+  for (const auto& [access, verb] :
+       {std::pair{Access::read, "reads"}, {Access::write, "writes"}, {Access::atomic, "atomically updates"}}) {
     const auto first = most.lower_bound({access, 0});
     const auto end = most.upper_bound({access, launch.arrays.size()});
     for (auto entry = first; entry != end; ++entry) {
-      const std::string amount = sentence.empty() ? (varies ? "up to " : "") + counted(entry->second, "element") : grouped(entry->second);
-      const std::string lead = entry == first ? fmt::format("{} {}", sentence.empty() ? "" : ", and", verb) : std::next(entry) == end ? " and" : ",";
+      const std::string amount =
+          sentence.empty() ? (varies ? "up to " : "") + counted(entry->second, "element") : grouped(entry->second);
+      const std::string lead = entry == first            ? fmt::format("{} {}", sentence.empty() ? "" : ", and", verb)
+                               : std::next(entry) == end ? " and"
+                                                         : ",";
       sentence.push_back({fmt::format("{} {} of ", lead, amount)});
-      sentence.push_back({launch.arrays[entry->first.second].name, access == Access::read ? Tone::thread : Tone::block});
+      sentence.push_back(
+          {launch.arrays[entry->first.second].name, access == Access::read ? Tone::thread : Tone::block});
     }
   }
   if (sentence.empty()) return {};

@@ -27,7 +27,10 @@ IndexParts axes_written_for(std::string_view source) {
 class Follower {
  public:
   explicit Follower(Program& program)
-      : program_(program), origins_(program.code.register_bits.size()), seen_(program.variables.size()), followed_(axes_written_for(program.source)) {}
+      : program_(program),
+        origins_(program.code.register_bits.size()),
+        seen_(program.variables.size()),
+        followed_(axes_written_for(program.source)) {}
 
   /// One pass in program order is enough, as only first values matter.
   void run() && {

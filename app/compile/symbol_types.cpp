@@ -58,7 +58,9 @@ void describe_symbols(const DebugInfo& debug, const DebugFunction& kernel, Progr
   for (const auto& [symbol, function] : debug.functions) std::ranges::copy(function.shared, std::back_inserter(known));
   std::ranges::copy(debug.variables, std::back_inserter(known));
   for (const Symbol& symbol : program.code.symbols) {
-    if (symbol.space == record::Space::local || symbol.name.find('$') != std::string::npos || symbol.name.starts_with("__")) continue;
+    if (symbol.space == record::Space::local || symbol.name.find('$') != std::string::npos ||
+        symbol.name.starts_with("__"))
+      continue;
     const std::string name = unmangled(symbol.name);
     const auto found = std::ranges::find_if(known, [&](const Declared& each) {
       return each.name == name && (symbol.bytes == 0 || each.shape.size.volume() * each.element.bytes == symbol.bytes);

@@ -105,8 +105,7 @@ class CellPainter {
     const Swatch hue =
         mixed ? Swatch{blend(&Swatch::pale), blend(&Swatch::strong)} : hues[std::countr_zero(code) % hue_count];
     const Colour fill = mix(hue.pale, hue.strong, (cells_.style == CellStyle::joined ? 0.06 : 0.17) * (1 - roomy_));
-    return {(code & cell::read_only) != 0 ? mix(fill, theme_.paper, std::lerp(0.45, 0.72, roomy_)) : fill,
-            hue.strong};
+    return {(code & cell::read_only) != 0 ? mix(fill, theme_.paper, std::lerp(0.45, 0.72, roomy_)) : fill, hue.strong};
   }
 
   Box box_of(std::size_t left, std::size_t right, std::size_t top, std::size_t bottom) const {

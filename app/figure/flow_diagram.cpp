@@ -207,7 +207,9 @@ class Flow {
       rest.left += gap;
     }
     // A short one goes under its own block.
-    const auto own = std::ranges::find(threads_.threads, memory_->block, [&](const Slot& slot) { return picture_.launch().block_of(slot.numbers.begin); });
+    const auto own = std::ranges::find(threads_.threads, memory_->block, [&](const Slot& slot) {
+      return picture_.launch().block_of(slot.numbers.begin);
+    });
     if (strips.size() == 1 && own != threads_.threads.end() && picture_.launch().blocks() > 1) {
       Box& box = strips.front().box;
       const double left = std::max(std::min(own->box.left, area_.right - box.width()), area_.left);

@@ -45,7 +45,8 @@ class Cards {
     const std::vector<Bin> blocks =
         first_and_last(launch_.blocks(), most_columns * most_shelves, launch_.block_of(focus_));
     // As few side by side as will do, which leaves their lines the most room.
-    const Count shelves = std::min(most_shelves, ceil_div(std::ssize(blocks), std::ssize(blocks) > 2 ? std::min<Count>(most_columns, 2) : 1));
+    const Count shelves = std::min(
+        most_shelves, ceil_div(std::ssize(blocks), std::ssize(blocks) > 2 ? std::min<Count>(most_columns, 2) : 1));
     const Count columns = ceil_div(std::ssize(blocks), shelves);
     const Point pitch{(box_.width() + gap) / real(columns), (box_.height() + gap) / real(shelves)};
     const auto rows =

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/compile/program.hpp"
-#include "app/scene/scene.hpp"
 #include "app/launch/program_cache.hpp"
+#include "app/scene/scene.hpp"
 
 namespace gridscope {
 

@@ -69,14 +69,24 @@ void add_view(const View& view, const View& usual, Arguments& arguments) {
   }
 }
 
+/// Several lessons share a kernel, and the title tells them apart.
+std::string lesson_to_name(const Scene& scene) {
+  for (const Lesson& lesson : built_in_lessons()) {
+    const Scene& own = lesson.document.scene;
+    const bool is_one_launch = !lesson.document.pinned && lesson.name != lecture_name;
+    if (is_one_launch && own.lesson == scene.lesson && own.title == scene.title) return lesson.name;
+  }
+  return scene.lesson;
+}
+
 }  // namespace
 
 std::vector<std::string> arguments_for(const Document& document) {
   if (document.scene.lesson.empty())
     throw Error("This kernel is not a lesson's, so a command cannot name it. Save the scene, and give that.");
   if (document.pinned) throw Error("A command cannot hold a comparison. Save the scene, and give that.");
-  Arguments arguments{{document.scene.lesson}};
-  const Document lesson = load_document(document.scene.lesson);
+  Arguments arguments{{lesson_to_name(document.scene)}};
+  const Document lesson = load_document(arguments.words.front());
   const auto keeps = [&](std::map<std::string, std::string> Scene::* choices) {
     return std::ranges::includes(std::views::keys(document.scene.*choices), std::views::keys(lesson.scene.*choices));
   };

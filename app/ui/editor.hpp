@@ -33,7 +33,8 @@ class Editor {
 
   /// Scrolls to the line in the next frame.
   void reveal(int line) { to_reveal_ = line; }
-  /// Ahead of `show`: chooses the size of the type, unless the text is being typed in, and returns the height for all of it.
+  /// Ahead of `show`: chooses the size of the type, unless the text is being typed in, and returns the height for all
+  /// of it.
   double fit(const Painter& painter, const std::string& text, double width);
 
   bool active() const { return active_; }

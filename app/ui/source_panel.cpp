@@ -63,8 +63,10 @@ void SourcePanel::remember(const Workspace& workspace) {
   // In a whole program the kernel may be a long way down.
   const std::vector<PtxLine>& listing = plan->program->listing;
   const auto start = std::ranges::find_if(listing, &PtxLine::source_line);
-  const bool is_another = !plan_ || plan_->program->name != plan->program->name || plan_->scene.title != plan->scene.title;
-  const bool is_renaming = editor_.active() && plan_ && plan_->program->code.instructions.size() == plan->program->code.instructions.size();
+  const bool is_another =
+      !plan_ || plan_->program->name != plan->program->name || plan_->scene.title != plan->scene.title;
+  const bool is_renaming =
+      editor_.active() && plan_ && plan_->program->code.instructions.size() == plan->program->code.instructions.size();
   if (is_another && !is_renaming && start != listing.end()) editor_.reveal(start->source_line);
   plan_ = plan;
 }
