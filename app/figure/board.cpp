@@ -65,6 +65,16 @@ Shelves pack(const std::vector<Tile>& tiles, double scale, const Box& box) {
   return shelves;
 }
 
+/// The same tiles on as many shelves, with no last one that is all but bare.
+Shelves evened(Shelves shelves, const std::vector<Tile>& tiles, double scale, Box box) {
+  for (box.right -= gutter; shelves.size() > 1; box.right -= gutter) {
+    Shelves narrower = pack(tiles, scale, box);
+    if (narrower.size() != shelves.size()) break;
+    shelves = std::move(narrower);
+  }
+  return shelves;
+}
+
 void draw_tile(Sheet& sheet, const Tile& tile, const Box& box, double scale) {
   Box below = box;
   below.top += heading_height;
@@ -100,7 +110,7 @@ void draw_board(Sheet& sheet, const Box& box, bool with_threads) {
   while (!tiles.empty() && (shelves = pack(tiles, scale, room)).empty()) scale *= 0.97;
 
   double top = box.top;
-  for (const std::vector<Tile>& shelf : shelves) {
+  for (const std::vector<Tile>& shelf : evened(shelves, tiles, scale, room)) {
     Point used;
     for (const Tile& tile : shelf) used = {used.x + tile.size(scale).x, std::max(used.y, tile.size(scale).y)};
     const double spare = (box.width() - used.x - gutter * real(std::ssize(shelf) - 1)) / real(std::ssize(shelf));
