@@ -65,7 +65,7 @@ void Canvas::show(Widgets& widgets, Workspace& workspace, const Box& box) {
 
 void Canvas::refresh(const Widgets& widgets, const Workspace& workspace, const Box& box) {
   if (!workspace.results.picture || (picture_ == workspace.results.picture && pinned_ == workspace.pinned_picture &&
-                                     view_ == workspace.view && box_ == box && theme_ == workspace.figure.theme))
+                                     view_ == workspace.view && box_ == box && ink_ == widgets.theme.ink))
     return;
   if (picture_ && (view_.stage != workspace.view.stage || view_.question != workspace.view.question)) {
     fade_ = {std::move(layout_.figure), 0};
@@ -76,7 +76,7 @@ void Canvas::refresh(const Widgets& widgets, const Workspace& workspace, const B
   picture_ = workspace.results.picture;
   view_ = workspace.view;
   box_ = box;
-  theme_ = workspace.figure.theme;
+  ink_ = widgets.theme.ink;
 }
 
 void Canvas::move_camera(View& view, const Point& anchor, double factor, const Point& shift) const {

@@ -47,7 +47,8 @@ class Canvas {
   std::shared_ptr<const Picture> pinned_;
   View view_;
   Box box_;
-  ThemeName theme_ = ThemeName::light;
+  /// Tells the theme that was drawn with. The one chosen can change in mid-frame.
+  Colour ink_;
   Layout layout_;
 
   std::optional<Fade> fade_;

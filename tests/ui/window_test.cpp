@@ -34,6 +34,15 @@ TEST_F(Window, OpensOnVectorAdditionAndMarksTheFilteredThreads) {
   EXPECT_GT(screenshot().share(shifted(first_filtered, 1), theme.illegal.pale), 0.6);
 }
 
+TEST_F(Window, ThePictureFollowsTheThemeKey) {
+  open({});
+  const Box next_filtered = shifted(box_of(state()["thread_at"][0]), 1);
+  for (const Theme* next : {&dark_theme, &print_theme, &light_theme}) {
+    key("t");
+    EXPECT_GT(screenshot().share(next_filtered, next->filtered.pale), 0.4);
+  }
+}
+
 TEST_F(Window, NFollowsItsSliderItsFieldAndTheArrowKeys) {
   open({});
   const Json panels = state()["panels"];
