@@ -158,7 +158,7 @@ void head_array(Sheet& sheet, const Box& box, const ShownArray& shown, bool labe
   const std::string role = array.space == record::Space::shared ? "shared, in block " + block
                            : shown.block                        ? "constant"
                                                                 : std::string(shown.role());
-  const std::size_t labels = static_cast<std::size_t>(sheet.view.element_labels);
+  const auto labels = static_cast<std::size_t>(sheet.view.element_labels);
   const std::string how = labelled ? std::array{"with indices", "with values", "with each one's thread"}[labels]
                                    : sheet.pen.tinted_by("block");
   sheet.pen.heading(box, array.name,

@@ -23,9 +23,10 @@ std::vector<Bin> fold_elements(const std::vector<Count>& wanted, Count places, C
   };
   for (Count element = 0; places <= most_cells && element < places; ++element) shown.insert(element);
   std::ranges::for_each(wanted, add);
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    add(order[i] + 1);
-    add(order[i] - 1);
+  for (std::size_t next = 0; next < order.size();) {
+    const Count element = order[next++];
+    add(element + 1);
+    add(element - 1);
   }
   return folded(shown, 0, places);
 }

@@ -99,7 +99,7 @@ Shape data_for(const Program& program, const Dim3& tile) {
     if (constant > std::array<Count, axes>{1 << 20, 256, 40}[data.rank - 1]) constant = 0;
     if ((program.parts_read & any_block_idx) == 0) {
       data.size[axis] = constant > 0 && !has_shared ? constant : data.rank == 1 ? side : tile[axis];
-    } else if (takes_size && !(has_shared && data.rank > 1)) {
+    } else if (takes_size && (!has_shared || data.rank == 1)) {
       // With threads to spare, which is what a check is for.
       data.size[axis] = std::max<Count>(side * 5 / 2, data.rank == 1 ? 1000 : 6);
     } else {

@@ -148,13 +148,14 @@ void Pipeline::follow_up(const Plan& plan, const std::stop_token& stop) {
     return next_scene_.has_value();
   };
   if (!runner_ || !outcome_) return;
+  Runner& runner = *runner_;
   try {
     Outcome outcome = *outcome_;
     if (!outcome.report.ordering && !is_outdated()) {
-      runner_->add_ordering(outcome, stop);
+      runner.add_ordering(outcome, stop);
       adopt(outcome);
     }
-    if (!is_outdated() && add_fixes(plan, outcome.report, *runner_, programs_, stop)) adopt(std::move(outcome));
+    if (!is_outdated() && add_fixes(plan, outcome.report, runner, programs_, stop)) adopt(std::move(outcome));
   } catch (const Cancelled&) {
     return;
   } catch (const std::exception& failure) {

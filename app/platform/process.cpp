@@ -35,7 +35,7 @@ ProcessResult run_process(const std::vector<std::string>& command, std::string_v
   reproc::process child;
   std::error_code failure = child.start(command, options);
   if (!failure) {
-    const std::stop_callback on_stop(stop, [&] { child.kill(); });
+    const std::stop_callback on_stop(stop, [&] { std::ignore = child.kill(); });
     failure = reproc::drain(child, reproc::sink::string(result.out), reproc::sink::string(result.err));
   }
   if (stop.stop_requested()) throw Cancelled();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
@@ -60,8 +61,8 @@ std::vector<Lesson> lessons_in(const fs::path& folder) {
     }
     std::string& group = lesson.document.guide.group;
     if (group.empty()) group = fs::weakly_canonical(folder / "x").parent_path().filename().string();
-    const auto last_of_group = std::find_if(lessons.rbegin(), lessons.rend(),
-                                            [&](const Lesson& each) { return each.document.guide.group == group; });
+    const auto last_of_group = std::ranges::find_if(
+        std::views::reverse(lessons), [&](const Lesson& each) { return each.document.guide.group == group; });
     lessons.insert(last_of_group == lessons.rend() ? lessons.end() : last_of_group.base(), std::move(lesson));
   }
   return lessons;

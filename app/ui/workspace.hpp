@@ -119,11 +119,11 @@ struct Workspace : Document {
     file.reset();
   }
 
-  void show(const Slide& next) {
-    const Slide copy = next;
+  /// By value, as it may be one of the guide's own.
+  void show(Slide next) {
     const Guide kept = guide;
-    replace_scene(copy.scene);
-    slide() = copy;
+    replace_scene(next.scene);
+    slide() = std::move(next);
     guide = kept;
   }
 
