@@ -128,7 +128,7 @@ struct Workspace : Document {
   }
 
   void load(const Document& document) {
-    show(document);
+    show(document.slide());
     figure = document.figure;
     lecture = document.lecture;
     guide = document.guide;

@@ -154,14 +154,15 @@ bool wrong_name_in_index(const Evidence& evidence, Finding& finding) {
 bool global_index_into_shared(const Evidence& evidence, Finding& finding) {
   const Launch& launch = evidence.launch();
   const std::optional<ThreadDetail> detail = finding.thread ? evidence.trace.detail_of(*finding.thread) : std::nullopt;
-  const std::optional<std::size_t> index = launch.global_index;
-  if (!detail || !index || launch.block_of(finding.thread.value_or(0)) == 0 ||
+  if (!launch.global_index) return false;
+  const std::size_t index = *launch.global_index;
+  if (!detail || launch.block_of(finding.thread.value_or(0)) == 0 ||
       launch.arrays[launch.array_named(finding.array).value_or(0)].space != record::Space::shared ||
-      detail->value_of(*index) != finding.element) {
+      detail->value_of(index) != finding.element) {
     return false;
   }
   finding.cause = fmt::format("{} counts over the whole grid, and each block has its own {}. Index it by threadIdx.",
-                              evidence.program().variables[*index].name, finding.array);
+                              evidence.program().variables[index].name, finding.array);
   return true;
 }
 
