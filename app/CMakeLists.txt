@@ -12,7 +12,7 @@ gridscope_library(platform PUBLIC gridscope_base PRIVATE reproc++ utf8cpp::utf8c
 gridscope_library(scene PUBLIC gridscope_platform PRIVATE tomlplusplus::tomlplusplus)
 gridscope_library(compile PUBLIC gridscope_platform PRIVATE dwarf::dwarf)
 gridscope_library(trace PUBLIC gridscope_compile)
-gridscope_library(engine PUBLIC gridscope_trace PRIVATE CUDA::toolkit)
+gridscope_library(engine PUBLIC gridscope_trace PRIVATE CUDA::toolkit hwy::hwy)
 gridscope_library(launch PUBLIC gridscope_scene gridscope_engine)
 gridscope_library(analysis PUBLIC gridscope_launch)
 gridscope_library(figure PUBLIC gridscope_analysis PRIVATE Freetype::Freetype utf8cpp::utf8cpp)

@@ -18,19 +18,22 @@ gather(fonts ${GRIDSCOPE_FONTS})
 gather(shaders shaders/cells.vert shaders/cells.frag)
 file(GLOB lessons CONFIGURE_DEPENDS assets/lessons/*.toml)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cu)
-list(FILTER kernels EXCLUDE REGEX "/recorder\\.cu$")
+list(FILTER kernels EXCLUDE REGEX "/(recorder|packer)\\.cu$")
 gather(lessons ${lessons})
 gather(kernels ${kernels})
 include(assets/stand_ins.cmake)
 
 # The GPU engine joins the recorder's PTX to each rewritten kernel. Turing is the oldest GPU that CUDA 13 supports.
 file(GLOB recorder_headers CONFIGURE_DEPENDS kernels/*.hpp)
-add_custom_command(OUTPUT "${resources}/recorder.ptx" VERBATIM
-  DEPENDS kernels/recorder.cu ${recorder_headers}
-  COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -ptx -arch=compute_75
-          --keep-device-functions --expt-relaxed-constexpr --fmad=false --Werror all-warnings
-          -I. kernels/recorder.cu -o "${resources}/recorder.ptx"
-  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+foreach(module recorder packer)
+  add_custom_command(OUTPUT "${resources}/${module}.ptx" VERBATIM
+    DEPENDS kernels/${module}.cu ${recorder_headers}
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -ptx -arch=compute_75
+            --keep-device-functions --expt-relaxed-constexpr --fmad=false --Werror all-warnings
+            -I. kernels/${module}.cu -o "${resources}/${module}.ptx"
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  list(APPEND gathered "${resources}/${module}.ptx")
+endforeach()
 
-add_custom_target(gridscope-resources DEPENDS ${gathered} "${resources}/recorder.ptx")
+add_custom_target(gridscope-resources DEPENDS ${gathered})
 install(DIRECTORY "${resources}/" DESTINATION "${GRIDSCOPE_RESOURCES}")

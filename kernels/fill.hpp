@@ -22,6 +22,7 @@ struct Fill {
   std::uint64_t seed = 0;
   /// A floating-point value is the whole number divided by this.
   double divisor = 1;
+  bool operator==(const Fill&) const = default;
 };
 
 /// The finaliser of SplitMix64.
@@ -35,7 +36,9 @@ constexpr std::uint64_t scrambled(std::uint64_t bits) {
 constexpr std::uint64_t fill_bits(const Fill& fill, std::uint64_t index) {
   std::uint64_t whole = 0;
   if (fill.pattern == Pattern::iota) whole = index;
-  if (fill.pattern == Pattern::permutation) whole = (index + 1) * fill.seed % fill.choices;
+  if (fill.pattern == Pattern::permutation) {
+    whole = ((index < fill.choices ? index : index % fill.choices) + 1) * fill.seed % fill.choices;
+  }
   if (fill.pattern == Pattern::random) {
     whole = static_cast<std::uint64_t>(fill.lowest) + ((scrambled(index + fill.seed) >> 32) * fill.choices >> 32);
   }

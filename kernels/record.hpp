@@ -41,27 +41,32 @@ constexpr ThreadFlags flags_for_performed(Access access) {
 }
 constexpr ThreadFlags flags_for_blocked(Access access) { return access == Access::read ? illegal_read : illegal_write; }
 
-/// From the top: the strongest access (2 bits), the owner's number inverted (26 bits), four flags. The greater of two
+/// From the top: the strongest access (2 bits), the owner's number inverted, and a byte for flags. The greater of two
 /// claims is so the stronger access, and then the lower thread: scheduling cannot change the owner. 0 is untouched.
-using Mark = std::uint32_t;
+using Mark = std::uint64_t;
 inline constexpr Mark was_read = 1;
 inline constexpr Mark several_writers = 2;
 inline constexpr Mark several_blocks = 4;
 /// Two different threads touched it, in any way.
 inline constexpr Mark several_threads = 8;
-inline constexpr Mark mark_flags = 15;
-inline constexpr int owner_shift = 4;
-inline constexpr int access_shift = 30;
+inline constexpr Mark mark_flags = 127;
+inline constexpr int owner_shift = 8;
+inline constexpr int access_shift = 62;
 inline constexpr Mark highest_owner = (Mark{1} << (access_shift - owner_shift)) - 1;
 
 constexpr Access strongest_access(Mark mark) { return static_cast<Access>(mark >> access_shift); }
 constexpr bool was_written(Mark mark) { return strongest_access(mark) >= Access::atomic; }
-constexpr std::int64_t owner_of(Mark mark) { return ~(mark >> owner_shift) & highest_owner; }
+constexpr std::int64_t owner_of(Mark mark) { return static_cast<std::int64_t>(~(mark >> owner_shift) & highest_owner); }
+/// All but the owner.
+constexpr Mark kind_of(Mark mark) { return mark & ~(highest_owner << owner_shift); }
+constexpr Mark with_owner(Mark kind, std::int64_t thread) {
+  return kind | (highest_owner - static_cast<Mark>(thread)) << owner_shift;
+}
+constexpr Mark with_later_owner(Mark mark, std::int64_t by) { return mark - (static_cast<Mark>(by) << owner_shift); }
 
 /// The mark of an element that only this one access has touched.
 constexpr Mark claim(Access access, std::int64_t thread) {
-  return static_cast<Mark>(access) << access_shift | (highest_owner - static_cast<Mark>(thread)) << owner_shift |
-         (access == Access::write ? 0 : was_read);
+  return with_owner(static_cast<Mark>(access) << access_shift | (access == Access::write ? 0 : was_read), thread);
 }
 
 /// The stronger claim, with the flags of both.
@@ -77,6 +82,15 @@ constexpr Mark merged(Mark mark, Mark new_claim, std::int64_t first_thread, std:
          (owner < first_thread || owner >= first_thread + block_size ? several_blocks : 0);
 }
 
+/// The same for two marks of one element, of which either may be 0.
+constexpr Mark joined(Mark a, Mark b, std::int64_t block_size) {
+  return a == 0 || b == 0 ? a | b : merged(a, b, owner_of(b) - owner_of(b) % block_size, block_size);
+}
+
+/// Marks are allotted, compared and packed a page at a time.
+inline constexpr int page_shift = 12;
+inline constexpr std::int64_t page_size = std::int64_t{1} << page_shift;
+
 // ---- Kept for the launch ----
 
 /// Each is indexed by the result, false then true.
@@ -84,6 +98,13 @@ struct ConditionTally {
   std::array<std::uint64_t, 2> evaluations;
   /// Filtered threads whose last condition this was.
   std::array<std::uint64_t, 2> stopped;
+
+  constexpr void add(const ConditionTally& other) {
+    for (int result = 0; result < 2; ++result) {
+      evaluations[result] += other.evaluations[result];
+      stopped[result] += other.stopped[result];
+    }
+  }
   bool operator==(const ConditionTally&) const = default;
 };
 

@@ -1,42 +1,62 @@
 // The device-side recorder. app/engine/gpu/rewrite.cpp makes a kernel call these functions at its start and end, and at
 // each variable, condition and access. Every argument and result is 64 bits wide, so one calling sequence serves all.
+// The rewritten kernel keeps a thread's `state` and `outcomes` in registers, and hands them in and out.
 
-#include "kernels/fill.hpp"
+#include <cstddef>
+
+#include "kernels/marker.hpp"
 #include "kernels/print.hpp"
-#include "kernels/recording.hpp"
 #include "kernels/shuffle.hpp"
 
 using namespace gridscope::record;
-using Word = unsigned long long;
+
+/// What a function gives that also changes the thread's state.
+struct Answer {
+  Word state;
+  Word value;
+};
 
 namespace {
 
-template <class T>
-__device__ T* at(DeviceAddress address) {
-  return reinterpret_cast<T*>(address);
-}
+// A thread's state is its `ThreadFlags`, these bits, and in the high half its last condition, doubled, plus the result.
+constexpr Word first_axis_seen = 1U << 8;
+constexpr Word notes_open = 1U << 11;
+constexpr int last_condition_shift = 32;
 
 __device__ void raise_to(std::uint64_t& target, Word value) {
-  if (target < value) atomicMax(reinterpret_cast<Word*>(&target), value);
+  if (target < value) send_max(target, value);
 }
 
-__device__ void count(std::uint64_t& target) { atomicAdd(reinterpret_cast<Word*>(&target), Word{1}); }
+__device__ ConditionTally& tally_of(const Recording& recording, Word condition) {
+  return at<DeviceTally>(recording.tallies)[blockIdx.x % tally_copies * recording.conditions + condition].tally;
+}
 
-/// The block's place among the detailed ones, or -1.
-__device__ std::int64_t detail_place(const Recording& recording, std::int64_t block) {
-  const auto* blocks = at<const std::int64_t>(recording.detailed_blocks);
-  std::uint32_t low = 0;
-  std::uint32_t high = recording.detailed_count;
-  while (low < high) {
-    const std::uint32_t middle = (low + high) / 2;
-    if (blocks[middle] == block) return middle;
-    if (blocks[middle] < block) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return -1;
+__device__ bool leads(unsigned lanes) { return (lanes & ((1U << own_lane()) - 1)) == 0; }
+
+__device__ unsigned lanes_of_warp() {
+  return all_lanes >> (warp_size - min(block_size() - (in_block() - own_lane()), unsigned{warp_size}));
+}
+
+/// `outcomes` has a word of them in its low half, and above it how many words came before. Threads of a warp need not
+/// run together, so each files its k-th result for the packer to compare, unless the whole warp is here with the same.
+__device__ __forceinline__ void file_outcomes(Recording& recording, Word condition, Word outcomes) {
+  if (!recording.whole) return;
+  const unsigned here = __activemask();
+  const unsigned peers = __match_any_sync(here, outcomes) & __match_any_sync(here, static_cast<unsigned>(condition));
+  if (!leads(peers)) return;
+  const auto word = static_cast<std::uint32_t>(outcomes);
+  ConditionTally& tally = tally_of(recording, condition);
+  const int trues = __popc(word >> outcomes_per_word);
+  if (const int falses = __popc(word) - trues; falses != 0) send_add(tally.evaluations[0], falses * __popc(peers));
+  if (trues != 0) send_add(tally.evaluations[1], trues * __popc(peers));
+  if (peers == all_lanes || peers == lanes_of_warp()) return;
+  const Word depth = outcomes >> 32;
+  raise_to(recording.demand.depth, depth + 1);
+  if (depth >= recording.outcome_depth) return;
+  const Word warp = Word{blockIdx.x} * ((block_size() + warp_size - 1) / warp_size) + in_block() / warp_size;
+  send_or(at<std::uint32_t>(
+              recording.outcomes)[(warp * recording.conditions + condition) * recording.outcome_depth + depth],
+          word);
 }
 
 __device__ void note_fault(ThreadNotes& notes, FaultSlot slot, Word line, Word address, Access access) {
@@ -44,7 +64,7 @@ __device__ void note_fault(ThreadNotes& notes, FaultSlot slot, Word line, Word a
   const Word bit = Word{1} << (slot % 64);
   if ((notes.faulted[slot / 64] & bit) == 0) {
     notes.faulted[slot / 64] |= bit;
-    count(fault.threads);
+    send_add(fault.threads, 1);
     raise_to(fault.witness, fault_witness(notes.thread, static_cast<std::uint32_t>(line)));
   }
   raise_to(fault.highest_address, address);
@@ -52,26 +72,8 @@ __device__ void note_fault(ThreadNotes& notes, FaultSlot slot, Word line, Word a
   raise_to(fault.access, static_cast<Word>(access));
 }
 
-__device__ void mark(const ThreadNotes& notes, const DeviceArray& array, std::int64_t offset, std::int64_t bytes,
-                     Access access) {
-  const Mark mine = claim(access, notes.thread);
-  const std::int64_t last = (offset + bytes - 1) >> array.grain_shift;
-  for (std::int64_t grain = offset >> array.grain_shift; grain <= last && grain < array.mark_count; ++grain) {
-    Mark* word = at<Mark>(array.marks) + grain;
-    // A stale value is safe: marks only grow, so a claim that adds nothing to it adds nothing to the newest either.
-    for (Mark seen = *word;;) {
-      const Mark wanted = merged(seen, mine, notes.first_thread, notes.block_size);
-      if (wanted == seen) break;
-      const Mark found = atomicCAS(word, seen, wanted);
-      if (found == seen) break;
-      seen = found;
-    }
-  }
-}
-
-__device__ DeviceAddress real_address(const ThreadNotes& notes, const DeviceArray& array, std::int64_t offset) {
-  const Word base = array.space == Space::shared ? notes.shared : array.space == Space::local ? notes.frame : 0;
-  return base + array.data + offset;
+__device__ Word real_address(const DeviceArray& array, std::int64_t offset, Word frame, Word shared) {
+  return (array.space == Space::shared ? shared : array.space == Space::local ? frame : 0) + array.data + offset;
 }
 
 /// The kernel's memory as printf reads it, which leaves no record.
@@ -81,7 +83,8 @@ struct PrintedMemory {
   __device__ int operator()(Word address) const {
     const DeviceArray& array = notes.recording->arrays[region_of(address)];
     const std::int64_t offset = offset_of(address);
-    return offset >= 0 && offset < array.bytes ? *at<std::uint8_t>(real_address(notes, array, offset)) : -1;
+    if (offset < 0 || offset >= array.bytes) return -1;
+    return *reinterpret_cast<std::uint8_t*>(real_address(array, offset, notes.frame, notes.shared));
   }
 };
 
@@ -102,30 +105,136 @@ __device__ unsigned first_group(unsigned live, unsigned peers, unsigned rank) {
   return first;
 }
 
+/// As `gridscope_place` gives it, for a block whose x has run past the grid's. It is apart so that no other divides.
+__device__ __noinline__ Word wrapped_place(unsigned x, unsigned first_y, unsigned first_z, unsigned width,
+                                           unsigned height) {
+  const unsigned y = first_y + x / width;
+  return x % width | Word{y % height} << 32 | Word{first_z + y / height} << 48;
+}
+
+/// What a thread with open notes has to add at its end. Returns its flags.
+__device__ __noinline__ ThreadFlags close_notes(ThreadNotes& notes, Word state) {
+  Recording& recording = *notes.recording;
+  const auto flags = static_cast<ThreadFlags>(state | notes.flags);
+  if (const Word calls = notes.printf_calls; calls > 0) {
+    send_add(recording.printing.calls, calls);
+    at<std::uint32_t>(recording.printing.calls_by_thread)[notes.thread] = min(calls, Word{most_messages});
+  }
+  for (std::size_t word = 0; (flags & out_of_bounds) != 0 && word < notes.faulted.size(); ++word) {
+    std::size_t slot = word * 64;
+    for (Word left = notes.faulted[word]; left != 0; left >>= 1, ++slot) {
+      if ((left & 1) != 0) send_add(recording.faults[slot].out_of_bounds_threads, 1);
+    }
+  }
+  return flags;
+}
+
 }  // namespace
 
 extern "C" {
 
-/// Returns whether this thread is to run.
-__device__ Word gridscope_begin(ThreadNotes* notes, Recording* recording, Word frame, Word shared) {
-  const std::int64_t block = (std::int64_t{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-  const std::uint32_t block_size = blockDim.x * blockDim.y * blockDim.z;
-  const std::uint32_t in_block = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-  const std::int64_t place = detail_place(*recording, block);
-  *notes = {.recording = recording,
-            .frame = frame,
-            .shared = shared,
-            .thread = block * block_size + in_block,
-            .first_thread = block * block_size,
-            .block_size = block_size,
-            .warp = block * ((block_size + warp_size - 1) / warp_size) + in_block / warp_size,
-            .detail = place < 0 ? -1 : place * block_size + in_block,
-            .live_lanes = ~0U >> (warp_size - min(block_size - in_block / warp_size * warp_size, unsigned{warp_size}))};
-  return recording->whole || place >= 0;
+// ---- What every thread calls ----
+
+/// The number of a thread of the slice, if its first thread has the number `first` and its first block `first_block`.
+__device__ Word gridscope_number(Word first, Word first_block) {
+  return first + (first_block + blockIdx.x) * block_size() + in_block();
 }
 
+/// The block's place in the whole grid: x in the low half, then 16 bits each of y and z.
+__device__ Word gridscope_place(Word first_x, Word first_y, Word first_z, Word grid_x, Word grid_y) {
+  const auto x = static_cast<unsigned>(first_x) + blockIdx.x;
+  if (x < grid_x) return x | first_y << 32 | first_z << 48;
+  return wrapped_place(x, first_y, first_z, grid_x, grid_y);
+}
+
+/// Called with each value of an index variable. Returns the new state.
+__device__ Word gridscope_index(Word recording, Word state, Word axis, Word value) {
+  const Word seen = first_axis_seen << axis;
+  return state | seen | ((state & seen) == 0 && value >= at<Recording>(recording)->extents[axis] ? out_of_bounds : 0);
+}
+
+/// Gives the condition's new outcomes.
+__device__ Answer gridscope_condition(Word recording, Word state, Word condition, Word result, Word outcomes) {
+  const int earlier = __popc(static_cast<unsigned>(outcomes));
+  outcomes |= 1U << (earlier + static_cast<unsigned>(result) * outcomes_per_word);
+  if (earlier + 1 == outcomes_per_word) {
+    file_outcomes(*at<Recording>(recording), condition, outcomes);
+    outcomes = ((outcomes >> 32) + 1) << 32;
+  }
+  return {static_cast<unsigned>(state) | evaluated_condition | (condition * 2 + result) << last_condition_shift,
+          outcomes};
+}
+
+/// Called for each condition when the thread ends.
+__device__ void gridscope_last_outcomes(Word recording, Word condition, Word outcomes) {
+  if (static_cast<unsigned>(outcomes) != 0) file_outcomes(*at<Recording>(recording), condition, outcomes);
+}
+
+/// Records an access, and gives the real address to perform it on. If that is 0, `gridscope_block` must follow.
+__device__ Answer gridscope_access(Word recording, Word state, Word thread, Word frame, Word shared, Word address,
+                                   Word bytes, Word alignment, Word kind) {
+  const auto access = static_cast<Access>(kind);
+  DeviceArray& array = at<Recording>(recording)->arrays[region_of(address)];
+  const std::int64_t offset = offset_of(address);
+  // Two loads, through the cache for constant data, bring all that most accesses need.
+  const ulonglong2 data_and_bytes = __ldg(reinterpret_cast<const ulonglong2*>(&array));
+  const ulonglong2 width_and_groups = __ldg(reinterpret_cast<const ulonglong2*>(&array) + 1);
+  static_assert(offsetof(DeviceArray, bytes) == 8 && offsetof(DeviceArray, group_bytes) == 16 &&
+                offsetof(DeviceArray, marks) == 24);
+  const auto width = static_cast<std::uint32_t>(bytes);
+  const bool inside = (offset >= 0) & (offset + bytes <= data_and_bytes.y) & ((address & (alignment - 1)) == 0);
+  if (!inside) return {state, 0};
+  if ((static_cast<std::uint32_t>(width_and_groups.x) == width) & comes_as_group(address, width, access)) {
+    mark_group(width_and_groups.y, offset, width, access, thread);
+    return {state | flags_for_performed(access), data_and_bytes.x + offset};
+  }
+  // The hardware has no atomics on local memory, and would end the launch.
+  if (access == Access::atomic && array.space == Space::local) return {state, 0};
+  if (array.space >= Space::shared) return {state, real_address(array, offset, frame, shared)};
+  if (width_and_groups.y != 0) {
+    mark_grains(*at<Recording>(recording), array.marks, offset, width,
+                claim(access, static_cast<std::int64_t>(thread)));
+  } else if (access != Access::read) {
+    array.written = true;
+  }
+  return {array.space == Space::global ? state | flags_for_performed(access) : state, data_and_bytes.x + offset};
+}
+
+/// Called at each turn of a loop, with the count of turns. Returns whether the thread may go on.
+__device__ Word gridscope_step(Word recording, Word steps) {
+  constexpr Word steps_between_looks = 256;
+  const Recording& shared = *at<Recording>(recording);
+  if (steps % steps_between_looks == 0 && *static_cast<const volatile std::uint64_t*>(&shared.cancelled) != 0) return 0;
+  return steps <= shared.max_steps;
+}
+
+__device__ void gridscope_end(Word recording_address, Word state, Word thread, ThreadNotes* notes) {
+  const Recording& recording = *at<Recording>(recording_address);
+  if (!recording.whole) return;
+  const ThreadFlags flags = (state & notes_open) != 0 ? close_notes(*notes, state) : static_cast<ThreadFlags>(state);
+  at<ThreadFlags>(recording.thread_flags)[thread] = flags;
+  if (status_of(flags) != Status::filtered) return;
+  const auto last = static_cast<unsigned>(state >> last_condition_shift);
+  const unsigned peers = __match_any_sync(__activemask(), last);
+  if (leads(peers)) send_add(tally_of(recording, last / 2).stopped[last % 2], __popc(peers));
+}
+
+/// Opens the thread's notes unless they are open. Returns the new state.
+__device__ Word gridscope_open(ThreadNotes* notes, Word recording, Word state, Word thread, Word frame, Word shared,
+                               Word detail) {
+  if ((state & notes_open) != 0) return state;
+  *notes = {.recording = at<Recording>(recording),
+            .frame = frame,
+            .shared = shared,
+            .thread = static_cast<std::int64_t>(thread),
+            .detail = static_cast<std::int64_t>(detail),
+            .live_lanes = lanes_of_warp()};
+  return state | notes_open;
+}
+
+// ---- What only a detailed thread calls ----
+
 __device__ void gridscope_event(ThreadNotes* notes, Word kind, Word site, Word a, Word b, Word outcome) {
-  if (notes->detail < 0) return;
   const Recording& recording = *notes->recording;
   if (notes->events < recording.events_per_thread) {
     at<Event>(recording.events)[notes->detail * recording.events_per_thread + notes->events] = {
@@ -136,70 +245,44 @@ __device__ void gridscope_event(ThreadNotes* notes, Word kind, Word site, Word a
 
 __device__ void gridscope_variable(ThreadNotes* notes, Word variable, Word value) {
   const Recording& recording = *notes->recording;
-  for (std::uint32_t axis = 0; axis < recording.index_count; ++axis) {
-    if (recording.index[axis].variable != variable || (notes->axes_seen >> axis & 1) != 0) continue;
-    notes->axes_seen |= 1U << axis;
-    if (value >= recording.index[axis].extent) notes->flags |= out_of_bounds;
-  }
-  if (notes->detail < 0) return;
   FirstValue& first = at<FirstValue>(recording.first_values)[notes->detail * recording.variables + variable];
   if (first.reached == 0) first = {static_cast<std::int64_t>(value), 1};
 }
 
-/// `earlier` is how often this thread has evaluated this condition before.
-__device__ void gridscope_condition(ThreadNotes* notes, Word condition, Word result, Word earlier) {
-  Recording& recording = *notes->recording;
-  notes->flags |= evaluated_condition;
-  notes->last_condition = static_cast<std::uint32_t>(condition);
-  notes->last_result = static_cast<std::uint32_t>(result);
-  gridscope_event(notes, static_cast<Word>(EventKind::condition), condition, 0, 0, result);
-  if (!recording.whole) return;
-  count(at<ConditionTally>(recording.tallies)[condition].evaluations[result]);
-  // Threads of a warp need not run together, so each files its k-th result, and the host compares them.
-  const Word depth = earlier / outcomes_per_word;
-  if (depth >= recording.outcome_depth) return raise_to(recording.needed_depth, depth + 1);
-  const Word row = notes->warp * recording.conditions + condition;
-  atomicOr(at<Word>(recording.outcomes) + row * recording.outcome_depth + depth,
-           Word{1} << (earlier % outcomes_per_word + result * outcomes_per_word));
+/// `place` is from `gridscope_place`.
+__device__ void gridscope_header(ThreadNotes* notes, Word place) {
+  at<ThreadHeader>(notes->recording->headers)[notes->detail] = {
+      {static_cast<std::uint32_t>(place), static_cast<std::uint16_t>(place >> 32),
+       static_cast<std::uint16_t>(place >> 48)},
+      {threadIdx.x, threadIdx.y, threadIdx.z},
+      notes->events};
 }
 
-/// Records an access, and returns the real address to perform it on, or 0 if it is blocked.
-__device__ Word gridscope_access(ThreadNotes* notes, Word address, Word bytes, Word alignment, Word kind, Word line) {
+// ---- What needs open notes ----
+
+/// Records an access that is not performed.
+__device__ __noinline__ void gridscope_block(ThreadNotes* notes, Word address, Word bytes, Word alignment, Word kind,
+                                             Word line) {
   const auto access = static_cast<Access>(kind);
   const Region region = region_of(address);
   const DeviceArray& array = notes->recording->arrays[region];
-  const std::int64_t offset = offset_of(address);
-  const auto width = static_cast<std::int64_t>(bytes);
+  FaultSlot slot = array.space == Space::none ? bad_pointer : region;
   if (array.space != Space::none && (address & (alignment - 1)) != 0) {
     if (array.space == Space::global) notes->flags |= touched_global;
-    note_fault(*notes, misaligned, line, address, access);
-    return 0;
-  }
-  // The hardware has no atomics on local memory, and would end the launch.
-  if (access == Access::atomic && array.space == Space::local) {
-    note_fault(*notes, bad_pointer, line, address, access);
-    return 0;
-  }
-  const bool inside = offset >= 0 && offset + width <= array.bytes;
-  if (inside || offset >= array.bytes) mark(*notes, array, offset, width, access);
-  if (!inside) {
+    slot = misaligned;
+  } else if (access == Access::atomic && array.space == Space::local) {
+    slot = bad_pointer;
+  } else {
     notes->flags |= flags_for_blocked(access);
-    note_fault(*notes, array.space == Space::none ? bad_pointer : region, line, address, access);
-    return 0;
+    if (offset_of(address) >= array.bytes)
+      mark_grains(*notes->recording, array.marks, offset_of(address), static_cast<std::uint32_t>(bytes),
+                  claim(access, notes->thread));
   }
-  if (array.space == Space::global) notes->flags |= flags_for_performed(access);
-  return real_address(*notes, array, offset);
+  note_fault(*notes, slot, line, address, access);
 }
 
-__device__ void gridscope_fault(ThreadNotes* notes, Word slot, Word line) {
+__device__ __noinline__ void gridscope_fault(ThreadNotes* notes, Word slot, Word line) {
   note_fault(*notes, static_cast<FaultSlot>(slot), line, 0, Access::none);
-}
-
-/// Called at each turn of a loop. Returns whether the thread may go on.
-__device__ Word gridscope_step(ThreadNotes* notes, Word line) {
-  if (++notes->steps <= notes->recording->max_steps) return 1;
-  gridscope_fault(notes, step_limit, line);
-  return 0;
 }
 
 /// Returns printf's result.
@@ -248,8 +331,8 @@ __device__ Word gridscope_meet(ThreadNotes* notes, Word reason, Word position, W
 }
 
 /// Whether the lane that a shuffle reads from is one of `lanes`.
-__device__ Word gridscope_has_source(ThreadNotes* notes, Word lanes, Word mode, Word b, Word c) {
-  const auto lane = static_cast<int>((notes->thread - notes->first_thread) % warp_size);
+__device__ Word gridscope_has_source(Word lanes, Word mode, Word b, Word c) {
+  const auto lane = static_cast<int>(own_lane());
   return lanes >> shuffle_source(static_cast<ShuffleMode>(mode), lane, b, c).lane & 1;
 }
 
@@ -258,41 +341,6 @@ __device__ void gridscope_turn(ThreadNotes* notes, Word position, Word turns_bef
   const bool yields = ++notes->turns >= turns_before_yield;
   if (yields) notes->turns = 0;
   gridscope_meet(notes, static_cast<Word>(yields ? Wait::yielding : Wait::in_order), position, 0);
-}
-
-__device__ void gridscope_end(ThreadNotes* notes) {
-  Recording& recording = *notes->recording;
-  if (notes->detail >= 0) {
-    at<ThreadHeader>(recording.headers)[notes->detail] = {
-        {blockIdx.x, blockIdx.y, blockIdx.z}, {threadIdx.x, threadIdx.y, threadIdx.z}, notes->events};
-  }
-  if (!recording.whole) return;
-  const auto flags = static_cast<ThreadFlags>(notes->flags);
-  at<ThreadFlags>(recording.thread_flags)[notes->thread] = flags;
-  if (const Word calls = notes->printf_calls; calls > 0) {
-    atomicAdd(reinterpret_cast<Word*>(&recording.printing.calls), calls);
-    at<std::uint32_t>(recording.printing.calls_by_thread)[notes->thread] = min(calls, Word{most_messages});
-  }
-  for (std::size_t word = 0; (flags & out_of_bounds) != 0 && word < notes->faulted.size(); ++word) {
-    std::size_t slot = word * 64;
-    for (Word left = notes->faulted[word]; left != 0; left >>= 1, ++slot) {
-      if ((left & 1) != 0) count(recording.faults[slot].out_of_bounds_threads);
-    }
-  }
-  if (status_of(flags) == Status::filtered) {
-    count(at<ConditionTally>(recording.tallies)[notes->last_condition].stopped[notes->last_result]);
-  }
-}
-
-/// Gives an array its contents before the launch; one thread makes one number.
-__global__ void gridscope_fill(DeviceAddress data, Word numbers, Fill fill) {
-  const Word index = Word{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (index >= numbers) return;
-  const Word bits = fill_bits(fill, index);
-  if (fill.bytes == 1) at<std::uint8_t>(data)[index] = static_cast<std::uint8_t>(bits);
-  if (fill.bytes == 2) at<std::uint16_t>(data)[index] = static_cast<std::uint16_t>(bits);
-  if (fill.bytes == 4) at<std::uint32_t>(data)[index] = static_cast<std::uint32_t>(bits);
-  if (fill.bytes == 8) at<std::uint64_t>(data)[index] = bits;
 }
 
 }  // extern "C"

@@ -5,34 +5,50 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/record.hpp"
+#include "kernels/device_marks.hpp"
 
 namespace gridscope::record {
 
-/// An address in device memory, which only the recorder turns into a pointer.
-using DeviceAddress = std::uint64_t;
-
-struct DeviceArray {
-  Space space;
-  /// One mark stands for 2^grain_shift bytes.
-  std::uint32_t grain_shift;
+struct alignas(16) DeviceArray {
   /// For shared and local memory, an offset into the block's or the thread's.
   DeviceAddress data;
   std::int64_t bytes;
-  /// `Mark`s, which go on past the end of the array so that overruns can be drawn; none if `mark_count` is 0.
-  DeviceAddress marks;
-  std::int64_t mark_count;
+  /// See `MarkLayout`.
+  std::uint32_t group_bytes;
+  Space space;
+  /// Set only where there are no marks to show it.
+  bool written;
+  /// They go on past the end of the array, so that overruns can be drawn.
+  DeviceMarks marks;
 };
 
-/// An index variable, and the size of the data along its axis.
-struct IndexBound {
-  std::uint32_t variable;
-  std::uint64_t extent;
+/// A word of 32 bits holds this many evaluations of a condition: the low half says that a thread saw false there, and
+/// the high half that one saw true.
+inline constexpr int outcomes_per_word = 16;
+
+/// Blocks count in different copies, as additions to one address take turns.
+inline constexpr int tally_copies = 256;
+struct DeviceTally {
+  ConditionTally tally;
+  std::uint64_t divergent_warps;
 };
 
-/// A word of the outcome table holds 32 evaluations of a condition: the low half says that a thread of the warp saw
-/// false there, and the high half that one saw true.
-inline constexpr int outcomes_per_word = 32;
+/// What the launch has asked for, whether or not there was room.
+struct Demand {
+  /// Words of outcomes for each warp and condition; 0 if the slice has filed none.
+  std::uint64_t depth;
+  std::uint32_t pool_pages;
+};
+
+/// The rewritten kernel's first argument. It runs a slice of the grid, as a row of blocks.
+struct SliceArguments {
+  DeviceAddress recording;
+  std::int64_t first_block;
+  /// The place of its first thread among the detailed threads.
+  std::int64_t first_detail;
+  std::array<std::int64_t, 3> first_block_idx;
+  std::array<std::int64_t, 3> grid;
+};
 
 /// Stands ahead of each message of kernels/print.hpp, on a multiple of eight bytes. Zeros end the list.
 struct MessageHeader {
@@ -61,25 +77,29 @@ enum class Wait : std::uint8_t { in_order, yielding, for_lanes, at_barrier, leav
 
 struct Recording {
   std::array<DeviceArray, region_count> arrays;
-  std::array<IndexBound, 3> index;
-  std::uint32_t index_count;
+  /// The size of the data along each axis that has an index variable.
+  std::array<std::uint64_t, 3> extents;
   std::uint64_t max_steps;
+  /// The host sets it while a slice runs, and loops then end.
+  std::uint64_t cancelled;
 
   /// If false, only the detailed blocks run, and nothing is summarised.
   bool whole;
   DeviceAddress thread_flags;
+  /// [tally_copies][conditions]
   DeviceAddress tallies;
-  std::array<Fault, fault_slots> faults;
-  /// [warp][condition][outcome_depth] words. The recorder raises `needed_depth` if that is not enough.
+  /// [warp of the slice][condition][outcome_depth] words, each of them all that the warp's threads saw there.
   DeviceAddress outcomes;
   std::uint32_t conditions;
   std::uint64_t outcome_depth;
-  std::uint64_t needed_depth;
+  /// Pages of marks for grains.
+  DeviceAddress pool;
+  std::uint32_t pool_pages;
+  std::array<Fault, fault_slots> faults;
+  Demand demand;
   Printing printing;
 
-  /// The numbers of the blocks to keep detail for, ascending, and room for their threads in that order.
-  DeviceAddress detailed_blocks;
-  std::uint32_t detailed_count;
+  /// As in a `Detail`.
   std::uint32_t variables;
   std::uint32_t events_per_thread;
   DeviceAddress headers;
@@ -87,27 +107,21 @@ struct Recording {
   DeviceAddress events;
 };
 
-/// A thread's notes, in its local memory. The rewritten kernel passes them to every call of the recorder.
+/// What a thread keeps in its local memory. Writing to that is slow, so a thread with no detail opens its notes only if
+/// it faults, prints or meets other lanes. Until then all that it needs is in registers.
 struct ThreadNotes {
   Recording* recording;
   std::uint64_t frame;
   std::uint64_t shared;
   std::int64_t thread;
-  std::int64_t first_thread;
-  std::int64_t block_size;
-  std::int64_t warp;
-  /// The thread's place among the detailed threads, or -1.
+  /// The thread's place among the detailed threads, if it is one.
   std::int64_t detail;
   std::uint64_t events;
-  std::uint64_t steps;
   std::uint64_t printf_calls;
   /// The lanes of the warp that have not left, and the turns of loops since this one last yielded.
   std::uint32_t live_lanes;
   std::uint32_t turns;
   std::uint32_t flags;
-  std::uint32_t axes_seen;
-  std::uint32_t last_condition;
-  std::uint32_t last_result;
   std::array<std::uint64_t, fault_slots / 64> faulted;
 };
 

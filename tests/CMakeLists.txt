@@ -5,7 +5,7 @@ find_program(PTXAS ptxas HINTS "${CUDAToolkit_BIN_DIR}" REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gridscope-tests ${sources})
 target_link_libraries(gridscope-tests PRIVATE
-  gridscope_cli GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json reproc++)
+  gridscope_cli GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json reproc++ hwy::hwy)
 target_compile_definitions(gridscope-tests PRIVATE
   GRIDSCOPE_PTXAS="${PTXAS}" GRIDSCOPE_CMAKE="${CMAKE_COMMAND}" GRIDSCOPE_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 # The tests' own code is not where their time goes, and it compiles twice as fast this way.

@@ -1,51 +1,49 @@
 #include "app/analysis/counts.hpp"
 
+#include <utility>
+
 #include "app/base/parallel.hpp"
 
 namespace gridscope {
 namespace {
 
-/// Calls `visit(key, run)` for each run of neighbours in [begin, end) that have the same key.
-template <class T>
-void for_each_run(const T* items, Count begin, Count end, const auto& key_of, const auto& visit) {
-  while (begin < end) {
-    const auto key = key_of(items[begin]);
-    Count next = begin + 1;
-    while (next < end && key_of(items[next]) == key) ++next;
-    visit(key, Group{next - begin, begin, next - 1});
-    begin = next;
-  }
+Group group_of(const Bin& numbers) { return {numbers.end - numbers.begin, numbers.begin, numbers.end - 1}; }
+
+/// Counts the warps and blocks that lie wholly within a stretch of filtered threads.
+void count_idle(const Launch& launch, const Bin& threads, Counts& counts) {
+  const Count size = launch.block_size();
+  if (threads.end - threads.begin < (size - 1) % record::warp_size + 1) return;
+  const Count warps = launch.warps_per_block();
+  const Count first_warp = threads.begin / size * warps + ceil_div(threads.begin % size, record::warp_size);
+  const Count end_warp = threads.end / size * warps + threads.end % size / record::warp_size;
+  counts.idle_warps += std::max<Count>(end_warp - first_warp, 0);
+  const Bin blocks{ceil_div(threads.begin, size), threads.end / size};
+  if (blocks.begin < blocks.end) counts.idle_blocks.add(group_of(blocks));
 }
 
 void count_threads(const Trace& trace, Counts& counts) {
   const Launch& launch = *trace.launch;
-  const std::span<const record::ThreadFlags> flags = trace.summary->threads.span();
-  for_each_run(flags.data(), 0, std::ssize(flags), std::identity(),
-               [&](record::ThreadFlags key, const Group& run) { counts.threads_by_flags[key].add(run); });
-  for (const record::ConditionTally& tally : trace.summary->tallies)
+  const Summary& summary = *trace.summary;
+  Bin filtered{0, 0};
+  summary.threads.for_each_kind({0, launch.threads()}, [&](record::Mark flags, const Bin& threads) {
+    counts.threads_by_flags[flags].add(group_of(threads));
+    if (!is_filtered(static_cast<record::ThreadFlags>(flags))) return;
+    if (threads.begin != filtered.end) count_idle(launch, std::exchange(filtered, threads), counts);
+    filtered.end = threads.end;
+  });
+  count_idle(launch, filtered, counts);
+  for (const record::ConditionTally& tally : summary.tallies)
     counts.evaluations += static_cast<Count>(tally.evaluations[0] + tally.evaluations[1]);
-  counts.divergent_warps = std::ranges::count(trace.summary->divergent.span(), true);
-
-  const Group filtered = counts.threads(is_filtered);
-  if (filtered.count == 0) return;
-  const Count size = launch.block_size();
-  for (Count block = filtered.first / size; block <= filtered.last / size; ++block) {
-    Count idle = 0;
-    for (Count first = 0; first < size; first += record::warp_size) {
-      const auto warp = flags.subspan(block * size + first, std::min<Count>(record::warp_size, size - first));
-      idle += std::ranges::all_of(warp, is_filtered) ? 1 : 0;
-    }
-    counts.idle_warps += idle;
-    if (idle == launch.warps_per_block()) counts.idle_blocks.add({1, block, block});
-  }
+  summary.divergent.for_each_kind({0, launch.warps()}, [&](record::Mark diverges, const Bin& warps) {
+    counts.divergent_warps += diverges != 0 ? warps.end - warps.begin : 0;
+  });
 }
 
-ArrayCounts count_array(const Array& array, const ArrayRecord& record, const record::Fault& fault) {
+ArrayCounts count_array(const Array& array, const PackedMarks& marks) {
   using record::Mark;
   ArrayCounts counts;
-  if (record.marks.size() == 0) return counts;
-  const auto without_owner = [](Mark mark) { return mark & ~(record::highest_owner << record::owner_shift); };
-  const auto add = [&](Mark mark, const Group& run) {
+  marks.for_each_kind({0, array.elements()}, [&](Mark mark, const Bin& elements) {
+    const Group run = group_of(elements);
     if (mark == 0) counts.untouched.add(run);
     if (is_written_across_blocks(mark)) counts.written_across_blocks.add(run);
     counts.contested = counts.contested || is_contested(mark);
@@ -55,16 +53,9 @@ ArrayCounts count_array(const Array& array, const ArrayRecord& record, const rec
     if ((mark & record::several_writers) != 0) counts.multi_written.add(run);
     if ((mark & record::was_read) != 0) counts.read += run.count;
     if (record::strongest_access(mark) == record::Access::write) counts.stored += run.count;
-  };
-  Count done = 0;
-  for (const auto& [begin, end] : record.touched_within(0, array.elements())) {
-    add(0, {begin - done, done, begin - 1});
-    for_each_run(record.marks.data(), begin, end, without_owner, add);
-    done = end;
-  }
-  add(0, {array.elements() - done, done, array.elements() - 1});
-  const Count end = fault.threads == 0 ? 0 : std::min(record.marks.size(), array.element_at(fault.highest_address) + 1);
-  for_each_run(record.marks.data(), array.elements(), end, without_owner, [&](Mark mark, const Group& run) {
+  });
+  marks.for_each_kind({array.elements(), marks.size()}, [&](Mark mark, const Bin& places) {
+    const Group run = group_of(places);
     if (mark != 0) counts.overrun.add(run);
     if ((mark & record::several_writers) != 0) counts.overrun_by_several += run.count;
   });
@@ -110,8 +101,7 @@ Counts count(const Trace& trace) {
   // One job for each array, and a last one for the threads.
   in_parallel(std::ssize(arrays) + 1, 1, [&](int, Count job, Count) {
     if (job == std::ssize(arrays)) return count_threads(trace, counts);
-    counts.arrays[job] =
-        count_array(arrays[job], trace.summary->arrays[job], trace.summary->faults[arrays[job].region]);
+    counts.arrays[job] = count_array(arrays[job], trace.summary->arrays[job].marks);
   });
   counts.main_array = main_array(trace, counts.arrays);
   return counts;

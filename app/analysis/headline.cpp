@@ -32,8 +32,11 @@ bool strays_land_in_next_row(const Facts& facts) {
   if (launch.index.size() != 2 || !facts.counts.main_array) return false;
   const std::size_t array = *facts.counts.main_array;
   const Group strays = facts.counts.threads(is_stray_writer);
-  for (Count thread = strays.first; thread <= strays.last; ++thread) {
-    if (!is_stray_writer(facts.trace.flags_of(thread))) continue;
+  const auto next_from = [&](Count thread) {
+    const auto test = [](record::Mark flags) { return is_stray_writer(static_cast<ThreadFlags>(flags)); };
+    return facts.trace.summary->threads.find({thread, strays.last + 1}, test).value_or(strays.last + 1);
+  };
+  for (Count thread = next_from(strays.first); thread <= strays.last; thread = next_from(thread + 1)) {
     const std::optional<ThreadDetail> detail = facts.trace.detail_of(thread);
     if (!detail) return false;
     for (const Touch& touch : facts.trace.touches(*detail, array)) {

@@ -261,7 +261,7 @@ Story element_story(const Trace& trace, std::size_t array, Count element, const 
   const std::string value = has_value ? value_text(trace.final_bits(array, element), described.element.number) : "";
   if (visitors.empty()) {
     story.verdict = {
-        {has_value && trace.summary->arrays[array].contents.size() > 0
+        {has_value && trace.summary->arrays[array].contents
              ? fmt::format("No thread writes this element, so it keeps the {} that it had before the launch.", value)
              : "No thread touches this element.",
          Tone::unwritten}};

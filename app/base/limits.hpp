@@ -10,12 +10,9 @@ inline constexpr Dim3 max_block = {1024, 1024, 64};
 inline constexpr Dim3 max_grid = {2'147'483'647, 65'535, 65'535};
 inline constexpr Count max_shared_bytes = 49'152;
 
-// gridscope's own.
-inline constexpr Count max_threads = Count{1} << 26;
-inline constexpr Count max_elements = Count{1} << 26;
-/// Of all arrays together. One that is larger by itself does not count: it is sparse, and has the two limits below.
-inline constexpr Count max_array_bytes = Count{1} << 30;
-inline constexpr Count max_sparse_bytes = Count{1} << 34;
-inline constexpr Count max_touched_sparse_bytes = Count{1} << 28;
+// What gridscope's record has bits for. Memory runs out sooner: see app/engine/memory_budget.hpp.
+inline constexpr Count max_threads = Count{1} << 40;
+inline constexpr Count max_elements = Count{1} << 40;
+inline constexpr Count max_array_bytes = Count{1} << 38;
 
 }  // namespace gridscope

@@ -30,4 +30,7 @@ std::string listed(const std::vector<std::string>& items, std::string_view last_
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> lines_of(std::string_view text);
 
+/// "17.2 GB"
+std::string bytes_text(Count bytes);
+
 }  // namespace gridscope

@@ -1,15 +1,18 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/progress_line.hpp"
 #include "app/pipeline/fixes.hpp"
 
 namespace gridscope {
 
 int check_command(const Options& options, std::ostream& out) {
-  Runner runner(options.engine);
+  Progress progress;
+  Runner runner(options.engine, &progress);
   ProgramCache programs;
   Checked checked{.plan = plan_launch(options.scene(), programs), .engine = runner.engine()};
   if (checked.plan.refusal) {
     checked.findings = {invalid_launch(*checked.plan.refusal)};
   } else {
+    const ProgressLine line(progress);
     Outcome& run = checked.run.emplace(runner.run(checked.plan));
     add_fixes(checked.plan, run.report, runner, programs);
     checked.engine = run.engine;

@@ -1,4 +1,5 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/progress_line.hpp"
 #include "app/pipeline/exporter.hpp"
 #include "app/platform/files.hpp"
 
@@ -26,10 +27,12 @@ std::vector<std::string> files_for(const Options& options) {
 
 int export_command(const Options& options, std::ostream& out) {
   const std::vector<std::string> files = files_for(options);
-  Exporter exporter(options.engine);
+  Progress progress;
+  Exporter exporter(options.engine, &progress);
   for (std::size_t i = 0; i < files.size(); ++i) {
     Exported figure;
     try {
+      const ProgressLine line(progress);
       figure = exporter.render(options.documents[i].document, encoder_for(files[i]));
     } catch (const Error& error) {
       throw Error("{} was not written. {}", files[i], error.what());

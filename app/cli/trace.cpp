@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/progress_line.hpp"
 
 namespace gridscope {
 namespace {
@@ -42,12 +43,16 @@ void add_row(const Trace& trace, Count number, const ThreadDetail& thread, std::
 }  // namespace
 
 int trace_command(const Options& options, std::ostream& out) {
-  Runner runner(options.engine);
+  Progress progress;
+  Runner runner(options.engine, &progress);
   ProgramCache programs;
   const Plan plan = plan_launch(options.scene(), programs);
   if (plan.refusal) throw Error("{}", invalid_launch(*plan.refusal).message);
   const Launch& launch = *plan.launch;
-  Outcome run = runner.run(plan);
+  Outcome run = [&] {
+    const ProgressLine line(progress);
+    return runner.run_unordered(plan);
+  }();
   out << fmt::format("{}\n", fmt::join(columns_for(*plan.program), ","));
   for (Count block = 0; block < launch.blocks() && out; ++block) {
     if (!run.trace.has_detail(block)) runner.add_detail(run, block_range(launch, block, batch_threads));

@@ -11,4 +11,11 @@ std::string Instruction::mnemonic() const {
   return text;
 }
 
+bool Code::has_loops() const {
+  for (std::size_t i = 0; i < instructions.size(); ++i) {
+    if (instructions[i].role == Role::branch && instructions[i].target <= i) return true;
+  }
+  return false;
+}
+
 }  // namespace gridscope

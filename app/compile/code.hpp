@@ -129,6 +129,8 @@ struct Code {
   /// Where each PTX parameter starts in the arguments.
   std::vector<Count> argument_offsets;
   Count argument_bytes = 0;
+
+  bool has_loops() const;
 };
 
 }  // namespace gridscope

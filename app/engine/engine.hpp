@@ -3,6 +3,8 @@
 #include <stop_token>
 #include <vector>
 
+#include "app/base/progress.hpp"
+#include "app/base/words.hpp"
 #include "app/trace/trace.hpp"
 
 namespace gridscope {
@@ -13,6 +15,15 @@ struct RunRequest {
   bool whole = true;
   /// The run throws `Cancelled` soon after this is triggered.
   std::stop_token stop;
+  /// May be null.
+  Progress* progress = nullptr;
+
+  /// How many blocks run.
+  Count blocks(const Launch& launch) const { return whole ? launch.blocks() : std::ssize(detailed_blocks); }
+  /// What `progress` calls it.
+  std::string task(const Launch& launch) const {
+    return "Running " + counted(blocks(launch) * launch.block_size(), "thread");
+  }
 };
 
 struct Record {
@@ -21,7 +32,7 @@ struct Record {
 };
 
 /// Runs a launch that CUDA accepts, from the arrays' initial contents. All engines give the same record for a kernel
-/// that has no race.
+/// that has no race, and throw an `Error` for a launch that they have no memory for.
 class Engine {
  public:
   virtual ~Engine() = default;

@@ -107,8 +107,7 @@ BlockMemory block_memory(const Trace& trace, const std::optional<Ordering>& orde
     shown.read = shown.read || launch.arrays[shown.array].space == Space::constant;
     if (ordering && ordering->arrays[shown.array].conflict) mark_races(uses, shown);
     shown.places = std::ssize(shown.elements);
-    shown.plane = Plane(tiling_of(launch, shown));
-    for (Count i = 0; i < shown.places; ++i) *shown.plane.at(shown.plane.tiling.spot_of(i)) = shown.elements[i].code;
+    shown.plane = plane_of_elements(launch, shown);
   }
   return memory;
 }

@@ -23,7 +23,7 @@ std::vector<Entry> entries_for(const Picture& picture, const std::string& by_blo
       0;
   const auto has_gaps = [&](bool input) {
     return std::ranges::any_of(picture.planes->arrays, [&](const ShownArray& shown) {
-      return shown.is_input() == input && (combined(shown.chunks) & cell::unwritten) != 0;
+      return shown.is_input() == input && (shown.kinds & cell::unwritten) != 0;
     });
   };
   const CellCode blue = cell::hue(0);

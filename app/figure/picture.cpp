@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "app/base/limits.hpp"
-
 namespace gridscope {
 namespace {
 
@@ -15,17 +13,18 @@ Drawing drawing_for(const Trace& trace, const Report& report, const std::vector<
   const Launch& launch = *trace.launch;
   Count arrays = std::ssize(globals);
   bool shaped = false;
-  Count elements = 0;
+  bool sparse = false;
   for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
     const Array& array = launch.arrays[i];
     if (!array.users || (array.space == Space::global && std::ranges::count(globals, i) == 0)) continue;
     arrays += array.space == Space::global ? 0 : 1;
     shaped = shaped || array.shape.rank > 1;
-    elements += array.elements();
+    sparse =
+        sparse || (array.is_sparse() && array.elements() > 4 * std::max(launch.threads(), launch.data.size.volume()));
   }
   if (arrays == 0 && !trace.summary->printed.empty()) return Drawing::lines;
-  // A plane has a cell for each element, and a strip only for those that it shows.
-  if (elements > 4 * max_elements) return Drawing::flow;
+  // Its plane would be empty but for a speck, and a strip folds the empty part away.
+  if (sparse) return Drawing::flow;
   if (launch.data.rank == 3) return Drawing::volume;
   if (launch.data.rank == 2)
     return arrays > 1 || (arrays == 1 && (!shaped || globals.empty())) ? Drawing::board : Drawing::image;
@@ -103,7 +102,7 @@ std::vector<Visitor> Picture::visitors_of(const Item& item) const {
       .second;
 }
 
-Planes make_planes(const Trace& trace, const Report& report) {
+Planes make_planes(const Trace& trace, const Report& report, const std::stop_token& stop) {
   const Counts& counts = report.counts;
   std::vector<std::size_t> globals;
   for (std::size_t i = 0; i < counts.arrays.size(); ++i) {
@@ -111,11 +110,11 @@ Planes make_planes(const Trace& trace, const Report& report) {
     const bool used = counts.arrays[i].touched() || trace.summary->faults[array.region].threads > 0;
     if (array.space == Space::global && array.users && (used || i == counts.main_array)) globals.push_back(i);
   }
-  Planes planes{.drawing = drawing_for(trace, report, globals), .threads = thread_plane(trace)};
-  planes.kinds = combined(planes.threads.codes.span());
+  Planes planes{.drawing = drawing_for(trace, report, globals), .threads = thread_plane(trace, stop)};
+  planes.kinds = planes.threads.kinds();
   for (const std::size_t array : globals) {
     const bool with_plane = planes.drawing != Drawing::arrows && planes.drawing != Drawing::flow;
-    planes.kinds |= combined(planes.arrays.emplace_back(show_global_array(trace, counts, array, with_plane)).chunks);
+    planes.kinds |= planes.arrays.emplace_back(show_global_array(trace, counts, array, with_plane, stop)).kinds;
   }
   return planes;
 }

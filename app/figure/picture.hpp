@@ -62,7 +62,7 @@ struct Picture {
   std::vector<Visitor> visitors_of(const Item& item) const;
 };
 
-Planes make_planes(const Trace& trace, const Report& report);
+Planes make_planes(const Trace& trace, const Report& report, const std::stop_token& stop = {});
 
 inline Picture make_picture(const Trace& trace, const Report& report) {
   return {trace, report, std::make_shared<const Planes>(make_planes(trace, report))};

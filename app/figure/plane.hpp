@@ -2,62 +2,54 @@
 
 // Threads or elements set out flat, with a code for each.
 
-#include <optional>
+#include <functional>
 #include <span>
+#include <stop_token>
 #include <vector>
 
+#include "app/figure/lattice.hpp"
 #include "app/figure/ruler.hpp"
-#include "app/platform/zeroed_array.hpp"
+#include "app/figure/tiling.hpp"
 
 namespace gridscope {
 
-/// A column and a row of a plane.
-struct Spot {
-  Count x;
-  Count y;
-  constexpr Count operator[](int axis) const { return axis == 0 ? x : y; }
-};
+/// It keeps no code for each cell. A close view is drawn from the record, and a far one from merged copies of the
+/// plane, each half as fine as the last, so a view costs what its bins cost whatever the size of the launch.
+class Plane {
+ public:
+  /// Adds all the cells that the lattice covers. Several threads may call it at once.
+  using Source = std::function<void(Lattice&)>;
 
-/// Numbered things in a volume of tiles, whose z slices are set out in rows. For threads a tile is a block; an array
-/// is one tile.
-struct Tiling {
-  Dim3 tile;
-  Dim3 tiles;
-  /// How many things there are. The last places may be empty.
-  Count count = 0;
-  Count slices_across = 1;
-
-  Dim3 size() const { return {tile.x * tiles.x, tile.y * tiles.y, tile.z * tiles.z}; }
-  Count slices_down() const { return ceil_div(size().z, slices_across); }
-  Count width() const { return size().x * slices_across; }
-  Count height() const { return size().y * slices_down(); }
-
-  Dim3 position_of(Count number) const;
-  Count number_at(const Dim3& position) const;
-  Spot spot_of(const Dim3& position) const;
-  Spot spot_of(Count number) const { return spot_of(position_of(number)); }
-  std::optional<Count> number_at(const Spot& spot) const;
-};
-
-/// The gap between slices along an axis of a box, in units. Between rows that are high enough, it holds a label.
-constexpr double slice_gap(int axis, double room, Count slices) {
-  const double pitch = room / real(slices);
-  return axis == 1 && pitch >= 34 ? std::min(24.0, pitch * 0.4) : std::min(12.0, pitch * 0.16);
-}
-
-struct Plane {
   Plane() = default;
-  explicit Plane(const Tiling& how) : tiling(how), codes(how.width() * how.height()) {}
+  Plane(const Tiling& how, Source source, const std::stop_token& stop = {});
 
   Tiling tiling;
-  /// Row by row.
-  ZeroedArray<CellCode> codes;
 
-  CellCode* at(const Spot& spot) { return &codes[spot.y * tiling.width() + spot.x]; }
-  const CellCode* at(const Spot& spot) const { return &codes[spot.y * tiling.width() + spot.x]; }
-
-  /// For each pair of bins, row by row, the bits of all its cells. Nothing is sampled. The bins must be consecutive.
+  CellCode at(const Spot& spot) const { return gather({{spot.x, spot.x + 1}}, {{spot.y, spot.y + 1}}).front(); }
+  /// Of all cells together.
+  CellCode kinds() const;
+  /// For each pair of bins, row by row, the bits of all its cells. Nothing is sampled. In a far view of a large plane a
+  /// bin may also have those of the next along, but never across a gap between blocks or slices that is a bin wide.
+  /// The bins must be consecutive.
   std::vector<CellCode> gather(const std::vector<Bin>& columns, const std::vector<Bin>& rows) const;
+
+ private:
+  /// The plane in parts, which never hold some of one block or slice and some of another.
+  struct Merged {
+    std::array<std::vector<Bin>, 2> parts;
+    std::vector<CellCode> codes;
+
+    /// The parts that these cells are in.
+    std::vector<Bin> parts_of(int axis, const std::vector<Bin>& bins) const;
+    std::vector<CellCode> gather(const std::vector<Bin>& columns, const std::vector<Bin>& rows) const;
+  };
+
+  std::vector<CellCode> from_source(const std::vector<Bin>& columns, const std::vector<Bin>& rows,
+                                    const std::stop_token& stop) const;
+
+  Source source_;
+  /// The finest first.
+  std::vector<Merged> merged_;
 };
 
 CellCode combined(std::span<const CellCode> codes);

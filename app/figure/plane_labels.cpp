@@ -229,7 +229,7 @@ bool label_cells(Sheet& sheet, const PlaneFrame& frame, const std::vector<Bin>& 
     for (const Bin& column : columns) {
       const Spot spot{column.begin, row.begin};
       const std::optional<Count> number = plane.tiling.number_at(spot);
-      const CellCode code = number ? staged(*plane.at(spot), frame.fit.kind, sheet.view) : 0;
+      const CellCode code = number ? staged(plane.at(spot), frame.fit.kind, sheet.view) : 0;
       if (!number || code == 0) continue;
       if (from_detail && (blocks.empty() || blocks.back() != launch.block_of(*number)))
         blocks.push_back(launch.block_of(*number));

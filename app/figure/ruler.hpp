@@ -7,7 +7,7 @@
 namespace gridscope {
 
 /// Where cells lie along one axis, in cell widths, when they come in groups with gaps between: warps within blocks
-/// within slices. Distances are doubles, so the last of 2^26 cells is placed as exactly as the first.
+/// within slices. Distances are doubles, so the last of 2^40 cells is placed as exactly as the first.
 class Ruler {
  public:
   struct Level {

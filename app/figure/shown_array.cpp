@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "app/base/error.hpp"
 #include "app/base/parallel.hpp"
 #include "app/figure/thread_plane.hpp"
 
@@ -12,76 +13,94 @@ namespace {
 
 using record::Access;
 
-constexpr Count chunk_places = 1024;
-constexpr Count chunks_per_piece = 256;
+constexpr Count least_chunk_places = 256;
+constexpr Count most_chunks = Count{1} << 18;
+constexpr Count places_per_piece = Count{1} << 20;
 
-/// Turns marks into codes. Neighbours mostly have one owner's block, so it remembers the last.
+/// Turns marks into codes. Neighbours mostly have owners in one block or the next, so it remembers the last.
 class Coder {
  public:
-  Coder(const Trace& trace, const ShownArray& shown)
+  Coder(const Trace& trace, std::size_t array, bool is_input)
       : launch_(*trace.launch),
-        marks_(trace.summary->arrays[shown.array].marks.data()),
-        elements_(launch_.arrays[shown.array].elements()),
+        marks_(trace.summary->arrays[array].marks),
+        elements_(launch_.arrays[array].elements()),
         block_size_(launch_.block_size()),
-        is_input_(shown.is_input()),
-        block_start_(-block_size_) {}
+        is_input_(is_input) {}
 
-  CellCode operator()(Count element) {
-    const record::Mark mark = marks_[element];
-    const bool raced = (mark & record::several_writers) != 0 || (element < elements_ && is_written_across_blocks(mark));
-    const CellCode several = raced ? cell::several : 0;
-    if (element >= elements_) return mark == 0 ? 0 : cell::illegal | several;
-    if (is_input_ ? mark == 0 : !record::was_written(mark)) return cell::unwritten;
-    const CellCode kind = is_input_ ? cell::read_only : several;
-    // Readers and atomics have no one owner.
-    if ((mark & record::several_blocks) != 0 && record::strongest_access(mark) != Access::write)
-      return cell::any_hue | kind;
-    const Count owner = record::owner_of(mark);
-    if (owner < block_start_ || owner >= block_start_ + block_size_) {
-      block_start_ = owner - owner % block_size_;
-      hue_ = cell::hue(hue_of_block(launch_, owner / block_size_));
-    }
-    return hue_ | kind;
+  /// Calls `visit(Bin, code)`, in order, to cover these places.
+  void for_each_code(const Bin& places, const auto& visit) {
+    marks_.for_each_run({places.begin, std::min(places.end, elements_)}, [&](const MarkRun& run) {
+      const CellCode code = code_of_kind(run.first);
+      if ((code & (cell::any_hue | cell::unwritten)) != 0) return visit(Bin{run.begin, run.end}, code);
+      Count owner = record::owner_of(run.first);
+      for (Count begin = run.begin, end = 0; begin < run.end; owner += end - begin, begin = end) {
+        go_to_block_of(owner);
+        end = run.rises ? std::min(run.end, begin + (block_ + 1) * block_size_ - owner) : run.end;
+        visit(Bin{begin, end}, code | cell::hue(hue_of_block(launch_, block_, block_idx_)));
+      }
+    });
+    marks_.for_each_kind({std::max(places.begin, elements_), places.end}, [&](record::Mark kind, const Bin& past_end) {
+      if (kind != 0) visit(past_end, cell::illegal | ((kind & record::several_writers) != 0 ? cell::several : 0));
+    });
+  }
+
+  CellCode code_of(const Bin& places) {
+    CellCode all = 0;
+    // Once it has every hue, only the kinds can add to it, and they are quicker to go through.
+    Count begin = places.begin;
+    for (Count length = least_chunk_places; begin < places.end && (all & cell::any_hue) != cell::any_hue;
+         begin += length, length *= 2)
+      for_each_code({begin, std::min(begin + length, places.end)}, [&](const Bin&, CellCode code) { all |= code; });
+    marks_.for_each_kind({begin, std::min(places.end, elements_)},
+                         [&](record::Mark kind, const Bin&) { all |= code_of_kind(kind); });
+    for_each_code({std::max(begin, elements_), places.end}, [&](const Bin&, CellCode code) { all |= code; });
+    return all;
   }
 
  private:
+  /// For an element. It has no hue where that is the owner's.
+  CellCode code_of_kind(record::Mark mark) const {
+    if (is_input_ ? mark == 0 : !record::was_written(mark)) return cell::unwritten;
+    const bool raced = (mark & record::several_writers) != 0 || is_written_across_blocks(mark);
+    const CellCode kind = is_input_ ? cell::read_only : raced ? cell::several : 0;
+    // Readers and atomics have no one owner.
+    const bool ownerless = (mark & record::several_blocks) != 0 && record::strongest_access(mark) != Access::write;
+    return ownerless ? cell::any_hue | kind : kind;
+  }
+
+  void go_to_block_of(Count thread) {
+    const Count past_start = thread - block_ * block_size_;
+    if (past_start >= 0 && past_start < block_size_) return;
+    const bool is_next = past_start > 0 && past_start < 2 * block_size_;
+    block_ = is_next ? block_ + 1 : thread / block_size_;
+    if (launch_.data.rank > 1 && (!is_next || ++block_idx_.x == launch_.grid.size.x))
+      block_idx_ = launch_.grid.size.position(block_);
+  }
+
   const Launch& launch_;
-  const record::Mark* marks_;
+  const PackedMarks& marks_;
   Count elements_;
   Count block_size_;
   bool is_input_;
-  Count block_start_;
-  CellCode hue_ = 0;
+  Count block_ = 0;
+  /// Kept up only where the hue depends on it.
+  Dim3 block_idx_{0, 0, 0};
 };
 
-CellCode code_from_marks(const ArrayRecord& record, Coder& coder, const Bin& places) {
-  CellCode code = 0;
-  Count seen = 0;
-  for (const auto& [begin, end] : record.touched_within(places.begin, places.end)) {
-    for (Count element = begin; element < end; ++element) code |= coder(element);
-    seen += end - begin;
+/// Calls `visit(places, spot)` for each piece of a row of an array that the lattice covers, with where it starts.
+void for_each_line(const Tiling& tiling, const Lattice& lattice, const auto& visit) {
+  const Dim3& size = tiling.tile;
+  const Bin columns = lattice.columns();
+  for (Count y = lattice.rows().begin; y < lattice.rows().end; ++y) {
+    for (Count x = columns.begin, end = 0; x < columns.end; x = end) {
+      end = std::min(columns.end, (x / size.x + 1) * size.x);
+      const Count first = size.number({x % size.x, y % size.y, y / size.y * tiling.slices_across + x / size.x});
+      if (first < tiling.count) visit(Bin{first, std::min(first + end - x, tiling.count)}, Spot{x, y});
+    }
   }
-  return seen < places.end - places.begin ? code | cell::unwritten : code;
 }
 
-CellCode fill_plane(Plane& plane, Coder& coder, const Bin& places) {
-  CellCode all = 0;
-  const Count line = plane.tiling.tile.x;
-  for (Count element = places.begin; element < places.end;) {
-    CellCode* code = plane.at(plane.tiling.spot_of(element));
-    for (const Count stop = std::min(places.end, (element / line + 1) * line); element < stop; ++element)
-      all |= * code++ = coder(element);
-  }
-  return all;
-}
-
-}  // namespace
-
-std::string_view ShownArray::role() const {
-  if (write == Access::none) return read ? "read" : "untouched";
-  return write == Access::atomic ? "atomic" : read ? "read and written" : "written";
-}
-
+/// How the plane of an array with this many places is set out. Sets the shape.
 Tiling tiling_of(const Launch& launch, ShownArray& shown) {
   constexpr Count longest_line = 24;
   shown.shape = launch.arrays[shown.array].shape;
@@ -102,7 +121,41 @@ Tiling tiling_of(const Launch& launch, ShownArray& shown) {
   return tiling;
 }
 
-ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size_t array, bool with_plane) {
+Plane plane_of_marks(const Trace& trace, const ShownArray& shown, const Tiling& tiling, const std::stop_token& stop) {
+  const auto source = [summary = trace.without_detail(), array = shown.array, is_input = shown.is_input(),
+                       tiling](Lattice& lattice) {
+    Coder coder(summary, array, is_input);
+    for_each_line(tiling, lattice, [&](const Bin& line, const Spot& start) {
+      const Count shift = start.x - line.begin;
+      coder.for_each_code(line, [&](const Bin& places, CellCode code) {
+        lattice.add({places.begin + shift, places.end + shift}, {start.y, start.y + 1}, code);
+      });
+    });
+  };
+  return {tiling, source, stop};
+}
+
+}  // namespace
+
+std::string_view ShownArray::role() const {
+  if (write == Access::none) return read ? "read" : "untouched";
+  return write == Access::atomic ? "atomic" : read ? "read and written" : "written";
+}
+
+Plane plane_of_elements(const Launch& launch, ShownArray& shown) {
+  const Tiling tiling = tiling_of(launch, shown);
+  std::vector<CellCode> codes(shown.elements.size());
+  std::ranges::transform(shown.elements, codes.begin(), &BlockElement::code);
+  return {tiling, [codes = std::move(codes), tiling](Lattice& lattice) {
+            for_each_line(tiling, lattice, [&](const Bin& line, Spot spot) {
+              for (Count place = line.begin; place < line.end; ++place, ++spot.x)
+                lattice.add({spot.x, spot.x + 1}, {spot.y, spot.y + 1}, codes[place]);
+            });
+          }};
+}
+
+ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size_t array, bool with_plane,
+                             const std::stop_token& stop) {
   const Array& described = trace.launch->arrays[array];
   const ArrayCounts& own = counts.arrays[array];
   const auto tried = static_cast<Access>(trace.summary->faults[described.region].access);
@@ -112,16 +165,19 @@ ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size
                    .read = own.read > 0 || tried == Access::read,
                    .write = std::max(made, tried == Access::read ? Access::none : tried),
                    .places = own.overrun.count > 0 ? own.overrun.last + 1 : described.elements()};
-  if (const Tiling tiling = tiling_of(*trace.launch, shown); with_plane) shown.plane = Plane(tiling);
-  shown.chunks.resize(ceil_div(shown.places, chunk_places));
-  in_parallel(std::ssize(shown.chunks), chunks_per_piece, [&](int, Count begin, Count end) {
-    Coder coder(trace, shown);
-    for (Count chunk = begin; chunk < end; ++chunk) {
-      const Bin places{chunk * chunk_places, std::min((chunk + 1) * chunk_places, shown.places)};
-      shown.chunks[chunk] = with_plane ? fill_plane(shown.plane, coder, places)
-                                       : code_from_marks(trace.summary->arrays[array], coder, places);
-    }
+  if (const Tiling tiling = tiling_of(*trace.launch, shown); with_plane)
+    shown.plane = plane_of_marks(trace, shown, tiling, stop);
+  const Count size = shown.chunk_places =
+      std::max(least_chunk_places,
+               static_cast<Count>(std::bit_ceil(static_cast<std::uint64_t>(ceil_div(shown.places, most_chunks)))));
+  shown.chunks.resize(ceil_div(shown.places, size));
+  in_parallel(std::ssize(shown.chunks), ceil_div(places_per_piece, size), [&](int, Count begin, Count end) {
+    if (stop.stop_requested()) throw Cancelled();
+    Coder coder(trace, array, shown.is_input());
+    for (Count chunk = begin; chunk < end; ++chunk)
+      shown.chunks[chunk] = coder.code_of({chunk * size, std::min((chunk + 1) * size, shown.places)});
   });
+  shown.kinds = combined(shown.chunks);
   return shown;
 }
 
@@ -132,14 +188,12 @@ CellCode code_of(const Trace& trace, const ShownArray& shown, const Bin& places)
     for (Count element = places.begin; element < end; ++element) code |= shown.elements[element].code;
     return code;
   }
-  Coder coder(trace, shown);
-  for (Count begin = places.begin; begin < end;) {
-    const Count next = std::min((begin / chunk_places + 1) * chunk_places, end);
-    code |= next - begin == chunk_places ? shown.chunks[begin / chunk_places]
-                                         : code_from_marks(trace.summary->arrays[shown.array], coder, {begin, next});
-    begin = next;
-  }
-  return code;
+  Coder coder(trace, shown.array, shown.is_input());
+  const Count size = shown.chunk_places;
+  const Bin whole{ceil_div(places.begin, size), end / size};
+  if (whole.begin >= whole.end) return coder.code_of({places.begin, end});
+  return coder.code_of({places.begin, whole.begin * size}) | coder.code_of({whole.end * size, end}) |
+         combined(std::span(shown.chunks).subspan(whole.begin, whole.end - whole.begin));
 }
 
 std::string value_of(const Trace& trace, const ShownArray& shown, Count element) {

@@ -37,8 +37,10 @@ struct ShownArray {
   Shape shape;
   /// Empty where the picture draws the array only as a strip.
   Plane plane;
-  /// For a global array, the codes of each `chunk_places` places together.
+  /// For a global array, the codes of each `chunk_places` places together, and of all.
   std::vector<CellCode> chunks;
+  Count chunk_places = 1;
+  CellCode kinds = 0;
   /// For a shared or constant array, the block that it is shown for, and each place.
   std::optional<Count> block;
   std::vector<BlockElement> elements;
@@ -50,10 +52,11 @@ struct ShownArray {
   std::string_view role() const;
 };
 
-ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size_t array, bool with_plane);
+ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size_t array, bool with_plane,
+                             const std::stop_token& stop);
 
-/// How the plane of an array with this many places is set out. Sets the shape.
-Tiling tiling_of(const Launch& launch, ShownArray& shown);
+/// From the codes of a shared or constant array's elements. Sets the shape.
+Plane plane_of_elements(const Launch& launch, ShownArray& shown);
 
 /// The bits of all these places.
 CellCode code_of(const Trace& trace, const ShownArray& shown, const Bin& places);

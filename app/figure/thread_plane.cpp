@@ -3,15 +3,84 @@
 #include <ranges>
 
 #include "app/analysis/counts.hpp"
-#include "app/base/parallel.hpp"
 
 namespace gridscope {
 namespace {
 
-constexpr Count cells_per_piece = Count{1} << 18;
-
 /// The box that slices are shown in at the usual window size, for data of one, two and three axes.
 constexpr std::array<Point, axes> slice_boxes = {{{1000, 165}, {500, 440}, {510, 200}}};
+
+/// The groups of `size` cells, the first of which starts at `start`, that have any of these cells; there are `count`.
+Bin groups_in(const Bin& cells, Count start, Count size, Count count) {
+  return {std::max<Count>(cells.begin - start, 0) / size, std::min(ceil_div(cells.end - start, size), count)};
+}
+
+/// Adds threads to a lattice. A block's layer whose threads all have the same flags is one rectangle.
+class ThreadPainter {
+ public:
+  ThreadPainter(const Trace& trace, const Tiling& tiling, Lattice& lattice)
+      : launch_(*trace.launch), flags_(trace.summary->threads), tiling_(tiling), lattice_(lattice) {}
+
+  void paint() {
+    const Dim3 size = tiling_.size();
+    const Bin down = groups_in(lattice_.rows(), 0, size.y, tiling_.slices_down());
+    const Bin across = groups_in(lattice_.columns(), 0, size.x, tiling_.slices_across);
+    for (Count row = down.begin; row < down.end; ++row) {
+      for (Count column = across.begin; column < across.end; ++column) {
+        if (const Count z = row * tiling_.slices_across + column; z < size.z)
+          paint_slice(z, {column * size.x, row * size.y});
+      }
+    }
+  }
+
+ private:
+  void paint_slice(Count z, const Spot& corner) {
+    const Dim3 tile = tiling_.tile;
+    const Bin down = groups_in(lattice_.rows(), corner.y, tile.y, tiling_.tiles.y);
+    const Bin across = groups_in(lattice_.columns(), corner.x, tile.x, tiling_.tiles.x);
+    const Count layer = z % tile.z * tile.x * tile.y;
+    const Count block_size = tile.volume();
+    const Count blocks = launch_.blocks();
+    for (Dim3 at{0, down.begin, z / tile.z}; at.y < down.end; ++at.y) {
+      at.x = across.begin;
+      for (Count block = tiling_.tiles.number(at); at.x < across.end && block < blocks; ++at.x, ++block) {
+        paint_layer(block * block_size + layer, {corner.x + at.x * tile.x, corner.y + at.y * tile.y},
+                    hue_of_block(launch_, block, at));
+      }
+    }
+  }
+
+  void paint_layer(Count first, const Spot& corner, int hue) {
+    const Dim3& tile = tiling_.tile;
+    if (alike_from(first) >= first + tile.x * tile.y)
+      return lattice_.add({corner.x, corner.x + tile.x}, {corner.y, corner.y + tile.y}, code_ | cell::hue(hue));
+    const Bin rows = groups_in(lattice_.rows(), corner.y, 1, tile.y);
+    for (Count y = rows.begin; y < rows.end; ++y) {
+      const Count start = first + y * tile.x;
+      flags_.for_each_kind({start, start + tile.x}, [&](record::Mark flags, const Bin& threads) {
+        lattice_.add({corner.x + threads.begin - start, corner.x + threads.end - start},
+                     {corner.y + y, corner.y + y + 1}, code_of_thread(static_cast<record::ThreadFlags>(flags), hue));
+      });
+    }
+  }
+
+  /// Returns up to which thread all have this one's flags, and sets `code_` to what those make of a cell.
+  Count alike_from(Count thread) {
+    if (thread < alike_.begin || thread >= alike_.end) {
+      const auto [flags, end] = flags_.kind_from(thread);
+      alike_ = {thread, end};
+      code_ = code_of_thread(static_cast<record::ThreadFlags>(flags), 0) & ~cell::any_hue;
+    }
+    return alike_.end;
+  }
+
+  const Launch& launch_;
+  const PackedMarks& flags_;
+  const Tiling& tiling_;
+  Lattice& lattice_;
+  Bin alike_{0, 0};
+  CellCode code_ = 0;
+};
 
 }  // namespace
 
@@ -44,31 +113,12 @@ Tiling thread_tiling(const Launch& launch) {
   return tiling;
 }
 
-Plane thread_plane(const Trace& trace) {
-  const Launch& launch = *trace.launch;
-  Plane plane(thread_tiling(launch));
-  const Tiling& tiling = plane.tiling;
-  std::array<std::array<CellCode, 256>, hue_count> codes{};
-  for (int hue = 0; hue < hue_count; ++hue) {
-    for (int flags = 0; flags < 256; ++flags)
-      codes[hue][flags] = code_of_thread(static_cast<record::ThreadFlags>(flags), hue);
-  }
-  in_parallel(launch.blocks(), ceil_div(cells_per_piece, launch.block_size()), [&](int, Count begin, Count end) {
-    const record::ThreadFlags* flags = &trace.summary->threads[begin * launch.block_size()];
-    const Dim3 tile = tiling.tile;
-    const Count stride = tiling.width();
-    for (Count block = begin; block < end; ++block) {
-      const auto& code_for = codes[hue_of_block(launch, block)];
-      const Dim3 at = tiling.tiles.position(block);
-      for (Count z = 0; z < tile.z; ++z) {
-        CellCode* row = plane.at(tiling.spot_of(Dim3{at.x * tile.x, at.y * tile.y, at.z * tile.z + z}));
-        for (Count y = 0; y < tile.y; ++y, row += stride) {
-          for (Count x = 0; x < tile.x; ++x) row[x] = code_for[*flags++];
-        }
-      }
-    }
-  });
-  return plane;
+Plane thread_plane(const Trace& trace, const std::stop_token& stop) {
+  const Tiling tiling = thread_tiling(*trace.launch);
+  return {
+      tiling,
+      [summary = trace.without_detail(), tiling](Lattice& lattice) { ThreadPainter(summary, tiling, lattice).paint(); },
+      stop};
 }
 
 bool is_linear(const Launch& launch) {
@@ -76,9 +126,7 @@ bool is_linear(const Launch& launch) {
 }
 
 int hue_of_block(const Launch& launch, Count block) {
-  if (launch.data.rank == 1) return static_cast<int>(block % hue_count);
-  const Dim3 at = launch.grid.size.position(block);
-  return static_cast<int>((at.x + 2 * at.y + at.z) % hue_count);
+  return hue_of_block(launch, block, launch.grid.size.position(block));
 }
 
 CellCode code_of_thread(record::ThreadFlags flags, int hue) {

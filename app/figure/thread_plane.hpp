@@ -13,9 +13,13 @@ bool is_linear(const Launch& launch);
 Count slices_across(const Dim3& size, Count layers_per_block, int data_rank);
 
 Tiling thread_tiling(const Launch& launch);
-Plane thread_plane(const Trace& trace);
+Plane thread_plane(const Trace& trace, const std::stop_token& stop);
 
 int hue_of_block(const Launch& launch, Count block);
+/// The same, where its blockIdx is at hand.
+constexpr int hue_of_block(const Launch& launch, Count block, const Dim3& at) {
+  return static_cast<int>((launch.data.rank == 1 ? block : at.x + 2 * at.y + at.z) % hue_count);
+}
 CellCode code_of_thread(record::ThreadFlags flags, int hue);
 
 }  // namespace gridscope

@@ -105,12 +105,10 @@ class RowPainter {
   }
 
   CellCode code_of_threads(const Bin& threads, int hue) const {
-    const auto flags = picture_.trace.summary->threads.span();
     CellCode code = 0;
-    for (auto at = flags.begin() + threads.begin, end = flags.begin() + threads.end; at != end;) {
-      code |= code_of_thread(*at, hue);
-      at = std::find_if(at, end, [same = *at](record::ThreadFlags each) { return each != same; });
-    }
+    picture_.trace.summary->threads.for_each_kind(threads, [&](record::Mark flags, const Bin&) {
+      code |= code_of_thread(static_cast<record::ThreadFlags>(flags), hue);
+    });
     return staged(code, Item::Kind::thread, sheet_.view);
   }
 

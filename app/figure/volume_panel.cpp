@@ -83,17 +83,22 @@ class VolumePanel final : public Panel {
 
 std::vector<CellCode> gather_face(const Plane& plane, const Face& face, const std::array<std::vector<Bin>, 2>& bins) {
   // The face's first axis is x or y, along which cells are evenly spaced in the plane.
-  const Count stride = face.along[0] == 0 ? 1 : plane.tiling.width();
+  const auto in_plane = [](std::vector<Bin> moved, Count start) {
+    for (Bin& bin : moved) bin = {start + bin.begin, start + bin.end};
+    return moved;
+  };
+  if (face.normal == 2) {
+    const Spot corner = plane.tiling.spot_of(face.cell(0, 0));
+    return plane.gather(in_plane(bins[0], corner.x), in_plane(bins[1], corner.y));
+  }
   std::vector<CellCode> codes(bins[0].size() * bins[1].size());
   for (std::size_t row = 0; row < bins[1].size(); ++row) {
+    const auto merged = codes.begin() + std::ssize(bins[0]) * static_cast<Count>(row);
     for (Count v = bins[1][row].begin; v < bins[1][row].end; ++v) {
-      const CellCode* line = plane.at(plane.tiling.spot_of(face.cell(0, v)));
-      CellCode* code = &codes[row * bins[0].size()];
-      for (const Bin& column : bins[0]) {
-        CellCode all = *code;
-        for (Count u = column.begin; u < column.end; ++u) all |= line[u * stride];
-        *code++ = all;
-      }
+      const auto [x, y] = plane.tiling.spot_of(face.cell(0, v));
+      const std::vector<CellCode> line = face.along[0] == 0 ? plane.gather(in_plane(bins[0], x), {{y, y + 1}})
+                                                            : plane.gather({{x, x + 1}}, in_plane(bins[0], y));
+      std::transform(line.begin(), line.end(), merged, merged, std::bit_or<CellCode>());
     }
   }
   return codes;

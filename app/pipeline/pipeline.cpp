@@ -60,12 +60,23 @@ void Pipeline::ask_for_detail(const Picture& picture, std::vector<Count> blocks)
   wake_.notify_one();
 }
 
+void Pipeline::stop() {
+  const std::scoped_lock lock(mutex_);
+  current_.request_stop();
+}
+
 Results Pipeline::poll() {
   const std::scoped_lock lock(mutex_);
   if (next_scene_ && std::chrono::steady_clock::now() - started_ > patience) current_.request_stop();
   results_.settled = results_.scene && !working_ && !has_request();
   results_.formula_grids = look_ahead_.formula_grids();
+  results_.advance = progress_.advance();
   return results_;
+}
+
+bool Pipeline::is_outdated() {
+  const std::scoped_lock lock(mutex_);
+  return next_scene_.has_value();
 }
 
 void Pipeline::publish(const std::function<void(Results&)>& change) {
@@ -78,7 +89,7 @@ void Pipeline::publish(const std::function<void(Results&)>& change) {
 
 void Pipeline::work(const std::stop_token& quit, EngineChoice engine) {
   try {
-    runner_.emplace(engine);
+    runner_.emplace(engine, &progress_);
   } catch (const Error& error) {
     runner_failure_ = error.what();
   }
@@ -116,13 +127,15 @@ void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
       // Where it costs little, the first picture has all its findings, and its headline does not change after it.
       if (plan.launch->threads() <= quick_threads && std::chrono::steady_clock::now() - start < patience / 4)
         runner_->add_ordering(outcome, stop);
-      planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report));
+      planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report, stop));
       fresh.picture = std::make_shared<const Picture>(outcome.trace, outcome.report, planes_);
       fresh.engine = outcome.engine;
       outcome_ = std::move(outcome);
     }
   } catch (const Cancelled&) {
-    return;
+    if (is_outdated()) return;
+    fresh.problem = {
+        .title = "This launch was stopped", .sentence = "Run it again, or choose another.", .stopped = true};
   } catch (const std::exception& failure) {
     fresh.problem = problem_of(failure);
     fresh.problem->kernels = std::move(kernels);
@@ -141,21 +154,20 @@ void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
 }
 
 void Pipeline::follow_up(const Plan& plan, const std::stop_token& stop) {
-  const auto is_outdated = [&] {
+  {
     const std::scoped_lock lock(mutex_);
     // The picture is out, so the next scene need have no patience with what is left.
     started_ = {};
-    return next_scene_.has_value();
-  };
+  }
   if (!runner_ || !outcome_) return;
   Runner& runner = *runner_;
   try {
     Outcome outcome = *outcome_;
     if (!outcome.report.ordering && !is_outdated()) {
       runner.add_ordering(outcome, stop);
-      adopt(outcome);
+      adopt(outcome, stop);
     }
-    if (!is_outdated() && add_fixes(plan, outcome.report, runner, programs_, stop)) adopt(std::move(outcome));
+    if (!is_outdated() && add_fixes(plan, outcome.report, runner, programs_, stop)) adopt(std::move(outcome), stop);
   } catch (const Cancelled&) {
     return;
   } catch (const std::exception& failure) {
@@ -163,9 +175,9 @@ void Pipeline::follow_up(const Plan& plan, const std::stop_token& stop) {
   }
 }
 
-void Pipeline::adopt(Outcome outcome) {
+void Pipeline::adopt(Outcome outcome, const std::stop_token& stop) {
   if (!outcome_ || outcome.trace.summary != outcome_->trace.summary)
-    planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report));
+    planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report, stop));
   auto picture = std::make_shared<const Picture>(outcome.trace, outcome.report, planes_);
   publish([&](Results& results) { std::swap(results.picture, picture); });
   outcome_ = std::move(outcome);
@@ -178,7 +190,7 @@ void Pipeline::fetch_detail(const std::vector<Count>& blocks, const std::stop_to
     runner_->add_detail(outcome, blocks, stop);
     // A second run has the same findings, and their fixes have been tried.
     outcome.report.findings = outcome_->report.findings;
-    adopt(std::move(outcome));
+    adopt(std::move(outcome), stop);
   } catch (const Cancelled&) {
     return;
   } catch (const std::exception& failure) {

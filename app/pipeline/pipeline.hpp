@@ -25,6 +25,8 @@ struct Problem {
   std::vector<Diagnostic> diagnostics;
   /// To choose from in its place, if the kernel that was chosen cannot be run.
   std::vector<std::string> kernels;
+  /// Nothing is wrong, but that the user stopped it.
+  bool stopped = false;
 };
 
 /// The newest results.
@@ -38,6 +40,8 @@ struct Results {
   EngineUsed engine;
   /// The grid that each formula gives for that scene. They come a little after the picture.
   FormulaGrids formula_grids;
+  /// Of the task in hand, if that is a long one.
+  std::optional<Advance> advance;
   /// Whether all that was asked for is done.
   bool settled = false;
 };
@@ -58,6 +62,10 @@ class Pipeline {
   /// The same for all that one block did, where sharing the room with others has cut that short.
   void want_all_detail(const Picture& picture, Count block);
 
+  /// Gives up the task in hand. A launch that is stopped has that as its problem; one whose later checks are, lacks
+  /// those.
+  void stop();
+
   /// Never waits. Also gives up on outdated work that is taking long; quick work may finish, so that a drag shows
   /// pictures on its way.
   Results poll();
@@ -67,12 +75,14 @@ class Pipeline {
   void run_scene(const Scene& scene, const std::stop_token& stop);
   void follow_up(const Plan& plan, const std::stop_token& stop);
   void ask_for_detail(const Picture& picture, std::vector<Count> blocks);
-  void adopt(Outcome outcome);
+  void adopt(Outcome outcome, const std::stop_token& stop);
   void fetch_detail(const std::vector<Count>& blocks, const std::stop_token& stop);
+  bool is_outdated();
   void publish(const std::function<void(Results&)>& change);
   bool has_request() const { return next_scene_ || !next_blocks_.empty(); }
 
   std::function<void()> on_news_;
+  Progress progress_;
   ProgramCache programs_;
   LookAhead look_ahead_{programs_, on_news_};
 

@@ -33,9 +33,8 @@ bool stands_alone(const Trace& trace, const Detail& detail) {
       if (reads && crosses_blocks(trace.mark_of(touch->array, touch->element))) return false;
     }
   }
-  return complete || std::ranges::all_of(trace.summary->arrays, [](const ArrayRecord& array) {
-           return std::ranges::none_of(array.marks.span(), crosses_blocks);
-         });
+  return complete || std::ranges::all_of(trace.summary->arrays,
+                                         [](const ArrayRecord& array) { return !array.marks.any(crosses_blocks); });
 }
 
 std::vector<Count> landmark_blocks(const Outcome& run) {
@@ -53,7 +52,8 @@ std::vector<Count> landmark_blocks(const Outcome& run) {
 
 }  // namespace
 
-Runner::Runner(EngineChoice choice) : choice_(choice), why_no_gpu_("The CPU engine was chosen.") {
+Runner::Runner(EngineChoice choice, Progress* progress)
+    : choice_(choice), progress_(progress), why_no_gpu_("The CPU engine was chosen.") {
   if (choice == EngineChoice::cpu) return;
   try {
     gpu_.emplace(gpu::open_cuda_device());
@@ -79,8 +79,8 @@ Outcome Runner::run_unordered(const Plan& plan, const std::stop_token& stop) {
 void Runner::add_ordering(Outcome& run, const std::stop_token& stop) {
   if (run.report.ordering) return;
   // A launch that the CPU engine has run once takes only a few times as long again.
-  run.report.ordering =
-      find_ordering(run.trace, run.report.counts, run.engine.gpu ? std::optional(ordering_budget) : std::nullopt, stop);
+  run.report.ordering = find_ordering(run.trace, run.report.counts,
+                                      run.engine.gpu ? std::optional(ordering_budget) : std::nullopt, stop, progress_);
   conclude(run.trace, run.report);
   add_landmarks(run, stop);
 }
@@ -120,7 +120,8 @@ void Runner::run_whole(Outcome& run, std::vector<Count> blocks, const std::stop_
   conclude(run.trace, run.report);
 }
 
-Record Runner::record(Outcome& run, const RunRequest& request) {
+Record Runner::record(Outcome& run, RunRequest request) {
+  request.progress = progress_;
   if (run.engine.gpu && gpu_) {
     try {
       return gpu_->run(*run.trace.program, *run.trace.launch, request);

@@ -34,7 +34,8 @@ inline constexpr std::chrono::seconds ordering_budget{5};
 class Runner {
  public:
   /// With `EngineChoice::gpu` and no GPU to use, throws.
-  explicit Runner(EngineChoice choice);
+  /// `progress` may be null.
+  explicit Runner(EngineChoice choice, Progress* progress = nullptr);
 
   /// The engine that a run starts on.
   EngineUsed engine() const { return {gpu_.has_value(), gpu_ ? gpu_->device_name() : why_no_gpu_}; }
@@ -54,9 +55,10 @@ class Runner {
   /// Sets the summary, the report and the first detail.
   void run_whole(Outcome& run, std::vector<Count> blocks, const std::stop_token& stop);
   void add_landmarks(Outcome& run, const std::stop_token& stop);
-  Record record(Outcome& run, const RunRequest& request);
+  Record record(Outcome& run, RunRequest request);
 
   EngineChoice choice_;
+  Progress* progress_;
   CpuEngine cpu_;
   std::optional<GpuEngine> gpu_;
   std::string why_no_gpu_;

@@ -30,6 +30,11 @@ ProcessResult run_process(const std::vector<std::string>& command, std::string_v
 void limit_own_memory(std::size_t bytes);
 /// The most physical memory that this process has held.
 std::size_t peak_memory();
+/// The machine's memory, or as much of it as this process is allowed.
+std::size_t machine_memory();
+
+/// Whether a person is likely to be reading stderr as it is written.
+bool errors_go_to_terminal();
 
 /// Whether the environment names a display that a window could open on.
 bool has_display();

@@ -10,8 +10,11 @@
 
 namespace gridscope {
 
+/// Whether memory will be touched in long stretches, or only here and there.
+enum class Density : std::uint8_t { dense, sparse };
+
 /// Zero bytes. Large amounts take up memory only where they are touched.
-void* allocate_zeroed(std::size_t bytes);
+void* allocate_zeroed(std::size_t bytes, Density density);
 void release_zeroed(void* memory, std::size_t bytes) noexcept;
 
 /// An array that starts as zeros at no cost, where a vector would write every page.
@@ -20,8 +23,8 @@ template <class T>
 class ZeroedArray {
  public:
   ZeroedArray() = default;
-  explicit ZeroedArray(Count size)
-      : items_(static_cast<T*>(allocate_zeroed(size * sizeof(T))), Free{size * sizeof(T)}), size_(size) {}
+  explicit ZeroedArray(Count size, Density density = Density::dense)
+      : items_(static_cast<T*>(allocate_zeroed(size * sizeof(T), density)), Free{size * sizeof(T)}), size_(size) {}
 
   Count size() const { return items_ ? size_ : 0; }
   T* data() { return items_.get(); }

@@ -26,8 +26,8 @@ std::optional<GridFormula> formula_of(const Scene& scene);
 /// Rounding up, then each formula in turn.
 GridChoice next_rounding(const Scene& scene);
 
-/// For data of one, two and three axes: about the most that fits the limit on elements.
-constexpr Count data_slider_limit(int rank) { return rank == 1 ? max_elements : rank == 2 ? 8192 : 400; }
+/// For data of one, two and three axes: 2^30 elements.
+constexpr Count data_slider_limit(int rank) { return rank == 1 ? 1 << 30 : rank == 2 ? 1 << 15 : 1 << 10; }
 
 /// The round values that a slider from 1 to `limit` snaps to: every small number, then about
 /// ten in each decade, and the powers of two.

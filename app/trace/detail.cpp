@@ -11,14 +11,10 @@ constexpr std::array roles_with_events = {Role::access, Role::barrier, Role::pro
 
 /// Code without loops has at most one event for each instruction that makes one.
 Count events_to_want(const Code& code) {
-  Count straight = 0;
-  bool loops = false;
-  for (std::size_t i = 0; i < code.instructions.size(); ++i) {
-    const Role role = code.instructions[i].role;
-    straight += code.instructions[i].hidden ? 0 : std::ranges::count(roles_with_events, role);
-    loops = loops || (role == Role::branch && code.instructions[i].target <= i);
-  }
-  return loops ? most_events_per_thread : straight;
+  if (code.has_loops()) return most_events_per_thread;
+  return std::ranges::count_if(code.instructions, [](const Instruction& instruction) {
+    return !instruction.hidden && std::ranges::count(roles_with_events, instruction.role) > 0;
+  });
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "app/base/dim3.hpp"
 #include "app/base/limits.hpp"
 #include "app/compile/program.hpp"
+#include "app/platform/zeroed_array.hpp"
 #include "kernels/fill.hpp"
 
 namespace gridscope {
@@ -30,8 +31,9 @@ struct Array {
 
   Count elements() const { return shape.size.volume(); }
   Count bytes() const { return saturating_product(elements(), element.bytes); }
-  /// Whether it is so large that only the parts that are touched may take up memory and time.
-  bool is_sparse() const { return bytes() > max_array_bytes; }
+  /// Whether the user has made it so large that only the parts that are touched are to count against the memory.
+  bool is_sparse() const { return !guessed && bytes() > Count{1} << 30; }
+  Density density() const { return is_sparse() ? Density::sparse : Density::dense; }
   /// The element that holds this address; outside the array if the address is.
   Count element_at(std::uint64_t address) const;
 };

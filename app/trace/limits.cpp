@@ -64,12 +64,6 @@ void require_within_limits(const Shape& data) {
               product_text(data.size, data.rank), grouped(max_elements));
 }
 
-void require_within_limits(const Array& sparse, Count touched_bytes) {
-  if (touched_bytes <= max_touched_sparse_bytes) return;
-  throw Error("The kernel touches over {} bytes of {}, the most that gridscope allows in so large an array.",
-              grouped(max_touched_sparse_bytes), sparse.name);
-}
-
 void require_within_limits(const Launch& launch) {
   require_within_limits(launch.data);
   if (launch.threads() > max_threads) {
@@ -77,16 +71,11 @@ void require_within_limits(const Launch& launch) {
                 product_text(launch.grid.size, launch.grid.rank), counted(launch.block_size(), "thread"),
                 grouped(max_threads));
   }
-  Count bytes = 0;
   for (const Array& array : launch.arrays) {
-    if (array.bytes() > max_sparse_bytes)
-      throw Error("{} is larger than the {} bytes that gridscope allows for an array.", array.name,
-                  grouped(max_sparse_bytes));
-    bytes += array.is_sparse() && !array.guessed ? 0 : array.bytes();
-  }
-  if (bytes > max_array_bytes) {
-    throw Error(Blame::data, "The arrays are larger than the {} bytes that gridscope allows for all of them together.",
-                grouped(max_array_bytes));
+    if (array.bytes() <= max_array_bytes) continue;
+    throw Error(array.guessed ? Blame::data : Blame::nothing,
+                "{} would take {}, which is larger than the {} that gridscope allows for an array.", array.name,
+                bytes_text(array.bytes()), bytes_text(max_array_bytes));
   }
 }
 

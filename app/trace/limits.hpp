@@ -10,7 +10,7 @@
 
 namespace gridscope {
 
-static_assert(max_threads - 1 <= record::highest_owner);
+static_assert(max_threads <= Count{1} << (64 - record::witness_line_bits));
 
 /// Why CUDA would refuse a launch.
 struct Refusal {
@@ -29,7 +29,6 @@ std::optional<Refusal> refusal_of(const Code& code, const Launch& launch);
 
 /// Each throws, with the size and the limit, past gridscope's own limits.
 void require_within_limits(const Shape& data);
-void require_within_limits(const Array& sparse, Count touched_bytes);
 void require_within_limits(const Launch& launch);
 
 }  // namespace gridscope

@@ -9,34 +9,18 @@ namespace gridscope {
 
 Count overrun_room(const Launch& launch) { return std::min(launch.threads(), Count{1} << 20); }
 
-void ArrayRecord::note_touched(const Bin& elements) {
-  std::vector<Bin>& parts = touched ? *touched : touched.emplace();
-  if (parts.empty() || parts.back().end < elements.begin) parts.push_back(elements);
-  parts.back().end = std::max(parts.back().end, elements.end);
-}
-
-std::vector<Bin> ArrayRecord::touched_within(Count begin, Count end) const {
-  if (!touched) return {{begin, end}};
-  std::vector<Bin> parts;
-  for (auto part = std::ranges::upper_bound(*touched, begin, {}, &Bin::end);
-       part != touched->end() && part->begin < end; ++part)
-    parts.push_back({std::max(part->begin, begin), std::min(part->end, end)});
-  return parts;
-}
-
-record::Mark Trace::mark_of(std::size_t array, Count element) const {
-  const ZeroedArray<record::Mark>& marks = summary->arrays[array].marks;
-  return element >= 0 && element < marks.size() ? marks[element] : 0;
-}
-
 std::uint64_t Trace::final_bits(std::size_t array, Count element) const {
   const Array& described = launch->arrays[array];
   const Count offset = element * described.element.bytes;
   const bool written = record::was_written(mark_of(array, element));
   if (!written && described.initial.empty()) return record::fill_bits(described.fill, offset / described.fill.bytes);
   std::uint64_t bits = 0;
-  std::memcpy(&bits, (written ? summary->arrays[array].contents.data() : described.initial.data()) + offset,
-              described.element.number.bytes());
+  const auto bytes = std::as_writable_bytes(std::span(&bits, 1)).first(described.element.number.bytes());
+  if (written) {
+    summary->arrays[array].contents->read(offset, bytes);
+  } else {
+    std::memcpy(bytes.data(), &described.initial[offset], bytes.size());
+  }
   return bits;
 }
 

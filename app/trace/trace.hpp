@@ -5,25 +5,19 @@
 #include <optional>
 #include <vector>
 
-#include "app/platform/zeroed_array.hpp"
+#include "app/trace/contents.hpp"
 #include "app/trace/detail.hpp"
 #include "app/trace/launch.hpp"
+#include "app/trace/packed_marks.hpp"
 #include "app/trace/printed.hpp"
 
 namespace gridscope {
 
 struct ArrayRecord {
   /// One for each element of a global array, then for `overrun_room` places past its end, where they record attempts.
-  ZeroedArray<record::Mark> marks;
-  /// After the launch, and only if the kernel wrote to the array. Only written elements are certain to be here.
-  ZeroedArray<std::byte> contents;
-  /// For a sparse array, the ascending stretches outside which no element has a mark.
-  std::optional<std::vector<Bin>> touched;
-
-  /// Adds a stretch that starts no earlier than the last.
-  void note_touched(const Bin& elements);
-  /// The stretches of [begin, end) that may have marks.
-  std::vector<Bin> touched_within(Count begin, Count end) const;
+  PackedMarks marks;
+  /// Null unless the kernel wrote to the array. Only written elements are certain to be here.
+  std::shared_ptr<const Contents> contents;
 };
 
 /// How many places past the end of an array have marks.
@@ -31,9 +25,10 @@ Count overrun_room(const Launch& launch);
 
 /// The exact record of a whole launch.
 struct Summary {
-  ZeroedArray<record::ThreadFlags> threads;
-  /// For each warp.
-  ZeroedArray<bool> divergent;
+  /// The flags of each thread.
+  PackedMarks threads;
+  /// 1 for each warp that is.
+  PackedMarks divergent;
   /// These two go by the program's conditions.
   std::vector<record::ConditionTally> tallies;
   std::vector<Count> divergent_warps;
@@ -73,10 +68,13 @@ struct Trace {
   std::shared_ptr<const Summary> summary;
   std::vector<std::shared_ptr<const Detail>> details;
 
-  record::ThreadFlags flags_of(Count thread) const { return summary->threads[thread]; }
+  Trace without_detail() const { return {program, launch, summary}; }
+  record::ThreadFlags flags_of(Count thread) const {
+    return static_cast<record::ThreadFlags>(summary->threads[thread]);
+  }
   record::Status status_of(Count thread) const { return record::status_of(flags_of(thread)); }
   /// 0 outside the range that has marks.
-  record::Mark mark_of(std::size_t array, Count element) const;
+  record::Mark mark_of(std::size_t array, Count element) const { return summary->arrays[array].marks[element]; }
   /// The bits of the element's first number after the launch.
   std::uint64_t final_bits(std::size_t array, Count element) const;
 

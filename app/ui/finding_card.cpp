@@ -5,16 +5,6 @@
 namespace gridscope::ui {
 namespace {
 
-void reveal(Workspace& workspace, const Finding& finding) {
-  const Picture& picture = *workspace.results.picture;
-  workspace.line_to_reveal = finding.line;
-  const std::optional<std::size_t> array = picture.launch().array_named(finding.array);
-  // A race is best seen from its element, which lights up every thread in it.
-  if (array && finding.element && (!finding.thread || finding.kind == "race"))
-    return workspace.go_to(picture.item_of(finding.thread.value_or(0), {*array, *finding.element}));
-  if (finding.thread) workspace.go_to({Item::Kind::thread, *finding.thread});
-}
-
 void apply(Workspace& workspace, const Change& change) {
   const Results& results = workspace.results;
   // A change is made for one scene, and may not suit the next.
@@ -27,6 +17,16 @@ void apply(Workspace& workspace, const Change& change) {
 }
 
 }  // namespace
+
+void reveal(Workspace& workspace, const Finding& finding) {
+  const Picture& picture = *workspace.results.picture;
+  workspace.line_to_reveal = finding.line;
+  const std::optional<std::size_t> array = picture.launch().array_named(finding.array);
+  // A race is best seen from its element, which lights up every thread in it.
+  if (array && finding.element && (!finding.thread || finding.kind == "race"))
+    return workspace.go_to(picture.item_of(finding.thread.value_or(0), {*array, *finding.element}));
+  if (finding.thread) workspace.go_to({Item::Kind::thread, *finding.thread});
+}
 
 void finding_card(Widgets& widgets, Workspace& workspace, const Finding& finding, Box box) {
   const Theme& theme = widgets.theme;

@@ -5,6 +5,7 @@
 
 #include "app/figure/focus.hpp"
 #include "app/scene/edits.hpp"
+#include "app/ui/finding_card.hpp"
 #include "app/ui/guide_panel.hpp"
 #include "app/ui/size_row.hpp"
 #include "app/ui/talk.hpp"
@@ -65,12 +66,22 @@ void switch_rank(Workspace& workspace, int which) {
   workspace.replace_scene(edits[which / axes](workspace.scene, which % axes + 1));
 }
 
+void go_to_first_wrong(Workspace& workspace, int /*which*/) {
+  if (!workspace.results.picture) return;
+  for (const Finding& finding : workspace.results.picture->report.findings) {
+    if (finding.severity != Severity::note && (finding.thread || finding.element)) return reveal(workspace, finding);
+  }
+  workspace.notice = {"No thread goes wrong in this launch."};
+}
+
 /// Closes the innermost thing that is open.
 void back_out(Workspace& workspace, int /*which*/) {
   if (std::exchange(workspace.listing_keys, false) || std::exchange(workspace.browsing, false) ||
       std::exchange(workspace.exporting, false))
     return;
   if (workspace.sweep) return end_sweep(workspace);
+  workspace.to_stop = workspace.results.advance.has_value();
+  if (workspace.to_stop) return;
   if (!std::exchange(workspace.presenting, false)) workspace.view.selected.reset();
 }
 
@@ -142,7 +153,7 @@ const std::vector<Binding>& picture_keys() {
       {"←  →",
        "n by one; with Shift, to round values",
        {ImGuiKey_LeftArrow, ImGuiKey_RightArrow, shift(ImGuiKey_LeftArrow), shift(ImGuiKey_RightArrow)},
-       [](Workspace& w, int which) { step_size(w, w.scene.data, max_elements, which); },
+       [](Workspace& w, int which) { step_size(w, w.scene.data, data_slider_limit(1), which); },
        true},
       {"↓  ↑",
        "blockDim.x, the same way",
@@ -163,6 +174,7 @@ const std::vector<Binding>& picture_keys() {
        {ImGuiKey_B},
        [](Workspace& w, int) { w.scene.guarded = !w.scene.guarded || w.scene.guard.empty(); }},
       {"F", "Go to the first filtered thread", {ImGuiKey_F}, [](Workspace& w, int) { go_to_first_filtered(w); }},
+      {"W", "Go to what first goes wrong", {ImGuiKey_W}, go_to_first_wrong},
       {"G", "Go to an index or a thread", {ImGuiKey_G}, [](Workspace& w, int) { w.to_focus_go_to = true; }},
       {"[  ]",
        "Next thread; with Shift, next block",

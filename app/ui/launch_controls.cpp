@@ -118,11 +118,11 @@ class Controls {
     return grid;
   }
 
-  /// As far as gridscope would run, with the other numbers as they are.
+  /// As far as the threads of twice the largest data, with the other numbers as they are.
   Count grid_slider_limit(Dim3 grid, int axis) const {
     grid[axis] = 1;
     const Count others = std::max<Count>(saturating_product(grid.volume(), scene_.block.size.volume()), 1);
-    return std::clamp<Count>(max_threads / others, 16, scene_.grid.rank == 1 ? max_grid.x : max_grid.y);
+    return std::clamp<Count>(2 * data_slider_limit(1) / others, 16, scene_.grid.rank == 1 ? max_grid.x : max_grid.y);
   }
 
   bool shows_expressions() const {

@@ -11,6 +11,7 @@
 #include "app/ui/guide_panel.hpp"
 #include "app/ui/keys.hpp"
 #include "app/ui/problem_card.hpp"
+#include "app/ui/progress_bar.hpp"
 #include "app/ui/talk.hpp"
 
 namespace gridscope::ui {
@@ -91,7 +92,9 @@ void Screen::frame() {
   const bool busy = workspace_.editing ? is_typing() : ImGui::IsAnyItemActive();
   files_.update(widgets_, stage, !busy && !animating() && !workspace_.sweep);
   const double kept_free = browsing || presenting || workspace_.exporting ? 0 : inspector_height;
-  show_notice(widgets_, workspace_, {stage.left, stage.top, stage.right, stage.bottom - kept_free});
+  const Box above_inspector{stage.left, stage.top, stage.right, stage.bottom - kept_free};
+  if (!browsing) progress_bar(widgets_, workspace_, above_inspector);
+  show_notice(widgets_, workspace_, above_inspector);
   if (workspace_.listing_keys) show_keys(widgets_, whole);
   ImGui::End();
   painter_.end_frame();
@@ -209,7 +212,8 @@ void Screen::keep_picture_while_typing() {
 
 void Screen::ask_pipeline() {
   follow_pinned();
-  if (workspace_.scene != asked_for_) {
+  if (std::exchange(workspace_.to_stop, false)) pipeline_.stop();
+  if (std::exchange(workspace_.to_run_again, false) || workspace_.scene != asked_for_) {
     asked_for_ = workspace_.scene;
     pipeline_.show(asked_for_);
   } else if (const std::optional<Focus> shown = focus()) {

@@ -37,6 +37,7 @@ std::string Screen::state() const {
                 {"block", json_of(workspace_.scene.block.size)},
                 {"status", toolbar_.status()},
                 {"problem", workspace_.problem().value_or(Problem()).sentence},
+                {"progress", results.advance ? results.advance->text() : ""},
                 {"notice", workspace_.notice.text},
                 {"source", workspace_.scene.source},
                 {"linked_line", workspace_.linked_line},

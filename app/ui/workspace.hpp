@@ -88,6 +88,8 @@ struct Workspace : Document {
   /// In octaves.
   int to_zoom = 0;
   bool to_fit = false;
+  bool to_stop = false;
+  bool to_run_again = false;
   bool to_focus_go_to = false;
 
   /// A field that cannot be read, or else the pipeline's problem with the scene.

@@ -12,9 +12,8 @@ class Engines : public OnEngine {
     CpuEngine cpu;
     const Trace expected = trace_on(cpu, plan);
     const auto several = [](record::Mark mark) { return (mark & record::several_writers) != 0; };
-    const bool races = std::ranges::any_of(expected.summary->arrays, [&](const ArrayRecord& array) {
-      return std::ranges::any_of(array.marks.span(), several);
-    });
+    const bool races = std::ranges::any_of(expected.summary->arrays,
+                                           [&](const ArrayRecord& array) { return array.marks.any(several); });
     EXPECT_EQ(first_difference(expected, trace_of(plan), with_values && !races), "") << describe(scene);
   }
 };

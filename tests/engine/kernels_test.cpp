@@ -49,13 +49,13 @@ TEST_P(Kernels, AGridStrideLoopCoversTheArray) {
   }
   // Each thread ends on one false. 1000 = 7 * 128 + 104, and thread 104 is inside the fourth warp.
   EXPECT_THAT(trace.summary->tallies.at(0).evaluations, ElementsAre(128, 1000));
-  EXPECT_THAT(trace.summary->divergent.span(), ElementsAre(false, false, false, true));
+  EXPECT_THAT(unpacked(trace.summary->divergent), ElementsAre(0, 0, 0, 1));
   EXPECT_EQ(trace.detail_of(70).value().value_of(0), 70);
 }
 
 TEST_P(Kernels, DivergenceIsFoundHoweverLateItComes) {
   const Trace trace = run(scene_of_source(late_divergence_kernel, 64, 64, 1));
-  EXPECT_THAT(trace.summary->divergent.span(), ElementsAre(true, false));
+  EXPECT_THAT(unpacked(trace.summary->divergent), ElementsAre(1, 0));
   EXPECT_THAT(trace.summary->divergent_warps, ElementsAre(0, 1));
 }
 

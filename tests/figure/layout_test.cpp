@@ -83,12 +83,15 @@ TEST(Layout, CellsShowWhatPlainEnumerationGives) {
       const std::vector<Count>& writers = expected.writers[number];
       const Plane& threads = picture.planes->threads;
       const CellCode owners =
-          writers.empty() ? cell::unwritten : *threads.at(threads.tiling.spot_of(writers[0])) & cell::any_hue;
+          writers.empty() ? cell::unwritten : threads.at(threads.tiling.spot_of(writers[0])) & cell::any_hue;
       ASSERT_EQ(code_of(picture.trace, *picture.main_shown(), {number, number + 1}),
                 owners | (writers.size() > 1 ? cell::several : 0))
           << describe(scene);
     }
-    const auto codes = picture.planes->threads.codes.span();
+    const Plane& plane = picture.planes->threads;
+    std::vector<CellCode> codes(plane.tiling.count);
+    for (Count thread = 0; thread < plane.tiling.count; ++thread)
+      codes[thread] = plane.at(plane.tiling.spot_of(thread));
     EXPECT_EQ(std::ranges::count_if(codes, [](CellCode code) { return (code & cell::filtered) != 0; }),
               expected.counts.at("threads/filtered"));
     EXPECT_EQ(std::ranges::count_if(codes, [](CellCode code) { return (code & cell::illegal) != 0; }),

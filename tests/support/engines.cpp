@@ -4,7 +4,6 @@
 
 #include "app/analysis/names.hpp"
 #include "app/engine/gpu/rewrite.hpp"
-#include "app/platform/files.hpp"
 #include "app/platform/process.hpp"
 
 namespace gridscope::testing {
@@ -30,6 +29,18 @@ std::string thread_difference(const Trace& a, const Trace& b, Count thread, bool
 
 }  // namespace
 
+void copy_written(const ArrayRecord& array, std::span<std::byte> bytes) {
+  array.marks.for_each_kind({0, std::ssize(bytes)}, [&](record::Mark kind, const Bin& run) {
+    if (record::was_written(kind)) array.contents->read(run.begin, bytes.subspan(run.begin, run.end - run.begin));
+  });
+}
+
+std::vector<record::Mark> unpacked(const PackedMarks& marks) {
+  std::vector<record::Mark> all(marks.size());
+  for (Count i = 0; i < marks.size(); ++i) all[i] = marks[i];
+  return all;
+}
+
 Launch launch_on(const Program& program, Count grid, Count block, std::span<const std::byte> contents) {
   const Array data{.region = record::first_allocation_region,
                    .shape = {{std::ssize(contents)}},
@@ -53,7 +64,10 @@ std::string complaints_of_ptxas(const std::string& ptx) {
 }
 
 std::string complaints_of_ptxas(const Program& program) {
-  return complaints_of_ptxas(gpu::rewrite(program, read_file(resource_path("recorder.ptx"))));
+  const gpu::RecorderText recorder;
+  const std::vector<IndexAxis> index = {{0, 1}};
+  return complaints_of_ptxas(gpu::rewrite(program, index, true, recorder)) +
+         complaints_of_ptxas(gpu::rewrite(program, index, false, recorder));
 }
 
 std::string OnEngine::name(const ::testing::TestParamInfo<EngineKind>& info) {
@@ -81,10 +95,7 @@ Trace OnEngine::trace_on(Engine& engine, const Plan& plan) {
 
 Summary OnEngine::run_in_place(const Program& program, Count grid, Count block, std::span<std::byte> contents) {
   Summary summary = engine_->run(program, launch_on(program, grid, block, contents), {}).summary;
-  const ArrayRecord& array = summary.arrays[0];
-  for (Count i = 0; i < array.contents.size(); ++i) {
-    if (record::was_written(array.marks[i])) contents[i] = array.contents[i];
-  }
+  copy_written(summary.arrays[0], contents);
   return summary;
 }
 
@@ -104,7 +115,7 @@ std::string first_difference(const Trace& a, const Trace& b, bool with_values) {
       }
     }
   }
-  if (!std::ranges::equal(a.summary->divergent.span(), b.summary->divergent.span())) return "which warps diverge";
+  if (unpacked(a.summary->divergent) != unpacked(b.summary->divergent)) return "which warps diverge";
   if (a.summary->divergent_warps != b.summary->divergent_warps) return "a condition's divergent warps";
   if (a.summary->tallies != b.summary->tallies) return "a condition's counts";
   if (a.summary->printf_calls != b.summary->printf_calls) return "the number of calls of printf";

@@ -50,4 +50,8 @@ class OnEngine : public ::testing::TestWithParam<EngineKind> {
 /// of written elements are left out unless `with_values`, as a race leaves those open.
 std::string first_difference(const Trace& a, const Trace& b, bool with_values);
 
+/// For an array of bytes.
+void copy_written(const ArrayRecord& array, std::span<std::byte> bytes);
+std::vector<record::Mark> unpacked(const PackedMarks& marks);
+
 }  // namespace gridscope::testing

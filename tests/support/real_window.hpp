@@ -67,6 +67,8 @@ class RealWindow : public ::testing::Test {
   long ticks_used();
 
   ScratchFolder folder_;
+  /// Whether a task that shows its progress counts as no work.
+  bool waits_for_progress_ = false;
 
  private:
   std::string display_;

@@ -9,15 +9,20 @@ namespace {
 class SimulatedDevice final : public gpu::Device {
  public:
   std::string name() const override { return "simulated device"; }
+  Count memory_bytes() const override { return Count{1} << 30; }
+  /// Few, so that small launches too are cut into slices.
+  Count resident_threads() const override { return 1024; }
 
   gpu::DeviceAddress allocate(Count bytes) override {
     record::Region region = record::first_allocation_region;
     while (memory_.contains(region)) ++region;
-    memory_[region].resize(bytes);
+    memory_[region].resize(bytes, std::byte{0xa5});
     return record::address_of(region);
   }
 
   void release(gpu::DeviceAddress memory) noexcept override { memory_.erase(record::region_of(memory)); }
+
+  void clear(gpu::DeviceAddress memory, Count bytes) override { std::ranges::fill(at(memory, bytes), std::byte{0}); }
 
   void upload(gpu::DeviceAddress to, std::span<const std::byte> from) override {
     std::ranges::copy(from, at(to, from.size()).begin());
@@ -43,23 +48,15 @@ class SimulatedDevice final : public gpu::Device {
     add_symbols(program.code, launch);
     const Summary summary = CpuEngine().run(program, launch, {}).summary;
     if (summary.faults != Summary().faults) throw Error("The rewritten kernel faulted.");
-    for (std::size_t i = 0; i < memory_.size(); ++i) copy_back(summary.arrays[i], memory_[launch.arrays[i].region]);
+    for (std::size_t i = 0; i < memory_.size(); ++i) copy_written(summary.arrays[i], memory_[launch.arrays[i].region]);
   }
 
  private:
   std::span<std::byte> at(gpu::DeviceAddress address, std::size_t size) {
     std::vector<std::byte>& bytes = memory_.at(record::region_of(address));
-    if (record::offset_of(address) != 0 || size > bytes.size()) throw Error("A copy leaves its allocation.");
-    return std::span(bytes).first(size);
-  }
-
-  static void copy_back(const ArrayRecord& array, std::vector<std::byte>& bytes) {
-    const record::Mark* marks = array.marks.data();
-    const std::byte* from = array.contents.data();
-    std::byte* to = bytes.data();
-    for (Count i = 0, size = array.contents.size(); i < size; ++i) {
-      if (marks[i] != 0) to[i] = from[i];
-    }
+    const auto offset = static_cast<std::size_t>(record::offset_of(address));
+    if (offset + size > bytes.size()) throw Error("A copy leaves its allocation.");
+    return std::span(bytes).subspan(offset, size);
   }
 
   std::map<record::Region, std::vector<std::byte>> memory_;

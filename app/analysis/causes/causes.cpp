@@ -20,6 +20,7 @@ constexpr auto suspects = std::to_array<Suspect>({
     {" idle-blocks ", grid_from_bytes},
     {" illegal-access ", too_few_shared_bytes},
     {" illegal-access ", bytes_as_length},
+    {" illegal-access race uncovered ", index_overflowed},
     {" illegal-access ", index_wrapped},
     {" illegal-access ", global_index_into_shared},
     {" race uncovered ", wrong_name_in_index},

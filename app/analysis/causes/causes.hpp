@@ -23,6 +23,9 @@ bool global_index_into_shared(const Evidence& evidence, Finding& finding);
 bool sizes_swapped(const Evidence& evidence, Finding& finding);
 bool inclusive_check(const Evidence& evidence, Finding& finding);
 bool no_check(const Evidence& evidence, Finding& finding);
+
+// In overflow_causes.cpp: indices that 32 bits do not hold.
+bool index_overflowed(const Evidence& evidence, Finding& finding);
 bool index_wrapped(const Evidence& evidence, Finding& finding);
 
 // In order_causes.cpp: how threads share memory.

@@ -260,23 +260,4 @@ bool no_check(const Evidence& evidence, Finding& finding) {
   return false;
 }
 
-bool index_wrapped(const Evidence& evidence, Finding& finding) {
-  constexpr Count wrap = Count{1} << 32;
-  constexpr Count near = Count{1} << 20;
-  const Count element = finding.element.value_or(0);
-  const Array& array = evidence.launch().arrays[evidence.launch().array_named(finding.array).value_or(0)];
-  if (element >= wrap - near && element < wrap) {
-    finding.cause =
-        fmt::format("An unsigned index went below 0: {} wraps round to {}, so a test for >= 0 is always true.",
-                    element - wrap, element);
-  } else if (element < -near && element + wrap < 2 * array.elements()) {
-    finding.cause =
-        fmt::format("An int index overflowed: {} does not fit in 32 bits, and wraps round to {}. Use size_t.",
-                    grouped(element + wrap), element);
-  } else if (element < 0) {
-    finding.cause = "Nothing keeps the index from going below 0.";
-  }
-  return !finding.cause.empty();
-}
-
 }  // namespace gridscope

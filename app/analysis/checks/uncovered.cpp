@@ -7,12 +7,13 @@ namespace {
 
 /// As a stencil's border is.
 bool unwritten_is_symmetric(const Trace& trace, std::size_t array) {
-  const Count last = trace.launch->arrays[array].elements() - 1;
-  for (const auto& [begin, end] : trace.summary->arrays[array].touched_within(0, last + 1)) {
-    for (Count i = begin; i < end; ++i) {
-      if (record::was_written(trace.mark_of(array, i)) && !record::was_written(trace.mark_of(array, last - i)))
-        return false;
-    }
+  const Count elements = trace.launch->arrays[array].elements();
+  const PackedMarks& marks = trace.summary->arrays[array].marks;
+  const auto unwritten = [](record::Mark mark) { return !record::was_written(mark); };
+  for (Count begin = 0, end = 0; begin < elements; begin = end) {
+    const auto [kind, alike_until] = marks.kind_from(begin);
+    end = std::min(alike_until, elements);
+    if (record::was_written(kind) && marks.find({elements - end, elements - begin}, unwritten)) return false;
   }
   return true;
 }

@@ -43,7 +43,7 @@ bool needs_ordering(const Trace& trace, const Counts& counts) {
 }
 
 Ordering find_ordering(const Trace& trace, const Counts& counts, std::optional<std::chrono::seconds> budget,
-                       const std::stop_token& stop) {
+                       const std::stop_token& stop, Progress* progress) {
   Ordering ordering{.arrays = std::vector<ArrayOrdering>(counts.arrays.size())};
   if (!needs_ordering(trace, counts)) return ordering;
   // Blocks that share an element must be seen by one watcher.
@@ -53,7 +53,7 @@ Ordering find_ordering(const Trace& trace, const Counts& counts, std::optional<s
   std::vector<cpu::Observer*> observers;
   for (int i = apart ? worker_count() : 1; i > 0; --i) observers.push_back(&watchers.emplace_back(trace, deadline));
   try {
-    CpuEngine().observe(*trace.program, *trace.launch, observers, stop);
+    CpuEngine().observe(*trace.program, *trace.launch, observers, stop, progress);
   } catch (const Watcher::OutOfTime&) {
     ordering.complete = false;
   }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "app/analysis/counts.hpp"
+#include "app/base/progress.hpp"
 #include "app/trace/trace.hpp"
 
 namespace gridscope {
@@ -54,6 +55,6 @@ struct Ordering {
 bool needs_ordering(const Trace& trace, const Counts& counts);
 
 Ordering find_ordering(const Trace& trace, const Counts& counts, std::optional<std::chrono::seconds> budget,
-                       const std::stop_token& stop);
+                       const std::stop_token& stop, Progress* progress = nullptr);
 
 }  // namespace gridscope

@@ -11,17 +11,6 @@ using record::Space;
 /// Other workers may touch the same memory, as other blocks do on a GPU.
 constexpr auto unordered = std::memory_order_relaxed;
 
-void mark(const ArrayView& view, Count offset, Count bytes, record::Mark claim, Count block_start, Count block_size) {
-  const Count last = std::min((offset + bytes - 1) >> view.grain_shift, std::ssize(view.marks) - 1);
-  for (Count grain = offset >> view.grain_shift; grain <= last; ++grain) {
-    const std::atomic_ref<record::Mark> word(view.marks[grain]);
-    for (record::Mark seen = word.load(unordered);;) {
-      const record::Mark wanted = record::merged(seen, claim, block_start, block_size);
-      if (wanted == seen || word.compare_exchange_weak(seen, wanted, unordered)) break;
-    }
-  }
-}
-
 /// Records one lane's access, and returns where to perform it, or null if it is blocked.
 template <class Word, Access Kind>
 Word* locate(const WarpAccess& access, int lane, std::uint64_t address) {
@@ -32,7 +21,7 @@ Word* locate(const WarpAccess& access, int lane, std::uint64_t address) {
   const Count offset = record::offset_of(address);
   const Count thread = recorder.warp_start() + lane;
   if ((address & (instruction.alignment - 1)) != 0 && view.space != Space::none) [[unlikely]] {
-    if (view.space == Space::global) recorder.flag(lane, record::touched_global);
+    if (view.space == Space::global) recorder.flag(lane_bit(lane), record::touched_global);
     recorder.fault(lane, record::misaligned, instruction.line, address, Kind);
     return nullptr;
   }
@@ -42,15 +31,14 @@ Word* locate(const WarpAccess& access, int lane, std::uint64_t address) {
     return nullptr;
   }
   const bool inside = offset >= 0 && offset + Count{sizeof(Word)} <= view.bytes;
-  if (inside || offset >= view.bytes) {
-    mark(view, offset, sizeof(Word), record::claim(Kind, thread), recorder.block_start(), access.block_size);
-  }
+  if (view.marks != nullptr && (inside || offset >= view.bytes))
+    view.marks->mark(offset, sizeof(Word), record::claim(Kind, thread), recorder.block_start());
   if (!inside) [[unlikely]] {
-    recorder.flag(lane, record::flags_for_blocked(Kind));
+    recorder.flag(lane_bit(lane), record::flags_for_blocked(Kind));
     recorder.fault(lane, view.space == Space::none ? record::bad_pointer : region, instruction.line, address, Kind);
     return nullptr;
   }
-  if (view.space == Space::global) recorder.flag(lane, record::flags_for_performed(Kind));
+  if (view.space == Space::global) recorder.flag(lane_bit(lane), record::flags_for_performed(Kind));
   if (view.paged == nullptr) {
     return reinterpret_cast<Word*>(view.own + (thread - recorder.block_start()) * view.thread_stride + offset);
   }
@@ -64,38 +52,43 @@ void report(const WarpAccess& access, int lane, std::uint64_t address, std::uint
   const Space space = access.memory[region].space;
   if (space != Space::global && space != Space::shared) return;
   access.observer->access({access.recorder.warp_start() + lane, region, record::offset_of(address),
-                           instruction.type.bytes(), access.kind, instruction.line, stored});
+                           instruction.type.bytes(), access.step.access, instruction.line, stored});
+}
+
+/// Returns the value that the lane stored, or else the one that it found.
+template <class Word, Access Kind>
+Word exchange(const WarpAccess& access, int lane, Word& place) {
+  const Step& step = access.step;
+  const std::atomic_ref<Word> word(place);
+  const auto operand = [&](int which) { return access.registers[step.slots[which]][lane]; };
+  if (Kind == Access::write) {
+    word.store(static_cast<Word>(operand(2)), unordered);
+    return static_cast<Word>(operand(2));
+  }
+  Word value = word.load(unordered);
+  const auto updated = [&] {
+    const NumberType type = step.instruction.type;
+    return static_cast<Word>(
+        step.update(type, widened(value, type), widened(operand(2), type), widened(operand(3), type)));
+  };
+  while (Kind == Access::atomic && !word.compare_exchange_weak(value, updated())) {
+  }
+  return value;
 }
 
 template <class Word, Access Kind>
-void perform_as(const WarpAccess& access) {
+void perform_by_lane(const WarpAccess& access) {
   const Step& step = access.step;
   const NumberType type = step.instruction.type;
-  Lanes& result = access.registers[step.slots[0]];
-  const Lanes& addresses = access.registers[step.slots[1]];
-  const Lanes& a = access.registers[step.slots[2]];
-  const Lanes& b = access.registers[step.slots[3]];
   for_each_lane(access.active, [&](int lane) {
-    const std::uint64_t address = addresses[lane] + step.instruction.offset;
+    const std::uint64_t address = access.registers[step.slots[1]][lane] + step.instruction.offset;
     Word* const place = locate<Word, Kind>(access, lane, address);
-    Word value = Kind == Access::write ? static_cast<Word>(a[lane]) : 0;
+    Word value = Kind == Access::write ? static_cast<Word>(access.registers[step.slots[2]][lane]) : 0;
     if (place != nullptr) {
-      if (access.observer != nullptr) [[unlikely]]
-        report(access, lane, address, value);
-      const std::atomic_ref<Word> word(*place);
-      if (Kind == Access::write) {
-        word.store(value, unordered);
-      } else {
-        value = word.load(unordered);
-      }
-      const auto updated = [&] {
-        return static_cast<Word>(
-            step.update(type, widened(value, type), widened(a[lane], type), widened(b[lane], type)));
-      };
-      while (Kind == Access::atomic && !word.compare_exchange_weak(value, updated())) {
-      }
+      if (access.observer != nullptr) report(access, lane, address, value);
+      value = exchange<Word, Kind>(access, lane, *place);
     }
-    if (Kind != Access::write) result[lane] = widened(value, type);
+    if (Kind != Access::write) access.registers[step.slots[0]][lane] = widened(value, type);
     if (access.recorder.detailed() && !step.instruction.hidden) {
       access.recorder.event(
           lane, {address, widened(value, type), step.instruction.target, record::EventKind::access, place != nullptr});
@@ -103,21 +96,75 @@ void perform_as(const WarpAccess& access) {
   });
 }
 
+/// Lane n's word is at `memory + n * stride` plus its offset.
+template <class Word, Access Kind>
+void move_words(const WarpAccess& access, const Spread& spread, std::byte* memory, Count stride) {
+  const Step& step = access.step;
+  Lanes& result = access.registers[step.slots[0]];
+  const auto word_of = [&](int lane) { return reinterpret_cast<Word*>(memory + lane * stride + spread.offsets[lane]); };
+  const bool is_signed = step.instruction.type.is_signed();
+  if constexpr (sizeof(Word) == 4 && Kind != Access::atomic) {
+    if (spread.following == ~lane_bit(0) && stride == 0) {
+      return Kind == Access::read ? access.vectors.load(result, word_of(0), is_signed)
+                                  : access.vectors.store(word_of(0), access.registers[step.slots[2]]);
+    }
+  }
+  const std::uint64_t sign = is_signed ? std::uint64_t{1} << (8 * sizeof(Word) - 1) : 0;
+  const auto move = [&](int lane) {
+    const Word value = exchange<Word, Kind>(access, lane, *word_of(lane));
+    if (Kind != Access::write) result[lane] = (value ^ sign) - sign;
+  };
+  if (access.active != all_lanes) return for_each_lane(access.active, move);
+  for (int lane = 0; lane < record::warp_size; ++lane) move(lane);
+}
+
+/// The usual case, in which all lanes stay inside one array. Otherwise it does nothing, and returns false.
+template <class Word, Access Kind>
+bool perform_together(const WarpAccess& access) {
+  const Instruction& instruction = access.step.instruction;
+  const Lanes& addresses = access.registers[access.step.slots[1]];
+  const record::Region region = record::region_of(addresses[std::countr_zero(access.active)] + instruction.offset);
+  const ArrayView& view = access.memory[region];
+  if (view.bytes < Count{sizeof(Word)} || (Kind == Access::atomic && view.space == Space::local)) return false;
+  Spread spread;
+  access.vectors.survey(addresses, instruction.offset - record::address_of(region), access.active, sizeof(Word),
+                        instruction.alignment, spread);
+  if (spread.highest > view.bytes - sizeof(Word) || !spread.aligned) return false;
+
+  WarpRecorder& recorder = access.recorder;
+  if (view.space == Space::global) recorder.flag(access.active, record::flags_for_performed(Kind));
+  if (view.marks != nullptr) {
+    view.marks->mark(spread, access.active, sizeof(Word), record::claim(Kind, recorder.warp_start()),
+                     recorder.block_start());
+  }
+  if (view.paged != nullptr && Kind != Access::read) view.paged->note_write();
+  const Count in_block = recorder.warp_start() - recorder.block_start();
+  move_words<Word, Kind>(
+      access, spread, view.paged != nullptr ? view.paged->ready_for(spread) : view.own + in_block * view.thread_stride,
+      view.thread_stride);
+  return true;
+}
+
+template <class Word, Access Kind>
+void perform(const WarpAccess& access) {
+  const bool followed = access.observer != nullptr || access.recorder.detailed();
+  if (followed || !perform_together<Word, Kind>(access)) perform_by_lane<Word, Kind>(access);
+}
+
 template <class Word>
-void perform_as(const WarpAccess& access) {
-  if (access.kind == Access::read) return perform_as<Word, Access::read>(access);
-  if (access.kind == Access::write) return perform_as<Word, Access::write>(access);
-  perform_as<Word, Access::atomic>(access);
+Perform perform_for(Access kind) {
+  if (kind == Access::read) return perform<Word, Access::read>;
+  return kind == Access::write ? perform<Word, Access::write> : perform<Word, Access::atomic>;
 }
 
 }  // namespace
 
-void perform(const WarpAccess& access) {
-  switch (access.step.instruction.type.bits) {
-    case 16: return perform_as<std::uint16_t>(access);
-    case 32: return perform_as<std::uint32_t>(access);
-    case 64: return perform_as<std::uint64_t>(access);
-    default: return perform_as<std::uint8_t>(access);
+Perform perform_for(NumberType type, Access kind) {
+  switch (type.bits) {
+    case 16: return perform_for<std::uint16_t>(kind);
+    case 32: return perform_for<std::uint32_t>(kind);
+    case 64: return perform_for<std::uint64_t>(kind);
+    default: return perform_for<std::uint8_t>(kind);
   }
 }
 

@@ -11,18 +11,17 @@ namespace gridscope::cpu {
 
 struct WarpAccess {
   const Step& step;
-  record::Access kind;
   LaneMask active;
   std::span<Lanes> registers;
   const WorkerMemory& memory;
   WarpRecorder& recorder;
-  Count block_size;
+  const Vectors& vectors;
   /// May be null.
   Observer* observer;
 };
 
-/// Records a load, store or atomic for each active lane, and performs those that stay inside their array. A blocked
-/// read gives 0.
-void perform(const WarpAccess& access);
+/// Gives what records a load, store or atomic for each active lane, and performs those that stay inside their array. A
+/// blocked read gives 0.
+Perform perform_for(NumberType type, record::Access kind);
 
 }  // namespace gridscope::cpu

@@ -7,7 +7,6 @@
 #include "app/base/error.hpp"
 #include "app/base/parallel.hpp"
 #include "app/engine/cpu/warp.hpp"
-#include "app/engine/summary_layout.hpp"
 
 namespace gridscope {
 namespace cpu {
@@ -15,6 +14,9 @@ namespace {
 
 /// Enough work for a worker to take at once: its marks and pages are then seldom another's too.
 constexpr Count warps_per_piece = 512;
+constexpr Count elements_per_piece = Count{1} << 18;
+constexpr Count shares_per_worker = 16;
+constexpr Count most_pieces_per_share = 128;
 /// For the registers and local memory of all workers together.
 constexpr Count worker_budget_bytes = Count{1} << 30;
 
@@ -36,16 +38,13 @@ RunContext context_of(const Program& program, const Launch& launch, const std::s
 /// Runs blocks, one after another, on one core.
 class Worker {
  public:
-  Worker(const RunContext& run, std::deque<PagedArray>& paged, Record& record, Observer* observer)
-      : run_(run),
-        record_(record),
-        memory_(run.code, run.launch, paged, record.summary),
-        totals_(run.conditions),
-        observer_(observer) {
+  Worker(const RunContext& run, LaunchMemory& memory, Notebook& notebook, Observer* observer)
+      : run_(run), notebook_(notebook), memory_(run.launch, memory), totals_(run.conditions), observer_(observer) {
     warps_.reserve(run.launch.warps_per_block());
   }
 
   void run_block(Count block) {
+    if (run_.stop.stop_requested()) throw Cancelled();
     memory_.clear_for_block();
     if (observer_ != nullptr) observer_->begin_block(block);
     const std::span<Warp> resident = start_warps(block);
@@ -62,11 +61,11 @@ class Worker {
   /// Returns those that have not ended. One that has makes way for the next, so its registers stay in the cache.
   std::span<Warp> start_warps(Count block) {
     WarpPlace place{
-        .block = block, .block_idx = run_.launch.grid.size.position(block), .detail = record_.detail.place_of(block)};
+        .block = block, .block_idx = run_.launch.grid.size.position(block), .detail = notebook_.detail.place_of(block)};
     std::size_t resident = 0;
-    for (Count left = record_.detail.block_size; left > 0; left -= record::warp_size, ++place.warp) {
+    for (Count left = notebook_.detail.block_size; left > 0; left -= record::warp_size, ++place.warp) {
       if (resident == warps_.size())
-        warps_.emplace_back(run_, memory_, WarpRecorder(run_.launch, record_, totals_), observer_);
+        warps_.emplace_back(run_, memory_, WarpRecorder(run_.launch, notebook_, totals_), observer_);
       Warp& warp = warps_[resident];
       place.width = static_cast<int>(std::min<Count>(left, record::warp_size));
       warp.start(place);
@@ -89,7 +88,7 @@ class Worker {
   }
 
   const RunContext& run_;
-  Record& record_;
+  Notebook& notebook_;
   WorkerMemory memory_;
   Totals totals_;
   Observer* observer_;
@@ -104,22 +103,35 @@ Count affordable_workers(const RunContext& run) {
   return std::max<Count>(worker_budget_bytes / (registers + local), 1);
 }
 
-/// Runs the whole launch, or else the record's detailed blocks, with at most one worker for each of `observers`, which
-/// may be null. Returns the totals of each worker.
-std::vector<Totals> run_blocks(const RunContext& run, std::deque<PagedArray>& paged, Record& record, bool whole,
-                               std::span<Observer* const> observers) {
-  const Count blocks = whole ? run.launch.blocks() : std::ssize(record.detail.blocks);
-  const Count piece = ceil_div(warps_per_piece, run.launch.warps_per_block());
+/// Few threads on much data each do much, and are worth spreading over the cores. A small launch is not spread, so that
+/// even a race has the same outcome each time.
+Count blocks_per_piece(const Launch& launch) {
+  const Count elements_per_warp = std::max<Count>(launch.data.size.volume() / launch.warps(), 1);
+  return ceil_div(std::clamp<Count>(elements_per_piece / elements_per_warp, 1, warps_per_piece),
+                  launch.warps_per_block());
+}
+
+/// Runs the whole launch, or else the notebook's detailed blocks, with at most one worker for each of `observers`,
+/// which may be null. Returns the totals of each worker.
+std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, Notebook& notebook, bool whole,
+                               std::span<Observer* const> observers, const Progress::Task& task) {
+  const Count blocks = whole ? run.launch.blocks() : std::ssize(notebook.detail.blocks);
+  const Count piece = blocks_per_piece(run.launch);
   const Count workers = std::min({std::ssize(observers), ceil_div(blocks, piece), affordable_workers(run)});
   std::vector<Totals> totals(workers, Totals(run.conditions));
+  // In a large launch workers keep far apart, so that two do not wait for the system to clear the same huge page.
+  const Count share =
+      piece * std::clamp<Count>(blocks / piece / (shares_per_worker * worker_count()), 1, most_pieces_per_share);
   std::atomic<Count> next = 0;
   in_parallel(workers, 1, [&](int, Count number, Count) {
     try {
-      Worker worker(run, paged, record, observers[number]);
-      for (Count begin = next.fetch_add(piece); begin < blocks; begin = next.fetch_add(piece)) {
-        if (run.stop.stop_requested()) throw Cancelled();
-        for (Count i = begin; i < std::min(begin + piece, blocks); ++i)
-          worker.run_block(whole ? i : record.detail.blocks[i]);
+      Worker worker(run, memory, notebook, observers[number]);
+      for (Count begin = next.fetch_add(share); begin < blocks; begin = next.fetch_add(share)) {
+        for (const Count end = std::min(begin + share, blocks); begin < end; begin += piece) {
+          const Count count = std::min(piece, end - begin);
+          for (Count i = begin; i < begin + count; ++i) worker.run_block(whole ? i : notebook.detail.blocks[i]);
+          task.add(count);
+        }
       }
       totals[number] = std::move(worker.totals());
     } catch (...) {
@@ -134,29 +146,42 @@ std::vector<Totals> run_blocks(const RunContext& run, std::deque<PagedArray>& pa
 }  // namespace cpu
 
 Record CpuEngine::run(const Program& program, const Launch& launch, const RunRequest& request) {
-  Record record{request.whole ? empty_summary(program, launch) : Summary(),
-                Detail(program, launch, request.detailed_blocks)};
-  std::deque<cpu::PagedArray> paged(launch.arrays.begin(), launch.arrays.end());
-  std::vector<cpu::Totals> all_totals = cpu::run_blocks(cpu::context_of(program, launch, request.stop), paged, record,
-                                                        request.whole, std::vector<cpu::Observer*>(worker_count()));
-  if (!request.whole) return record;
+  MemoryBudget budget(launch, bytes_);
+  if (request.whole) budget.take_certain(false);
+  cpu::Notebook notebook{Detail(program, launch, request.detailed_blocks),
+                         ZeroedArray<record::ThreadFlags>(request.whole ? launch.threads() : 0),
+                         ZeroedArray<std::uint8_t>(request.whole ? launch.warps() : 0)};
+  cpu::LaunchMemory memory(program.code, launch, request.whole, budget);
+  const Progress::Task task(request.progress, request.task(launch), request.blocks(launch));
+  std::vector<cpu::Totals> all_totals =
+      cpu::run_blocks(cpu::context_of(program, launch, request.stop), memory, notebook, request.whole,
+                      std::vector<cpu::Observer*>(worker_count()), task);
+  if (!request.whole) return {Summary(), std::move(notebook.detail)};
 
+  Summary summary{.threads = cpu::pack_flags(notebook.threads.span(), budget, request.stop),
+                  .divergent = cpu::pack_flags(notebook.divergent.span(), budget, request.stop),
+                  .tallies = std::vector<record::ConditionTally>(program.conditions.size()),
+                  .divergent_warps = std::vector<Count>(program.conditions.size())};
   std::vector<PrintCall> prints;
   for (cpu::Totals& totals : all_totals) {
-    totals.add_to(record.summary);
+    totals.add_to(summary);
     std::ranges::move(totals.prints, std::back_inserter(prints));
   }
-  record.summary.printed = printed_lines(std::move(prints));
-  for (std::size_t i = 0; i < paged.size(); ++i) paged[i].hand_over(record.summary.arrays[i]);
-  fold_grains(program.code, launch, record.summary);
-  return record;
+  summary.printed = printed_lines(std::move(prints));
+  summary.arrays.resize(launch.arrays.size());
+  // The inputs go first, to make room for the packed marks.
+  for (std::size_t i = 0; i < launch.arrays.size(); ++i) summary.arrays[i].contents = memory.paged[i].hand_over();
+  for (std::size_t i = 0; i < launch.arrays.size(); ++i) summary.arrays[i].marks = memory.marks[i].pack(request.stop);
+  return {std::move(summary), std::move(notebook.detail)};
 }
 
 void CpuEngine::observe(const Program& program, const Launch& launch, std::span<cpu::Observer* const> observers,
-                        const std::stop_token& stop) {
-  Record record{Summary(), Detail(program, launch, {})};
-  std::deque<cpu::PagedArray> paged(launch.arrays.begin(), launch.arrays.end());
-  cpu::run_blocks(cpu::context_of(program, launch, stop), paged, record, true, observers);
+                        const std::stop_token& stop, Progress* progress) const {
+  MemoryBudget budget(launch, bytes_);
+  cpu::Notebook notebook{Detail(program, launch, {})};
+  cpu::LaunchMemory memory(program.code, launch, false, budget);
+  const Progress::Task task(progress, "Checking the order of accesses", launch.blocks());
+  cpu::run_blocks(cpu::context_of(program, launch, stop), memory, notebook, true, observers, task);
 }
 
 }  // namespace gridscope

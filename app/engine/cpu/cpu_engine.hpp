@@ -4,18 +4,25 @@
 
 #include "app/engine/cpu/observer.hpp"
 #include "app/engine/engine.hpp"
+#include "app/engine/memory_budget.hpp"
 
 namespace gridscope {
 
 /// Interprets the kernel's PTX a warp at a time, with the blocks spread over all cores.
 class CpuEngine final : public Engine {
  public:
+  /// A run uses at most this much memory.
+  explicit CpuEngine(Count bytes = host_budget()) : bytes_(bytes) {}
+
   Record run(const Program& program, const Launch& launch, const RunRequest& request) override;
 
   /// Runs the whole launch from the initial contents and keeps no record. Each observer has a worker to itself, which
   /// takes blocks in ascending order. Throws `Cancelled` soon after `stop`, and whatever an observer throws.
   void observe(const Program& program, const Launch& launch, std::span<cpu::Observer* const> observers,
-               const std::stop_token& stop);
+               const std::stop_token& stop, Progress* progress = nullptr) const;
+
+ private:
+  Count bytes_;
 };
 
 }  // namespace gridscope

@@ -3,7 +3,9 @@
 #include <cstring>
 #include <map>
 
+#include "app/engine/cpu/access.hpp"
 #include "app/engine/cpu/atomics.hpp"
+#include "app/engine/cpu/fold_moves.hpp"
 
 namespace gridscope::cpu {
 namespace {
@@ -11,22 +13,47 @@ namespace {
 /// A clock moves only when it is read, so it is the same in every run, and a wait for it ends.
 constexpr std::uint64_t ticks_per_reading = 1000;
 
+/// With each argument as a constant, and no jump to the next line, with which debug PTX ends most of its blocks.
+std::vector<Instruction> simplified(const Code& code, const Launch& launch) {
+  std::vector<Instruction> instructions = code.instructions;
+  for (std::size_t i = 0; i < instructions.size(); ++i) {
+    Instruction& instruction = instructions[i];
+    if (instruction.role == Role::fence || (instruction.role == Role::branch && instruction.target == i + 1))
+      instruction = {.role = Role::hint};
+    if (instruction.role != Role::argument) continue;
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &launch.arguments[instruction.offset], instruction.type.bytes());
+    instruction = {.opcode = "mov",
+                   .type = instruction.type,
+                   .operands = {instruction.operands[0], {Operand::Kind::constant, widened(bits, instruction.type)}},
+                   .guard = instruction.guard,
+                   .line = instruction.line};
+  }
+  fold_moves(instructions, code.register_bits.size());
+  return instructions;
+}
+
 class Decoder {
  public:
-  Decoder(const Code& code, const Launch& launch) : launch_(launch) {
-    decoded_.initial.resize(code.register_bits.size());
-    sink_ = new_slot(0);
-  }
+  explicit Decoder(const Code& code) : code_(code), sink_(new_slot(0)) {}
 
-  Decoded run(const Code& code) && {
+  Decoded run(const std::vector<Instruction>& instructions) && {
+    std::vector<Step>& steps = decoded_.steps;
     std::vector<std::uint32_t> positions;
-    for (const Instruction& instruction : code.instructions) {
-      positions.push_back(static_cast<std::uint32_t>(decoded_.steps.size()));
-      // Debug PTX ends most blocks with a jump to the next line.
-      if (instruction.role != Role::branch || instruction.target != positions.size()) translate(instruction);
+    for (const Instruction& instruction : instructions) {
+      positions.push_back(static_cast<std::uint32_t>(steps.size()));
+      if (instruction.role != Role::hint) translate(instruction);
     }
-    for (Step& step : decoded_.steps) {
-      if (step.instruction.role == Role::branch) step.instruction.target = positions[step.instruction.target];
+    std::vector<bool> entered(steps.size() + 1);
+    for (Step& step : steps) {
+      if (step.instruction.role != Role::branch) continue;
+      step.instruction.target = positions[step.instruction.target];
+      entered[step.instruction.target] = true;
+    }
+    for (std::size_t i = steps.size(); i-- > 0;) {
+      Step& step = steps[i];
+      if (step.compute == nullptr || step.guard || step.modes || step.divides_integers) continue;
+      step.plain_steps = 1 + (i + 1 == steps.size() || entered[i + 1] ? 0 : steps[i + 1].plain_steps);
     }
     return std::move(decoded_);
   }
@@ -38,64 +65,58 @@ class Decoder {
   }
 
   Slot slot_of(const Operand& operand) {
-    if (operand.kind == Operand::Kind::reg) return static_cast<Slot>(operand.value);
     if (operand.kind == Operand::Kind::none) return sink_;
     if (operand.kind == Operand::Kind::special) {
       std::optional<Slot>& slot = decoded_.special[operand.value];
       if (!slot) slot = new_slot(0);
       return *slot;
     }
-    const auto [entry, added] = constants_.emplace(operand.value, 0);
-    if (added) entry->second = new_slot(operand.value);
+    const auto [entry, added] = slots_.try_emplace({operand.kind, operand.value});
+    if (added) entry->second = new_slot(operand.kind == Operand::Kind::constant ? operand.value : 0);
     return entry->second;
   }
 
-  /// Restates what has no implementation of its own as instructions that do.
   void translate(const Instruction& instruction) {
-    const auto add_as = [&](const char* opcode, std::vector<Operand> operands) {
-      add({.opcode = opcode,
+    for (const Operand& operand : instruction.operands) {
+      if (operand.kind != Operand::Kind::special || operand.value < first_clock_register) continue;
+      add({.opcode = "add",
            .type = instruction.type,
-           .operands = std::move(operands),
+           .operands = {operand, operand, {Operand::Kind::constant, ticks_per_reading}},
            .guard = instruction.guard,
            .line = instruction.line});
-    };
-    const std::vector<Operand>& operands = instruction.operands;
-    if (instruction.role == Role::argument) {
-      std::uint64_t bits = 0;
-      std::memcpy(&bits, &launch_.arguments[instruction.offset], instruction.type.bytes());
-      add_as("mov", {operands[0], {Operand::Kind::constant, widened(bits, instruction.type)}});
-    } else if (instruction.role != Role::fence) {
-      for (const Operand& operand : operands) {
-        if (operand.kind != Operand::Kind::special || operand.value < first_clock_register) continue;
-        add_as("add", {operand, operand, {Operand::Kind::constant, ticks_per_reading}});
-      }
-      add(instruction);
     }
+    add(instruction);
   }
 
   void add(const Instruction& instruction) {
-    Step step{.instruction = instruction, .divides_integers = instruction.divides_integers()};
+    Step step{.divides_integers = instruction.divides_integers(), .instruction = instruction};
     step.slots.fill(sink_);
     std::ranges::transform(instruction.operands, step.slots.begin(),
                            [&](const Operand& each) { return slot_of(each); });
     if (instruction.guard.kind != Operand::Kind::none) step.guard = slot_of(instruction.guard);
     if (instruction.role == Role::compute) {
-      step.compute = compute_for(instruction);
+      step.compute = vectors().compute_for(instruction);
+      if (step.compute == nullptr) step.compute = compute_for(instruction);
       step.modes = real_modes_of(instruction);
+    }
+    if (instruction.role == Role::access) {
+      step.access = code_.accesses[instruction.target].access;
+      step.perform = perform_for(instruction.type, step.access);
     }
     if (instruction.opcode == "atom") step.update = atomic_update_for(instruction);
     if (instruction.role == Role::collective) step.collective = collective_for(instruction);
     decoded_.steps.push_back(std::move(step));
   }
 
-  const Launch& launch_;
+  const Code& code_;
   Decoded decoded_;
   Slot sink_;
-  std::map<std::uint64_t, Slot> constants_;
+  /// Of the registers and constants that are in use.
+  std::map<std::pair<Operand::Kind, std::uint64_t>, Slot> slots_;
 };
 
 }  // namespace
 
-Decoded decode(const Code& code, const Launch& launch) { return Decoder(code, launch).run(code); }
+Decoded decode(const Code& code, const Launch& launch) { return Decoder(code).run(simplified(code, launch)); }
 
 }  // namespace gridscope::cpu

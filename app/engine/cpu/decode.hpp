@@ -19,16 +19,23 @@ using Slot = std::uint32_t;
 /// Given the old value and the operands, the new value.
 using AtomicUpdate = std::uint64_t (*)(NumberType type, std::uint64_t old, std::uint64_t a, std::uint64_t b);
 
+struct WarpAccess;
+using Perform = void (*)(const WarpAccess&);
+
 struct Step {
-  Instruction instruction;
   Compute compute = nullptr;
+  /// The instruction's operands, in order. An absent one is a slot that nothing reads.
+  std::array<Slot, 6> slots{};
+  /// How many steps from this one on only compute, with no guard or special case, and no branch into their midst.
+  std::uint32_t plain_steps = 0;
+  std::optional<Slot> guard;
+  bool divides_integers = false;
+  record::Access access = record::Access::none;
+  Perform perform = nullptr;
+  Instruction instruction;
   std::optional<RealModes> modes;
   AtomicUpdate update = nullptr;
   Collective collective = nullptr;
-  /// The instruction's operands, in order. An absent one is a slot that nothing reads.
-  std::array<Slot, 6> slots{};
-  std::optional<Slot> guard;
-  bool divides_integers = false;
 };
 
 struct Decoded {

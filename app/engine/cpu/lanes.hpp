@@ -16,6 +16,7 @@ struct alignas(64) Lanes : std::array<std::uint64_t, record::warp_size> {};
 /// Bit n stands for lane n.
 using LaneMask = std::uint32_t;
 
+inline constexpr LaneMask all_lanes = ~LaneMask{0};
 constexpr LaneMask lane_bit(int lane) { return LaneMask{1} << lane; }
 constexpr LaneMask first_lanes(int count) { return static_cast<LaneMask>((std::uint64_t{1} << count) - 1); }
 

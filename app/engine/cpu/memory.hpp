@@ -5,7 +5,7 @@
 #include <deque>
 #include <vector>
 
-#include "app/trace/trace.hpp"
+#include "app/engine/cpu/mark_store.hpp"
 
 namespace gridscope::cpu {
 
@@ -13,7 +13,7 @@ namespace gridscope::cpu {
 /// of one block costs the same whatever the array's size.
 class PagedArray {
  public:
-  explicit PagedArray(const Array& array);
+  PagedArray(const Array& array, MemoryBudget& budget);
 
   /// The memory at `offset`. An aligned access never crosses a page.
   std::byte* at(Count offset) {
@@ -21,11 +21,21 @@ class PagedArray {
     return bytes_.data() + offset;
   }
 
+  /// The start of the array, with contents wherever these lanes go.
+  std::byte* ready_for(const Spread& spread) {
+    at(static_cast<Count>(spread.lowest));
+    at(static_cast<Count>(spread.highest));
+    if (spread.highest - spread.lowest > std::uint64_t{1} << page_shift) {
+      for (const std::uint64_t offset : spread.offsets) at(static_cast<Count>(offset));
+    }
+    return bytes_.data();
+  }
+
   void note_write() {
     if (!written_.load(std::memory_order_relaxed)) written_ = true;
   }
-  /// Gives up the contents if any were written, and for a sparse array says which parts were touched.
-  void hand_over(ArrayRecord& record);
+  /// Lets go of the memory, and returns it if any was written.
+  std::shared_ptr<const Contents> hand_over();
 
  private:
   enum class Page : std::uint8_t { empty, filling, ready };
@@ -34,10 +44,19 @@ class PagedArray {
   void prepare(Count page);
 
   const Array& array_;
+  MemoryBudget& budget_;
   ZeroedArray<std::byte> bytes_;
   std::vector<std::atomic<Page>> pages_;
-  std::atomic<Count> pages_used_ = 0;
   std::atomic<bool> written_ = false;
+};
+
+/// What all workers share. Both lists go by the launch's arrays.
+struct LaunchMemory {
+  LaunchMemory(const Code& code, const Launch& launch, bool with_marks, MemoryBudget& budget);
+
+  std::deque<PagedArray> paged;
+  /// Empty in a run that keeps no summary.
+  std::deque<MarkStore> marks;
 };
 
 /// One array as a worker reaches it.
@@ -48,15 +67,13 @@ struct ArrayView {
   /// Shared or local memory, and for local memory the distance from one thread's to the next.
   std::byte* own = nullptr;
   Count thread_stride = 0;
-  std::span<record::Mark> marks;
-  int grain_shift = 0;
+  MarkStore* marks = nullptr;
 };
 
 /// The memory that one worker's blocks see: the launch's arrays, and shared and local memory of its own.
 class WorkerMemory {
  public:
-  /// `paged` and `summary.arrays` go by the launch's arrays. The summary may be empty.
-  WorkerMemory(const Code& code, const Launch& launch, std::deque<PagedArray>& paged, Summary& summary);
+  WorkerMemory(const Launch& launch, LaunchMemory& common);
 
   const ArrayView& operator[](record::Region region) const { return views_[region]; }
   /// The byte that a thread of the block sees at an address, or -1 outside all arrays. Leaves no record.

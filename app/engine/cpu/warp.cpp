@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <utility>
 
 #include "app/base/error.hpp"
 #include "app/engine/cpu/access.hpp"
@@ -44,17 +45,25 @@ Warp::Warp(const RunContext& run, const WorkerMemory& memory, WarpRecorder recor
 
 void Warp::start(const WarpPlace& place) {
   const auto& special = run_.decoded.special;
+  const auto set = [&](int which, Count value) {
+    const auto slot = special[which];
+    if (slot && std::cmp_not_equal(registers_[*slot][0], value)) registers_[*slot].fill(value);
+  };
   for (int axis = 0; axis < axes; ++axis) {
-    if (const auto slot = special[thread_idx_register + axis]) registers_[*slot] = run_.thread_idx[place.warp][axis];
-    if (const auto slot = special[block_idx_register + axis]) registers_[*slot].fill(place.block_idx[axis]);
+    if (const auto slot = special[thread_idx_register + axis])
+      run_.vectors.blend(registers_[*slot], run_.thread_idx[place.warp][axis], all_lanes);
+    set(block_idx_register + axis, place.block_idx[axis]);
   }
-  if (const auto slot = special[warp_register]) registers_[*slot].fill(place.warp);
+  set(warp_register, place.warp);
   for (const std::optional<Slot>& slot : std::span(special).subspan(first_clock_register)) {
     if (slot) registers_[*slot].fill(0);
   }
   width_ = place.width;
   live_ = first_lanes(width_);
-  steps_ = {};
+  if (most_steps_ > 0) steps_ = {};
+  stepping_ = live_;
+  common_steps_ = 0;
+  most_steps_ = 0;
   turns_ = 0;
   ready_.push_back({0, live_});
   recorder_.begin(place);
@@ -112,15 +121,17 @@ void Warp::run(Group group) {
   while (group.lanes != 0) {
     if (!ready_.empty() && group.position >= ready_.back().position) return schedule(group);
     const Step& step = run_.decoded.steps[group.position++];
+    if (step.plain_steps > 0 && group.lanes == live_) {
+      compute_plainly({&step, step.plain_steps});
+      group.position += step.plain_steps - 1;
+      continue;
+    }
     const Instruction& instruction = step.instruction;
     const LaneMask active = step.guard ? group.lanes & holds(*step.guard, instruction.guard.negated) : group.lanes;
     if (active == 0) continue;
     switch (instruction.role) {
       case Role::compute: compute(step, active); break;
-      case Role::access:
-        perform({step, run_.code.accesses[instruction.target].access, active, registers_, memory_, recorder_,
-                 run_.launch.block_size(), observer_});
-        break;
+      case Role::access: step.perform({step, active, registers_, memory_, recorder_, run_.vectors, observer_}); break;
       case Role::branch: {
         const Group taken{instruction.target, instruction.target < group.position ? loop(step, active) : active};
         group.lanes &= ~active;
@@ -165,35 +176,54 @@ void Warp::run(Group group) {
 }
 
 LaneMask Warp::holds(Slot predicate, bool negated) const {
-  const Lanes& values = registers_[predicate];
-  LaneMask mask = 0;
-  for (int lane = width_ - 1; lane >= 0; --lane) mask = mask << 1 | static_cast<LaneMask>(values[lane] & 1);
+  const LaneMask mask = run_.vectors.holds(registers_[predicate]);
   return negated ? ~mask : mask;
+}
+
+// A lane that has ended has no more use for its registers, so only the live ones need to be kept from harm.
+void Warp::compute_plainly(std::span<const Step> steps) {
+  Lanes* const all = registers_.data();
+  for (const Step& step : steps) {
+    const auto [result, a, b, c, d, unused] = step.slots;
+    step.compute({step.instruction, all[result], {all + a, all + b, all + c, all + d}, width_});
+  }
 }
 
 void Warp::compute(const Step& step, LaneMask active) {
   const auto [result, a, b, c, d, unused] = step.slots;
   if (step.divides_integers) {
-    for_each_lane(active, [&](int lane) {
-      if (widened(registers_[b][lane], step.instruction.type) != 0) return;
-      recorder_.fault(lane, record::division_by_zero, step.instruction.line);
-    });
+    for_each_lane(active & ~run_.vectors.reaches(registers_[b], step.instruction.type, 1),
+                  [&](int lane) { recorder_.fault(lane, record::division_by_zero, step.instruction.line); });
   }
   const std::array<const Lanes*, 4> sources = {&registers_[a], &registers_[b], &registers_[c], &registers_[d]};
   const auto compute_into = [&](Lanes& lanes, int width) {
     const Computation work{step.instruction, lanes, sources, width};
     return step.modes ? compute_with(*step.modes, step.compute, work) : step.compute(work);
   };
-  if (active == first_lanes(width_)) return compute_into(registers_[result], width_);
+  if (active == live_) return compute_into(registers_[result], width_);
   Lanes all;
   compute_into(all, record::warp_size - std::countl_zero(active));
-  for_each_lane(active, [&](int lane) { registers_[result][lane] = all[lane]; });
+  run_.vectors.blend(registers_[result], all, active);
+}
+
+LaneMask Warp::count_turn(LaneMask lanes) {
+  const Count limit = run_.launch.max_steps;
+  if (lanes == stepping_ && most_steps_ + common_steps_ < limit) {
+    ++common_steps_;
+    return 0;
+  }
+  for_each_lane(stepping_, [&](int lane) { steps_[lane] += common_steps_; });
+  LaneMask over = 0;
+  for_each_lane(lanes, [&](int lane) { over |= ++steps_[lane] > limit ? lane_bit(lane) : 0; });
+  stepping_ = lanes;
+  common_steps_ = 0;
+  most_steps_ = std::ranges::max(steps_);
+  return over;
 }
 
 LaneMask Warp::loop(const Step& step, LaneMask lanes) {
   if (run_.stop.stop_requested()) throw Cancelled();
-  for_each_lane(lanes, [&](int lane) {
-    if (++steps_[lane] <= run_.launch.max_steps) return;
+  for_each_lane(count_turn(lanes), [&](int lane) {
     recorder_.fault(lane, record::step_limit, step.instruction.line);
     retire(lane_bit(lane));
   });

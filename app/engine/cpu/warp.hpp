@@ -20,6 +20,7 @@ struct RunContext {
   /// threadIdx for each warp of a block.
   std::vector<std::array<Lanes, axes>> thread_idx;
   std::stop_token stop;
+  const Vectors& vectors = cpu::vectors();
 };
 
 /// Executes one warp at a time. Lanes that have branched apart form groups, and the group furthest behind runs first,
@@ -54,6 +55,9 @@ class Warp {
   void schedule(Group group);
   LaneMask holds(Slot predicate, bool negated) const;
   void compute(const Step& step, LaneMask active);
+  void compute_plainly(std::span<const Step> steps);
+  /// Returns those of `lanes` that this turn of a loop takes past the step limit.
+  LaneMask count_turn(LaneMask lanes);
   /// Counts a turn of a loop, and returns the lanes that go on with it now.
   LaneMask loop(const Step& step, LaneMask lanes);
   void wait_at_barrier(const Step& step, Group group);
@@ -70,7 +74,12 @@ class Warp {
   Observer* observer_;
   std::vector<Lanes> registers_;
   int width_ = 0;
+  /// A lane's turns of loops are its entry, plus `common_steps_` if it is one of `stepping_`.
   std::array<Count, record::warp_size> steps_{};
+  LaneMask stepping_ = 0;
+  Count common_steps_ = 0;
+  /// No entry of `steps_` is higher.
+  Count most_steps_ = 0;
   /// By falling position.
   std::vector<Group> ready_;
   std::vector<Group> at_barrier_;

@@ -1,5 +1,7 @@
 #include "app/engine/cpu/warp_recorder.hpp"
 
+#include <utility>
+
 #include "kernels/print.hpp"
 
 namespace gridscope::cpu {
@@ -22,57 +24,66 @@ std::array<std::uint32_t, axes> narrowed(const Dim3& at) {
 
 void Totals::add_to(Summary& summary) const {
   for (std::size_t i = 0; i < tallies.size(); ++i) {
-    for (const int result : {0, 1}) {
-      summary.tallies[i].evaluations[result] += tallies[i].evaluations[result];
-      summary.tallies[i].stopped[result] += tallies[i].stopped[result];
-    }
+    summary.tallies[i].add(tallies[i]);
     summary.divergent_warps[i] += divergent_warps[i];
   }
   for (std::size_t slot = 0; slot < faults.size(); ++slot) combine(summary.faults[slot], faults[slot]);
   summary.printf_calls += printf_calls;
 }
 
-WarpRecorder::WarpRecorder(const Launch& launch, Record& record, Totals& totals)
-    : launch_(launch), record_(record), totals_(totals), histories_(totals.tallies.size()) {}
+WarpRecorder::WarpRecorder(const Launch& launch, Notebook& notebook, Totals& totals)
+    : launch_(launch), notebook_(notebook), totals_(totals), histories_(totals.tallies.size()) {}
 
 void WarpRecorder::begin(const WarpPlace& place) {
   const Count in_block = Count{place.warp} * record::warp_size;
   place_ = place;
-  block_start_ = place.block * record_.detail.block_size;
+  block_start_ = place.block * notebook_.detail.block_size;
   warp_start_ = block_start_ + in_block;
   detail_ = place.detail ? *place.detail + in_block : -1;
-  flags_ = {};
+  flagged_ = {};
+  last_conditions_.clear();
   index_seen_ = {};
   faulted_.clear();
   for (History& history : histories_) {
-    history.evaluations = {};
+    history.leaders = first_lanes(place.width);
     history.results.clear();
     history.diverged = false;
   }
 }
 
+void WarpRecorder::write_flags() {
+  const std::span<record::ThreadFlags> flags(&notebook_.threads[warp_start_], place_.width);
+  const LaneMask everyone = first_lanes(place_.width);
+  unsigned common = 0;
+  unsigned uneven = 0;
+  for (std::size_t bit = 0; bit < flagged_.size(); ++bit) {
+    if (flagged_[bit] != 0) (flagged_[bit] == everyone ? common : uneven) |= 1U << bit;
+  }
+  std::ranges::fill(flags, static_cast<record::ThreadFlags>(common));
+  for_each_lane(uneven, [&](int bit) { for_each_lane(flagged_[bit], [&](int lane) { flags[lane] |= 1U << bit; }); });
+}
+
 void WarpRecorder::end() {
   for (int lane = 0; detailed() && lane < place_.width; ++lane) {
-    record::ThreadHeader& header = record_.detail.headers[detail_ + lane];
+    record::ThreadHeader& header = notebook_.detail.headers[detail_ + lane];
     header.block_idx = narrowed(place_.block_idx);
     header.thread_idx = narrowed(launch_.thread_idx(warp_start_ + lane));
   }
-  Summary& summary = record_.summary;
-  if (summary.threads.size() == 0) return;
-  std::copy_n(flags_.begin(), place_.width, &summary.threads[warp_start_]);
-  for (int lane = 0; lane < place_.width; ++lane) {
-    if (record::status_of(flags_[lane]) != record::Status::filtered) continue;
-    ++totals_.tallies[last_condition_[lane] / 2].stopped[last_condition_[lane] % 2];
+  if (notebook_.threads.size() == 0) return;
+  write_flags();
+  const LaneMask busy =
+      with(record::touched_global) | with(record::printed) | with(record::illegal_read) | with(record::illegal_write);
+  for (const auto& [site, lanes, holds] : last_conditions_) {
+    if ((lanes & ~busy) == 0) continue;
+    totals_.tallies[site].stopped[0] += std::popcount(lanes & ~busy & ~holds);
+    totals_.tallies[site].stopped[1] += std::popcount(lanes & ~busy & holds);
   }
-  for (const auto& [slot, lanes] : faulted_) {
-    for_each_lane(lanes, [&](int lane) {
-      if ((flags_[lane] & record::out_of_bounds) != 0) ++totals_.faults[slot].out_of_bounds_threads;
-    });
-  }
+  for (const auto& [slot, lanes] : faulted_)
+    totals_.faults[slot].out_of_bounds_threads += std::popcount(lanes & with(record::out_of_bounds));
   for (std::size_t i = 0; i < histories_.size(); ++i) {
     if (!histories_[i].diverged) continue;
     ++totals_.divergent_warps[i];
-    summary.divergent[place_.block * launch_.warps_per_block() + place_.warp] = true;
+    notebook_.divergent[place_.block * launch_.warps_per_block() + place_.warp] = 1;
   }
 }
 
@@ -81,14 +92,12 @@ void WarpRecorder::variable(const Instruction& probe, LaneMask active, const Lan
   for (std::size_t axis = 0; axis < launch_.index.size(); ++axis) {
     if (launch_.index[axis].variable != probe.target) continue;
     const auto extent = static_cast<std::uint64_t>(launch_.index[axis].extent);
-    for_each_lane(active & ~index_seen_[axis], [&](int lane) {
-      if (widened(values[lane], type) >= extent) flags_[lane] |= record::out_of_bounds;
-    });
+    flag(active & ~index_seen_[axis] & vectors_.reaches(values, type, extent), record::out_of_bounds);
     index_seen_[axis] |= active;
   }
   if (!detailed()) return;
   for_each_lane(active, [&](int lane) {
-    record::FirstValue& first = record_.detail.values[(detail_ + lane) * record_.detail.variables + probe.target];
+    record::FirstValue& first = notebook_.detail.values[(detail_ + lane) * notebook_.detail.variables + probe.target];
     if (first.reached == 0) first = {static_cast<std::int64_t>(widened(values[lane], type)), 1};
   });
 }
@@ -101,21 +110,40 @@ void WarpRecorder::comparison(const Instruction& probe, LaneMask active, LaneMas
   });
 }
 
+void WarpRecorder::History::add(LaneMask active, LaneMask holds) {
+  const auto count = static_cast<std::uint32_t>(results.size());
+  if ((active & ~leaders) == 0) {
+    for_each_lane(leaders & ~active, [&](int lane) { evaluations[lane] = count; });
+    leaders = active;
+    results.push_back((active & holds) != 0 ? 1 : 0);
+    diverged = (active & holds) != 0 && (active & ~holds) != 0;
+    return;
+  }
+  for_each_lane(leaders, [&](int lane) { evaluations[lane] = count; });
+  const LaneMask candidates = std::exchange(leaders, 0) | active;
+  for_each_lane(active, [&](int lane) {
+    const auto result = static_cast<std::uint8_t>(holds >> lane & 1);
+    const std::uint32_t k = evaluations[lane]++;
+    if (k == results.size()) results.push_back(result);
+    diverged = diverged || results[k] != result;
+  });
+  for_each_lane(candidates, [&](int lane) { leaders |= evaluations[lane] == results.size() ? lane_bit(lane) : 0; });
+}
+
 void WarpRecorder::condition(const Instruction& probe, LaneMask active, LaneMask holds) {
   const std::uint32_t site = probe.target;
   totals_.tallies[site].evaluations[0] += std::popcount(active & ~holds);
   totals_.tallies[site].evaluations[1] += std::popcount(active & holds);
-  History& history = histories_[site];
-  for_each_lane(active, [&](int lane) {
-    const std::uint32_t result = holds >> lane & 1;
-    flags_[lane] |= record::evaluated_condition;
-    last_condition_[lane] = site * 2 + result;
-    if (detailed()) event(lane, {0, 0, site, record::EventKind::condition, result != 0});
-    if (history.diverged) return;
-    const std::uint32_t k = history.evaluations[lane]++;
-    if (k == history.results.size()) history.results.push_back(static_cast<std::uint8_t>(result));
-    history.diverged = history.results[k] != result;
-  });
+  flag(active, record::evaluated_condition);
+  // Only a lane that may yet end as filtered needs its last condition.
+  if (const LaneMask idle = active & ~with(record::touched_global); idle != 0) {
+    for (LastCondition& last : last_conditions_) last.lanes &= ~idle;
+    std::erase_if(last_conditions_, [](const LastCondition& last) { return last.lanes == 0; });
+    last_conditions_.push_back({site, idle, holds});
+  }
+  if (History& history = histories_[site]; !history.diverged) history.add(active, holds);
+  for_each_lane(detailed() ? active : 0,
+                [&](int lane) { event(lane, {0, 0, site, record::EventKind::condition, (holds >> lane & 1) != 0}); });
 }
 
 void WarpRecorder::barrier(LaneMask lanes, int line) {
@@ -126,12 +154,12 @@ void WarpRecorder::barrier(LaneMask lanes, int line) {
 }
 
 void WarpRecorder::print(int lane, int line, std::string_view message) {
-  if ((flags_[lane] & record::printed) == 0) printf_calls_[lane] = 0;
-  flags_[lane] |= record::printed;
+  if ((with(record::printed) & lane_bit(lane)) == 0) printf_calls_[lane] = 0;
+  flag(lane_bit(lane), record::printed);
   ++totals_.printf_calls;
   const Count earlier = printf_calls_[lane]++;
   const std::uint64_t order = record::print_order(warp_start_ + lane, earlier);
-  if (record_.summary.threads.size() == 0 || earlier >= max_printed || order >= totals_.print_limit) return;
+  if (notebook_.threads.size() == 0 || earlier >= max_printed || order >= totals_.print_limit) return;
   totals_.prints.push_back({order, line, std::string(message)});
   if (std::ssize(totals_.prints) < 2 * max_printed) return;
   keep_first(totals_.prints);
@@ -139,7 +167,8 @@ void WarpRecorder::print(int lane, int line, std::string_view message) {
 }
 
 void WarpRecorder::fault(int lane, record::FaultSlot slot, int line, std::uint64_t address, record::Access access) {
-  LaneMask& faulted = faulted_[slot];
+  const auto known = std::ranges::find(faulted_, slot, [](const auto& entry) { return entry.first; });
+  LaneMask& faulted = (known != faulted_.end() ? *known : faulted_.emplace_back(slot, 0)).second;
   const bool first = (faulted >> lane & 1) == 0;
   faulted |= LaneMask{1} << lane;
   combine(totals_.faults[slot], {.threads = first ? 1U : 0U,
@@ -150,7 +179,7 @@ void WarpRecorder::fault(int lane, record::FaultSlot slot, int line, std::uint64
 }
 
 void WarpRecorder::event(int lane, const record::Event& event) {
-  Detail& detail = record_.detail;
+  Detail& detail = notebook_.detail;
   const auto position = static_cast<Count>(detail.headers[detail_ + lane].events++);
   if (position < detail.events_per_thread)
     detail.events[(detail_ + lane) * detail.events_per_thread + position] = event;

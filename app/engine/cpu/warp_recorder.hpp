@@ -4,12 +4,11 @@
 
 #include <array>
 #include <limits>
-#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
 
-#include "app/engine/cpu/lanes.hpp"
+#include "app/engine/cpu/vectors.hpp"
 #include "app/engine/engine.hpp"
 
 namespace gridscope::cpu {
@@ -29,6 +28,14 @@ struct Totals {
   std::uint64_t print_limit = std::numeric_limits<std::uint64_t>::max();
 };
 
+/// What all workers write to.
+struct Notebook {
+  Detail detail;
+  /// The flags of each thread, and 1 for each divergent warp. Both are empty in a run that keeps no summary.
+  ZeroedArray<record::ThreadFlags> threads;
+  ZeroedArray<std::uint8_t> divergent;
+};
+
 /// Where in the launch a warp is.
 struct WarpPlace {
   Count block;
@@ -44,7 +51,7 @@ struct WarpPlace {
 /// Records one warp at a time.
 class WarpRecorder {
  public:
-  WarpRecorder(const Launch& launch, Record& record, Totals& totals);
+  WarpRecorder(const Launch& launch, Notebook& notebook, Totals& totals);
 
   void begin(const WarpPlace& place);
   void end();
@@ -59,7 +66,9 @@ class WarpRecorder {
   void condition(const Instruction& probe, LaneMask active, LaneMask holds);
   void barrier(LaneMask lanes, int line);
   void print(int lane, int line, std::string_view message);
-  void flag(int lane, record::ThreadFlags flags) { flags_[lane] |= flags; }
+  void flag(LaneMask lanes, record::ThreadFlags flags) {
+    for_each_lane(flags, [&](int bit) { flagged_[bit] |= lanes; });
+  }
   void fault(int lane, record::FaultSlot slot, int line, std::uint64_t address = 0,
              record::Access access = record::Access::none);
   /// Only for a detailed warp.
@@ -68,28 +77,43 @@ class WarpRecorder {
  private:
   /// The results that the warp's threads have had for one condition.
   struct History {
+    /// Each of them has had all of `results`.
+    LaneMask leaders = all_lanes;
+    /// How many each of the others has had.
     std::array<std::uint32_t, record::warp_size> evaluations{};
     /// For each k, the k-th result of the first thread to get that far.
     std::vector<std::uint8_t> results;
     bool diverged = false;
+
+    void add(LaneMask active, LaneMask holds);
+  };
+  /// The last condition that some lanes have evaluated, and those of them for which it held.
+  struct LastCondition {
+    std::uint32_t site;
+    LaneMask lanes;
+    LaneMask holds;
   };
 
+  LaneMask with(record::ThreadFlags flag) const { return flagged_[std::countr_zero(flag)]; }
+  void write_flags();
+
   const Launch& launch_;
-  Record& record_;
+  const Vectors& vectors_ = vectors();
+  Notebook& notebook_;
   Totals& totals_;
   WarpPlace place_{};
   Count block_start_ = 0;
   Count warp_start_ = 0;
   /// The place of lane 0 in the detail, or -1.
   Count detail_ = -1;
-  std::array<record::ThreadFlags, record::warp_size> flags_{};
-  /// The condition's number, doubled, plus its result.
-  std::array<std::uint32_t, record::warp_size> last_condition_{};
+  /// For each bit of `ThreadFlags`, the lanes that have it.
+  std::array<LaneMask, 8> flagged_{};
+  std::vector<LastCondition> last_conditions_;
   std::array<LaneMask, axes> index_seen_{};
   /// Only for the lanes that have the flag `printed`.
   std::array<Count, record::warp_size> printf_calls_{};
   std::vector<History> histories_;
-  std::map<record::FaultSlot, LaneMask> faulted_;
+  std::vector<std::pair<record::FaultSlot, LaneMask>> faulted_;
 };
 
 }  // namespace gridscope::cpu

@@ -6,6 +6,7 @@
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
 #include "app/engine/gpu/device.hpp"
+#include "app/engine/memory_budget.hpp"
 #include "app/platform/shared_library.hpp"
 
 // Two levels, as cuda.h turns a name such as cuMemAlloc into that of its current version, cuMemAlloc_v2.
@@ -20,6 +21,7 @@ constexpr int oldest_capability = 75;
 constexpr std::size_t most_modules = 32;
 
 /// The driver is loaded at run time, so that the same binary starts on a machine that has none.
+/// Each thread has a stream of its own, so that none waits for another's kernel.
 class CudaDevice final : public Device {
  public:
   CudaDevice() {
@@ -42,6 +44,16 @@ class CudaDevice final : public Device {
     if (capability < oldest_capability)
       throw Error("The {} is older than Turing, the oldest that CUDA 13 runs on.", name_);
     check(GRIDSCOPE_DRIVER(cuDevicePrimaryCtxRetain)(&context_, device_), "open the GPU");
+    std::size_t bytes = 0;
+    check(GRIDSCOPE_DRIVER(cuDeviceTotalMem)(&bytes, device_), "describe the GPU");
+    memory_bytes_ = static_cast<Count>(bytes);
+    // Memory that is released stays with the process for the next launch, as getting it takes longer than most
+    // launches.
+    auto kept = static_cast<cuuint64_t>(usable_share(memory_bytes_));
+    CUmemoryPool pool = nullptr;
+    check(GRIDSCOPE_DRIVER(cuDeviceGetDefaultMemPool)(&pool, device_), "pool the GPU's memory");
+    check(GRIDSCOPE_DRIVER(cuMemPoolSetAttribute)(pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &kept),
+          "pool the GPU's memory");
   }
 
   ~CudaDevice() override {
@@ -54,36 +66,46 @@ class CudaDevice final : public Device {
 
   std::string name() const override { return name_; }
 
+  Count memory_bytes() const override { return memory_bytes_; }
+  Count resident_threads() const override {
+    return attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) * max_block_size;
+  }
+
   DeviceAddress allocate(Count bytes) override {
-    check(make_current_(context_), "use the GPU");
     CUdeviceptr memory = 0;
-    check(GRIDSCOPE_DRIVER(cuMemAlloc)(&memory, bytes), "allocate " + counted(bytes, "byte"));
-    const CUresult cleared = GRIDSCOPE_DRIVER(cuMemsetD8)(memory, 0, bytes);
-    if (cleared != CUDA_SUCCESS) release(memory);
-    check(cleared, "clear memory");
+    check(GRIDSCOPE_DRIVER(cuMemAllocAsync)(&memory, bytes, stream()), "allocate " + bytes_text(bytes));
     return memory;
   }
 
-  void release(DeviceAddress memory) noexcept override { free_(memory); }
+  void release(DeviceAddress memory) noexcept override {
+    make_current_(context_);
+    free_(memory, CU_STREAM_PER_THREAD);
+  }
+
+  void clear(DeviceAddress memory, Count bytes) override {
+    check(GRIDSCOPE_DRIVER(cuMemsetD8Async)(memory, 0, bytes, stream()), "clear memory");
+  }
 
   void upload(DeviceAddress to, std::span<const std::byte> from) override {
-    if (!from.empty()) check(GRIDSCOPE_DRIVER(cuMemcpyHtoD)(to, from.data(), from.size()), "copy to the GPU");
+    if (from.empty()) return;
+    finish(GRIDSCOPE_DRIVER(cuMemcpyHtoDAsync)(to, from.data(), from.size(), stream()), "copy to the GPU");
   }
 
   void download(std::span<std::byte> to, DeviceAddress from) override {
-    if (!to.empty()) check(GRIDSCOPE_DRIVER(cuMemcpyDtoH)(to.data(), from, to.size()), "copy from the GPU");
+    if (to.empty()) return;
+    finish(GRIDSCOPE_DRIVER(cuMemcpyDtoHAsync)(to.data(), from, to.size(), stream()), "copy from the GPU");
   }
 
   void launch(const KernelCall& call) override {
+    CUstream own = stream();
     CUfunction function = nullptr;
     check(GRIDSCOPE_DRIVER(cuModuleGetFunction)(&function, module_of(call.ptx), call.kernel), "find the kernel");
     std::size_t size = call.arguments.size();
     std::array<void*, 5> extra = {CU_LAUNCH_PARAM_BUFFER_POINTER, const_cast<std::byte*>(call.arguments.data()),
                                   CU_LAUNCH_PARAM_BUFFER_SIZE, &size, CU_LAUNCH_PARAM_END};
-    check(GRIDSCOPE_DRIVER(cuLaunchKernel)(function, call.grid.x, call.grid.y, call.grid.z, call.block.x, call.block.y,
-                                           call.block.z, call.shared_bytes, nullptr, nullptr, extra.data()),
-          "launch the kernel");
-    check(GRIDSCOPE_DRIVER(cuStreamSynchronize)(nullptr), "run the kernel");
+    finish(GRIDSCOPE_DRIVER(cuLaunchKernel)(function, call.grid.x, call.grid.y, call.grid.z, call.block.x, call.block.y,
+                                            call.block.z, call.shared_bytes, own, nullptr, extra.data()),
+           "run the kernel");
   }
 
  private:
@@ -101,6 +123,18 @@ class CudaDevice final : public Device {
     GRIDSCOPE_DRIVER(cuGetErrorString)(result, &reason);
     throw Error("The NVIDIA driver could not {}: {}.{}{}", action, reason == nullptr ? "unknown error" : reason,
                 log.empty() ? "" : " ", log);
+  }
+
+  /// Also makes the GPU current for this thread.
+  CUstream stream() const {
+    check(make_current_(context_), "use the GPU");
+    return CU_STREAM_PER_THREAD;
+  }
+
+  /// Waits for what has been started.
+  void finish(CUresult started, std::string_view action) const {
+    check(started, action);
+    check(GRIDSCOPE_DRIVER(cuStreamSynchronize)(CU_STREAM_PER_THREAD), action);
   }
 
   int attribute(CUdevice_attribute which) const {
@@ -132,12 +166,13 @@ class CudaDevice final : public Device {
   SharedLibrary driver_ = SharedLibrary::cuda_driver();
   // Looked up early, as clean-up may not throw.
   decltype(&cuCtxSetCurrent) make_current_ = GRIDSCOPE_DRIVER(cuCtxSetCurrent);
-  decltype(&cuMemFree) free_ = GRIDSCOPE_DRIVER(cuMemFree);
+  decltype(&cuMemFreeAsync) free_ = GRIDSCOPE_DRIVER(cuMemFreeAsync);
   decltype(&cuModuleUnload) unload_ = GRIDSCOPE_DRIVER(cuModuleUnload);
   decltype(&cuDevicePrimaryCtxRelease) release_context_ = GRIDSCOPE_DRIVER(cuDevicePrimaryCtxRelease);
   CUdevice device_ = 0;
   CUcontext context_ = nullptr;
   std::string name_;
+  Count memory_bytes_ = 0;
   std::map<std::string, CUmodule> modules_;
 };
 

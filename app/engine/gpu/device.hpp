@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "app/base/dim3.hpp"
 #include "kernels/recording.hpp"
@@ -21,16 +24,28 @@ struct KernelCall {
   std::span<const std::byte> arguments;
 };
 
+/// A kernel's arguments, each of which must be a multiple of eight bytes long.
+template <class... T>
+std::vector<std::byte> arguments_of(const T&... values) {
+  std::vector<std::byte> bytes;
+  (std::ranges::copy(std::as_bytes(std::span(&values, 1)), std::back_inserter(bytes)), ...);
+  return bytes;
+}
+
 /// The little that the GPU engine asks of a GPU. Tests put the CPU engine behind it, so that the recorder runs where
-/// there is none.
+/// there is none. One thread at a time launches; others may copy and release meanwhile, and do not wait for it.
 class Device {
  public:
   virtual ~Device() = default;
   virtual std::string name() const = 0;
+  virtual Count memory_bytes() const = 0;
+  /// About how many threads it runs at once.
+  virtual Count resident_threads() const = 0;
 
-  /// Zeroed, and at least one byte.
+  /// At least one byte, with any contents.
   virtual DeviceAddress allocate(Count bytes) = 0;
   virtual void release(DeviceAddress memory) noexcept = 0;
+  virtual void clear(DeviceAddress memory, Count bytes) = 0;
   virtual void upload(DeviceAddress to, std::span<const std::byte> from) = 0;
   virtual void download(std::span<std::byte> to, DeviceAddress from) = 0;
   /// Returns when the kernel has ended.
@@ -43,16 +58,24 @@ std::unique_ptr<Device> open_cuda_device();
 /// Device memory that is released when this goes.
 class Buffer {
  public:
-  Buffer(Device& device, Count bytes) : device_(device), address_(device.allocate(bytes > 0 ? bytes : 1)) {}
-  ~Buffer() { device_.release(address_); }
-  Buffer(const Buffer&) = delete;
-  Buffer& operator=(const Buffer&) = delete;
+  enum class Start : std::uint8_t { zeroed, unset };
 
-  DeviceAddress address() const { return address_; }
+  Buffer(Device& device, Count bytes, Start start = Start::zeroed)
+      : memory_(&device, Release{device.allocate(std::max<Count>(bytes, 1))}) {
+    if (start == Start::zeroed && bytes > 0) device.clear(address(), bytes);
+  }
+  Buffer(Device& device, std::span<const std::byte> contents) : Buffer(device, std::ssize(contents), Start::unset) {
+    device.upload(address(), contents);
+  }
+
+  DeviceAddress address() const { return memory_.get_deleter().address; }
 
  private:
-  Device& device_;
-  DeviceAddress address_;
+  struct Release {
+    DeviceAddress address;
+    void operator()(Device* device) const { device->release(address); }
+  };
+  std::unique_ptr<Device, Release> memory_;
 };
 
 }  // namespace gridscope::gpu

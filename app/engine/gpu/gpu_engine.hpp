@@ -4,21 +4,26 @@
 #include <string>
 
 #include "app/engine/engine.hpp"
-#include "app/engine/gpu/device.hpp"
+#include "app/engine/gpu/array_store.hpp"
+#include "app/engine/gpu/recorder_text.hpp"
 
 namespace gridscope {
 
-/// Runs the kernel on a device with the recorder woven in, and copies the record back.
+/// Runs the kernel on a device with the recorder woven in, and fetches the record packed.
 class GpuEngine final : public Engine {
  public:
-  explicit GpuEngine(std::unique_ptr<gpu::Device> device);
+  explicit GpuEngine(std::shared_ptr<gpu::Device> device);
+  GpuEngine(const GpuEngine&) = delete;
+  GpuEngine& operator=(const GpuEngine&) = delete;
 
   std::string device_name() const { return device_->name(); }
   Record run(const Program& program, const Launch& launch, const RunRequest& request) override;
 
  private:
-  std::unique_ptr<gpu::Device> device_;
-  std::string recorder_;
+  std::shared_ptr<gpu::Device> device_;
+  gpu::Packer packer_;
+  gpu::ArrayStore store_;
+  gpu::RecorderText recorder_;
 };
 
 }  // namespace gridscope

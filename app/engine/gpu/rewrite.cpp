@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <set>
 
 #include "kernels/recording.hpp"
@@ -13,11 +14,15 @@ namespace gridscope::gpu {
 namespace {
 
 using record::EventKind;
+using record::SliceArguments;
 using record::Wait;
 
 constexpr NumberType predicate_type{NumberType::Kind::predicate, 1};
 constexpr NumberType mask_type{NumberType::Kind::untyped, 32};
 constexpr NumberType address_type{NumberType::Kind::untyped, 64};
+
+/// With more accesses and conditions than this, pasting the recorder in costs more in loading than it saves.
+constexpr std::size_t most_pasted_sites = 48;
 
 bool joins_lanes(const Instruction& instruction) {
   return instruction.role == Role::collective || instruction.role == Role::active_mask;
@@ -33,24 +38,39 @@ record::ShuffleMode mode_of(const Instruction& shuffle) {
 }
 
 /// Scratch: %a, %b, %c and %result hold 64 bits, %value16 and %value32 fewer, and %go is a predicate.
+/// The others are what kernels/recorder.cu calls them; %grid0 to %grid2 and %block0 to %block2 stand for gridDim and
+/// blockIdx.
 constexpr std::string_view prologue = R"(
 .extern .shared .align 16 .b8 gridscope_shared[];
-.visible .entry {kernel}(.param .u64 recording, .param .align 8 .b8 arguments[{argument_bytes}])
+.visible .entry {kernel}(.param .align 8 .b8 slice[{slice_bytes}], .param .align 8 .b8 arguments[{argument_bytes}])
 .maxntid 1024, 1, 1
 {{
 .local .align 8 .b8 notes[{notes_bytes}];
 .local .align 16 .b8 frame[{frame_bytes}];
-.reg .b64 %notes, %a, %b, %c, %result, %value64;
-.reg .b32 %value32;
+.reg .b64 %notes, %recording, %state, %thread, %detail, %place, %frame, %shared, %steps;
+.reg .b64 %a, %b, %c, %result, %value64;
+.reg .b32 %value32, %grid<3>, %block<3>;
 .reg .b16 %value16;
 .reg .pred %go;
+mov.u64 %notes, notes;
+cvta.local.u64 %notes, %notes;
+mov.u64 %frame, frame;
+cvta.local.u64 %frame, %frame;
+mov.u64 %shared, gridscope_shared;
+cvta.shared.u64 %shared, %shared;
+mov.b64 %state, 0;
+mov.b64 %steps, 0;
 )";
 
 class Rewriter {
  public:
-  explicit Rewriter(const Program& program)
+  Rewriter(const Program& program, std::span<const IndexAxis> index, bool detailed, const RecorderText& recorder)
       : program_(program),
+        recorder_(recorder),
+        index_(index),
+        detailed_(detailed),
         code_(program.code),
+        pastes_(!detailed && code_.accesses.size() + program.conditions.size() <= most_pasted_sites),
         lanes_meet_(std::ranges::any_of(code_.instructions, joins_lanes)),
         barriers_count_(std::ranges::any_of(code_.instructions, counts_threads)) {}
 
@@ -71,8 +91,11 @@ class Rewriter {
     }
     line("$end:");
     meet(Wait::leaving, 0);
-    call("end", {});
-    line("$leave:\nret;\n}}");
+    for (std::size_t i = 0; i < program_.conditions.size(); ++i)
+      call("last_outcomes", {"%recording", number(i), "%outcomes" + number(i)});
+    if (detailed_) call("header", {"%notes", "%place"});
+    call("end", {"%recording", "%state", "%thread", "%notes"});
+    line("ret;\n}}");
     return std::move(text_);
   }
 
@@ -88,29 +111,48 @@ class Rewriter {
     return std::to_string(static_cast<std::uint64_t>(value));
   }
 
-  /// Calls `gridscope_<function>` with the thread's notes and these 64-bit operands.
-  void call(std::string_view function, std::vector<std::string> operands, bool has_result = false) {
+  /// Calls `gridscope_<function>` with these 64-bit operands, and puts the words of its answer into `results`. If the
+  /// last is %result, %go says whether that is not 0. `common` is for what every thread calls.
+  void call(std::string_view function, const std::vector<std::string>& operands,
+            const std::vector<std::string>& results = {}, bool common = true) {
+    text_ += common && pastes_ ? recorder_.pasted(function, operands, results, ++pasted_)
+                               : RecorderText::call(function, operands, results);
+    if (!results.empty() && results.back() == "%result") line("setp.ne.b64 %go, %result, 0;");
+  }
+
+  bool notes_always_open() const { return detailed_ || lanes_meet_; }
+
+  void open_notes() {
+    call("open", {"%notes", "%recording", "%state", "%thread", "%frame", "%shared", detailed_ ? "%detail" : "0"},
+         {"%state"}, false);
+  }
+
+  /// For a function that takes the thread's notes first.
+  void note(std::string_view function, std::vector<std::string> operands,
+            const std::vector<std::string>& results = {}) {
+    if (!notes_always_open()) open_notes();
     operands.insert(operands.begin(), "%notes");
-    std::vector<std::string> names;
-    line("{{");
-    for (const std::string& operand : operands) {
-      names.push_back(fmt::format("p{}", names.size()));
-      line(".param .b64 {0};\nst.param.b64 [{0}], {1};", names.back(), operand);
-    }
-    if (has_result) line(".param .b64 answer;");
-    line("call {}gridscope_{}, ({});", has_result ? "(answer), " : "", function, fmt::join(names, ", "));
-    if (has_result) line("ld.param.b64 %result, [answer];\nsetp.ne.b64 %go, %result, 0;");
-    line("}}");
+    call(function, operands, results, false);
+  }
+
+  void event(EventKind kind, std::string site, std::string a, std::string b, std::string outcome) {
+    if (detailed_) note("event", {number(kind), std::move(site), std::move(a), std::move(b), std::move(outcome)});
+  }
+
+  /// Loads a field of the slice's arguments into `into`, and returns that.
+  std::string of_slice(const char* into, std::size_t offset, int axis = 0) {
+    line("ld.param.u64 {}, [slice+{}];", into, offset + axis * sizeof(Count));
+    return into;
   }
 
   /// Leaves the lanes that go on together in %result.
   void meet(Wait wait, std::uint32_t position, const std::string& request = "0") {
-    if (lanes_meet_) call("meet", {number(wait), number(position), request}, true);
+    if (lanes_meet_) note("meet", {number(wait), number(position), request}, {"%result"});
   }
 
   void begin() {
     const auto frame = std::ranges::find(code_.symbols, record::frame_region, &Symbol::region);
-    text_ = fmt::format(prologue, fmt::arg("kernel", rewritten_kernel),
+    text_ = fmt::format(prologue, fmt::arg("kernel", rewritten_kernel), fmt::arg("slice_bytes", sizeof(SliceArguments)),
                         fmt::arg("argument_bytes", std::max<Count>(code_.argument_bytes, 1)),
                         fmt::arg("notes_bytes", sizeof(record::ThreadNotes)),
                         fmt::arg("frame_bytes", frame == code_.symbols.end() ? 1 : frame->bytes));
@@ -119,18 +161,29 @@ class Rewriter {
       line(".reg .{} %r{};", bits == 1 ? "pred" : fmt::format("b{}", bits), i);
     }
     for (std::size_t i = 0; i < program_.conditions.size(); ++i)
-      line(".reg .b64 %earlier{0};\nmov.b64 %earlier{0}, 0;", i);
-    line("mov.u64 %notes, notes;\ncvta.local.u64 %notes, %notes;");
-    line("ld.param.u64 %a, [recording];");
-    line("mov.u64 %b, frame;\ncvta.local.u64 %b, %b;");
-    line("mov.u64 %c, gridscope_shared;\ncvta.shared.u64 %c, %c;");
-    call("begin", {"%a", "%b", "%c"}, true);
-    line("@!%go bra $leave;");
+      line(".reg .b64 %outcomes{0};\nmov.b64 %outcomes{0}, 0;", i);
+    of_slice("%recording", offsetof(SliceArguments, recording));
+    call("number", {"0", of_slice("%a", offsetof(SliceArguments, first_block))}, {"%thread"});
+    call("number", {of_slice("%a", offsetof(SliceArguments, first_detail)), "0"}, {"%detail"});
+    constexpr std::size_t first = offsetof(SliceArguments, first_block_idx);
+    constexpr std::size_t grid = offsetof(SliceArguments, grid);
+    call("place",
+         {of_slice("%a", first, 0), of_slice("%b", first, 1), of_slice("%c", first, 2), of_slice("%result", grid, 0),
+          of_slice("%value64", grid, 1)},
+         {"%place"});
+    line("mov.b64 {{%block0, %value32}}, %place;\nand.b32 %block1, %value32, 0xffff;\nshr.u32 %block2, %value32, 16;");
+    for (int axis = 0; axis < axes; ++axis) line("cvt.u32.u64 %grid{}, {};", axis, of_slice("%a", grid, axis));
+    if (notes_always_open()) open_notes();
   }
 
   static std::string text_of(const Operand& operand, NumberType type) {
     if (operand.kind == Operand::Kind::none) return "_";
-    if (operand.kind == Operand::Kind::special) return std::string(special_registers[operand.value]);
+    if (operand.kind == Operand::Kind::special) {
+      const std::uint64_t axis = operand.value % axes;
+      if (operand.value - axis == block_idx_register) return fmt::format("%block{}", axis);
+      if (operand.value - axis == grid_dim_register) return fmt::format("%grid{}", axis);
+      return std::string(special_registers[operand.value]);
+    }
     if (operand.kind == Operand::Kind::reg) return fmt::format("{}%r{}", operand.negated ? "!" : "", operand.value);
     if (!type.is_floating()) return fmt::format("0x{:x}", operand.value);
     return type.bits == 32 ? fmt::format("0f{:08X}", widened(operand.value, type))
@@ -155,16 +208,12 @@ class Rewriter {
     const std::string site = number(instruction.target);
     switch (instruction.role) {
       case Role::compute: return compute(instruction, position);
-      case Role::access: return access(instruction);
+      case Role::access: return access(instruction, position);
       case Role::argument:
         return line("ld.param.{} %r{}, [arguments+{}];", name_of(instruction.type), operands[0].value,
                     instruction.offset);
       case Role::branch:
-        if (instruction.target <= position) {
-          call("step", {number(instruction.line)}, true);
-          line("@!%go bra $end;");
-          if (lanes_meet_) call("turn", {number(position), number(instruction.turns_before_yield())});
-        }
+        if (instruction.target <= position) turn(instruction, position);
         return line("bra $at{};", instruction.target);
       case Role::barrier: return barrier(instruction);
       case Role::collective: return collective(instruction, position);
@@ -172,21 +221,43 @@ class Rewriter {
         meet(Wait::in_order, position);
         return line("cvt.u32.u64 %r{}, %result;", operands[0].value);
       case Role::print:
-        call("print",
-             {text_of(operands[1], address_type), text_of(operands[2], address_type), number(instruction.line)}, true);
+        note("print",
+             {text_of(operands[1], address_type), text_of(operands[2], address_type), number(instruction.line)},
+             {"%result"});
         return line("cvt.u32.u64 %r{}, %result;", operands[0].value);
       case Role::hint: return;
       case Role::fence: return line("{};", instruction.mnemonic());
-      case Role::trap: call("fault", {site, number(instruction.line)}); [[fallthrough]];
+      case Role::trap: note("fault", {site, number(instruction.line)}); [[fallthrough]];
       case Role::exit: return line("bra $end;");
-      case Role::probe_variable: return call("variable", {site, widen("%a", operands[0], instruction.type)});
+      case Role::probe_variable: return variable(instruction);
       case Role::probe_comparison:
-        return call("event", {number(EventKind::comparison), site, widen("%a", operands[1], instruction.type),
-                              widen("%b", operands[2], instruction.type), widen("%c", operands[0], predicate_type)});
-      case Role::probe_condition:
-        call("condition", {site, widen("%a", operands[0], predicate_type), "%earlier" + site});
-        return line("add.u64 %earlier{0}, %earlier{0}, 1;", site);
+        return event(EventKind::comparison, site, widen("%a", operands[1], instruction.type),
+                     widen("%b", operands[2], instruction.type), widen("%c", operands[0], predicate_type));
+      case Role::probe_condition: {
+        const std::string result = widen("%a", operands[0], predicate_type);
+        call("condition", {"%recording", "%state", site, result, "%outcomes" + site}, {"%state", "%outcomes" + site});
+        return event(EventKind::condition, site, "0", "0", result);
+      }
     }
+  }
+
+  void variable(const Instruction& probe) {
+    const std::string value = widen("%a", probe.operands[0], probe.type);
+    for (std::size_t axis = 0; axis < index_.size(); ++axis) {
+      if (index_[axis].variable == probe.target)
+        call("index", {"%recording", "%state", number(axis), value}, {"%state"});
+    }
+    if (detailed_) note("variable", {number(probe.target), value});
+  }
+
+  /// Comes ahead of a branch that closes a loop.
+  void turn(const Instruction& branch, std::uint32_t position) {
+    line("add.u64 %steps, %steps, 1;");
+    call("step", {"%recording", "%steps"}, {"%result"});
+    line("@%go bra $turn{};", position);
+    note("fault", {number(record::step_limit), number(branch.line)});
+    line("bra $end;\n$turn{}:", position);
+    if (lanes_meet_) note("turn", {number(position), number(branch.turns_before_yield())});
   }
 
   /// Not `bar.sync`, which needs a warp's threads to arrive together: the recorder's branches part them.
@@ -200,7 +271,7 @@ class Rewriter {
     } else {
       line("barrier.sync 0;");
     }
-    call("event", {number(EventKind::barrier), number(instruction.line), "0", "0", "1"});
+    event(EventKind::barrier, number(instruction.line), "0", "0", "1");
   }
 
   /// The instruction itself gets, in place of the kernel's mask, the lanes that are known to come.
@@ -214,7 +285,7 @@ class Rewriter {
       call("has_source",
            {"%result", number(mode_of(instruction)), widen("%b", operands[4], mask_type),
             widen("%c", operands[5], mask_type)},
-           true);
+           {"%result"});
     }
     std::string text;
     if (instruction.opcode != "bar") {
@@ -234,20 +305,25 @@ class Rewriter {
     const int bits = instruction.type.bits;
     if (instruction.divides_integers()) {
       line("setp.ne.b{} %go, {}, 0;\n@%go bra $divide{};", bits, operands[2], position);
-      call("fault", {number(record::division_by_zero), number(instruction.line)});
+      note("fault", {number(record::division_by_zero), number(instruction.line)});
       line("mov.b{} {}, -1;\n$divide{}:", bits, operands[0], position);
       text_ += "@%go ";
     }
     line("{} {};", instruction.mnemonic(), fmt::join(operands, ", "));
   }
 
-  void access(const Instruction& instruction) {
+  void access(const Instruction& instruction, std::uint32_t position) {
     const NumberType type = instruction.type;
     const std::vector<Operand>& operands = instruction.operands;
     const record::Access kind = code_.accesses[instruction.target].access;
     line("add.s64 %a, {}, {};", text_of(operands[1], address_type), instruction.offset);
-    call("access", {"%a", number(type.bytes()), number(instruction.alignment), number(kind), number(instruction.line)},
-         true);
+    const std::string bytes = number(type.bytes());
+    const std::string alignment = number(instruction.alignment);
+    call("access", {"%recording", "%state", "%thread", "%frame", "%shared", "%a", bytes, alignment, number(kind)},
+         {"%state", "%result"});
+    line("@%go bra $allowed{};", position);
+    note("block", {"%a", bytes, alignment, number(kind), number(instruction.line)});
+    line("$allowed{}:", position);
 
     std::string value;
     if (kind == record::Access::write) {
@@ -262,12 +338,16 @@ class Rewriter {
       if (kept) line("mov.b{0} %r{1}, %value{0};", bits, operands[0].value);
       value = widen("%b", fmt::format("%value{}", bits), type);
     }
-    if (instruction.hidden) return;
-    call("event", {number(EventKind::access), number(instruction.target), "%a", value, "%result"});
+    if (!instruction.hidden) event(EventKind::access, number(instruction.target), "%a", value, "%result");
   }
 
   const Program& program_;
+  const RecorderText& recorder_;
+  std::span<const IndexAxis> index_;
+  bool detailed_;
   const Code& code_;
+  bool pastes_;
+  int pasted_ = 0;
   bool lanes_meet_;
   bool barriers_count_;
   std::string text_;
@@ -275,8 +355,9 @@ class Rewriter {
 
 }  // namespace
 
-std::string rewrite(const Program& program, std::string_view recorder) {
-  return std::string(recorder) + Rewriter(program).run();
+std::string rewrite(const Program& program, std::span<const IndexAxis> index, bool detailed,
+                    const RecorderText& recorder) {
+  return recorder.module() + Rewriter(program, index, detailed, recorder).run();
 }
 
 }  // namespace gridscope::gpu

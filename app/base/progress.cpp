@@ -1,0 +1,51 @@
+#include "app/base/progress.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace gridscope {
+namespace {
+
+constexpr std::chrono::milliseconds unnoticed{300};
+
+}  // namespace
+
+std::string Advance::text() const {
+  const std::string percent = fmt::format("{}: {:.0f}%", task, std::floor(share * 100));
+  if (share <= 0 || share >= 1) return percent;
+  const double left = spent.count() * (1 - share) / share;
+  if (left < 90) return fmt::format("{}, about {:.0f} s left", percent, std::ceil(left));
+  if (left < 90 * 60) return fmt::format("{}, about {:.0f} min left", percent, left / 60);
+  return fmt::format("{}, about {:.0f} h left", percent, left / 3600);
+}
+
+Progress::Task::Task(Progress* progress, std::string name, Count total) : progress_(progress) {
+  if (progress_ == nullptr) return;
+  const std::scoped_lock lock(progress_->mutex_);
+  progress_->task_ = std::move(name);
+  progress_->total_ = total;
+  progress_->done_ = 0;
+  progress_->started_ = std::chrono::steady_clock::now();
+}
+
+Progress::Task::~Task() {
+  if (progress_ == nullptr) return;
+  const std::scoped_lock lock(progress_->mutex_);
+  progress_->total_ = 0;
+}
+
+void Progress::Task::add(Count done) const {
+  if (progress_ == nullptr) return;
+  const std::scoped_lock lock(progress_->mutex_);
+  progress_->done_ += done;
+}
+
+std::optional<Advance> Progress::advance() const {
+  const std::scoped_lock lock(mutex_);
+  const auto spent = std::chrono::steady_clock::now() - started_;
+  if (total_ == 0 || spent < unnoticed) return std::nullopt;
+  return Advance{task_, static_cast<double>(done_) / static_cast<double>(total_), spent};
+}
+
+}  // namespace gridscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <thread>
+
+#include "app/base/progress.hpp"
+
+namespace gridscope {
+
+/// While it lives, a long task shows on one line of stderr, if that is a terminal. The line is wiped afterwards.
+class ProgressLine {
+ public:
+  explicit ProgressLine(const Progress& progress);
+
+ private:
+  std::jthread thread_;
+};
+
+}  // namespace gridscope

@@ -1,0 +1,107 @@
+#include "app/engine/cpu/fold_moves.hpp"
+
+#include <map>
+#include <span>
+
+namespace gridscope::cpu {
+namespace {
+
+using Kind = Operand::Kind;
+
+/// How many of its first operands an instruction writes.
+std::size_t results_of(const Instruction& instruction) {
+  switch (instruction.role) {
+    case Role::collective: return 2;
+    case Role::barrier: return instruction.operands.empty() ? 0 : 1;
+    case Role::compute:
+    case Role::argument:
+    case Role::access:
+    case Role::active_mask:
+    case Role::print: return 1;
+    default: return 0;
+  }
+}
+
+void for_each_source(Instruction& instruction, const auto& visit) {
+  for (Operand& operand : std::span(instruction.operands).subspan(results_of(instruction))) {
+    if (operand.kind == Kind::reg) visit(operand);
+  }
+  if (instruction.guard.kind == Kind::reg) visit(instruction.guard);
+}
+
+void for_each_result(const Instruction& instruction, const auto& visit) {
+  for (const Operand& operand : std::span(instruction.operands).first(results_of(instruction))) {
+    if (operand.kind == Kind::reg) visit(operand.value);
+  }
+}
+
+bool is_plain_move(const Instruction& instruction) {
+  if (instruction.role != Role::compute || instruction.opcode != "mov") return false;
+  const Operand& source = instruction.operands[1];
+  const bool ticks = source.kind == Kind::special && source.value >= first_clock_register;
+  return instruction.guard.kind == Kind::none && instruction.operands[0].kind == Kind::reg && !source.negated && !ticks;
+}
+
+void replace(Operand& operand, const Operand& original) { operand = {original.kind, original.value, operand.negated}; }
+
+/// A register whose only value is a constant, or a thread's place, is that everywhere.
+void fold_constants(std::vector<Instruction>& instructions, std::size_t registers) {
+  std::vector<int> writes(registers);
+  for (const Instruction& instruction : instructions) for_each_result(instruction, [&](auto reg) { ++writes[reg]; });
+  std::vector<Operand> constants(registers);
+  for (Instruction& instruction : instructions) {
+    for_each_source(instruction, [&](Operand& source) {
+      if (constants[source.value].kind != Kind::none) replace(source, constants[source.value]);
+    });
+    if (!is_plain_move(instruction) || instruction.operands[1].kind == Kind::reg) continue;
+    if (const auto reg = instruction.operands[0].value; writes[reg] == 1) constants[reg] = instruction.operands[1];
+  }
+}
+
+/// Between two places that a branch goes to, a copy holds until it or its original is written.
+void fold_copies(std::vector<Instruction>& instructions, std::size_t registers) {
+  std::vector<bool> entered(instructions.size() + 1);
+  for (const Instruction& instruction : instructions) {
+    if (instruction.role == Role::branch) entered[instruction.target] = true;
+  }
+  struct Copy {
+    Operand original;
+    std::size_t made_at;
+  };
+  std::map<std::uint64_t, Copy> copies;
+  std::vector<std::size_t> written_at(registers);
+  for (std::size_t i = 0; i < instructions.size(); ++i) {
+    Instruction& instruction = instructions[i];
+    if (entered[i]) copies.clear();
+    for_each_source(instruction, [&](Operand& source) {
+      const auto copy = copies.find(source.value);
+      if (copy == copies.end()) return;
+      const auto& [original, made_at] = copy->second;
+      if (original.kind != Kind::reg || written_at[original.value] < made_at) replace(source, original);
+    });
+    for_each_result(instruction, [&](auto reg) {
+      copies.erase(reg);
+      written_at[reg] = i;
+    });
+    if (is_plain_move(instruction)) copies[instruction.operands[0].value] = {instruction.operands[1], i};
+  }
+}
+
+void drop_unread_moves(std::vector<Instruction>& instructions, std::size_t registers) {
+  std::vector<int> reads(registers);
+  for (Instruction& instruction : instructions)
+    for_each_source(instruction, [&](const Operand& source) { ++reads[source.value]; });
+  for (Instruction& instruction : instructions) {
+    if (is_plain_move(instruction) && reads[instruction.operands[0].value] == 0) instruction = {.role = Role::hint};
+  }
+}
+
+}  // namespace
+
+void fold_moves(std::vector<Instruction>& instructions, std::size_t registers) {
+  fold_constants(instructions, registers);
+  fold_copies(instructions, registers);
+  drop_unread_moves(instructions, registers);
+}
+
+}  // namespace gridscope::cpu

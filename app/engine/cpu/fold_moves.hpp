@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "app/compile/code.hpp"
+
+namespace gridscope::cpu {
+
+/// Debug PTX copies nearly every value before it uses it. This has instructions read the original where that is sure to
+/// be the same, and turns the moves that nothing then reads into hints.
+void fold_moves(std::vector<Instruction>& instructions, std::size_t registers);
+
+}  // namespace gridscope::cpu

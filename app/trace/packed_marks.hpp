@@ -1,0 +1,145 @@
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <vector>
+
+#include "app/base/dim3.hpp"
+#include "kernels/record.hpp"
+
+namespace gridscope {
+
+/// Neighbouring places whose marks are of one kind, and whose owner stays the same or rises by one from each to the
+/// next.
+struct MarkRun {
+  Count begin;
+  Count end;
+  record::Mark first;
+  bool rises;
+};
+
+/// A mark for each of a row of places, without loss, as runs. Pages that are alike but for their first owner share
+/// their runs, so a regular launch of any size takes 16 bytes for each `record::page_size` places, and none takes more
+/// than 8 for a place. Thread flags are kept in it as marks with no owner.
+class PackedMarks {
+  /// Its owner is counted from the page's `base`.
+  struct Run {
+    std::uint64_t begin : record::page_shift;
+    std::uint64_t access : 2;
+    std::uint64_t flags : 7;
+    std::uint64_t rises : 1;
+    std::int64_t owner : 54 - record::page_shift;
+
+    record::Mark kind() const { return record::Mark{access} << record::access_shift | flags; }
+    bool operator==(const Run&) const = default;
+  };
+
+ public:
+  /// Takes a page's marks from first to last. Places that it is not told of are 0.
+  class PageWriter {
+   public:
+    void add(record::Mark first, Count places = 1, bool rises = false);
+    void add_flags(std::span<const std::uint8_t> flags);
+    Count bytes() const { return std::ssize(runs_) * Count{sizeof(Run)}; }
+
+   private:
+    friend PackedMarks;
+    std::vector<Run> runs_;
+    std::optional<Count> base_;
+    Count filled_ = 0;
+    record::Mark last_ = 0;
+  };
+  /// Writes the page with this position in the list that is being described.
+  using Describe = std::function<void(Count, PageWriter&)>;
+
+  PackedMarks() = default;
+  /// All zeros.
+  explicit PackedMarks(Count size) : size_(size), pages_(ceil_div(size, record::page_size)) {}
+  PackedMarks(PackedMarks&&) = default;
+  PackedMarks& operator=(PackedMarks&&) = default;
+
+  /// Sets these pages, on all cores.
+  void describe(std::span<const Count> pages, const Describe& describe_page, const std::stop_token& stop);
+  /// Makes a page the same as one that is set, but with each owner higher by `shift`.
+  void repeat(Count page, Count like, Count shift) { pages_[page] = {pages_[like].base + shift, pages_[like].pattern}; }
+  /// Must follow the last change.
+  void finish();
+
+  Count size() const { return size_; }
+  /// All the memory that it holds.
+  Count bytes() const;
+  /// 0 outside the row.
+  record::Mark operator[](Count place) const;
+
+  /// Calls `visit(MarkRun)`, in order, to cover those of `places` that are in the row.
+  void for_each_run(Bin places, const auto& visit) const {
+    places.end = std::min(places.end, size_);
+    while (places.begin < places.end) {
+      const Page& page = pages_[places.begin >> record::page_shift];
+      const Count start = places.begin & -record::page_size;
+      const Count stop = std::min(places.end, start + record::page_size);
+      const std::span<const Run> runs = page.pattern->runs;
+      for (std::size_t i = page.pattern->run_at(places.begin - start); places.begin < stop; ++i) {
+        const Count end = i + 1 < runs.size() ? std::min<Count>(start + runs[i + 1].begin, stop) : stop;
+        visit(MarkRun{places.begin, end, page.mark_of(runs[i], places.begin - start), runs[i].rises != 0});
+        places.begin = end;
+      }
+    }
+  }
+
+  /// The same for `visit(kind, Bin)`, where a kind is a mark without its owner. It takes no longer for many pages of
+  /// one kind than for one.
+  void for_each_kind(Bin places, const auto& visit) const {
+    places.end = std::min(places.end, size_);
+    while (places.begin < places.end) {
+      const Bin stretch{places.begin, std::min(places.end, stretch_end(places.begin))};
+      if (const std::optional<record::Mark>& kind = pages_[places.begin >> record::page_shift].pattern->only_kind) {
+        visit(*kind, stretch);
+      } else {
+        for_each_run(stretch, [&](const MarkRun& run) { visit(record::kind_of(run.first), Bin{run.begin, run.end}); });
+      }
+      places.begin = stretch.end;
+    }
+  }
+
+  /// The kind at a place in the row, and a later place up to which it stays.
+  std::pair<record::Mark, Count> kind_from(Count place) const;
+  /// The first of `places` in the row whose kind passes the test.
+  std::optional<Count> find(Bin places, bool (*test)(record::Mark)) const;
+  bool any(bool (*test)(record::Mark)) const { return find({0, size_}, test).has_value(); }
+
+ private:
+  struct Pattern {
+    std::vector<Run> runs{Run{}};
+    std::optional<record::Mark> only_kind = 0;
+
+    std::size_t run_at(Count offset) const;
+  };
+  static const Pattern& blank();
+
+  struct Page {
+    Count base = 0;
+    const Pattern* pattern = &blank();
+
+    record::Mark mark_of(const Run& run, Count offset) const {
+      if (run.access == 0) return run.flags;
+      return record::with_owner(run.kind(), base + run.owner + (run.rises != 0 ? offset - Count{run.begin} : 0));
+    }
+  };
+
+  /// The end of the page, or of the pages from there that all have one and the same kind.
+  Count stretch_end(Count place) const;
+
+  Count size_ = 0;
+  std::vector<Page> pages_;
+  /// One list for each worker that has described pages.
+  std::deque<std::deque<Pattern>> patterns_;
+  /// The first page of each stretch but the first.
+  std::vector<Count> breaks_;
+};
+
+}  // namespace gridscope

@@ -1,0 +1,99 @@
+#include "app/ui/gl_window.hpp"
+
+#include <glad/glad.h>
+// glad must come first, or GLFW brings in the system's OpenGL header.
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+
+#include "app/base/error.hpp"
+
+namespace gridscope::ui {
+namespace {
+
+std::string glfw_reason() {
+  const char* reason = nullptr;
+  glfwGetError(&reason);
+  return reason == nullptr ? "no reason given" : reason;
+}
+
+/// 1600 × 900 at the monitor's scale, or all of a monitor that is smaller.
+std::pair<int, int> first_size() {
+  int width = 1600;
+  int height = 900;
+  float scale = 1;
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  if (monitor == nullptr) return {width, height};
+  glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
+  // Wayland scales windows itself.
+  if (glfwGetPlatform() != GLFW_PLATFORM_WAYLAND) glfwGetMonitorContentScale(monitor, &scale, nullptr);
+  scale = std::max(scale, static_cast<float>(height) / 1440);
+  return {std::min(width, static_cast<int>(1600 * scale)), std::min(height, static_cast<int>(900 * scale))};
+}
+
+/// `glfwTerminate` destroys it.
+GLFWwindow* open_window() {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  // A lecturer's notes on another screen must not take the picture off the projector.
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  const auto [width, height] = first_size();
+  GLFWwindow* window = glfwCreateWindow(width, height, "gridscope", nullptr, nullptr);
+  if (window == nullptr)
+    throw Error("A window with OpenGL 3.3 cannot be opened ({}). 'gridscope check' needs none.", glfw_reason());
+  glfwSetWindowSizeLimits(window, 720, 540, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwMakeContextCurrent(window);
+  glfwSwapInterval(1);
+  if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0)
+    throw Error("OpenGL's functions cannot be loaded.");
+  return window;
+}
+
+}  // namespace
+
+GlWindow::Glfw::Glfw() {
+  // GLFW would try Wayland first, whose library complains on stderr where there is none.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  if (glfwInit() == GLFW_FALSE)
+    throw Error("The display cannot be opened ({}). 'gridscope check' needs none.", glfw_reason());
+}
+
+GlWindow::Glfw::~Glfw() { glfwTerminate(); }
+
+GlWindow::GlWindow() : window_(open_window()) {
+  ImGui::CreateContext();
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  // Blinking would keep an idle window drawing.
+  io.ConfigInputTextCursorBlink = false;
+  ImGui_ImplGlfw_InitForOpenGL(window_, true);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+GlWindow::~GlWindow() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+void GlWindow::draw_frame(const std::function<void()>& contents) const {
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGui::NewFrame();
+  contents();
+  ImGui::Render();
+  const ImVec4 paper = ImGui::GetStyleColorVec4(ImGuiCol_WindowBg);
+  glClearColor(paper.x, paper.y, paper.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  glfwSwapBuffers(window_);
+}
+
+}  // namespace gridscope::ui

@@ -1,0 +1,45 @@
+#include <gmock/gmock.h>
+
+#include "app/platform/files.hpp"
+#include "tests/support/real_window.hpp"
+
+namespace gridscope::testing {
+namespace {
+
+using LongLaunch = RealWindow;
+using ::testing::HasSubstr;
+
+TEST_F(LongLaunch, ShowsItsProgressAndStopsByKeyOrButton) {
+  const std::string file = folder_.path() / "spin.cu";
+  write_file(file, "__global__ void k(volatile int* p, int n) { while (n == 999 && p[0] >= 0) {} }");
+  open({file, "--n", "1000", "--max-steps", "1e15"});
+  waits_for_progress_ = true;
+  key("Left");
+  EXPECT_THAT(text("progress"), HasSubstr("Running 1,024 threads: 0%"));
+  key("Escape");
+  settle_until([&] { return text("progress").empty(); });
+  EXPECT_EQ(text("problem"), "Run it again, or choose another.");
+
+  click("again");
+  click("stop");
+  settle_until([&] { return text("progress").empty(); });
+  key("Left");
+  EXPECT_EQ(text("problem"), "");
+  EXPECT_EQ(state()["data"][0], 998);
+}
+
+TEST_F(LongLaunch, TheOneBadThreadIsOneKeyAway) {
+  const std::string file = folder_.path() / "needle.cu";
+  write_file(file, R"(__global__ void k(float* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i == 12345678 ? -1 : i] = 1;
+})");
+  open({file, "--n", "20000001"});
+  key("f");
+  EXPECT_EQ(state()["formulas"][0], "i = 78125 * 256 + 1 = 20000001");
+  key("w");
+  EXPECT_EQ(state()["formulas"][0], "i = 48225 * 256 + 78 = 12345678");
+}
+
+}  // namespace
+}  // namespace gridscope::testing
