@@ -20,8 +20,10 @@ double plain_kernel() {
   // n is an int.
   arguments.resize(arguments.size() - sizeof(std::int32_t));
   const std::string ptx = read_file(kernel_path("vector.ptx"));
-  return median_milliseconds(
-      rounds, [&](int) { device->launch({ptx, "_Z6vecAddPKfS0_Pfi", {threads / block}, {block}, 0, arguments}); });
+  return median_milliseconds(rounds, [&](int) {
+    device->launch({ptx, "_Z6vecAddPKfS0_Pfi", {threads / block}, {block}, 0, arguments});
+    device->wait();
+  });
 }
 
 /// With the summary fetched and counted, and no detail. If `resized`, each round has other inputs to fill.

@@ -77,4 +77,11 @@ struct PageLikeness {
   std::int64_t shift;
 };
 
+/// Pages that are like the same one, and whose shifts go up by `step`.
+struct PageSeries {
+  std::int64_t first_page;
+  PageLikeness first;
+  std::int64_t step;
+};
+
 }  // namespace gridscope::record

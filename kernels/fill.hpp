@@ -32,20 +32,26 @@ constexpr std::uint64_t scrambled(std::uint64_t bits) {
   return bits ^ (bits >> 31);
 }
 
-/// The bits of the number at `index`, of which the low `fill.bytes` bytes count.
-constexpr std::uint64_t fill_bits(const Fill& fill, std::uint64_t index) {
-  std::uint64_t whole = 0;
-  if (fill.pattern == Pattern::iota) whole = index;
-  if (fill.pattern == Pattern::permutation) {
-    whole = ((index < fill.choices ? index : index % fill.choices) + 1) * fill.seed % fill.choices;
-  }
-  if (fill.pattern == Pattern::random) {
-    whole = static_cast<std::uint64_t>(fill.lowest) + ((scrambled(index + fill.seed) >> 32) * fill.choices >> 32);
-  }
+/// For `random`, which of the choices the number at `index` is.
+constexpr std::uint64_t random_choice(const Fill& fill, std::uint64_t index) {
+  return (scrambled(index + fill.seed) >> 32) * fill.choices >> 32;
+}
+
+/// The bits that stand for a whole number, of which the low `fill.bytes` bytes count.
+constexpr std::uint64_t bits_for(const Fill& fill, std::uint64_t whole) {
   if (!fill.floating) return whole;
   const double value = static_cast<double>(static_cast<std::int64_t>(whole)) / fill.divisor;
   if (fill.bytes == sizeof(float)) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
   return std::bit_cast<std::uint64_t>(value);
+}
+
+constexpr std::uint64_t fill_bits(const Fill& fill, std::uint64_t index) {
+  std::uint64_t whole = 0;
+  if (fill.pattern == Pattern::iota) whole = index;
+  if (fill.pattern == Pattern::permutation)
+    whole = ((index < fill.choices ? index : index % fill.choices) + 1) * fill.seed % fill.choices;
+  if (fill.pattern == Pattern::random) whole = static_cast<std::uint64_t>(fill.lowest) + random_choice(fill, index);
+  return bits_for(fill, whole);
 }
 
 }  // namespace gridscope::record

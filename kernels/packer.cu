@@ -92,6 +92,17 @@ class PageWords {
 template <class Number>
 __device__ void fill_numbers(DeviceAddress data, Word numbers, const Fill& fill) {
   const Word stride = Word{gridDim.x} * blockDim.x;
+  // Dividing takes longer than all the rest, so where the choices are few each is worked out once.
+  constexpr unsigned most_listed = 256;
+  __shared__ Number listed[most_listed];
+  if (fill.pattern == Pattern::random && fill.choices <= min(blockDim.x, most_listed)) {
+    if (threadIdx.x < fill.choices)
+      listed[threadIdx.x] = static_cast<Number>(bits_for(fill, fill.lowest + threadIdx.x));
+    __syncthreads();
+    for (Word index = thread_number(); index < numbers; index += stride)
+      at<Number>(data)[index] = listed[static_cast<unsigned>(random_choice(fill, index))];
+    return;
+  }
   for (Word index = thread_number(); index < numbers; index += stride)
     at<Number>(data)[index] = static_cast<Number>(fill_bits(fill, index));
 }
@@ -148,6 +159,20 @@ __global__ void gridscope_compare_pages(PackerInput input, Word pages, DeviceAdd
     }
   }
   if (PageWords::lane() == 0) at<PageLikeness>(likenesses)[page] = likeness;
+}
+
+/// Lists the series that the pages fall into, in any order, after a first entry whose `first_page` counts them. A
+/// thread takes a page.
+__global__ void gridscope_list_series(DeviceAddress likenesses, Word pages, DeviceAddress series) {
+  const Word page = thread_number();
+  if (page >= pages) return;
+  const PageLikeness* const own = at<PageLikeness>(likenesses) + page;
+  if (page > 0 && own[-1].like == own->like) {
+    const bool is_second = page == 1 || own[-2].like != own->like;
+    if (is_second || own->shift - own[-1].shift == own[-1].shift - own[-2].shift) return;
+  }
+  at<PageSeries>(series)[1 + atomicAdd(at<Word>(series), Word{1})] = {static_cast<std::int64_t>(page), *own,
+                                                                      page + 1 < pages ? own[1].shift - own->shift : 0};
 }
 
 /// Writes out the marks of the listed pages; a thread takes a place.

@@ -98,10 +98,15 @@ Group Counts::threads(ThreadTest test) const {
 Counts count(const Trace& trace) {
   const std::vector<Array>& arrays = trace.launch->arrays;
   Counts counts{.arrays = std::vector<ArrayCounts>(arrays.size())};
-  // One job for each array, and a last one for the threads.
-  in_parallel(std::ssize(arrays) + 1, 1, [&](int, Count job, Count) {
-    if (job == std::ssize(arrays)) return count_threads(trace, counts);
-    counts.arrays[job] = count_array(arrays[job], trace.summary->arrays[job].marks);
+  // One job for each array, and a last one for the threads. A regular launch is counted sooner than a thread starts.
+  constexpr Count quick_bytes = Count{1} << 16;
+  const Count jobs = std::ssize(arrays) + 1;
+  const bool quick = std::ranges::all_of(trace.summary->arrays,
+                                         [](const ArrayRecord& array) { return array.marks.bytes() < quick_bytes; });
+  in_parallel(jobs, quick ? jobs : 1, [&](int, Count job, Count end) {
+    for (; job < std::min(end, jobs - 1); ++job)
+      counts.arrays[job] = count_array(arrays[job], trace.summary->arrays[job].marks);
+    if (end == jobs) count_threads(trace, counts);
   });
   counts.main_array = main_array(trace, counts.arrays);
   return counts;

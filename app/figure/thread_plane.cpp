@@ -55,12 +55,13 @@ class ThreadPainter {
     if (alike_from(first) >= first + tile.x * tile.y)
       return lattice_.add({corner.x, corner.x + tile.x}, {corner.y, corner.y + tile.y}, code_ | cell::hue(hue));
     const Bin rows = groups_in(lattice_.rows(), corner.y, 1, tile.y);
+    const Bin columns = groups_in(lattice_.columns(), corner.x, 1, tile.x);
     for (Count y = rows.begin; y < rows.end; ++y) {
       const Count start = first + y * tile.x;
-      flags_.for_each_kind({start, start + tile.x}, [&](record::Mark flags, const Bin& threads) {
-        lattice_.add({corner.x + threads.begin - start, corner.x + threads.end - start},
-                     {corner.y + y, corner.y + y + 1}, code_of_thread(static_cast<record::ThreadFlags>(flags), hue));
-      });
+      for (Count x = columns.begin, end = 0; x < columns.end; x = end) {
+        end = std::min(alike_from(start + x) - start, columns.end);
+        lattice_.add({corner.x + x, corner.x + end}, {corner.y + y, corner.y + y + 1}, code_ | cell::hue(hue));
+      }
     }
   }
 

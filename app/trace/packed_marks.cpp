@@ -1,6 +1,7 @@
 #include "app/trace/packed_marks.hpp"
 
 #include <cstring>
+#include <ranges>
 
 #include "app/base/error.hpp"
 #include "app/base/parallel.hpp"
@@ -57,6 +58,8 @@ std::size_t PackedMarks::Pattern::run_at(Count offset) const {
 void PackedMarks::describe(std::span<const Count> pages, const Describe& describe_page, const std::stop_token& stop) {
   constexpr Count pages_per_piece = 64;
   patterns_.resize(worker_count());
+  const Count earlier = std::ssize(series_);
+  series_.resize(earlier + pages.size());
   in_parallel(std::ssize(pages), pages_per_piece, [&](int worker, Count begin, Count end) {
     if (stop.stop_requested()) throw Cancelled();
     std::deque<Pattern>& own = patterns_[worker];
@@ -72,21 +75,55 @@ void PackedMarks::describe(std::span<const Count> pages, const Describe& describ
         const bool alike = std::ranges::all_of(writer.runs_, [&](const Run& run) { return run.kind() == kind; });
         own.push_back({writer.runs_, alike ? std::optional(kind) : std::nullopt});
       }
-      pages_[pages[i]] = {writer.base_.value_or(0), &own.back()};
+      series_[earlier + i] = {pages[i], pages[i] + 1, {writer.base_.value_or(0), &own.back()}};
     }
   });
 }
 
 void PackedMarks::finish() {
-  breaks_.clear();
-  for (Count page = 1; page < std::ssize(pages_); ++page) {
-    const std::optional<Mark>& kind = pages_[page].pattern->only_kind;
-    if (!kind || kind != pages_[page - 1].pattern->only_kind) breaks_.push_back(page);
+  std::vector<Series> joined;
+  const auto add_blanks_up_to = [&](Count page) {
+    if (const Count end = joined.empty() ? 0 : joined.back().end_page; end < page) joined.push_back({end, page});
+  };
+  for (const Series& next : series_) {
+    add_blanks_up_to(next.first_page);
+    Series* const last = joined.empty() || joined.back().first.pattern != next.first.pattern ? nullptr : &joined.back();
+    if (last != nullptr && last->end_page - last->first_page == 1) last->step = next.first.base - last->first.base;
+    if (last != nullptr && last->page(next.first_page).base == next.first.base) {
+      ++last->end_page;
+    } else {
+      joined.push_back(next);
+    }
+  }
+  add_blanks_up_to(ceil_div(size_, page_size));
+  series_ = std::move(joined);
+  find_kind_ends();
+}
+
+void PackedMarks::finish(std::span<const record::PageSeries> series) {
+  std::vector<Series> all;
+  for (const record::PageSeries& each : series) {
+    const Page& like = series_at(each.first.like << page_shift).first;
+    if (!all.empty()) all.back().end_page = each.first_page;
+    all.push_back(
+        {each.first_page, ceil_div(size_, page_size), {like.base + each.first.shift, like.pattern}, each.step});
+  }
+  series_ = std::move(all);
+  find_kind_ends();
+}
+
+void PackedMarks::find_kind_ends() {
+  const Series* after = nullptr;
+  for (Series& series : std::views::reverse(series_)) {
+    const std::optional<Mark>& kind = series.first.pattern->only_kind;
+    const bool goes_on = kind && after != nullptr && after->first.pattern->only_kind == kind;
+    series.kind_end_page = goes_on ? after->kind_end_page : series.end_page;
+    after = &series;
   }
 }
 
 Count PackedMarks::bytes() const {
-  std::size_t all = pages_.size() * sizeof(Page) + breaks_.size() * sizeof(Count);
+  std::size_t all = series_.size() * sizeof(Series);
   for (const std::deque<Pattern>& own : patterns_) {
     for (const Pattern& pattern : own) all += sizeof pattern + pattern.runs.size() * sizeof(Run);
   }
@@ -95,34 +132,26 @@ Count PackedMarks::bytes() const {
 
 Mark PackedMarks::operator[](Count place) const {
   if (place < 0 || place >= size_) return 0;
-  const Page& page = pages_[place >> page_shift];
+  const Page page = series_at(place).page(place >> page_shift);
   return page.mark_of(page.pattern->runs[page.pattern->run_at(place % page_size)], place % page_size);
 }
 
-Count PackedMarks::stretch_end(Count place) const {
-  const auto next = std::ranges::upper_bound(breaks_, place >> page_shift);
-  return next == breaks_.end() ? size_ : *next << page_shift;
-}
-
 std::pair<Mark, Count> PackedMarks::kind_from(Count place) const {
-  const Pattern& pattern = *pages_[place >> page_shift].pattern;
-  if (pattern.only_kind) return {*pattern.only_kind, stretch_end(place)};
+  const Series& series = series_at(place);
+  const Pattern& pattern = *series.first.pattern;
+  if (pattern.only_kind) return {*pattern.only_kind, std::min(series.kind_end_page << page_shift, size_)};
   const std::size_t i = pattern.run_at(place % page_size);
   const Count end = i + 1 < pattern.runs.size() ? Count{pattern.runs[i + 1].begin} : page_size;
   return {pattern.runs[i].kind(), std::min(place - place % page_size + end, size_)};
 }
 
 std::optional<Count> PackedMarks::find(Bin places, bool (*test)(Mark)) const {
-  std::optional<Count> found;
-  places.end = std::min(places.end, size_);
-  while (!found && places.begin < places.end) {
-    const Count end = std::min(places.end, stretch_end(places.begin));
-    for_each_kind({places.begin, end}, [&](Mark kind, const Bin& run) {
-      if (!found && test(kind)) found = run.begin;
-    });
-    places.begin = end;
+  for (Count place = places.begin; place < std::min(places.end, size_);) {
+    const auto [kind, end] = kind_from(place);
+    if (test(kind)) return place;
+    place = end;
   }
-  return found;
+  return std::nullopt;
 }
 
 }  // namespace gridscope

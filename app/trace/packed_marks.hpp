@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "app/base/dim3.hpp"
-#include "kernels/record.hpp"
+#include "kernels/device_marks.hpp"
 
 namespace gridscope {
 
@@ -23,8 +23,8 @@ struct MarkRun {
 };
 
 /// A mark for each of a row of places, without loss, as runs. Pages that are alike but for their first owner share
-/// their runs, so a regular launch of any size takes 16 bytes for each `record::page_size` places, and none takes more
-/// than 8 for a place. Thread flags are kept in it as marks with no owner.
+/// their runs, and a series of such pages is one entry. So a regular launch of any size takes next to nothing, and none
+/// takes much over 8 bytes for a place. Thread flags are kept in it as marks with no owner.
 class PackedMarks {
   /// Its owner is counted from the page's `base`.
   struct Run {
@@ -57,17 +57,17 @@ class PackedMarks {
   using Describe = std::function<void(Count, PageWriter&)>;
 
   PackedMarks() = default;
-  /// All zeros.
-  explicit PackedMarks(Count size) : size_(size), pages_(ceil_div(size, record::page_size)) {}
+  /// It cannot be read until it is finished.
+  explicit PackedMarks(Count size) : size_(size) {}
   PackedMarks(PackedMarks&&) = default;
   PackedMarks& operator=(PackedMarks&&) = default;
 
-  /// Sets these pages, on all cores.
+  /// Sets these pages, on all cores. They must ascend, from call to call too.
   void describe(std::span<const Count> pages, const Describe& describe_page, const std::stop_token& stop);
-  /// Makes a page the same as one that is set, but with each owner higher by `shift`.
-  void repeat(Count page, Count like, Count shift) { pages_[page] = {pages_[like].base + shift, pages_[like].pattern}; }
-  /// Must follow the last change.
+  /// Pages that were not described are all zeros.
   void finish();
+  /// In its place: each page is like one that was described. The series must ascend, and each lasts until the next.
+  void finish(std::span<const record::PageSeries> series);
 
   Count size() const { return size_; }
   /// All the memory that it holds.
@@ -78,8 +78,10 @@ class PackedMarks {
   /// Calls `visit(MarkRun)`, in order, to cover those of `places` that are in the row.
   void for_each_run(Bin places, const auto& visit) const {
     places.end = std::min(places.end, size_);
-    while (places.begin < places.end) {
-      const Page& page = pages_[places.begin >> record::page_shift];
+    if (places.begin >= places.end) return;
+    for (const Series* series = &series_at(places.begin); places.begin < places.end;) {
+      if (series->end_page == places.begin >> record::page_shift) ++series;
+      const Page page = series->page(places.begin >> record::page_shift);
       const Count start = places.begin & -record::page_size;
       const Count stop = std::min(places.end, start + record::page_size);
       const std::span<const Run> runs = page.pattern->runs;
@@ -96,8 +98,9 @@ class PackedMarks {
   void for_each_kind(Bin places, const auto& visit) const {
     places.end = std::min(places.end, size_);
     while (places.begin < places.end) {
-      const Bin stretch{places.begin, std::min(places.end, stretch_end(places.begin))};
-      if (const std::optional<record::Mark>& kind = pages_[places.begin >> record::page_shift].pattern->only_kind) {
+      const Series& series = series_at(places.begin);
+      const Bin stretch{places.begin, std::min(places.end, series.kind_end_page << record::page_shift)};
+      if (const std::optional<record::Mark>& kind = series.first.pattern->only_kind) {
         visit(*kind, stretch);
       } else {
         for_each_run(stretch, [&](const MarkRun& run) { visit(record::kind_of(run.first), Bin{run.begin, run.end}); });
@@ -131,15 +134,27 @@ class PackedMarks {
     }
   };
 
-  /// The end of the page, or of the pages from there that all have one and the same kind.
-  Count stretch_end(Count place) const;
+  /// Pages with one pattern, whose bases go up evenly.
+  struct Series {
+    Count first_page;
+    Count end_page;
+    Page first;
+    Count step = 0;
+    /// Where the series after it end that have one and the same kind throughout as it has; or its own end.
+    Count kind_end_page = 0;
+
+    Page page(Count number) const { return {first.base + (number - first_page) * step, first.pattern}; }
+  };
+
+  const Series& series_at(Count place) const {
+    return *std::ranges::upper_bound(series_, place >> record::page_shift, {}, &Series::end_page);
+  }
+  void find_kind_ends();
 
   Count size_ = 0;
-  std::vector<Page> pages_;
+  std::vector<Series> series_;
   /// One list for each worker that has described pages.
   std::deque<std::deque<Pattern>> patterns_;
-  /// The first page of each stretch but the first.
-  std::vector<Count> breaks_;
 };
 
 }  // namespace gridscope

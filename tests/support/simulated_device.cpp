@@ -51,6 +51,8 @@ class SimulatedDevice final : public gpu::Device {
     for (std::size_t i = 0; i < memory_.size(); ++i) copy_written(summary.arrays[i], memory_[launch.arrays[i].region]);
   }
 
+  void wait() override {}
+
  private:
   std::span<std::byte> at(gpu::DeviceAddress address, std::size_t size) {
     std::vector<std::byte>& bytes = memory_.at(record::region_of(address));

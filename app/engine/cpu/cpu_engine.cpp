@@ -15,7 +15,6 @@ namespace {
 /// Enough work for a worker to take at once: its marks and pages are then seldom another's too.
 constexpr Count warps_per_piece = 512;
 constexpr Count elements_per_piece = Count{1} << 18;
-constexpr Count shares_per_worker = 16;
 constexpr Count most_pieces_per_share = 128;
 /// For the registers and local memory of all workers together.
 constexpr Count worker_budget_bytes = Count{1} << 30;
@@ -119,16 +118,20 @@ std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, Note
   const Count piece = blocks_per_piece(run.launch);
   const Count workers = std::min({std::ssize(observers), ceil_div(blocks, piece), affordable_workers(run)});
   std::vector<Totals> totals(workers, Totals(run.conditions));
-  // In a large launch workers keep far apart, so that two do not wait for the system to clear the same huge page.
-  const Count share =
-      piece * std::clamp<Count>(blocks / piece / (shares_per_worker * worker_count()), 1, most_pieces_per_share);
   std::atomic<Count> next = 0;
+  // Workers keep far apart, so that two do not wait for the system to clear the same huge page. Towards the end they
+  // take less at once, so that they finish together.
+  const auto take_share = [&] {
+    const Count share = piece * std::clamp<Count>((blocks - next) / piece / (4 * workers), 1, most_pieces_per_share);
+    const Count begin = next.fetch_add(share);
+    return Bin{begin, std::min(begin + share, blocks)};
+  };
   in_parallel(workers, 1, [&](int, Count number, Count) {
     try {
       Worker worker(run, memory, notebook, observers[number]);
-      for (Count begin = next.fetch_add(share); begin < blocks; begin = next.fetch_add(share)) {
-        for (const Count end = std::min(begin + share, blocks); begin < end; begin += piece) {
-          const Count count = std::min(piece, end - begin);
+      for (Bin share = take_share(); share.begin < blocks; share = take_share()) {
+        for (Count begin = share.begin; begin < share.end; begin += piece) {
+          const Count count = std::min(piece, share.end - begin);
           for (Count i = begin; i < begin + count; ++i) worker.run_block(whole ? i : notebook.detail.blocks[i]);
           task.add(count);
         }
@@ -169,8 +172,11 @@ Record CpuEngine::run(const Program& program, const Launch& launch, const RunReq
   }
   summary.printed = printed_lines(std::move(prints));
   summary.arrays.resize(launch.arrays.size());
-  // The inputs go first, to make room for the packed marks.
-  for (std::size_t i = 0; i < launch.arrays.size(); ++i) summary.arrays[i].contents = memory.paged[i].hand_over();
+  // The inputs go first, to make room for the packed marks. The system takes a while to have large ones back.
+  const Count arrays = std::ssize(launch.arrays);
+  in_parallel(arrays, all_totals.size() > 1 ? 1 : arrays + 1, [&](int, Count begin, Count end) {
+    for (Count i = begin; i < end; ++i) summary.arrays[i].contents = memory.paged[i].hand_over();
+  });
   for (std::size_t i = 0; i < launch.arrays.size(); ++i) summary.arrays[i].marks = memory.marks[i].pack(request.stop);
   return {std::move(summary), std::move(notebook.detail)};
 }

@@ -35,7 +35,7 @@ std::vector<Instruction> simplified(const Code& code, const Launch& launch) {
 
 class Decoder {
  public:
-  explicit Decoder(const Code& code) : code_(code), sink_(new_slot(0)) {}
+  Decoder(const Code& code, const Launch& launch) : code_(code), launch_(launch), sink_(new_slot(0)) {}
 
   Decoded run(const std::vector<Instruction>& instructions) && {
     std::vector<Step>& steps = decoded_.steps;
@@ -103,12 +103,16 @@ class Decoder {
       step.access = code_.accesses[instruction.target].access;
       step.perform = perform_for(instruction.type, step.access);
     }
+    step.only_for_detail = instruction.role == Role::probe_comparison ||
+                           (instruction.role == Role::probe_variable &&
+                            std::ranges::count(launch_.index, instruction.target, &IndexAxis::variable) == 0);
     if (instruction.opcode == "atom") step.update = atomic_update_for(instruction);
     if (instruction.role == Role::collective) step.collective = collective_for(instruction);
     decoded_.steps.push_back(std::move(step));
   }
 
   const Code& code_;
+  const Launch& launch_;
   Decoded decoded_;
   Slot sink_;
   /// Of the registers and constants that are in use.
@@ -117,6 +121,6 @@ class Decoder {
 
 }  // namespace
 
-Decoded decode(const Code& code, const Launch& launch) { return Decoder(code).run(simplified(code, launch)); }
+Decoded decode(const Code& code, const Launch& launch) { return Decoder(code, launch).run(simplified(code, launch)); }
 
 }  // namespace gridscope::cpu

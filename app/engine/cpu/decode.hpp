@@ -30,6 +30,8 @@ struct Step {
   std::uint32_t plain_steps = 0;
   std::optional<Slot> guard;
   bool divides_integers = false;
+  /// A probe that only a warp with detail has any use for.
+  bool only_for_detail = false;
   record::Access access = record::Access::none;
   Perform perform = nullptr;
   Instruction instruction;

@@ -65,14 +65,29 @@ void MarkStore::mark(const Spread& spread, LaneMask active, Count bytes, Mark cl
 }
 
 void MarkStore::describe(Count page, PackedMarks::PageWriter& writer) const {
-  const Count end = std::min((page + 1) << page_shift, layout_.places);
+  const Bin places{page << page_shift, std::min((page + 1) << page_shift, layout_.places)};
+  (uses_[page] & has_grains) != 0 ? describe_grains(places, writer) : describe_groups(places, writer);
+  budget_.take(writer.bytes());
+}
+
+void MarkStore::describe_groups(const Bin& places, PackedMarks::PageWriter& writer) const {
+  const Count end = ceil_div(places.end, group_size);
+  for (Count first = places.begin / group_size, next = first; first < end; first = next) {
+    const Mark mark = groups_[first];
+    const Count rise = mark == 0 ? 0 : group_size;
+    while (next < end && groups_[next] == record::with_later_owner(mark, (next - first) * rise)) ++next;
+    writer.add(mark, (next - first) * group_size, true);
+  }
+}
+
+void MarkStore::describe_grains(const Bin& places, PackedMarks::PageWriter& writer) const {
   const Count per_element = layout_.grains_per_element;
-  const std::uint8_t uses = uses_[page];
-  for (Count first = page << page_shift; first < end; first += group_size) {
-    const Mark group = (uses & has_groups) != 0 ? groups_[first / group_size] : 0;
-    const Count count = std::min<Count>(group_size, end - first);
+  const bool with_groups = (uses_[places.begin >> page_shift] & has_groups) != 0;
+  for (Count first = places.begin; first < places.end; first += group_size) {
+    const Mark group = with_groups ? groups_[first / group_size] : 0;
+    const Count count = std::min<Count>(group_size, places.end - first);
     const auto grains = grains_.span().subspan(first * per_element, count * per_element);
-    if ((uses & has_grains) == 0 || std::reduce(grains.begin(), grains.end(), Mark{0}, std::bit_or()) == 0) {
+    if (std::reduce(grains.begin(), grains.end(), Mark{0}, std::bit_or()) == 0) {
       writer.add(group, count, true);
       continue;
     }
@@ -82,7 +97,6 @@ void MarkStore::describe(Count page, PackedMarks::PageWriter& writer) const {
       writer.add(group == 0 ? mark : record::joined(mark, record::with_later_owner(group, i), block_size_));
     }
   }
-  budget_.take(writer.bytes());
 }
 
 PackedMarks MarkStore::pack(const std::stop_token& stop) {

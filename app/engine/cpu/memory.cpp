@@ -5,14 +5,15 @@
 
 namespace gridscope::cpu {
 
-PagedArray::PagedArray(const Array& array, MemoryBudget& budget)
+PagedArray::PagedArray(const Array& array, Density density, MemoryBudget& budget)
     : array_(array),
+      density_(density),
       budget_(budget),
-      bytes_(array.bytes(), array.density()),
+      bytes_(array.bytes(), density),
       pages_((array.bytes() >> page_shift) + 1) {}
 
 void PagedArray::prepare(Count page) {
-  if (array_.is_sparse()) budget_.take(Count{1} << page_shift);
+  if (density_ == Density::sparse) budget_.take(Count{1} << page_shift);
   Page expected = Page::empty;
   if (!pages_[page].compare_exchange_strong(expected, Page::filling)) {
     while (pages_[page] != Page::ready) std::this_thread::yield();
@@ -35,7 +36,7 @@ std::shared_ptr<const Contents> PagedArray::hand_over() {
 
 LaunchMemory::LaunchMemory(const Code& code, const Launch& launch, bool with_marks, MemoryBudget& budget) {
   for (const Array& array : launch.arrays) {
-    paged.emplace_back(array, budget);
+    paged.emplace_back(array, with_marks ? array.density() : Density::sparse, budget);
     if (with_marks) marks.emplace_back(mark_layout(code, launch, array), array, launch.block_size(), budget);
   }
 }

@@ -13,7 +13,8 @@ namespace gridscope::cpu {
 /// of one block costs the same whatever the array's size.
 class PagedArray {
  public:
-  PagedArray(const Array& array, MemoryBudget& budget);
+  /// A sparse one is charged to the budget page by page.
+  PagedArray(const Array& array, Density density, MemoryBudget& budget);
 
   /// The memory at `offset`. An aligned access never crosses a page.
   std::byte* at(Count offset) {
@@ -44,6 +45,7 @@ class PagedArray {
   void prepare(Count page);
 
   const Array& array_;
+  Density density_;
   MemoryBudget& budget_;
   ZeroedArray<std::byte> bytes_;
   std::vector<std::atomic<Page>> pages_;
@@ -52,6 +54,7 @@ class PagedArray {
 
 /// What all workers share. Both lists go by the launch's arrays.
 struct LaunchMemory {
+  /// Only a run with marks has had its arrays charged in advance.
   LaunchMemory(const Code& code, const Launch& launch, bool with_marks, MemoryBudget& budget);
 
   std::deque<PagedArray> paged;

@@ -121,6 +121,7 @@ void Warp::run(Group group) {
   while (group.lanes != 0) {
     if (!ready_.empty() && group.position >= ready_.back().position) return schedule(group);
     const Step& step = run_.decoded.steps[group.position++];
+    if (step.only_for_detail && !recorder_.detailed()) continue;
     if (step.plain_steps > 0 && group.lanes == live_) {
       compute_plainly({&step, step.plain_steps});
       group.position += step.plain_steps - 1;
@@ -161,7 +162,6 @@ void Warp::run(Group group) {
         break;
       case Role::probe_variable: recorder_.variable(instruction, active, registers_[step.slots[0]]); break;
       case Role::probe_comparison:
-        if (!recorder_.detailed()) break;
         recorder_.comparison(instruction, active, holds(step.slots[0], false), registers_[step.slots[1]],
                              registers_[step.slots[2]]);
         break;

@@ -93,6 +93,8 @@ class CudaDevice final : public Device {
 
   void download(std::span<std::byte> to, DeviceAddress from) override {
     if (to.empty()) return;
+    // A copy that waited for the kernel could hold up other threads' copies.
+    wait();
     finish(GRIDSCOPE_DRIVER(cuMemcpyDtoHAsync)(to.data(), from, to.size(), stream()), "copy from the GPU");
   }
 
@@ -103,10 +105,12 @@ class CudaDevice final : public Device {
     std::size_t size = call.arguments.size();
     std::array<void*, 5> extra = {CU_LAUNCH_PARAM_BUFFER_POINTER, const_cast<std::byte*>(call.arguments.data()),
                                   CU_LAUNCH_PARAM_BUFFER_SIZE, &size, CU_LAUNCH_PARAM_END};
-    finish(GRIDSCOPE_DRIVER(cuLaunchKernel)(function, call.grid.x, call.grid.y, call.grid.z, call.block.x, call.block.y,
-                                            call.block.z, call.shared_bytes, own, nullptr, extra.data()),
-           "run the kernel");
+    check(GRIDSCOPE_DRIVER(cuLaunchKernel)(function, call.grid.x, call.grid.y, call.grid.z, call.block.x, call.block.y,
+                                           call.block.z, call.shared_bytes, own, nullptr, extra.data()),
+          "launch the kernel");
   }
+
+  void wait() override { check(GRIDSCOPE_DRIVER(cuStreamSynchronize)(stream()), "run the kernel"); }
 
  private:
   template <class Function>

@@ -48,8 +48,9 @@ class Device {
   virtual void clear(DeviceAddress memory, Count bytes) = 0;
   virtual void upload(DeviceAddress to, std::span<const std::byte> from) = 0;
   virtual void download(std::span<std::byte> to, DeviceAddress from) = 0;
-  /// Returns when the kernel has ended.
+  /// It may return before the kernel has ended, but `wait` and this thread's copies do not.
   virtual void launch(const KernelCall& call) = 0;
+  virtual void wait() = 0;
 };
 
 /// The machine's first NVIDIA GPU. Throws an `Error` that says why there is none to use.

@@ -185,15 +185,15 @@ class Run {
     if (launch_.arguments.empty()) arguments.emplace_back();
     device_.launch(
         {ptx, rewritten_kernel, {slice.blocks.end - slice.blocks.begin}, launch_.block.size, shared_bytes_, arguments});
-    if (job_.request.stop.stop_requested()) throw Cancelled();
   }
 
-  /// Finds the slice's divergent warps, unless it has shown that the launch needs more than it was given.
+  /// Waits for the slice, and finds its divergent warps, unless it has shown that the launch needs more than it was
+  /// given.
   Needs settle(const Slice& slice, DeviceAddress recording) {
-    if (!whole()) return given_;
     record::Demand demand{};
     const DeviceAddress address = recording + offsetof(Recording, demand);
     device_.download(std::as_writable_bytes(std::span(&demand, 1)), address);
+    if (job_.request.stop.stop_requested()) throw Cancelled();
     Needs needs = given_;
     if (std::cmp_greater(demand.depth, given_.depth)) needs.depth = 2 * static_cast<Count>(demand.depth);
     if (demand.pool_pages > recording_.pool_pages && std::exchange(needs.large_pool, true)) budget_.throw_spent();

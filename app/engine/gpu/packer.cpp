@@ -17,7 +17,7 @@ void Packer::launch(const char* kernel, Count threads, std::span<const std::byte
 }
 
 void Packer::fill(DeviceAddress data, const Array& array) const {
-  constexpr Count numbers_per_thread = 16;
+  constexpr Count numbers_per_thread = 32;
   const Count numbers = array.bytes() / array.fill.bytes;
   if (numbers == 0) return;
   if (array.fill.pattern == record::Pattern::zero) return device_.clear(data, array.bytes());
@@ -28,41 +28,50 @@ void Packer::find_divergence(DeviceAddress recording, Count warps, DeviceAddress
   launch("gridscope_find_divergence", warps, arguments_of(recording, warps, divergent));
 }
 
+std::vector<record::PageSeries> Packer::series_of(const record::PackerInput& input, Count pages) const {
+  constexpr Count entry_bytes = sizeof(record::PageSeries);
+  const auto table_size = static_cast<Count>(std::bit_ceil(static_cast<std::uint64_t>(2 * pages)));
+  const Buffer table(device_, table_size * Count{sizeof(std::uint32_t)});
+  const Buffer likenesses(device_, pages * Count{sizeof(record::PageLikeness)}, Buffer::Start::unset);
+  const Buffer list(device_, (1 + pages) * entry_bytes);
+  launch("gridscope_compare_pages", pages * record::warp_size,
+         arguments_of(input, pages, table.address(), table_size, likenesses.address()));
+  launch("gridscope_list_series", pages, arguments_of(likenesses.address(), pages, list.address()));
+  Count count = 0;
+  device_.download(std::as_writable_bytes(std::span(&count, 1)), list.address());
+  std::vector<record::PageSeries> series(count);
+  device_.download(std::as_writable_bytes(std::span(series)), list.address() + entry_bytes);
+  std::ranges::sort(series, {}, &record::PageSeries::first_page);
+  return series;
+}
+
 PackedMarks Packer::fetch(const record::PackerInput& input, Count places, MemoryBudget& budget,
                           const std::stop_token& stop) const {
-  constexpr Count pages_per_batch = 1024;
+  constexpr Count pages_per_batch = 512;
   const Count pages = ceil_div(places, page_size);
   PackedMarks packed(places);
   if (pages == 0) return packed;
 
-  const auto table_size = static_cast<Count>(std::bit_ceil(static_cast<std::uint64_t>(2 * pages)));
-  const Buffer table(device_, table_size * Count{sizeof(std::uint32_t)});
-  const Buffer found(device_, pages * Count{sizeof(record::PageLikeness)}, Buffer::Start::unset);
-  launch("gridscope_compare_pages", pages * record::warp_size,
-         arguments_of(input, pages, table.address(), table_size, found.address()));
-  std::vector<record::PageLikeness> likenesses(pages);
-  device_.download(std::as_writable_bytes(std::span(likenesses)), found.address());
-
-  std::vector<Count> distinct;
-  for (Count page = 0; page < pages; ++page) {
-    if (likenesses[page].like == page) distinct.push_back(page);
-  }
-  std::vector<record::Mark> marks(std::min(std::ssize(distinct), pages_per_batch) * page_size);
-  const Buffer unfolded(device_, static_cast<Count>(std::span(marks).size_bytes()), Buffer::Start::unset);
+  const std::vector<record::PageSeries> series = series_of(input, pages);
+  std::vector<Count> distinct(series.size());
+  std::ranges::transform(series, distinct.begin(), [](const record::PageSeries& each) { return each.first.like; });
+  std::ranges::sort(distinct);
+  distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
+  ZeroedArray<record::Mark> marks(std::min(std::ssize(distinct), pages_per_batch) * page_size);
+  const Buffer unfolded(device_, static_cast<Count>(marks.span().size_bytes()), Buffer::Start::unset);
   for (Count first = 0; first < std::ssize(distinct); first += pages_per_batch) {
     const auto batch = std::span(distinct).subspan(first, std::min(std::ssize(distinct) - first, pages_per_batch));
     const Buffer list(device_, std::as_bytes(batch));
     launch("gridscope_unfold_pages", std::ssize(batch) * page_size,
            arguments_of(input, list.address(), unfolded.address()));
-    device_.download(std::as_writable_bytes(std::span(marks).first(batch.size() * page_size)), unfolded.address());
+    device_.download(std::as_writable_bytes(marks.span().first(batch.size() * page_size)), unfolded.address());
     const auto describe = [&](Count i, PackedMarks::PageWriter& writer) {
-      for (const record::Mark mark : std::span(marks).subspan(i * page_size, page_size)) writer.add(mark);
+      for (const record::Mark mark : marks.span().subspan(i * page_size, page_size)) writer.add(mark);
       budget.take(writer.bytes());
     };
     packed.describe(batch, describe, stop);
   }
-  for (Count page = 0; page < pages; ++page) packed.repeat(page, likenesses[page].like, likenesses[page].shift);
-  packed.finish();
+  packed.finish(series);
   return packed;
 }
 

@@ -21,6 +21,7 @@ class Packer {
                     const std::stop_token& stop) const;
 
  private:
+  std::vector<record::PageSeries> series_of(const record::PackerInput& input, Count pages) const;
   void launch(const char* kernel, Count threads, std::span<const std::byte> arguments) const;
 
   Device& device_;
