@@ -190,7 +190,7 @@ void draw_close_up(Sheet& sheet, const Item& item, const Box& box) {
   const Point wanted{std::max(readable_width(tiling), 44.0), 26};
   for (const int axis : {0, 1}) {
     const double room = fit.box.size()[axis];
-    fit.cell[axis] = room / (2 * std::floor((room / wanted[axis] - 1) / 2) + 1);
+    fit.cell[axis] = room / std::max(3.0, 2 * std::floor((room / wanted[axis] - 1) / 2) + 1);
   }
   draw_frame(sheet, PlaneFrame(fit, {1, middle_of(tiling.spot_of(std::clamp<Count>(item.number, 0, tiling.count)))}),
              std::nullopt);

@@ -154,7 +154,11 @@ class RowPainter {
       write_in(Box::around({wide.centre().x, y}, wide.width(), 1), {text, Font::sans, theme_.muted},
                std::max(type_size() * 0.9, index_size * 0.9));
     };
-    caption(grouped(count), index_row_ - 5 * unit_);
+    const bool fits = pen_.size_to_fit({{grouped(count), Font::sans}}, type_size(), wide.width() - 4) >=
+                      std::max(pen_.smallest_text, 9.0);
+    const std::string rounded =
+        count < 1'000'000 ? fmt::format("{:.0f}k", real(count) / 1e3) : fmt::format("{:.1f}M", real(count) / 1e6);
+    caption(fits || count < 10'000 ? grouped(count) : rounded, index_row_ - 5 * unit_);
     caption(std::string(agreeing(count, "block", "blocks")), index_row_ - 5 * unit_ + type_size());
   }
 

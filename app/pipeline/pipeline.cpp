@@ -112,25 +112,32 @@ void Pipeline::work(const std::stop_token& quit, EngineChoice engine) {
   }
 }
 
+void Pipeline::run_plan(const Plan& plan, const std::stop_token& stop) {
+  if (!runner_) throw Error("{}", runner_failure_);
+  const auto start = std::chrono::steady_clock::now();
+  Outcome outcome = runner_->run_unordered(plan, stop);
+  // Where it costs little, the first picture has all its findings, and its headline does not change after it.
+  if (plan.launch->threads() <= quick_threads && std::chrono::steady_clock::now() - start < patience / 4)
+    runner_->add_ordering(outcome, stop);
+  planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report, stop));
+  outcome_ = std::move(outcome);
+  outcome_scene_ = plan.scene;
+}
+
 void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
   Results fresh{.scene = scene};
   std::vector<std::string> kernels;
   try {
-    if (!runner_) throw Error("{}", runner_failure_);
     const Plan& plan = fresh.plan.emplace(plan_as_edited(scene, programs_, stop, &kernels));
     if (plan.refusal) {
       fresh.problem = {"CUDA would refuse this launch", plan.refusal->sentence(), plan.refusal->blame,
                        plan.refusal->nearest};
     } else {
-      const auto start = std::chrono::steady_clock::now();
-      Outcome outcome = runner_->run_unordered(plan, stop);
-      // Where it costs little, the first picture has all its findings, and its headline does not change after it.
-      if (plan.launch->threads() <= quick_threads && std::chrono::steady_clock::now() - start < patience / 4)
-        runner_->add_ordering(outcome, stop);
-      planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report, stop));
-      fresh.picture = std::make_shared<const Picture>(outcome.trace, outcome.report, planes_);
-      fresh.engine = outcome.engine;
-      outcome_ = std::move(outcome);
+      if (!outcome_ || plan.scene != outcome_scene_) run_plan(plan, stop);
+      if (outcome_) {
+        fresh.picture = std::make_shared<const Picture>(outcome_->trace, outcome_->report, planes_);
+        fresh.engine = outcome_->engine;
+      }
     }
   } catch (const Cancelled&) {
     if (is_outdated()) return;

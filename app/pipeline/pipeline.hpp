@@ -73,6 +73,7 @@ class Pipeline {
  private:
   void work(const std::stop_token& quit, EngineChoice engine);
   void run_scene(const Scene& scene, const std::stop_token& stop);
+  void run_plan(const Plan& plan, const std::stop_token& stop);
   void follow_up(const Plan& plan, const std::stop_token& stop);
   void ask_for_detail(const Picture& picture, std::vector<Count> blocks);
   void adopt(Outcome outcome, const std::stop_token& stop);
@@ -90,6 +91,8 @@ class Pipeline {
   std::optional<Runner> runner_;
   std::string runner_failure_;
   std::optional<Outcome> outcome_;
+  /// As it was run, with all its open choices made.
+  Scene outcome_scene_;
   std::shared_ptr<const Planes> planes_;
 
   std::mutex mutex_;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -36,7 +37,8 @@ ProcessResult run_process(const std::vector<std::string>& command, std::string_v
   reproc::process child;
   std::error_code failure = child.start(command, options);
   if (!failure) {
-    const std::stop_callback on_stop(stop, [&] { std::ignore = child.kill(); });
+    // By its number, as `child` is empty while reproc polls it.
+    const std::stop_callback on_stop(stop, [number = child.pid().first] { kill(number, SIGKILL); });
     failure = reproc::drain(child, reproc::sink::string(result.out), reproc::sink::string(result.err));
   }
   if (stop.stop_requested()) throw Cancelled();

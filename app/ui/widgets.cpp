@@ -190,7 +190,10 @@ std::optional<double> Widgets::slider(const std::string& id, const Box& box, dou
 TextEdit Widgets::text_field(const std::string& id, const Box& box, std::string& text, bool wrong, const char* hint) {
   boxes[id] = box;
   painter.paint(Rect{.box = box, .fill = wrong ? theme.illegal.pale : theme.paper, .radius = corner});
-  const float size = painter.font_size(Font::mono, 14);
+  // A number with a digit out of sight reads as another number, so a long one gets smaller type.
+  const bool is_number = !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+  const double fitting = is_number ? (box.width() - 14) / fonts.width(text, Font::mono, 1) : 14;
+  const float size = painter.font_size(Font::mono, std::clamp(std::floor(fitting), 9.0, 14.0));
   // ImGui centres the line, in which digits sit low.
   ImGui::SetCursorScreenPos(painter.pixels(box.origin() - Point{0, 1}));
   ImGui::SetNextItemWidth(painter.pixels(box.width()));

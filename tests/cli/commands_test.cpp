@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
@@ -67,6 +68,18 @@ TEST(Commands, AWarningFailsOnlyWithStrictAndANoteNever) {
   EXPECT_EQ(gridscope({"check", "--grid", "ceil(n/256)", "--strict"}).status, 1);
   EXPECT_EQ(gridscope({"check", "--grid", "9", "--strict"}).status, 0);
   EXPECT_EQ(gridscope({"trace", "--no-guard"}).status, 0);
+}
+
+TEST(Commands, ALongLaunchShowsItsProgressOnlyOnATerminal) {
+  // util-linux's `script` gives it one.
+  const std::string command =
+      fmt::format("'{}' check matrix-product --n 4096,4096 --block 16,16 --engine cpu", gridscope_binary().string());
+  const auto output = [](const std::vector<std::string>& words) {
+    return run_process(words, "", std::chrono::minutes(1));
+  };
+  const std::string shown = output({"script", "-qc", "timeout 4 " + command, "/dev/null"}).out;
+  EXPECT_THAT(shown, ::testing::ContainsRegex("Running 16,777,216 threads: [0-9]+%, about [0-9]+ (s|min|h) left"));
+  EXPECT_EQ(output({"sh", "-c", "timeout 2 " + command}).err, "");
 }
 
 TEST(Commands, WhatCannotRunExitsWithTwoAndTheCause) {

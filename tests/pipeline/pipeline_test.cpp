@@ -16,6 +16,18 @@ Results settled(Pipeline& pipeline) {
   }
 }
 
+TEST(Pipeline, ALaunchThatHasJustRunIsNotRunAgain) {
+  Pipeline pipeline(EngineChoice::cpu, [] {});
+  Scene open = scene_of_source("__global__ void k(int* p) { p[threadIdx.x] = 1; }", 8, 8, 1);
+  open.open_block = true;
+  pipeline.show(open);
+  const Results first = settled(pipeline);
+  const Scene as_run = first.plan.value_or(Plan()).scene;
+  ASSERT_NE(as_run, open);
+  pipeline.show(as_run);
+  EXPECT_EQ(settled(pipeline).picture->trace.summary, first.picture->trace.summary);
+}
+
 TEST(Pipeline, TheNewestRequestWinsEvenOverAnEndlessOne) {
   Pipeline pipeline(EngineChoice::cpu, [] {});
   pipeline.show(scene_of({}));
