@@ -90,17 +90,11 @@ class PageWords {
 };
 
 template <class Number>
-__device__ void fill_numbers(DeviceAddress data, Word numbers, const Fill& fill) {
+__device__ void fill_numbers(DeviceAddress data, Word numbers, const Fill& fill, DeviceAddress listed) {
   const Word stride = Word{gridDim.x} * blockDim.x;
-  // Dividing takes longer than all the rest, so where the choices are few each is worked out once.
-  constexpr unsigned most_listed = 256;
-  __shared__ Number listed[most_listed];
-  if (fill.pattern == Pattern::random && fill.choices <= min(blockDim.x, most_listed)) {
-    if (threadIdx.x < fill.choices)
-      listed[threadIdx.x] = static_cast<Number>(bits_for(fill, fill.lowest + threadIdx.x));
-    __syncthreads();
+  if (listed != 0) {
     for (Word index = thread_number(); index < numbers; index += stride)
-      at<Number>(data)[index] = listed[static_cast<unsigned>(random_choice(fill, index))];
+      at<Number>(data)[index] = __ldg(at<Number>(listed) + static_cast<unsigned>(random_choice(fill, index)));
     return;
   }
   for (Word index = thread_number(); index < numbers; index += stride)
@@ -111,12 +105,12 @@ __device__ void fill_numbers(DeviceAddress data, Word numbers, const Fill& fill)
 
 extern "C" {
 
-/// Gives an array its contents before the launch.
-__global__ void gridscope_fill(DeviceAddress data, Word numbers, Fill fill) {
-  if (fill.bytes == 1) fill_numbers<std::uint8_t>(data, numbers, fill);
-  if (fill.bytes == 2) fill_numbers<std::uint16_t>(data, numbers, fill);
-  if (fill.bytes == 4) fill_numbers<std::uint32_t>(data, numbers, fill);
-  if (fill.bytes == 8) fill_numbers<std::uint64_t>(data, numbers, fill);
+/// Gives an array its contents before the launch. Unless `listed` is 0, it has the number for each random choice.
+__global__ void gridscope_fill(DeviceAddress data, Word numbers, Fill fill, DeviceAddress listed) {
+  if (fill.bytes == 1) fill_numbers<std::uint8_t>(data, numbers, fill, listed);
+  if (fill.bytes == 2) fill_numbers<std::uint16_t>(data, numbers, fill, listed);
+  if (fill.bytes == 4) fill_numbers<std::uint32_t>(data, numbers, fill, listed);
+  if (fill.bytes == 8) fill_numbers<std::uint64_t>(data, numbers, fill, listed);
 }
 
 /// Reads the outcomes that a slice has filed, and clears them. A thread takes a warp, whose flag is in `divergent`.

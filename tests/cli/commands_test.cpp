@@ -90,7 +90,7 @@ TEST(Commands, WhatCannotRunExitsWithTwoAndTheCause) {
       {{"check", "--grid", "ceil(m/2)"}, "\"m\" is undefined"},
       {{"check", "--engine", "gpu"}, "The GPU engine cannot run. No NVIDIA"},
       {{"check", "--engine", "tpu"}, "tpu"},
-      {{"check", "--n", "1e13"}, "at most 1,099,511,627,776"},
+      {{"check", "--n", "1e13", "--grid", "1"}, "at most 1,099,511,627,776"},
       {{"check", "--n", "3e9"}, "3000000000 does not fit in n"},
       {{"check", "--grid", "2e9"}, "512,000,000,000 threads needs 528.0 GB of memory, and gridscope uses at most"},
       {{"check", "--set", "m=1"}, "no scalar parameter called 'm'. It has n."},

@@ -16,6 +16,7 @@ namespace {
 constexpr Count warps_per_piece = 512;
 constexpr Count elements_per_piece = Count{1} << 18;
 constexpr Count most_pieces_per_share = 128;
+constexpr Count looping_warps_per_report = 32;
 /// For the registers and local memory of all workers together.
 constexpr Count worker_budget_bytes = Count{1} << 30;
 
@@ -118,6 +119,8 @@ std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, Note
   const Count piece = blocks_per_piece(run.launch);
   const Count workers = std::min({std::ssize(observers), ceil_div(blocks, piece), affordable_workers(run)});
   std::vector<Totals> totals(workers, Totals(run.conditions));
+  const Count reported =
+      run.code.has_loops() ? ceil_div(looping_warps_per_report, run.launch.warps_per_block()) : piece;
   std::atomic<Count> next = 0;
   // Workers keep far apart, so that two do not wait for the system to clear the same huge page. Towards the end they
   // take less at once, so that they finish together.
@@ -130,8 +133,8 @@ std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, Note
     try {
       Worker worker(run, memory, notebook, observers[number]);
       for (Bin share = take_share(); share.begin < blocks; share = take_share()) {
-        for (Count begin = share.begin; begin < share.end; begin += piece) {
-          const Count count = std::min(piece, share.end - begin);
+        for (Count begin = share.begin; begin < share.end; begin += reported) {
+          const Count count = std::min(reported, share.end - begin);
           for (Count i = begin; i < begin + count; ++i) worker.run_block(whole ? i : notebook.detail.blocks[i]);
           task.add(count);
         }

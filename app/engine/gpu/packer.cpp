@@ -1,6 +1,7 @@
 #include "app/engine/gpu/packer.hpp"
 
 #include <bit>
+#include <cstring>
 
 #include "app/base/error.hpp"
 #include "app/platform/files.hpp"
@@ -21,7 +22,20 @@ void Packer::fill(DeviceAddress data, const Array& array) const {
   const Count numbers = array.bytes() / array.fill.bytes;
   if (numbers == 0) return;
   if (array.fill.pattern == record::Pattern::zero) return device_.clear(data, array.bytes());
-  launch("gridscope_fill", ceil_div(numbers, numbers_per_thread), arguments_of(data, numbers, array.fill));
+  // Dividing takes longer than all the rest, so where the choices are few each is worked out once.
+  constexpr std::uint64_t most_listed = 4096;
+  const record::Fill& fill = array.fill;
+  std::optional<Buffer> listed;
+  if (fill.pattern == record::Pattern::random && fill.choices <= most_listed) {
+    std::vector<std::byte> bytes(fill.choices * fill.bytes);
+    for (std::uint64_t choice = 0; choice < fill.choices; ++choice) {
+      const std::uint64_t bits = record::bits_for(fill, fill.lowest + choice);
+      std::memcpy(&bytes[choice * fill.bytes], &bits, fill.bytes);
+    }
+    listed.emplace(device_, bytes);
+  }
+  launch("gridscope_fill", ceil_div(numbers, numbers_per_thread),
+         arguments_of(data, numbers, fill, listed ? listed->address() : 0));
 }
 
 void Packer::find_divergence(DeviceAddress recording, Count warps, DeviceAddress divergent) const {
