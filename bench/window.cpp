@@ -20,7 +20,10 @@ namespace {
 
 /// The mean, in milliseconds, over a zoom all the way in and out again with a drag at each step.
 double frame_time(const ui::GlWindow& window, const Scene& scene) {
-  ui::Screen screen({.document = {{scene}}, .engine = EngineChoice::automatic}, [] {});
+  Pipeline pipeline(EngineChoice::automatic, [] {});
+  pipeline.show(scene);
+  while (!pipeline.poll().settled) std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  ui::Screen screen({.document = {{scene}}, .engine = EngineChoice::automatic}, pipeline, [] {});
   const auto frame = [&](const std::function<void(ImGuiIO&)>& input) {
     glfwPollEvents();
     input(ImGui::GetIO());
@@ -51,7 +54,8 @@ double frame_time(const ui::GlWindow& window, const Scene& scene) {
 }
 
 void time_frames(Table& table) {
-  const ui::GlWindow window;
+  const ui::Glfw glfw;
+  const ui::GlWindow window(glfw);
   glfwSwapInterval(0);
   const auto compare = [&](std::string_view name, const Shape& small, const Shape& large, const Shape& block) {
     const double few = frame_time(window, scene_for(small, block));
@@ -99,7 +103,8 @@ void time_start(Table& table) {
 }
 
 void show_empty_window(const std::string& state_file) {
-  const ui::GlWindow window;
+  const ui::Glfw glfw;
+  const ui::GlWindow window(glfw);
   window.draw_frame([] { ImGui::TextUnformatted("gridscope"); });
   write_file(state_file, "headline");
   while (glfwWindowShouldClose(window.handle()) == GLFW_FALSE) glfwWaitEvents();

@@ -58,16 +58,16 @@ GLFWwindow* open_window() {
 
 }  // namespace
 
-GlWindow::Glfw::Glfw() {
+Glfw::Glfw() {
   // GLFW would try Wayland first, whose library complains on stderr where there is none.
   if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
   if (glfwInit() == GLFW_FALSE)
     throw Error("The display cannot be opened ({}). 'gridscope check' needs none.", glfw_reason());
 }
 
-GlWindow::Glfw::~Glfw() { glfwTerminate(); }
+Glfw::~Glfw() { glfwTerminate(); }
 
-GlWindow::GlWindow() : window_(open_window()) {
+GlWindow::GlWindow(const Glfw& /*glfw*/) : window_(open_window()) {
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;

@@ -6,10 +6,18 @@ struct GLFWwindow;
 
 namespace gridscope::ui {
 
+/// While it lives, windows can be opened and woken.
+struct Glfw {
+  Glfw();
+  ~Glfw();
+  Glfw(const Glfw&) = delete;
+  Glfw& operator=(const Glfw&) = delete;
+};
+
 /// A window with OpenGL 3.3 and Dear ImGui, and nothing in it. There can be only one.
 class GlWindow {
  public:
-  GlWindow();
+  explicit GlWindow(const Glfw& glfw);
   ~GlWindow();
   GlWindow(const GlWindow&) = delete;
   GlWindow& operator=(const GlWindow&) = delete;
@@ -19,14 +27,6 @@ class GlWindow {
   void draw_frame(const std::function<void()>& contents) const;
 
  private:
-  struct Glfw {
-    Glfw();
-    ~Glfw();
-    Glfw(const Glfw&) = delete;
-    Glfw& operator=(const Glfw&) = delete;
-  };
-
-  Glfw glfw_;
   GLFWwindow* window_;
 };
 

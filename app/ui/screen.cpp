@@ -41,15 +41,14 @@ bool has_input() {
   return !imgui.InputEventsTrail.empty() || !imgui.InputEventsQueue.empty();
 }
 
-Screen::Screen(const Opening& opening, std::function<void()> wake)
+Screen::Screen(const Opening& opening, Pipeline& pipeline, std::function<void()> wake)
     : workspace_(workspace_for(opening)),
       files_(workspace_, opening.engine, opening.resume, wake),
       gallery_(wake),
       engine_(opening.engine),
       wake_(std::move(wake)),
-      asked_for_(workspace_.scene),
-      pipeline_(engine_, wake_) {
-  pipeline_.show(asked_for_);
+      asked_for_(opening.first_scene()),
+      pipeline_(pipeline) {
   files_.follow(opening.origin);
   workspace_.to_open = opening.folder;
 }

@@ -22,8 +22,9 @@ bool has_input();
 /// All that is in the window. It needs a current OpenGL context and ImGui's.
 class Screen {
  public:
-  /// `wake` is called from another thread when there is something new to show.
-  Screen(const Opening& opening, std::function<void()> wake);
+  /// `pipeline` has been shown the opening's first scene. `wake` is called from another thread when there is something
+  /// new to show.
+  Screen(const Opening& opening, Pipeline& pipeline, std::function<void()> wake);
 
   /// Between ImGui's `NewFrame` and `Render`.
   void frame();
@@ -78,7 +79,7 @@ class Screen {
   std::function<void()> wake_;
   Scene asked_for_;
   double settled_at_ = 0;
-  Pipeline pipeline_;
+  Pipeline& pipeline_;
   std::optional<Scene> pinned_asked_for_;
   bool pinned_settled_ = true;
   std::optional<Pipeline> pinned_pipeline_;

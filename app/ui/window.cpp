@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "app/platform/files.hpp"
+#include "app/scene/kept_work.hpp"
 #include "app/ui/gl_window.hpp"
 #include "app/ui/screen.hpp"
 
@@ -93,11 +94,20 @@ class Pacer {
 
 }  // namespace
 
+Scene Opening::first_scene() const {
+  const std::optional<Document> last = resume ? last_work() : std::nullopt;
+  return last ? last->scene : document.scene;
+}
+
 void run_window(const Opening& opening) {
   const char* state_file = std::getenv("GRIDSCOPE_STATE_FILE");
-  const GlWindow gl;
+  const Glfw glfw;
+  // The first kernel compiles and runs while OpenGL starts.
+  Pipeline pipeline(opening.engine, glfwPostEmptyEvent);
+  pipeline.show(opening.first_scene());
+  const GlWindow gl(glfw);
   GLFWwindow* window = gl.handle();
-  Screen screen(opening, glfwPostEmptyEvent);
+  Screen screen(opening, pipeline, glfwPostEmptyEvent);
   glfwSetWindowUserPointer(window, &screen);
   glfwSetDropCallback(window, [](GLFWwindow* target, int count, const char** files) {
     if (count > 0) static_cast<Screen*>(glfwGetWindowUserPointer(target))->drop(files[0]);

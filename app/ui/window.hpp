@@ -16,6 +16,8 @@ struct Opening {
   bool resume;
   /// A folder of scenes to open the gallery on.
   std::optional<std::filesystem::path> folder;
+
+  Scene first_scene() const;
 };
 
 /// Returns when the user closes the window. If the environment variable GRIDSCOPE_STATE_FILE names a file, what the
