@@ -144,6 +144,24 @@ void thicken_edges(Cells& cells, bool has_last_column, bool has_last_row) {
   if (has_last_row && row_marked && cells.rows.back().length() < rim) cells.rows.back().to += rim;
 }
 
+/// A cell of two units is lost on a projector, so where only a few show an illegal access or a race, each gets a ring.
+std::vector<Rect> rings_for_lone_faults(const Cells& cells, const Theme& theme) {
+  constexpr std::size_t most_rings = 8;
+  constexpr double radius = 8;
+  const auto is_fault = [](CellCode code) { return (code & (cell::illegal | cell::several)) != 0; };
+  std::vector<Rect> rings;
+  for (auto code = cells.codes.begin(); (code = std::find_if(code, cells.codes.end(), is_fault)) != cells.codes.end();
+       ++code) {
+    if (rings.size() == most_rings) return {};
+    const auto place = static_cast<std::size_t>(code - cells.codes.begin());
+    const Point middle{cells.columns[place % cells.columns.size()].middle(),
+                       cells.rows[place / cells.columns.size()].middle()};
+    rings.push_back(
+        {.box = Box::around(middle, 2 * radius, 2 * radius), .stroke = {theme.illegal.strong, 2}, .radius = radius});
+  }
+  return rings;
+}
+
 bool draw_frame(Sheet& sheet, const PlaneFrame& frame, std::optional<CameraId> camera) {
   const PlaneFit& fit = frame.fit;
   const std::vector<Bin> columns = fit.rulers[0].bins(frame.visible(0), frame.cell.x);
@@ -155,7 +173,9 @@ bool draw_frame(Sheet& sheet, const PlaneFrame& frame, std::optional<CameraId> c
               staged(fit.plane->gather(columns, rows), fit.kind, sheet.view)};
   if (fit.kind == Item::Kind::thread && !sheet.view.shows(Stage::threads)) cells.style = CellStyle::field;
   Box clip = fit.box;
+  std::vector<Rect> rings;
   if (std::min(frame.cell.x, frame.cell.y) < smallest_tile && !cells.codes.empty()) {
+    if (std::max(frame.cell.x, frame.cell.y) < smallest_tile) rings = rings_for_lone_faults(cells, pen.theme);
     cells.style = CellStyle::field;
     const bool whole = fit.plane->tiling.size().z == 1;
     thicken_edges(cells, whole && columns.back().end == fit.rulers[0].cells(),
@@ -168,6 +188,7 @@ bool draw_frame(Sheet& sheet, const PlaneFrame& frame, std::optional<CameraId> c
   pen.add(Clip{fit.box.grown(2)});
   draw_data_edges(sheet, frame, slices);
   pen.add(Clip{});
+  for (const Rect& ring : rings) pen.add(ring);
   if (fit.kind == Item::Kind::element || sheet.view.shows(Stage::blocks)) label_axes(sheet, frame, slices);
   sheet.layout.panels.push_back(std::make_unique<PlanePanel>(frame, camera));
   return labelled;

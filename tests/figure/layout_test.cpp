@@ -106,12 +106,16 @@ TEST(Layout, OneBadThreadInMillionsIsInTheWholePicture) {
 })",
                                       4'096'000, 256, 16'000);
   Count marked = 0;
+  Count rings = 0;
   for (const Element& each : layout_of(picture_of(scene)).figure) {
+    if (const auto* rect = std::get_if<Rect>(&each); rect != nullptr && rect->radius == 8 && rect->box.width() < 17)
+      ++rings;
     const auto* cells = std::get_if<Cells>(&each);
     if (cells == nullptr || cells->style != CellStyle::field) continue;
     marked += std::ranges::count_if(cells->codes, [](CellCode code) { return (code & cell::illegal) != 0; });
   }
   EXPECT_EQ(marked, 1);
+  EXPECT_EQ(rings, 1);
 }
 
 TEST(Layout, PointingAtACellPicksItAndZoomingKeepsItUnderThePointer) {
