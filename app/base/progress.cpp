@@ -12,7 +12,7 @@ constexpr std::chrono::milliseconds unnoticed{300};
 }  // namespace
 
 std::string Advance::text() const {
-  const std::string percent = fmt::format("{}: {:.0f}%", task, std::floor(share * 100));
+  std::string percent = fmt::format("{}: {:.0f}%", task, std::floor(share * 100));
   if (share <= 0 || share >= 1) return percent;
   const double left = spent.count() * (1 - share) / share;
   if (left < 90) return fmt::format("{}, about {:.0f} s left", percent, std::ceil(left));

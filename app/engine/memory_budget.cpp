@@ -28,7 +28,7 @@ void MemoryBudget::take_certain(bool whole_arrays) {
 }
 
 void MemoryBudget::take(Count bytes) {
-  if ((used_ += bytes) > limit_) throw_spent();
+  if (used_.fetch_add(bytes) + bytes > limit_) throw_spent();
 }
 
 void MemoryBudget::throw_spent() const {

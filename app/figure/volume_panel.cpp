@@ -93,12 +93,12 @@ std::vector<CellCode> gather_face(const Plane& plane, const Face& face, const st
   }
   std::vector<CellCode> codes(bins[0].size() * bins[1].size());
   for (std::size_t row = 0; row < bins[1].size(); ++row) {
-    const auto merged = codes.begin() + std::ssize(bins[0]) * static_cast<Count>(row);
+    const auto merged = std::span(codes).subspan(row * bins[0].size(), bins[0].size());
     for (Count v = bins[1][row].begin; v < bins[1][row].end; ++v) {
       const auto [x, y] = plane.tiling.spot_of(face.cell(0, v));
       const std::vector<CellCode> line = face.along[0] == 0 ? plane.gather(in_plane(bins[0], x), {{y, y + 1}})
                                                             : plane.gather({{x, x + 1}}, in_plane(bins[0], y));
-      std::transform(line.begin(), line.end(), merged, merged, std::bit_or<CellCode>());
+      std::ranges::transform(line, merged, merged.begin(), std::bit_or());
     }
   }
   return codes;

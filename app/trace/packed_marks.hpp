@@ -59,8 +59,8 @@ class PackedMarks {
   PackedMarks() = default;
   /// It cannot be read until it is finished.
   explicit PackedMarks(Count size) : size_(size) {}
-  PackedMarks(PackedMarks&&) = default;
-  PackedMarks& operator=(PackedMarks&&) = default;
+  PackedMarks(PackedMarks&&) noexcept = default;
+  PackedMarks& operator=(PackedMarks&&) noexcept = default;
 
   /// Sets these pages, on all cores. They must ascend, from call to call too.
   void describe(std::span<const Count> pages, const Describe& describe_page, const std::stop_token& stop);
@@ -154,7 +154,7 @@ class PackedMarks {
   Count size_ = 0;
   std::vector<Series> series_;
   /// One list for each worker that has described pages.
-  std::deque<std::deque<Pattern>> patterns_;
+  std::vector<std::deque<Pattern>> patterns_;
 };
 
 }  // namespace gridscope

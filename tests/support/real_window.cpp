@@ -108,7 +108,7 @@ void RealWindow::settle() {
   const int first_with_all_events = frames_drawn() + 2;
   const auto deadline = std::chrono::steady_clock::now() + 90s;
   while (frames_drawn() < first_with_all_events ||
-         (state_["settled"] != true && !(waits_for_progress_ && !text("progress").empty()))) {
+         (state_["settled"] != true && (!waits_for_progress_ || text("progress").empty()))) {
     if (std::chrono::steady_clock::now() > deadline || !window_.wait(0ms).second)
       throw Error("The window did not settle: {}", state_.dump());
     run_process({"env", display_, "xdotool", "search", "--name", "gridscope", "set_window", "--role", "tested"}, "",
