@@ -13,7 +13,7 @@ gridscope_library(runtime PRIVATE CUDA::toolkit)
 target_compile_options(gridscope_runtime PRIVATE -fno-exceptions -fno-sanitize=all -fno-builtin -g0 -O2)
 set_target_properties(gridscope_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${GRIDSCOPE_HELPERS}")
 
-gridscope_library(base PUBLIC fmt::fmt Threads::Threads)
+gridscope_library(base PUBLIC fmt::fmt Threads::Threads PRIVATE utf8cpp::utf8cpp)
 gridscope_library(platform PUBLIC gridscope_base PRIVATE reproc++ utf8cpp::utf8cpp ${CMAKE_DL_LIBS})
 gridscope_library(scene PUBLIC gridscope_platform PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB)
 gridscope_library(compile PUBLIC gridscope_platform PRIVATE dwarf::dwarf)

@@ -35,8 +35,8 @@ const float TILES = 0.0;
 const float JOINED = 2.0;
 const float FIELD = 3.0;
 
-// The tables are wrapped into rows of 2048, as OpenGL 3.3 promises no longer ones.
-ivec2 wrapped(int index) { return ivec2(index & 2047, index >> 11); }
+// The tables are wrapped into rows of 1024, as OpenGL 3.3 promises no longer ones.
+ivec2 wrapped(int index) { return ivec2(index & 1023, index >> 10); }
 
 // How much of this pixel is inside a shape whose edge is `distance` away, negative inside.
 float cover(float distance) { return clamp(0.5 - distance, 0.0, 1.0); }

@@ -35,6 +35,17 @@ std::optional<Count> next_divergent_warp(const Trace& trace, Count warp) {
   return later ? later : from(0);
 }
 
+std::optional<Count> previous_divergent_warp(const Trace& trace, Count warp) {
+  std::optional<Count> last;
+  for (const Bin& warps : {Bin{0, warp}, Bin{warp, trace.launch->warps()}}) {
+    if (last) break;
+    trace.summary->divergent.for_each_kind(warps, [&](record::Mark flag, const Bin& run) {
+      if (flag != 0) last = run.end - 1;
+    });
+  }
+  return last;
+}
+
 Count count_idle_divergent(const Trace& trace, const std::stop_token& stop) {
   const auto is_busy = [](record::Mark flags) { return !is_filtered(static_cast<record::ThreadFlags>(flags)); };
   Count count = 0;

@@ -20,6 +20,8 @@ std::vector<Split> splits_of(const Trace& trace, Count warp);
 
 /// The first divergent warp from `warp` on, or else from the start.
 std::optional<Count> next_divergent_warp(const Trace& trace, Count warp = 0);
+/// The last one ahead of `warp`, or else the last of all.
+std::optional<Count> previous_divergent_warp(const Trace& trace, Count warp);
 
 /// The warps whose threads diverge and are then all filtered.
 Count count_idle_divergent(const Trace& trace, const std::stop_token& stop);

@@ -79,6 +79,9 @@ Listing listing_of(const Plan& plan) {
   const auto lines = static_cast<int>(std::ranges::count(listing.text, '\n'));
   Listing launch = launch_listing(plan);
   listing.text += launch.text;
+  for (const PtxLine& line : plan.program->listing) listing.own_lines.insert(line.source_line);
+  listing.own_lines.erase(0);
+  for (int line = 1; line <= std::ssize(lines_of(launch.text)); ++line) listing.own_lines.insert(lines + line);
   for (auto& [line, note] : launch.notes) listing.notes[lines + line] = std::move(note);
   return listing;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "app/analysis/story.hpp"
@@ -12,6 +13,8 @@ namespace gridscope {
 struct Listing {
   std::string text;
   std::map<int, LineNote> notes;
+  /// The lines that the kernel and its launch stand on. Where there is no room for all, those far from them give way.
+  std::set<int> own_lines;
 };
 
 /// The launch as host code would write it, with the grid's formula and each axis's value.

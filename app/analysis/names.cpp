@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cctype>
-
 #include "app/base/words.hpp"
 
 namespace gridscope {
@@ -33,11 +31,6 @@ std::string launch_arithmetic(const Launch& launch) {
   return fmt::format("{} {} of {} {} = {}", product_text(launch.grid.size, launch.grid.rank),
                      agreeing(launch.blocks(), "block", "blocks"), product_text(launch.block.size, launch.block.rank),
                      agreeing(launch.block_size(), "thread", "threads"), total);
-}
-
-std::string capitalised(std::string text) {
-  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
-  return text;
 }
 
 }  // namespace gridscope

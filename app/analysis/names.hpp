@@ -17,6 +17,5 @@ std::string warp_name(const Launch& launch, Count warp);
 std::string element_name(const Array& array, Count element);
 /// "4 blocks × 256 threads = 1,024 threads"
 std::string launch_arithmetic(const Launch& launch);
-std::string capitalised(std::string text);
 
 }  // namespace gridscope

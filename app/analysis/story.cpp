@@ -149,7 +149,7 @@ class Teller {
       parts.push_back(!even ? fmt::format("{} of {}", counted(std::ssize(all), "element"), launch_.arrays[array].name)
                       : step == 1
                           ? fmt::format("{} to {}", name(*all.begin()), name(*all.rbegin()))
-                          : fmt::format("{} to {} in steps of {}", name(*all.begin()), name(*all.rbegin()), step));
+                          : fmt::format("{} to {} (in steps of {})", name(*all.begin()), name(*all.rbegin()), step));
     }
     return listed(parts);
   }

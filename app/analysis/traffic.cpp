@@ -26,8 +26,6 @@ void for_first_threads(const Trace& trace, const auto& visit) {
   }
 }
 
-bool has_shared_memory(const Launch& launch) { return launch.has_shared_memory(); }
-
 /// By the kind of access, then the array.
 using Tally = std::map<std::pair<Access, std::size_t>, Count>;
 
@@ -52,7 +50,7 @@ Tally tally_of(const Trace& trace, Count first, Count count) {
 }  // namespace
 
 bool is_one_to_one(const Trace& trace) {
-  bool alike = !has_shared_memory(*trace.launch);
+  bool alike = !trace.launch->has_shared_memory();
   for_first_threads(trace, [&](Count, const std::vector<Touch>& touches) {
     alike = alike && std::ranges::all_of(touches, [&](const Touch& touch) {
               return touch.element == touches.front().element && touch.site.access != Access::atomic &&
@@ -84,7 +82,7 @@ Count busiest_thread(const Trace& trace) {
 
 Sentence traffic_sentence(const Trace& trace, Count example) {
   const Launch& launch = *trace.launch;
-  const bool by_block = has_shared_memory(launch);
+  const bool by_block = launch.has_shared_memory();
   const Count step = by_block ? launch.block_size() : 1;
   const bool whole = trace.detail_is_whole();
   Tally most = tally_of(trace, example - example % step, step);

@@ -151,6 +151,10 @@ std::string_view text_at(std::span<const CppToken> tokens, std::size_t position)
   return position < tokens.size() ? tokens[position].text : "";
 }
 
+bool has(std::span<const CppToken> tokens, std::string_view text) {
+  return std::ranges::count(tokens, text, &CppToken::text) > 0;
+}
+
 bool is_any_of(std::string_view text, std::initializer_list<std::string_view> choices) {
   return std::ranges::find(choices, text) != choices.end();
 }

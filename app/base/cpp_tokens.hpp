@@ -38,6 +38,7 @@ std::vector<std::span<const CppToken>> split_outside_brackets(std::span<const Cp
 
 /// Empty past either end.
 std::string_view text_at(std::span<const CppToken> tokens, std::size_t position);
+bool has(std::span<const CppToken> tokens, std::string_view text);
 bool is_any_of(std::string_view text, std::initializer_list<std::string_view> choices);
 /// `block` for `block.x`.
 std::string_view without_members(std::string_view name);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 
@@ -36,6 +37,9 @@ struct Dim3 {
   constexpr Count volume() const { return saturating_product(saturating_product(x, y), z); }
   /// The fewest axes that say it all.
   constexpr int rank() const { return z != 1 ? 3 : y != 1 ? 2 : 1; }
+  /// The last of them, where several are as long.
+  constexpr int longest_axis() const { return z >= x && z >= y ? 2 : y >= x ? 1 : 0; }
+  constexpr std::array<Count, axes> parts() const { return {x, y, z}; }
 
   /// The position with this number, x fastest.
   constexpr Dim3 position(Count number) const { return {number % x, number / x % y, number / x / y}; }

@@ -1,10 +1,11 @@
 #include "app/base/words.hpp"
 
-#include <cmath>
-
 #include <fmt/format.h>
+#include <utf8.h>
 
 #include <algorithm>
+#include <cmath>
+#include <locale>
 
 namespace gridscope {
 
@@ -63,6 +64,23 @@ std::vector<std::string_view> lines_of(std::string_view text) {
     text.remove_prefix(std::min(end + 1, text.size()));
   }
   return lines;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lowered(text);
+  for (char& c : lowered) c = std::tolower(c, std::locale::classic());
+  return lowered;
+}
+
+std::string capitalised(std::string text) {
+  if (!text.empty()) text[0] = std::toupper(text[0], std::locale::classic());
+  return text;
+}
+
+std::string on_one_line(std::string_view printed) {
+  std::string text = utf8::replace_invalid(printed.substr(0, printed.find_last_not_of("\n\r ") + 1));
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  return text;
 }
 
 std::string percent(double share) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Numbers as they stand in a sentence.
+// Numbers and text as they stand in a sentence.
 
 #include <fmt/format.h>
 
@@ -29,6 +29,11 @@ std::string listed(const std::vector<std::string>& items, std::string_view last_
 
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> lines_of(std::string_view text);
+/// These two change ASCII alone. Opening a window sets the C locale, and in a Turkish one `I` and `i` are no pair.
+std::string lower_case(std::string_view text);
+std::string capitalised(std::string text);
+/// What a program printed, as one line of plain text.
+std::string on_one_line(std::string_view printed);
 
 /// "12.5%", "100%". Only none is 0% and only all is 100%.
 std::string percent(double share);

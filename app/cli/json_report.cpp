@@ -9,10 +9,8 @@ using Json = nlohmann::ordered_json;
 
 constexpr int report_format = 1;
 
-Json json_of(const Dim3& size) { return {size.x, size.y, size.z}; }
-
 Json json_of(const Launch& launch, Count thread) {
-  return {{"blockIdx", json_of(launch.block_idx(thread))}, {"threadIdx", json_of(launch.thread_idx(thread))}};
+  return {{"blockIdx", launch.block_idx(thread).parts()}, {"threadIdx", launch.thread_idx(thread).parts()}};
 }
 
 Json json_of(const Launch& launch, const Finding& finding) {
@@ -80,8 +78,8 @@ void add_counts(const Outcome& run, Json& json) {
 
 Json json_of(const Checked& checked) {
   Json launch = {{"kernel", checked.plan.program->name},
-                 {"grid", json_of(checked.plan.launch->grid.size)},
-                 {"block", json_of(checked.plan.launch->block.size)},
+                 {"grid", checked.plan.launch->grid.size.parts()},
+                 {"block", checked.plan.launch->block.size.parts()},
                  {"valid", checked.run.has_value()}};
   if (checked.run) add_counts(*checked.run, launch);
   launch["findings"] = Json::array();

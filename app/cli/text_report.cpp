@@ -2,7 +2,6 @@
 
 #include "app/base/words.hpp"
 #include "app/cli/commands.hpp"
-#include "app/figure/printed_lines.hpp"
 #include "app/launch/assumptions.hpp"
 
 namespace gridscope {
@@ -71,8 +70,8 @@ void write_output(const Summary& summary, std::ostream& out) {
   for (const PrintedLine& line : summary.printed) text += line.text;
   out << "\nOutput, by thread (a GPU promises no order):\n";
   for (const std::string_view line : lines_of(text)) out << on_one_line(line) << '\n';
-  if (const Count lost = summary.printf_calls - std::ssize(summary.printed); lost > 0)
-    out << fmt::format("There was no room for {} of printf.\n", counted(lost, "more call"));
+  if (const std::string lost = lost_calls_text(summary.printf_calls, summary.printed); !lost.empty())
+    out << lost << '\n';
 }
 
 void write_finding(const Finding& finding, const std::string& place, std::string_view indent, std::ostream& out) {

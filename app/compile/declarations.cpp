@@ -11,7 +11,7 @@ using Kind = Declaration::Kind;
 
 bool is_name(Tokens tokens, std::size_t i) { return i < tokens.size() && tokens[i].kind == CppToken::Kind::name; }
 bool is_class_key(std::string_view word) { return is_any_of(word, {"struct", "class", "union", "enum"}); }
-bool has(Tokens tokens, std::string_view word) { return std::ranges::count(tokens, word, &CppToken::text) > 0; }
+
 bool has_any(Tokens tokens, const Names& words) {
   return std::ranges::any_of(tokens, [&](const CppToken& token) { return words.contains(token.text); });
 }

@@ -120,7 +120,7 @@ class TreeReader {
     if (result != DW_DLV_ERROR) return result == DW_DLV_OK;
     const std::string reason = dwarf_errmsg(error_);
     dwarf_dealloc_error(session_.get(), error_);
-    throw Error("The kernel's debug information cannot be read: {}.", reason);
+    throw Error("The debug information cannot be read: {}.", reason);
   }
 
   Attribute attribute(Dwarf_Die die, Dwarf_Half name) {

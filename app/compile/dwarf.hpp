@@ -59,13 +59,3 @@ struct Executable {
 Executable read_executable(const std::filesystem::path& program);
 
 }  // namespace gridscope::dwarf
-
-namespace gridscope {
-
-/// A variable's bytes; 0 where they are not stated.
-Count size_of(const dwarf::Entries& entries, const dwarf::Entry& variable);
-
-/// `m.data`, or else the variable's own name.
-std::string member_at(const dwarf::Entries& entries, const dwarf::Entry& variable, Count offset);
-
-}  // namespace gridscope

@@ -1,10 +1,11 @@
 #include "app/compile/host_launches.hpp"
 
+#include "app/base/words.hpp"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <functional>
 #include <map>
 
@@ -18,7 +19,6 @@ struct Call {
   std::vector<Tokens> arguments;
 };
 
-bool has(Tokens tokens, std::string_view word) { return std::ranges::count(tokens, word, &CppToken::text) > 0; }
 bool is_type(Tokens parameter) { return is_any_of(text_at(parameter, 0), {"class", "typename"}); }
 
 std::string_view name_of(Tokens parameter) {
@@ -48,8 +48,7 @@ std::optional<Call> call_at(Tokens rest) {
 std::string guess(Tokens parameter, std::string_view type) {
   if (is_type(parameter)) return std::string(type);
   if (has(parameter, "bool")) return "true";
-  std::string name(name_of(parameter));
-  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+  const std::string name = lower_case(name_of(parameter));
   const auto contains = [&](std::string_view part) { return name.find(part) != std::string::npos; };
   const bool side_of_tile =
       std::ranges::any_of(std::array{"tile", "width", "height", "rows", "cols", "radius"}, contains);

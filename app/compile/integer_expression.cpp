@@ -20,19 +20,22 @@ struct Operator {
 constexpr auto operators = std::to_array<Operator>({
     {"||", 1, [](Count a, Count b) { return Value(a != 0 || b != 0); }},
     {"&&", 2, [](Count a, Count b) { return Value(a != 0 && b != 0); }},
-    {"==", 3, [](Count a, Count b) { return Value(a == b); }},
-    {"!=", 3, [](Count a, Count b) { return Value(a != b); }},
-    {"<", 4, [](Count a, Count b) { return Value(a < b); }},
-    {">", 4, [](Count a, Count b) { return Value(a > b); }},
-    {"<=", 4, [](Count a, Count b) { return Value(a <= b); }},
-    {">=", 4, [](Count a, Count b) { return Value(a >= b); }},
-    {"<<", 5, [](Count a, Count b) { return b >= 0 && b < 32 ? Value(a << b) : std::nullopt; }},
-    {">>", 5, [](Count a, Count b) { return b >= 0 && b < 32 ? Value(a >> b) : std::nullopt; }},
-    {"+", 6, [](Count a, Count b) { return Value(a + b); }},
-    {"-", 6, [](Count a, Count b) { return Value(a - b); }},
-    {"*", 7, [](Count a, Count b) { return Value(a * b); }},
-    {"/", 7, [](Count a, Count b) { return b != 0 ? Value(a / b) : std::nullopt; }},
-    {"%", 7, [](Count a, Count b) { return b != 0 ? Value(a % b) : std::nullopt; }},
+    {"|", 3, [](Count a, Count b) { return Value(a | b); }},
+    {"^", 4, [](Count a, Count b) { return Value(a ^ b); }},
+    {"&", 5, [](Count a, Count b) { return Value(a & b); }},
+    {"==", 6, [](Count a, Count b) { return Value(a == b); }},
+    {"!=", 6, [](Count a, Count b) { return Value(a != b); }},
+    {"<", 7, [](Count a, Count b) { return Value(a < b); }},
+    {">", 7, [](Count a, Count b) { return Value(a > b); }},
+    {"<=", 7, [](Count a, Count b) { return Value(a <= b); }},
+    {">=", 7, [](Count a, Count b) { return Value(a >= b); }},
+    {"<<", 8, [](Count a, Count b) { return b >= 0 && b < 32 ? Value(a << b) : std::nullopt; }},
+    {">>", 8, [](Count a, Count b) { return b >= 0 && b < 32 ? Value(a >> b) : std::nullopt; }},
+    {"+", 9, [](Count a, Count b) { return Value(a + b); }},
+    {"-", 9, [](Count a, Count b) { return Value(a - b); }},
+    {"*", 10, [](Count a, Count b) { return Value(a * b); }},
+    {"/", 10, [](Count a, Count b) { return b != 0 ? Value(a / b) : std::nullopt; }},
+    {"%", 10, [](Count a, Count b) { return b != 0 ? Value(a % b) : std::nullopt; }},
 });
 
 /// No operator overflows a `Count` on such operands.
@@ -84,9 +87,9 @@ class Reader {
       const Value inner = expression();
       return take(")") ? inner : std::nullopt;
     }
-    const Value inner = is_any_of(token.text, {"!", "-"}) ? within_int(operand()) : std::nullopt;
+    const Value inner = is_any_of(token.text, {"!", "-", "~"}) ? within_int(operand()) : std::nullopt;
     if (!inner) return std::nullopt;
-    return token.text == "-" ? Value(-*inner) : Value(*inner == 0);
+    return token.text == "-" ? Value(-*inner) : token.text == "~" ? Value(~*inner) : Value(*inner == 0);
   }
 
   std::span<const CppToken> rest_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -31,7 +32,9 @@ struct Activation {
   struct Scope {
     std::map<std::string, Place> places;
     /// `%r<24>` declares many registers, and each gets its number when it is first used.
-    std::map<std::string, int> numbered_bits;
+    std::map<std::string, const ptx::Declaration*> numbered;
+    /// A label's number in the whole kernel. The empty name is the function's end.
+    std::map<std::string, std::uint32_t> labels;
   };
   const ptx::Function& function;
   const Activation* caller;
@@ -39,8 +42,6 @@ struct Activation {
   /// The call in the user's source that this copy comes from.
   const ptx::Instruction* call = nullptr;
   std::vector<Scope> scopes = {{}};
-  /// A label's number in the whole kernel. The empty name is the function's end.
-  std::map<std::string, std::uint32_t> labels;
 };
 
 class Lowering {
@@ -90,8 +91,9 @@ class Lowering {
         declare(activation.scopes.back(), *declaration);
       } else if (const auto* label = std::get_if<ptx::Label>(&statement)) {
         place_label(activation, label->name);
-      } else if (std::holds_alternative<ptx::ScopeStart>(statement)) {
-        activation.scopes.emplace_back();
+      } else if (const auto* start = std::get_if<ptx::ScopeStart>(&statement)) {
+        Activation::Scope& scope = activation.scopes.emplace_back();
+        for (const std::string& name : start->labels) label_number(scope, name);
       } else {
         activation.scopes.pop_back();
       }
@@ -101,16 +103,22 @@ class Lowering {
 
   void declare(Activation::Scope& scope, const ptx::Declaration& declaration) {
     if (declaration.numbered > 0) {
-      scope.numbered_bits[declaration.name] = declaration.type.bits;
+      scope.numbered[declaration.name] = &declaration;
     } else {
       scope.places.insert_or_assign(declaration.name, storage_.new_variable(declaration, line_));
     }
   }
 
-  std::uint32_t label_number(Activation& activation, const std::string& name) {
-    const auto [entry, added] = activation.labels.emplace(name, label_positions_.size());
+  std::uint32_t label_number(Activation::Scope& scope, const std::string& name) {
+    const auto [entry, added] = scope.labels.emplace(name, label_positions_.size());
     if (added) label_positions_.emplace_back();
     return entry->second;
+  }
+
+  std::uint32_t label_number(Activation& activation, const std::string& name) {
+    std::size_t depth = activation.scopes.size() - 1;
+    while (depth > 0 && !activation.scopes[depth].labels.contains(name)) --depth;
+    return label_number(activation.scopes[depth], name);
   }
 
   void place_label(Activation& activation, const std::string& name) {
@@ -121,11 +129,14 @@ class Lowering {
 
   Place place_of(Activation& activation, const std::string& name) {
     const std::string stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+    Count number = 0;
+    std::from_chars(&name[stem.size()], &name[name.size()], number);
     for (std::size_t depth = activation.scopes.size(); depth-- > 0;) {
       Activation::Scope& scope = activation.scopes[depth];
       if (const auto known = scope.places.find(name); known != scope.places.end()) return known->second;
-      if (const auto family = scope.numbered_bits.find(stem); family != scope.numbered_bits.end()) {
-        return scope.places.emplace(name, storage_.new_register(family->second)).first->second;
+      if (const auto family = scope.numbered.find(stem);
+          family != scope.numbered.end() && number < family->second->numbered) {
+        return scope.places.emplace(name, storage_.new_register(family->second->type.bits)).first->second;
       }
     }
     if (const std::optional<Place> place = storage_.module_variable(name, line_)) return *place;
@@ -159,13 +170,20 @@ class Lowering {
     if (syntax.kind == Syntax::number) return {Operand::Kind::constant, syntax.value};
     if (syntax.name.empty()) return {Operand::Kind::constant, 0};
     if (syntax.name == "_") return {};
-    if (syntax.name == "WARP_SZ") return {Operand::Kind::constant, record::warp_size};
+
+    const auto require_no_offset = [&] {
+      if (syntax.kind == Syntax::name && syntax.value != 0) throw_unsupported("a sum as an operand", line_);
+    };
     if (const auto* special = std::ranges::find(special_registers, syntax.name); special != special_registers.end()) {
+      require_no_offset();
       return {Operand::Kind::special, static_cast<std::uint64_t>(special - special_registers.begin())};
     }
     Place place = place_of(activation, syntax.name);
     if (place.kind == Place::Kind::argument) place = copy_of_argument(syntax.name, static_cast<Count>(place.value));
-    if (place.kind == Place::Kind::reg) return {Operand::Kind::reg, place.value, syntax.negated};
+    if (place.kind == Place::Kind::reg) {
+      require_no_offset();
+      return {Operand::Kind::reg, place.value, syntax.negated};
+    }
     return {Operand::Kind::constant, place.value + (syntax.kind == Syntax::name ? syntax.value : 0)};
   }
 
@@ -225,6 +243,12 @@ class Lowering {
       for (const ptx::Operand& item : several ? std::span(operands[i].items) : operands.subspan(i, 1)) {
         instruction.operands.push_back(operand_of(activation, item));
       }
+    }
+    for (std::size_t i = 0; i < instruction.operands.size(); ++i) {
+      Operand& operand = instruction.operands[i];
+      const bool is_predicate =
+          instruction.type.kind == NumberType::Kind::predicate || (instruction.opcode == "selp" && i == 3);
+      if (is_predicate && operand.kind == Operand::Kind::constant) operand.value = operand.value != 0 ? 1 : 0;
     }
     widen_shared_address(instruction);
     code_.instructions.push_back(std::move(instruction));
@@ -288,6 +312,11 @@ class Lowering {
     const std::optional<Place> parameter = whole.has("param") && !address.name.starts_with('%')
                                                ? std::optional(place_of(activation, address.name))
                                                : std::nullopt;
+    std::optional<Operand> saved_address;
+    if (!is_store && components.size() > 1 && std::ranges::count(components, address.name, &ptx::Operand::name) > 0) {
+      saved_address = Operand{Operand::Kind::reg, storage_.new_register(64).value};
+      add_copy({.type = {NumberType::Kind::untyped, 64}}, *saved_address, operand_of(activation, address));
+    }
     for (Count i = 0; i < std::ssize(components); ++i) {
       const Operand value = operand_of(activation, components[i]);
       Instruction part = whole;
@@ -299,7 +328,8 @@ class Lowering {
       } else if (parameter && parameter->kind == Place::Kind::argument) {
         add_argument(std::move(part), static_cast<Count>(parameter->value), value);
       } else {
-        part.operands = {is_store ? Operand() : value, operand_of(activation, address)};
+        part.operands = {is_store ? Operand() : value,
+                         saved_address ? *saved_address : operand_of(activation, address)};
         if (is_store) part.operands.push_back(value);
         for (const ptx::Operand& extra : operands.subspan(2)) part.operands.push_back(operand_of(activation, extra));
         add_memory_access(std::move(part), i == 0 ? whole.type.bytes() * static_cast<int>(components.size()) : 0);

@@ -1,17 +1,15 @@
-// gridscope-compile full|minimal debug|sm_NN [instance...]
+// gridscope-compile full|minimal debug|CAPABILITY [instance...]
 //
 // Takes CUDA C++ on stdin. Puts a line with the symbol, source line and signature of each kernel on stdout, then an
-// empty line and the debug PTX. The compiler's messages go to stderr. For an architecture, stdout has only the
+// empty line and the debug PTX. The compiler's messages go to stderr. For a capability such as 90, stdout has only the
 // optimised PTX, and stderr the assembler's account of each kernel's registers.
 
-#include <cxxabi.h>
 #include <nvrtc.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
 #include <iterator>
-#include <memory>
 #include <new>
 #include <span>
 #include <string>
@@ -19,6 +17,7 @@
 
 #include "app/base/words.hpp"
 #include "app/compile/nvrtc.hpp"
+#include "app/platform/demangle.hpp"
 #include "app/platform/process.hpp"
 #include "app/platform/shared_library.hpp"
 
@@ -53,10 +52,7 @@ std::string signature_of(const std::string& symbol, nvrtcProgram program, Instan
     const char* lowered = nullptr;
     if (nvrtcGetLoweredName(program, instance, &lowered) == NVRTC_SUCCESS && symbol == lowered) return instance;
   }
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
-                                                    std::free);
-  return name ? name.get() : symbol;
+  return demangled(symbol);
 }
 
 void print_entries(std::string_view ptx, nvrtcProgram program, Instances instances) {
@@ -74,6 +70,16 @@ void print_entries(std::string_view ptx, nvrtcProgram program, Instances instanc
   }
 }
 
+/// A card that is newer than NVRTC runs the PTX of the newest that it knows.
+int known_capability(int wanted) {
+  int count = 0;
+  nvrtcGetNumSupportedArchs(&count);
+  std::vector<int> ascending(count);
+  nvrtcGetSupportedArchs(ascending.data());
+  const auto newer = std::ranges::upper_bound(ascending, wanted);
+  return newer == ascending.begin() ? wanted : newer[-1];
+}
+
 int compile(bool minimal, std::string_view target, Instances instances) {
   constexpr std::size_t longest_log = 1 << 20;
   constexpr std::size_t longest_ptx = 64 << 20;
@@ -81,7 +87,9 @@ int compile(bool minimal, std::string_view target, Instances instances) {
   // GPU's driver.
   std::vector options = {"--std=c++20", "--no-cache", "--brief-diagnostics=true"};
   const bool debug = target == "debug";
-  const std::string architecture = fmt::format("--gpu-architecture={}", debug ? "compute_75" : target);
+  const std::string architecture =
+      debug ? "--gpu-architecture=compute_75"
+            : fmt::format("--gpu-architecture=sm_{}", known_capability(std::stoi(std::string(target))));
   options.push_back(architecture.c_str());
   debug ? void(options.insert(options.end(), {"-G", "--fmad=false"})) : options.push_back("--ptxas-options=-v");
   if (minimal) options.push_back("--minimal");

@@ -58,7 +58,7 @@ std::optional<Optimised> usage_in(std::string_view log, const std::string& symbo
 }
 
 Optimised optimise(const NvrtcInput& input, const std::string& symbol, int capability, const std::stop_token& stop) {
-  const ProcessResult result = run_compiler(input, fmt::format("sm_{}", capability), compile_time_limit, stop);
+  const ProcessResult result = run_compiler(input, std::to_string(capability), compile_time_limit, stop);
   const std::string_view log = result.err;
   std::optional<Optimised> kernel = usage_in(log, symbol);
   if (result.status != 0 || !kernel) {

@@ -78,6 +78,8 @@ struct Program {
   std::vector<Bound> bounds;
   /// The parameters that multiply something computed from threadIdx or blockIdx, as a row's length does.
   std::set<std::size_t> pitches;
+  /// For each pointer whose row goes with blockIdx.x, as a transpose's output does: the pitch that it is indexed with.
+  std::map<std::size_t, std::size_t> turned_pitches;
   /// The block that the source's host code launches it with, where that is certain.
   std::optional<Dim3> host_block;
 

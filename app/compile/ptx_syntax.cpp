@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <cctype>
-#include <charconv>
 #include <set>
 
 #include "app/base/error.hpp"
+#include "app/base/words.hpp"
 #include "app/compile/nvrtc.hpp"
+#include "app/compile/ptx_tokens.hpp"
 
 namespace gridscope::ptx {
 namespace {
@@ -15,54 +15,17 @@ namespace {
 /// Small enough that no sum or product of sizes overflows.
 constexpr std::uint64_t largest_size = std::uint64_t{1} << 48;
 
-struct Token {
-  std::string_view text;
-  int line;
-};
-
-bool in_word(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '$' || c == '%' || c == '.';
-}
-
-std::size_t token_length(std::string_view rest) {
-  if (rest.starts_with("//")) return rest.find('\n');
-  if (rest.starts_with("/*")) return std::min(rest.find("*/", 2), rest.size()) + 2;
-  if (rest[0] == '"') return std::min(rest.find('"', 1), rest.size()) + 1;
-  std::size_t length = 0;
-  while (length < rest.size() && in_word(rest[length])) length += rest.substr(length + 1).starts_with("::") ? 3 : 1;
-  return std::max<std::size_t>(length, 1);
-}
-
-std::vector<Token> tokens_of(std::string_view rest) {
-  std::vector<Token> tokens;
-  for (int line = 1; !rest.empty();) {
-    const std::string_view text = rest.substr(0, token_length(rest));
-    const bool blank = std::isspace(static_cast<unsigned char>(text[0])) != 0;
-    if (!blank && !text.starts_with("//") && !text.starts_with("/*")) tokens.push_back({text, line});
-    line += static_cast<int>(std::ranges::count(text, '\n'));
-    rest.remove_prefix(text.size());
-  }
-  return tokens;
-}
-
 bool is_space(std::string_view word) {
   return word == ".reg" || word == ".param" || word == ".local" || word == ".shared" || word == ".const" ||
          word == ".global";
 }
 
-/// A byte outside ASCII is written as a backslash and three octal digits.
-std::string unquoted(std::string_view literal) {
-  std::string text;
-  for (std::size_t i = 1; i + 1 < literal.size(); ++i) {
-    unsigned char byte = literal[i];
-    if (byte == '\\') {
-      const char* digits = &literal[++i];
-      byte = *digits;
-      if (i + 3 < literal.size() && std::from_chars(digits, digits + 3, byte, 8).ptr == digits + 3) i += 2;
-    }
-    text += static_cast<char>(byte);
-  }
-  return text;
+/// Of two types, the second is that of the sources, but for the two that `slct` chooses from.
+bool takes_single(std::string_view mnemonic, std::size_t position) {
+  const std::size_t single = mnemonic.find(".f32");
+  const std::size_t wide = mnemonic.find(".f64");
+  if (single == std::string_view::npos || wide == std::string_view::npos) return single != std::string_view::npos;
+  return (single > wide) != (mnemonic.starts_with("slct") && position < 3);
 }
 
 class Reader {
@@ -123,78 +86,68 @@ class Reader {
     const int line = tokens_[at_].line;
     while (at_ < tokens_.size() && tokens_[at_].line == line) ++at_;
   }
-  bool at_number() const { return peek() == "-" || (!peek().empty() && peek()[0] >= '0' && peek()[0] <= '9'); }
-
-  /// An integer as in C, or the bits of `0f3F800000` or `0d4070000000000000`.
-  std::uint64_t number() {
-    const bool negative = take("-");
-    std::string_view text = peek();
-    if (text.ends_with('U')) text.remove_suffix(1);
-    const bool prefixed = text.size() > 2 && text[0] == '0' && text.find_first_of("xXfFdDbB") == 1;
-    const int base = !text.starts_with('0') ? 10 : !prefixed ? 8 : text[1] == 'b' || text[1] == 'B' ? 2 : 16;
-    if (prefixed) text.remove_prefix(2);
-    std::uint64_t value = 0;
-    const auto [end, failure] = std::from_chars(text.begin(), text.end(), value, base);
-    if (failure != std::errc() || end != text.end()) fail("a number");
-    ++at_;
-    return negative ? 0 - value : value;
+  std::uint64_t number(std::size_t length) {
+    const std::optional<std::uint64_t> bits = constant_bits(std::span(tokens_).subspan(at_, length), reals_are_single_);
+    if (!bits) fail("a number");
+    at_ += length;
+    return *bits;
   }
 
-  bool at_decimal() const { return at_number() && peek(peek() == "-" ? 1 : 0).find('.') != std::string_view::npos; }
-
-  /// Such as `-1.5`, which only inline PTX has.
-  Operand decimal(bool single) {
-    const double sign = take("-") ? -1 : 1;
-    const std::string_view text = peek();
-    double value = 0;
-    if (std::from_chars(text.begin(), text.end(), value).ptr != text.end()) fail("a number");
-    ++at_;
-    return {.kind = Operand::Kind::number,
-            .value = single ? std::bit_cast<std::uint32_t>(static_cast<float>(sign * value))
-                            : std::bit_cast<std::uint64_t>(sign * value)};
-  }
+  std::uint64_t constant() { return number(constant_length(std::span(tokens_).subspan(at_))); }
 
   Count size() {
-    const std::uint64_t value = number();
+    const std::uint64_t value = number(peek().empty() ? 0 : 1);
     if (value > largest_size) fail("a smaller size");
     return static_cast<Count>(value);
   }
 
   std::string name() {
-    if (peek().empty() || !in_word(peek()[0])) fail("a name");
+    if (!is_word(peek())) fail("a name");
     return std::string(next());
   }
 
   Operand simple_operand() {
-    if (at_number()) return {.kind = Operand::Kind::number, .value = number()};
+    if (starts_constant(peek())) return {.kind = Operand::Kind::number, .value = constant()};
     Operand operand{.negated = take("!")};
     operand.name = name();
     if (operand.name == "generic" && take("(")) {
       operand.name = name();
       expect(")");
     }
-    if (take("+") || peek() == "-") operand.value = number();
+    if (take("+") || peek() == "-") operand.value = constant();
     return operand;
+  }
+
+  /// `0xFF00(name)` is one byte of an address, in a packed struct.
+  Operand item() {
+    const Operand first = simple_operand();
+    if (first.kind != Operand::Kind::number || first.value == 0 || !take("(")) return first;
+    Operand masked = simple_operand();
+    masked.mask = first.value;
+    expect(")");
+    return masked;
   }
 
   Operand list(std::string_view closer) {
     Operand operand{.kind = Operand::Kind::list};
     while (!take(closer)) {
       if (!operand.items.empty()) expect(",");
-      operand.items.push_back(simple_operand());
+      operand.items.push_back(item());
     }
     return operand;
   }
 
-  Operand operand() {
+  Operand operand(bool of_call) {
     if (take("{")) return list("}");
-    if (take("(")) return list(")");
+    if (of_call && take("(")) return list(")");
     const bool bracketed = take("[");
     Operand first = simple_operand();
     if (take("|")) return {.kind = Operand::Kind::list, .items = {first, simple_operand()}};
     if (bracketed) {
       // A texture's coordinates may follow. Its instruction is refused, with its line, if the kernel reaches it.
-      while (peek() != ";" && peek() != "]") next();
+      if (peek() == ",") {
+        while (peek() != ";" && peek() != "]") next();
+      }
       expect("]");
       first.kind = Operand::Kind::address;
     }
@@ -233,6 +186,7 @@ class Reader {
       declaration.length = peek() == "]" ? 0 : size();
       expect("]");
     }
+    reals_are_single_ = declaration.type.bits == 32;
     if (take("=")) declaration.initial = take("{") ? list("}").items : std::vector{simple_operand()};
     return declaration;
   }
@@ -265,13 +219,17 @@ class Reader {
     }
     if (next() == ";") return;
     source_line_ = 0;
-    for (int depth = 0; depth > 0 || !take("}");) {
+    for (std::vector<std::size_t> open_scopes; !open_scopes.empty() || !take("}");) {
       if (take("{")) {
-        ++depth;
+        open_scopes.push_back(function.body.size());
         function.body.emplace_back(ScopeStart{});
       } else if (take("}")) {
-        --depth;
+        open_scopes.pop_back();
         function.body.emplace_back(ScopeEnd{});
+      } else if (peek(1) == ":") {
+        if (!open_scopes.empty()) std::get<ScopeStart>(function.body[open_scopes.back()]).labels.emplace_back(peek());
+        function.body.emplace_back(Label{name()});
+        expect(":");
       } else {
         if (function.file.empty() && peek() == ".loc") function.file = files_[peek(1)];
         statement(function.body);
@@ -286,13 +244,23 @@ class Reader {
     } else if (take(".pragma") || take(".callprototype")) {
       while (next() != ";") {
       }
-    } else if (is_space(peek())) {
-      std::ranges::move(declarations(), std::back_inserter(body));
-    } else if (peek(1) == ":") {
-      body.emplace_back(Label{name()});
-      expect(":");
     } else if (!take(";")) {
-      body.emplace_back(instruction());
+      declarations_or_instruction(body);
+    }
+  }
+
+  /// Inline PTX can hold anything. What cannot be read becomes an instruction of no known name, which is refused with
+  /// its line if the kernel reaches it.
+  void declarations_or_instruction(std::vector<Statement>& body) {
+    const std::size_t start = at_;
+    try {
+      if (!is_space(peek())) return void(body.emplace_back(instruction()));
+      std::ranges::move(declarations(), std::back_inserter(body));
+    } catch (const Error&) {
+      for (at_ = start; next() != ";";) {
+      }
+      const std::string_view text = text_of(std::span(tokens_).subspan(start, at_ - 1 - start));
+      body.emplace_back(Instruction{.mnemonic = fmt::format("'{:.80}'", on_one_line(text)), .line = source_line_});
     }
   }
 
@@ -310,9 +278,11 @@ class Reader {
     Instruction instruction{.line = source_line_};
     if (take("@")) instruction.guard = simple_operand();
     instruction.mnemonic = name();
+    while (peek().starts_with('.') && !starts_constant(peek())) instruction.mnemonic += next();
     while (!take(";")) {
       if (!instruction.operands.empty()) expect(",");
-      instruction.operands.push_back(at_decimal() ? decimal(instruction.mnemonic.ends_with("f32")) : operand());
+      reals_are_single_ = takes_single(instruction.mnemonic, instruction.operands.size());
+      instruction.operands.push_back(operand(instruction.opcode() == "call"));
     }
     return instruction;
   }
@@ -336,9 +306,14 @@ class Reader {
   std::map<std::string_view, std::string> files_;
   std::set<std::string_view> user_files_;
   int source_line_ = 0;
+  bool reals_are_single_ = false;
 };
 
 }  // namespace
+
+std::uint64_t Operand::bits_at(std::uint64_t address) const {
+  return ((address + value) & mask) >> std::countr_zero(mask);
+}
 
 Module read_module(std::string_view text, std::string_view user_file) { return Reader(text, user_file).module(); }
 

@@ -23,6 +23,11 @@ struct Operand {
   std::uint64_t value = 0;
   bool negated = false;
   std::vector<Operand> items;
+  /// Which of its bits an initialiser takes. Never 0.
+  std::uint64_t mask = ~std::uint64_t{0};
+
+  /// What it comes to in an initialiser, if its name stands for this address.
+  std::uint64_t bits_at(std::uint64_t address) const;
 };
 
 struct Instruction {
@@ -56,7 +61,10 @@ struct Declaration {
 struct Label {
   std::string name;
 };
-struct ScopeStart {};
+struct ScopeStart {
+  /// Those that stand directly in it. They are its own, also ahead of where they stand.
+  std::vector<std::string> labels;
+};
 struct ScopeEnd {};
 using Statement = std::variant<Instruction, Declaration, Label, ScopeStart, ScopeEnd>;
 

@@ -11,6 +11,9 @@ struct Origin {
   /// Set if it is that parameter, give or take a constant.
   std::optional<std::size_t> parameter;
   std::optional<Count> constant;
+  /// The pointer parameter that it is, and the parameter that has multiplied blockIdx.x on the way to it.
+  std::optional<std::size_t> pointer;
+  std::optional<std::size_t> turned_pitch;
 };
 
 /// Library code, such as that of `thread_rank()`, reads every axis whichever the kernel is written for.
@@ -56,8 +59,9 @@ class Follower {
 
   void note_argument(const Instruction& load) {
     const auto found = std::ranges::find(program_.parameters, load.offset, &Parameter::offset);
-    if (found == program_.parameters.end() || found->element || !found->type.is_integer()) return;
-    origins_[load.operands[0].value].parameter = found - program_.parameters.begin();
+    if (found == program_.parameters.end() || !found->type.is_integer()) return;
+    Origin& origin = origins_[load.operands[0].value];
+    (found->element ? origin.pointer : origin.parameter) = found - program_.parameters.begin();
   }
 
   void follow(const Instruction& instruction) {
@@ -67,11 +71,17 @@ class Follower {
     program_.parts_read |= result.parts;
     const Origin a = operands.size() > 1 ? of(operands[1]) : Origin();
     const Origin b = operands.size() > 2 ? of(operands[2]) : Origin();
-    if (instruction.opcode == "mov" || instruction.opcode == "cvt") result = {result.parts, a.parameter, a.constant};
+    if (instruction.opcode == "mov" || instruction.opcode == "cvt")
+      result = {result.parts, a.parameter, a.constant, a.pointer};
     if ((instruction.opcode == "add" || instruction.opcode == "sub") && b.constant) result.parameter = a.parameter;
-    if (instruction.opcode == "mul") {
-      if (a.parameter && b.parts != 0) program_.pitches.insert(*a.parameter);
-      if (b.parameter && a.parts != 0) program_.pitches.insert(*b.parameter);
+    result.turned_pitch = a.turned_pitch ? a.turned_pitch : b.turned_pitch;
+    for (const auto& [one, other] : {std::pair(a, b), std::pair(b, a)}) {
+      if (instruction.opcode == "mul" && one.parameter && other.parts != 0) {
+        program_.pitches.insert(*one.parameter);
+        if ((other.parts & any_block_idx) == (parts_along(0) & any_block_idx)) result.turned_pitch = one.parameter;
+      }
+      if (instruction.opcode == "add" && one.pointer && other.turned_pitch)
+        program_.turned_pitches.emplace(*one.pointer, *other.turned_pitch);
     }
     origins_[operands[0].value] = result;
   }

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "app/base/error.hpp"
+#include "app/base/limits.hpp"
 #include "app/base/words.hpp"
 #include "app/compile/opcodes.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 /// CUDA's limits.
 constexpr Count most_local_bytes = Count{512} << 10;
 constexpr Count most_argument_bytes = 32'764;
-constexpr Count most_constant_bytes = 65'536;
+
 /// Every program that is kept holds these.
 constexpr Count most_initialised_bytes = Count{64} << 20;
 
@@ -28,11 +29,18 @@ Count append(Count& used, const ptx::Declaration& declaration) {
 record::Space space_of(const ptx::Declaration& declaration) {
   if (declaration.space == "shared") return record::Space::shared;
   // The compiler's own tables are not the user's memory traffic.
-  const bool table = declaration.name.starts_with("$str") || declaration.name.starts_with("__");
-  return declaration.space == "const" || table ? record::Space::constant : record::Space::global;
+  return declaration.space == "const" || is_compilers_own(declaration.name) ? record::Space::constant
+                                                                            : record::Space::global;
 }
 
 }  // namespace
+
+bool is_compilers_own(std::string_view symbol) {
+  return symbol.find('$') != std::string_view::npos ||
+         std::ranges::any_of(
+             std::array{"__cudart", "__unnamed", "__const", "__nv_", "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"},
+             [&](std::string_view prefix) { return symbol.starts_with(prefix); });
+}
 
 Place Storage::new_register(int bits) {
   // PTX allows few instructions on a register of 8 bits, and all of them on a wider one too.
@@ -72,7 +80,7 @@ std::optional<Place> Storage::module_variable(const std::string& name, int line)
 
 Place Storage::symbol(const ptx::Declaration& declaration, int line) {
   // Every `extern __shared__` array is the same memory.
-  const std::string key = declaration.length == 0 ? "" : declaration.name;
+  const ptx::Declaration* key = declaration.length == 0 ? nullptr : &declaration;
   if (const auto known = symbols_.find(key); known != symbols_.end()) return known->second;
   const auto region = static_cast<record::Region>(record::first_symbol_region + symbols_.size());
   if (region >= record::region_count) throw_unsupported(fmt::format("over {} static arrays", symbols_.size()), 0);
@@ -81,9 +89,9 @@ Place Storage::symbol(const ptx::Declaration& declaration, int line) {
 
   Symbol symbol{declaration.name, region, space_of(declaration), declaration.bytes()};
   if (declaration.space == "const") constant_bytes_ += symbol.bytes;
-  if (constant_bytes_ > most_constant_bytes) {
+  if (constant_bytes_ > max_constant_bytes) {
     throw Error("The kernel uses {} of constant memory, and CUDA allows {}.", counted(constant_bytes_, "byte"),
-                grouped(most_constant_bytes));
+                grouped(max_constant_bytes));
   }
   const int width = declaration.type.bytes();
   if (!declaration.initial.empty()) {
@@ -97,7 +105,7 @@ Place Storage::symbol(const ptx::Declaration& declaration, int line) {
     const ptx::Operand& item = declaration.initial[i];
     const std::optional<Place> pointee = item.name.empty() ? Place{} : module_variable(item.name, line);
     if (!pointee) throw_missing_function(item.name, line);
-    const std::uint64_t bits = pointee->value + item.value;
+    const std::uint64_t bits = item.bits_at(pointee->value);
     std::memcpy(&symbol.initial[i * width], &bits, width);
   }
   code_.symbols.push_back(std::move(symbol));

@@ -16,6 +16,9 @@ struct Place {
   std::uint64_t value;
 };
 
+/// A literal or a table, and no variable of the user's.
+bool is_compilers_own(std::string_view symbol);
+
 class Storage {
  public:
   Storage(const ptx::Module& module, Code& code) : module_(module), code_(code) {}
@@ -37,7 +40,7 @@ class Storage {
 
   const ptx::Module& module_;
   Code& code_;
-  std::map<std::string, Place> symbols_;
+  std::map<const ptx::Declaration*, Place> symbols_;
   Count frame_bytes_ = 0;
   Count largest_frame_ = 0;
   Count initialised_bytes_ = 0;

@@ -1,13 +1,12 @@
 #include "app/compile/symbol_types.hpp"
 
-#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 
 #include "app/base/cpp_tokens.hpp"
+#include "app/compile/storage.hpp"
+#include "app/platform/demangle.hpp"
 
 namespace gridscope {
 namespace {
@@ -27,13 +26,6 @@ std::string unmangled(const std::string& symbol) {
 }
 
 }  // namespace
-
-std::string demangled(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
-                                                    std::free);
-  return text ? text.get() : symbol;
-}
 
 std::string with_shared_pointers(std::string_view source) {
   const std::vector<CppToken> tokens = cpp_tokens_without_comments(source);
@@ -62,9 +54,7 @@ void describe_symbols(const DebugInfo& debug, const DebugFunction& kernel, Progr
   for (const auto& [symbol, function] : debug.functions) std::ranges::copy(function.shared, std::back_inserter(known));
   std::ranges::copy(debug.variables, std::back_inserter(known));
   for (const Symbol& symbol : program.code.symbols) {
-    if (symbol.space == record::Space::local || symbol.name.find('$') != std::string::npos ||
-        symbol.name.starts_with("__"))
-      continue;
+    if (symbol.space == record::Space::local || is_compilers_own(symbol.name)) continue;
     const std::string name = unmangled(symbol.name);
     const auto found = std::ranges::find_if(known, [&](const Declared& each) {
       return each.name == name && (symbol.bytes == 0 || each.shape.size.volume() * each.element.bytes == symbol.bytes);

@@ -16,9 +16,6 @@ inline constexpr std::string_view shared_pointer_prefix = "gridscope_shared_";
 /// on the same line, which it does describe.
 std::string with_shared_pointers(std::string_view source);
 
-/// `void ns::k<int>(int*)`; the symbol itself if it is not mangled.
-std::string demangled(const std::string& symbol);
-
 /// Fills in `program.declared`.
 void describe_symbols(const DebugInfo& debug, const DebugFunction& kernel, Program& program);
 

@@ -9,9 +9,13 @@ namespace {
 
 std::string escaped(std::string_view text) {
   std::string result;
-  for (const char c : utf8::replace_invalid(text)) {
-    const bool forbidden = static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t';
-    result += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string(1, forbidden ? ' ' : c);
+  for (const char32_t code : utf8::utf8to32(utf8::replace_invalid(text))) {
+    const bool forbidden = (code < ' ' && code != '\n' && code != '\t') || code == 0xfffe || code == 0xffff;
+    result += code == '&'   ? "&amp;"
+              : code == '<' ? "&lt;"
+              : code == '>' ? "&gt;"
+              : forbidden   ? " "
+                            : utf8::utf32to8(std::u32string(1, code));
   }
   return result;
 }

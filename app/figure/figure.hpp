@@ -123,4 +123,7 @@ struct Clip {
 using Element = std::variant<Rect, Path, Text, Cells, Clip>;
 using Figure = std::vector<Element>;
 
+/// The figure scaled about the origin, then moved.
+Figure transformed(Figure figure, double scale, const Point& shift);
+
 }  // namespace gridscope

@@ -28,6 +28,44 @@ Colour colour_of(const CppToken& token, bool is_directive, const Theme& theme) {
   return keyword ? theme.keyword : theme.of(tone_of_name(token.text));
 }
 
+/// `line` is 0 for the mark that stands for what is left out.
+struct Row {
+  int line;
+  Spans text;
+};
+
+/// At most `room` rows: those nearest to the listing's own lines, and among them those nearest to a note.
+std::vector<Row> folded(const std::vector<Row>& rows, const Listing& listing, Count room, const Span& mark) {
+  const auto rank = [&](int line) {
+    std::pair distances{std::numeric_limits<int>::max(), std::numeric_limits<int>::max()};
+    const auto after = listing.own_lines.lower_bound(line);
+    if (after != listing.own_lines.end()) distances.first = *after - line;
+    if (after != listing.own_lines.begin()) distances.first = std::min(distances.first, line - *std::prev(after));
+    for (const auto& [noted, note] : listing.notes)
+      distances.second = std::min(distances.second, std::abs(noted - line));
+    // The rest of a signature, and a closing brace, have no code of their own.
+    distances.first = std::max(distances.first, 2);
+    return distances;
+  };
+  std::vector<std::pair<std::pair<int, int>, std::size_t>> ranked;
+  ranked.reserve(rows.size());
+  for (const Row& row : rows) ranked.emplace_back(rank(row.line), ranked.size());
+  std::ranges::sort(ranked);
+  for (Count count = room;; --count) {
+    std::set<std::size_t> kept;
+    for (Count i = 0; i < count; ++i) kept.insert(ranked[i].second);
+    std::vector<Row> shown;
+    std::size_t next = 0;
+    for (const std::size_t position : kept) {
+      if (position != next) shown.push_back({0, {mark}});
+      shown.push_back(rows[position]);
+      next = position + 1;
+    }
+    if (next < rows.size()) shown.push_back({0, {mark}});
+    if (std::ssize(shown) <= room) return shown;
+  }
+}
+
 }  // namespace
 
 std::vector<Spans> highlighted(std::string_view source, const Theme& theme) {
@@ -72,7 +110,8 @@ Box draw_listing(Pen& pen, const Listing& listing, const Box& box) {
   const double room = box.width() - 2 * padding;
   std::string text;
   for (const char c : listing.text) text += c == '\t' ? "    " : std::string(1, c);
-  std::vector<Spans> lines = highlighted(std::string_view(text).substr(0, text.find_last_not_of('\n') + 1), theme);
+  const std::vector<Spans> lines =
+      highlighted(std::string_view(text).substr(0, text.find_last_not_of('\n') + 1), theme);
   const double count = real(std::ssize(lines));
   double size = std::clamp((box.height() - 2 * padding) / count / leading, smallest_size, largest_size);
   // Room for a short value beside the longest line, whichever thread is shown.
@@ -80,26 +119,24 @@ Box draw_listing(Pen& pen, const Listing& listing, const Box& box) {
     size = std::min(size, std::max(room / (pen.width(line, 1) + pen.mono_width(5, 1)), smallest_size));
 
   // A line that is too long goes on in the next rows, and its note goes on the last of them.
-  std::vector<Spans> rows_of_text;
-  std::map<int, LineNote> notes;
+  std::vector<Row> rows;
   for (int number = 1; number <= std::ssize(lines); ++number) {
-    std::ranges::move(pen.wrapped(lines[number - 1], size, room), std::back_inserter(rows_of_text));
-    if (const auto found = listing.notes.find(number); found != listing.notes.end())
-      notes[static_cast<int>(rows_of_text.size())] = found->second;
+    for (Spans& part : pen.wrapped(lines[number - 1], size, room)) rows.push_back({number, std::move(part)});
   }
-  lines = std::move(rows_of_text);
+  const double most_rows = std::max((box.height() - 2 * padding) / size / leading + 0.01, 1.0);
+  if (real(std::ssize(rows)) > most_rows) rows = folded(rows, listing, static_cast<Count>(most_rows), pen.label("…"));
 
-  const Box card{box.left, box.top, box.right, box.top + real(std::ssize(lines)) * size * leading + 2 * padding};
+  const Box card{box.left, box.top, box.right, box.top + real(std::ssize(rows)) * size * leading + 2 * padding};
   pen.add(Rect{card, theme.paper, {theme.rule}, 8});
-  Box rows = card;
-  rows.top += padding;
-  for (int number = 1; number <= std::ssize(lines); ++number) {
-    const Box row = rows.cut_top(size * leading);
-    Spans& line = lines[number - 1];
-    if (const auto found = notes.find(number); found != notes.end())
+  Box rest = card;
+  rest.top += padding;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Box row = rest.cut_top(size * leading);
+    const bool ends_line = i + 1 == rows.size() || rows[i + 1].line != rows[i].line;
+    if (const auto found = listing.notes.find(rows[i].line); ends_line && found != listing.notes.end())
       draw_line_note(pen, found->second, {row.left + 1, row.top, row.right - 1, row.bottom},
-                     padding + pen.width(line, size), size);
-    pen.add(Text{std::move(line), {row.left + padding, row.centre().y}, size});
+                     padding + pen.width(rows[i].text, size), size);
+    pen.add(Text{std::move(rows[i].text), {row.left + padding, row.centre().y}, size});
   }
   return card;
 }

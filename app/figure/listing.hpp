@@ -12,7 +12,7 @@ std::vector<Spans> highlighted(std::string_view source, const Theme& theme);
 void draw_line_note(Pen& pen, const LineNote& note, const Box& row, double used, double size);
 
 /// Highlighted source with its notes at the right, on a card that starts at the top of `box`. The type shrinks a little
-/// to fit the box, and the card is as high as it then needs to be. Returns the card.
+/// to fit the box, and past that the lines that matter least are left out. Returns the card.
 Box draw_listing(Pen& pen, const Listing& listing, const Box& box);
 
 }  // namespace gridscope

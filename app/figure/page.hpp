@@ -27,7 +27,4 @@ struct Page {
 Page lay_out_page(const Picture& picture, Listing listing, const Document& document, const Fonts& fonts,
                   const Picture* pinned = nullptr);
 
-/// The figure scaled about the origin, then moved.
-Figure transformed(Figure figure, double scale, const Point& shift);
-
 }  // namespace gridscope

@@ -70,13 +70,20 @@ void label_axis(Pen& pen, const Ticks& ticks, const std::string& name) {
   double free_from = room.from - 6;
   double free_to = room.to + 2;
   if (const double length = pen.mono_width(name.size(), size); !all_long && !name.empty() && length < room.length()) {
-    // After the last number if there is room, else in place of the last few.
-    const double end = ticks.frame.interval(ticks.axis, 0, (ticks.last() + 1) * ticks.period).to;
-    const bool inside = ticks.axis == 1 && end - room.from > 2.2 * length;
-    const double start =
-        std::min(inside ? end - length : ticks.middle(ticks.last()) + digits / 2 + spacing, room.to - length);
-    write(pen.label(name), start + length / 2, ticks.axis == 1);
-    free_to = start - spacing / 2;
+    // After the last number if there is room. Else it goes ahead of that one, which is often the block that matters.
+    const double last = ticks.middle(ticks.last());
+    const double half = (ticks.axis == 1 && level ? size * Fonts::cap_height : digits) / 2;
+    const Span lead = pen.label(ticks.axis == 0 ? name + " =" : name);
+    const double lead_start = last - half - size * 0.6 - pen.width(lead, size);
+    if (last + half + spacing / 2 + length > room.to && last + half <= free_to && lead_start >= free_from) {
+      write(lead, lead_start + pen.width(lead, size) / 2, ticks.axis == 1);
+      write(pen.label(std::to_string(ticks.last())), last, !level);
+      free_to = lead_start - spacing / 2;
+    } else {
+      const double start = std::min(last + half + spacing, room.to - length);
+      write(pen.label(name), start + length / 2, ticks.axis == 1);
+      free_to = start - spacing / 2 + 0.01;
+    }
   }
   for (Count index = ceil_div(ticks.first(), step) * step; index <= ticks.last(); index += step) {
     const Span span = pen.label(all_long ? long_form(index) : std::to_string(index));

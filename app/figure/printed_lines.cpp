@@ -122,10 +122,4 @@ class Cards {
 
 void draw_printed_lines(Sheet& sheet, const Box& box) { Cards(sheet, box).draw(); }
 
-std::string on_one_line(std::string_view printed) {
-  std::string text = utf8::replace_invalid(printed.substr(0, printed.find_last_not_of("\n\r ") + 1));
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-  return text;
-}
-
 }  // namespace gridscope

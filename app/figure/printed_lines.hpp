@@ -7,7 +7,4 @@ namespace gridscope {
 /// For a kernel with no array: a card for each block, with what each of its threads prints.
 void draw_printed_lines(Sheet& sheet, const Box& box);
 
-/// As one line of plain text that a figure can hold.
-std::string on_one_line(std::string_view printed);
-
 }  // namespace gridscope

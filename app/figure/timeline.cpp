@@ -31,11 +31,6 @@ Swatch colours_of(const Theme& theme, Severity severity) {
   return severity == Severity::error ? theme.illegal : theme.unwritten;
 }
 
-void write(Pen& pen, const Span& span, Point anchor, double room, Align align, double size = type_size) {
-  const double fitted = std::max(pen.size_to_fit({span}, size, room), size - 2.5);
-  pen.text(pen.shortened(span, fitted, room + 1), anchor, fitted, align);
-}
-
 }  // namespace
 
 CallTimeline::CallTimeline(Pen& pen, std::vector<TimelineRow> rows, const Box& across)
@@ -43,20 +38,34 @@ CallTimeline::CallTimeline(Pen& pen, std::vector<TimelineRow> rows, const Box& a
       across_(across),
       host_(across.left + across.width() * 0.31),
       device_(across.left + across.width() * 0.58) {
+  constexpr double most_air = 32;
+  place_rows(pen);
+  if (rows_.empty() || rows_.back().kind != Kind::end) return;
+  air_ = std::clamp((across.height() - height()) / real(std::ssize(rows_)) / 2, 0.0, most_air);
+  type_scale_ = 1 + std::min(air_ / 50, 0.25);
+  place_rows(pen);
+}
+
+void CallTimeline::place_rows(Pen& pen) {
   double top = 0;
   bool busy = false;
   for (TimelineRow& row : rows_) {
     row.top = top;
-    row.bottom = top += std::max(height_of(row), findings_start(row) + draw_findings(pen, row, 0));
+    row.bottom = top += 2 * air_ + std::max(height_of(row), findings_start(row) + draw_findings(pen, row, 0));
     row.busy_before = busy;
     const bool starts_work = row.error.empty() && row.kind != Kind::allocate && row.kind != Kind::release &&
-                             row.kind != Kind::wait && row.kind != Kind::end;
+                             row.kind != Kind::wait && row.kind != Kind::nothing && row.kind != Kind::end;
     row.busy_after = busy = !row.blocks && (busy || starts_work);
   }
 }
 
-Box CallTimeline::card_of(const TimelineRow& row, double top) const {
-  return {device_ + gap, top + row.top + 6, across_.right, top + row.top + launch_height - 6};
+double CallTimeline::middle_of(const TimelineRow& row, double top) const {
+  return top + row.top + air_ + height_of(row) / 2;
+}
+
+void CallTimeline::write(Pen& pen, const Span& span, Point anchor, double room, Align align, double size) const {
+  const double fitted = std::max(pen.size_to_fit({span}, size * type_scale_, room), size - 2.5);
+  pen.text(pen.shortened(span, fitted, room + 1), anchor, fitted, align);
 }
 
 void CallTimeline::draw_heading(Pen& pen, const Box& box) const {
@@ -70,19 +79,19 @@ void CallTimeline::draw_heading(Pen& pen, const Box& box) const {
 
 void CallTimeline::draw_row(Pen& pen, const TimelineRow& row, double top, bool lit) const {
   draw_lanes(pen, row, top);
-  const double middle = top + row.top + height_of(row) / 2;
+  const double middle = middle_of(row, top);
   const Span line = pen.shortened(pen.label(row.line), 13, (host_ - across_.left) * 0.4);
   pen.text(line, {across_.left, middle}, 13);
   const std::string call = row.times > 1 ? fmt::format("{}× {}", grouped(row.times), row.call) : row.call;
   write(pen, {call, row.kind == Kind::end ? Font::sans : Font::mono, pen.theme.ink}, {host_ - gap, middle},
-        host_ - gap - across_.left - pen.width(line, 13) - 10, Align::right);
+        host_ - gap - across_.left - pen.width(line, 13) - 10, Align::right, type_size);
   draw_deed(pen, row, top, lit);
-  draw_findings(pen, row, top + row.top + findings_start(row));
+  draw_findings(pen, row, top + row.top + air_ + findings_start(row));
 }
 
 void CallTimeline::draw_lanes(Pen& pen, const TimelineRow& row, double top) const {
   const double start = top + row.top;
-  const double middle = start + height_of(row) / 2;
+  const double middle = middle_of(row, top);
   const auto lane = [&](double x, const Swatch& colours, double from, double to, bool working) {
     const Box box{x - lane_width / 2, from, x + lane_width / 2, to + 0.5};
     pen.add(Rect{.box = box, .fill = working ? colours.strong : colours.pale});
@@ -96,7 +105,7 @@ void CallTimeline::draw_lanes(Pen& pen, const TimelineRow& row, double top) cons
 
 void CallTimeline::draw_deed(Pen& pen, const TimelineRow& row, double top, bool lit) const {
   const Theme& theme = pen.theme;
-  const double middle = top + row.top + height_of(row) / 2;
+  const double middle = middle_of(row, top);
   const Point host{host_ + lane_width / 2 + 3, middle};
   const Point device{device_ - lane_width / 2 - 3, middle};
   const bool copies = is_copy(row);
@@ -113,15 +122,17 @@ void CallTimeline::draw_deed(Pen& pen, const TimelineRow& row, double top, bool 
                             : row.blocks && row.busy_before ? "the host waits"
                                                             : "";
   write(pen, {above, Font::sans, row.error.empty() && !copies ? theme.muted : colour},
-        {(host_ + device_) / 2, middle - 10}, device.x - host.x - 14, Align::centre, 13);
+        {(host_ + device_) / 2, middle - 10 * type_scale_}, device.x - host.x - 14, Align::centre, 13);
   if (row.kind != Kind::launch) {
     return write(pen, {words_beside(row), Font::sans, theme.muted}, {device_ + gap, middle},
-                 across_.right - device_ - gap, Align::left);
+                 across_.right - device_ - gap, Align::left, type_size);
   }
-  const Box card = card_of(row, top);
+  const double reach = (launch_height / 2 - 6) * type_scale_;
+  const Box card{device_ + gap, middle - reach, across_.right, middle + reach};
   const Swatch& colours = row.error.empty() ? device_colours(theme) : theme.illegal;
   pen.add(Rect{card, colours.strong.faded(lit ? 0.24 : 0.1), {colours.strong, lit ? 2.0 : 1.0}, 6});
-  write(pen, {row.subject, Font::mono_bold, theme.ink}, {card.left + 12, middle}, card.width() - 40, Align::left);
+  write(pen, {row.subject, Font::mono_bold, theme.ink}, {card.left + 12, middle}, card.width() - 40, Align::left,
+        type_size);
   pen.add(Path{{{card.right - 18, middle - 5}, {card.right - 13, middle}, {card.right - 18, middle + 5}},
                {colours.strong, 2}});
 }

@@ -8,7 +8,7 @@
 namespace gridscope {
 
 struct TimelineRow {
-  enum class Kind : std::uint8_t { allocate, release, upload, download, fill, launch, wait, end };
+  enum class Kind : std::uint8_t { allocate, release, upload, download, fill, launch, wait, nothing, end };
   Kind kind;
   /// "31", or "util.cu:31"
   std::string line;
@@ -31,19 +31,20 @@ struct TimelineRow {
 
 class CallTimeline {
  public:
-  /// `across` gives the left and the right.
+  /// `across` gives the left and the right. A short program that has ended spreads over its height, in larger type.
   CallTimeline(Pen& pen, std::vector<TimelineRow> rows, const Box& across);
 
   double height() const { return rows_.empty() ? 0 : rows_.back().bottom; }
   const std::vector<TimelineRow>& rows() const { return rows_; }
-  /// The part of a row that stands for a launch, if the first row starts at `top`.
-  Box card_of(const TimelineRow& row, double top) const;
 
   void draw_heading(Pen& pen, const Box& box) const;
   /// `lit` is for the card of a launch that is chosen or pointed at.
   void draw_row(Pen& pen, const TimelineRow& row, double top, bool lit) const;
 
  private:
+  void place_rows(Pen& pen);
+  double middle_of(const TimelineRow& row, double top) const;
+  void write(Pen& pen, const Span& span, Point anchor, double room, Align align, double size) const;
   void draw_lanes(Pen& pen, const TimelineRow& row, double top) const;
   void draw_deed(Pen& pen, const TimelineRow& row, double top, bool lit) const;
   /// Returns their height.
@@ -54,6 +55,9 @@ class CallTimeline {
   /// The middles of the lanes.
   double host_;
   double device_;
+  /// Above and below each row.
+  double air_ = 0;
+  double type_scale_ = 1;
 };
 
 }  // namespace gridscope

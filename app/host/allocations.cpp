@@ -52,6 +52,12 @@ Allocation* Allocations::find(Address address) {
   return offset >= -slack && offset < nearest.bytes + slack ? &nearest : nullptr;
 }
 
+const Allocation* Allocations::live_at(Address address) {
+  const Allocation* allocation = find(address);
+  const Count offset = allocation == nullptr ? -1 : allocation->offset_of(address);
+  return offset >= 0 && offset < allocation->bytes && !allocation->freed ? allocation : nullptr;
+}
+
 bool Allocations::any_registered(Address address, Count bytes) const {
   const auto after = by_address_.lower_bound(address + bytes);
   return after != by_address_.begin() && std::prev(after)->first + std::prev(after)->second->bytes > address;

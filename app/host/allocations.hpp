@@ -29,6 +29,8 @@ struct Allocation {
   /// Both 0 unless it is pitched.
   Count pitch = 0;
   Count row_bytes = 0;
+  /// It is from cudaMallocAsync, and outlives a reset.
+  bool pooled = false;
 
   Address address = 0;
   std::optional<Site> freed;
@@ -61,6 +63,8 @@ class Allocations {
   void release(Allocation& allocation, const Site& site);
   /// The one that the address is in or near, freed or not. Null for plain host memory.
   Allocation* find(Address address);
+  /// The one that it is inside, unless that is freed.
+  const Allocation* live_at(Address address);
   /// Whether any of these bytes is registered.
   bool any_registered(Address address, Count bytes) const;
   std::vector<Allocation*> all();

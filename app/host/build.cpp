@@ -6,6 +6,7 @@
 #include "app/compile/symbol_types.hpp"
 #include "app/host/build_errors.hpp"
 #include "app/host/toolchain.hpp"
+#include "app/platform/demangle.hpp"
 #include "app/platform/process.hpp"
 #include "app/platform/text_file.hpp"
 
@@ -111,8 +112,9 @@ std::vector<Arguments> Build::write_copies(bool with_shared_types) const {
     const std::string ending = ending_of(file.path);
     const bool is_cuda = !is_any_of(ending, {".c", ".cpp", ".cc", ".cxx"});
     const std::string text = cleaned_source(file.text).text;
+    const bool takes_older_cuda = is_cuda || (ending != ".c" && has(cpp_tokens(text), "cudaDeviceProp"));
     const std::string copy = path_in(fmt::format("{}{}", i, is_cuda ? ".cu" : ending));
-    write_file(copy, fmt::format("{}{}#line 1 {}\n{}\n", is_cuda ? "#include <gridscope_older_cuda.h>\n" : "",
+    write_file(copy, fmt::format("{}{}#line 1 {}\n{}\n", takes_older_cuda ? "#include <gridscope_older_cuda.h>\n" : "",
                                  sources_.defining_lines(), as_literal(file.path.string()),
                                  with_shared_types ? with_shared_pointers(text) : text));
     Arguments& arguments = all.emplace_back(openmp_option(sources_));

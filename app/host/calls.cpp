@@ -9,7 +9,8 @@ namespace {
 const Calls& all_calls() {
   static const Calls calls = [] {
     Calls all;
-    for (const auto part : {memory_calls, copy_calls, launch_calls, stream_calls, device_calls, error_calls})
+    for (const auto part :
+         {memory_calls, managed_calls, copy_calls, launch_calls, stream_calls, device_calls, error_calls, crash_calls})
       all.merge(part());
     return all;
   }();
@@ -21,7 +22,8 @@ const Calls& all_calls() {
 std::vector<std::string_view> forwarded_calls() {
   std::vector<std::string_view> names;
   for (const auto& [name, handler] : all_calls()) {
-    if (!is_any_of(name, {"launch", "crashed", "free", "cudaMalloc3D", "cudaMemset3D"})) names.push_back(name);
+    if (!is_any_of(name, {"launch", "cudaLaunchKernel", "crashed", "free", "cudaMalloc3D", "cudaMemset3D"}))
+      names.push_back(name);
   }
   return names;
 }

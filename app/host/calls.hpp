@@ -47,11 +47,13 @@ using Calls = std::map<std::string_view, Handler>;
 
 // One in each file of calls/.
 Calls memory_calls();
+Calls managed_calls();
 Calls copy_calls();
 Calls launch_calls();
 Calls stream_calls();
 Calls device_calls();
 Calls error_calls();
+Calls crash_calls();
 
 /// Carries out the context's call, and returns its result.
 runtime::Word answer(Context& context);

@@ -12,9 +12,13 @@ void Context::blame(std::string_view kind, std::string message, std::string caus
   journal.add(kind, Severity::error, site(), std::move(message), std::move(cause));
 }
 
+void Context::flush_output() {
+  if (!unflushed.empty()) process.print(std::exchange(unflushed, ""));
+}
+
 void Context::wait() {
   if (step) step->blocks = true;
-  if (!unflushed.empty()) process.print(std::exchange(unflushed, ""));
+  flush_output();
   if (coming == cudaSuccess) return;
   sticky = std::exchange(coming, cudaSuccess);
   throw Failure{sticky};
@@ -23,7 +27,10 @@ void Context::wait() {
 void Context::require_stream(runtime::Word stream) const {
   // The default stream, by its three names.
   constexpr runtime::Word last_default = 2;
-  if (stream > last_default && !streams.contains(stream)) throw Failure{cudaErrorInvalidResourceHandle};
+  if (stream <= last_default || streams.contains(stream)) return;
+  blame("bad-pointer", fmt::format("{} is given a stream that has been destroyed, or was never created.",
+                                   name() == "launch" ? "The launch" : name()));
+  throw Failure{cudaErrorInvalidResourceHandle};
 }
 
 void Context::fail_on_pointer(Address address) const {

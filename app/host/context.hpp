@@ -15,6 +15,11 @@ struct Failure {
   cudaError_t error;
 };
 
+/// For an argument that CUDA only answers with a code, such as an unknown flag.
+inline void require_valid(bool holds) {
+  if (!holds) throw Failure{cudaErrorInvalidValue};
+}
+
 struct HostEvent {
   bool is_timed = true;
   std::optional<std::chrono::steady_clock::time_point> recorded;
@@ -55,8 +60,8 @@ struct Context {
   runtime::Word next_handle = 0x1000;
   std::set<runtime::Word> streams;
   std::map<runtime::Word, HostEvent> events;
-  std::map<int, Count> limits = {
-      {cudaLimitStackSize, 1024}, {cudaLimitPrintfFifoSize, 1 << 20}, {cudaLimitMallocHeapSize, 8 << 20}};
+  /// Those that the program has set.
+  std::map<int, Count> limits;
   /// Constant text in the program's memory.
   std::map<std::string, Address> texts;
 
@@ -68,6 +73,7 @@ struct Context {
   void blame(std::string_view kind, std::string message, std::string cause = "") const;
   /// The host waits for the device: its output appears, and its fault becomes this call's.
   void wait();
+  void flush_output();
   void require_stream(runtime::Word stream) const;
 
   /// These two are for a call's own parameters and results. They fail on a pointer that leads nowhere.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/base/cpp_tokens.hpp"
+#include "app/compile/dwarf_types.hpp"
 
 namespace gridscope {
 namespace {

@@ -1,5 +1,7 @@
 #include "app/host/host_process.hpp"
 
+#include <cstring>
+
 #include "app/base/error.hpp"
 
 namespace gridscope {
@@ -7,9 +9,12 @@ namespace gridscope {
 using runtime::Deed;
 using runtime::Word;
 
-runtime::Call HostProcess::next_call() {
+runtime::Call HostProcess::next_call() { return rest_of_call(answer()); }
+
+runtime::Call HostProcess::rest_of_call(Word start) {
   runtime::Call call{};
-  child_.receive(std::as_writable_bytes(std::span(&call, 1)));
+  std::memcpy(call.name.data(), &start, sizeof start);
+  child_.receive(std::as_writable_bytes(std::span(&call, 1)).subspan(sizeof start));
   call.name.back() = '\0';
   return call;
 }
@@ -19,7 +24,7 @@ void HostProcess::finish_call(Word result) { order(Deed::finish, {result}); }
 Count HostProcess::read(Address address, std::span<std::byte> into) {
   order(Deed::read, {address, into.size()});
   const Word bytes = answer();
-  if (bytes > into.size()) throw Error("The program called CUDA from a callback or a signal handler.");
+  if (bytes > into.size()) throw Error("The program called CUDA from a signal handler.");
   child_.receive(into.first(bytes));
   return static_cast<Count>(bytes);
 }
@@ -52,11 +57,11 @@ void HostProcess::print(std::string_view text) {
   child_.send(std::as_bytes(std::span(text)));
 }
 
-void HostProcess::invoke(Address function, const std::array<Word, 3>& arguments) {
+void HostProcess::invoke(Address function, const std::array<Word, 3>& arguments,
+                         const std::function<Word(const runtime::Call&)>& answer_call) {
   order(Deed::invoke, {function, arguments[0], arguments[1], arguments[2]});
-  // Anything else is the start of a call.
-  if (answer() != 0)
-    throw Error("The program crashed in a stream's callback or called CUDA there, which is not allowed.");
+  // It sends 0 when it has returned. Anything else is the start of a call.
+  for (Word word = answer(); word != 0; word = answer()) finish_call(answer_call(rest_of_call(word)));
 }
 
 std::optional<Bin> HostProcess::heap_block_at(Address address) {

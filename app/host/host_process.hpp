@@ -33,13 +33,16 @@ class HostProcess {
   void unmap(Address address, Count bytes);
   /// On its standard output, in turn with what it prints itself.
   void print(std::string_view text);
-  void invoke(Address function, const std::array<runtime::Word, 3>& arguments);
+  /// `answer_call` gives the result of each call that the function makes meanwhile.
+  void invoke(Address function, const std::array<runtime::Word, 3>& arguments,
+              const std::function<runtime::Word(const runtime::Call&)>& answer_call);
   /// What `malloc` or `new` gave, if it is known.
   std::optional<Bin> heap_block_at(Address address);
 
  private:
   void order(runtime::Deed deed, const std::array<runtime::Word, 4>& words);
   runtime::Word answer();
+  runtime::Call rest_of_call(runtime::Word start);
 
   Child child_;
 };

@@ -15,7 +15,11 @@ void Journal::add(Step step, const std::vector<Site>& sites) {
   if (is_new) {
     run_.steps.push_back(std::move(step));
   } else {
-    ++run_.steps[known->second].times;
+    constexpr std::string_view and_others = " and others";
+    Step& first = run_.steps[known->second];
+    ++first.times;
+    if (!step.launch && step.subject != first.subject && !first.subject.ends_with(and_others))
+      first.subject += and_others;
   }
   const auto now = std::chrono::steady_clock::now();
   if (!watcher_ || (!is_new && now < last_told_ + time_between_counts)) return;

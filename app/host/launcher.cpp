@@ -105,10 +105,9 @@ Launched Launcher::launch(const HostKernel& kernel, const Configuration& configu
       checked.engine = run.engine;
       checked.findings = run.report.findings;
       explain_by_allocation(checked.plan, binding, checked.findings);
-      if (const Count lost = run.trace.summary->printf_calls - std::ssize(run.trace.summary->printed); lost > 0) {
-        checked.findings.push_back({"printf-limit", Severity::note,
-                                    fmt::format("There was no room for {} of printf.", counted(lost, "more call"))});
-      }
+      if (const std::string lost = lost_calls_text(run.trace.summary->printf_calls, run.trace.summary->printed);
+          !lost.empty())
+        checked.findings.push_back({"printf-limit", Severity::note, lost});
       last.effects = binding.effects_of(run.trace);
       last.ordered = run.report.not_checked().empty();
       last.result.fault = fault_of(run.trace);

@@ -1,7 +1,7 @@
 #include "app/host/modules.hpp"
 
 #include "app/compile/pasted_text.hpp"
-#include "app/compile/symbol_types.hpp"
+#include "app/platform/demangle.hpp"
 
 namespace gridscope {
 namespace {
@@ -112,7 +112,7 @@ void Modules::initialise(std::size_t module, const std::string& symbol) {
   std::vector<std::byte> bytes;
   for (const ptx::Operand& item : declaration.initial) {
     const bool is_variable = std::ranges::count(reading.variables, item.name, &ptx::Declaration::name) > 0;
-    const std::uint64_t bits = item.value + (is_variable ? variable(module, item.name).address : 0);
+    const std::uint64_t bits = item.bits_at(is_variable ? variable(module, item.name).address : 0);
     std::ranges::copy(std::as_bytes(std::span(&bits, 1)).first(declaration.type.bytes()), std::back_inserter(bytes));
   }
   allocations_.write(modules_[module].variables[symbol]->address, bytes);

@@ -39,14 +39,22 @@ std::string cause_of_overrun(Count wanted, Count room) {
   return fmt::format("That is {} times as much: one of the two sizes may lack its sizeof, or have it twice.", times);
 }
 
-void require_size(const Context& context, const End& end, const Dim3& size) {
+void require_size(const Context& context, const End& end, const Dim3& size, bool is_copy) {
   if (size.x < 0 || size.y < 0 || size.z < 0)
     refuse(context, fmt::format("{} is given a negative size.", context.name()), "An int may have overflowed.");
-  if (end.place.pitch >= size.x) return;
+  const bool one_row = size.y == 1 && size.z == 1;
+  const cudaError_t error = is_copy && !one_row ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
+  if (end.place.pitch >= size.x && size.z > 1 && end.place.slice_pitch < saturating_product(end.place.pitch, size.y)) {
+    refuse(context,
+           fmt::format("{} is given slices of {}, but the {}'s ysize is {}.", context.name(), counted(size.y, "row"),
+                       end.role, grouped(end.place.slice_pitch / end.place.pitch)),
+           "", error);
+  }
+  if (end.place.pitch >= size.x || (one_row && (!is_copy || end.place.pitch == 0))) return;
   refuse(context,
          fmt::format("{} is given rows of {}, but the {}'s pitch is {}.", context.name(), counted(size.x, "byte"),
                      end.role, grouped(end.place.pitch)),
-         "A pitch is in bytes.", cudaErrorInvalidPitchValue);
+         "A pitch is in bytes.", error);
 }
 
 void require_inside(const Context& context, const End& end, const Dim3& size) {
@@ -154,14 +162,14 @@ void judge_short(Context& context, const Allocation& allocation, const Traffic& 
 void copy_memory(Context& context, const CopyEnd& to_place, const CopyEnd& from_place, const Dim3& size, int kind) {
   const End to{to_place, "destination", context.allocations.find(to_place.address)};
   const End from{from_place, "source", context.allocations.find(from_place.address)};
+  if (size.x == 0 || size.y == 0 || size.z == 0) return void(context.show(Step::Kind::nothing, "0 bytes"));
   const bool down = from.is_device() && !to.is_device();
   const bool across = from.is_device() != to.is_device();
   context.show(!across ? Step::Kind::fill
                : down  ? Step::Kind::download
                        : Step::Kind::upload,
                fmt::format("{}, {}", (down ? from : to).title(), bytes_text(std::max<Count>(size.volume(), 0))));
-  if (size.x == 0 || size.y == 0 || size.z == 0) return;
-  for (const End* end : {&to, &from}) require_size(context, *end, size);
+  for (const End* end : {&to, &from}) require_size(context, *end, size, true);
   for (const End* end : {&to, &from}) require_inside(context, *end, size);
   require_direction(context, to, from, kind);
   // Only pinned memory can be copied to behind the host's back, and no copy within the device holds it up.
@@ -183,9 +191,9 @@ void copy_memory(Context& context, const CopyEnd& to_place, const CopyEnd& from_
 
 void set_memory(Context& context, const CopyEnd& place, int value, const Dim3& size) {
   const End to{place, "destination", context.allocations.find(place.address)};
+  if (size.x == 0 || size.y == 0 || size.z == 0) return void(context.show(Step::Kind::nothing, "0 bytes"));
   context.show(Step::Kind::fill, fmt::format("{}, {}", to.title(), bytes_text(std::max<Count>(size.volume(), 0))));
-  if (size.x == 0 || size.y == 0 || size.z == 0) return;
-  require_size(context, to, size);
+  require_size(context, to, size, false);
   require_inside(context, to, size);
   if (to.allocation == nullptr)
     refuse(context, fmt::format("{} is given host memory.", context.name()),

@@ -85,6 +85,18 @@ Shape array_shape(const Parameter& parameter, const Scene& scene, ProgramCache& 
   return shape.rank == 1 && shape.size.x == scene.data.size.volume() ? scene.data : shape;
 }
 
+/// An array that is indexed as `x * height + y` has the data's columns for its rows.
+void turn_transposed(const Program& program, const Scene& scene, Launch& launch) {
+  for (const auto& [pointer, pitch] : program.turned_pitches) {
+    const auto array = std::ranges::find(launch.arrays, program.parameters[pointer].name, &Array::name);
+    if (array == launch.arrays.end() || scene.array_sizes.contains(array->name)) continue;
+    Dim3& size = array->shape.size;
+    if (scene.data.rank == 2 && array->shape == scene.data &&
+        std::cmp_equal(argument_bits(launch, program.parameters[pitch]), size.y))
+      std::swap(size.x, size.y);
+  }
+}
+
 /// Whether the source has `atomicAdd(&name[…` or the like. Host code would start such sums at zero.
 bool is_summed_into(const Program& program, std::string_view name) {
   if (std::ranges::count(program.code.accesses, record::Access::atomic, &AccessSite::access) == 0) return false;
@@ -221,6 +233,7 @@ void bind_arguments(const Program& program, const Scene& scene, ProgramCache& pr
                                                                               : std::to_string(usual[i].value_or(1)));
     std::memcpy(&launch.arguments[parameter.offset], &bits, parameter.type.bytes());
   }
+  turn_transposed(program, scene, launch);
   add_declared(program, scene, capture, launch);
 }
 

@@ -45,12 +45,7 @@ Shape block_for(const Program& program, const Scene& scene) {
 }
 
 Shape within_bounds(Shape block, const Code& code) {
-  while (code.most_threads > 0 && block.size.volume() > code.most_threads) {
-    Count& longest = block.size[block.size.z >= std::max(block.size.x, block.size.y) ? 2
-                                : block.size.y >= block.size.x                       ? 1
-                                                                                     : 0];
-    longest /= 2;
-  }
+  while (code.most_threads > 0 && block.size.volume() > code.most_threads) block.size[block.size.longest_axis()] /= 2;
   return block;
 }
 

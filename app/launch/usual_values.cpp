@@ -1,9 +1,10 @@
 #include "app/launch/usual_values.hpp"
 
+#include "app/base/words.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace gridscope {
 namespace {
@@ -12,10 +13,8 @@ namespace {
 constexpr int total = axes;
 
 std::optional<int> axis_named(std::string_view written) {
-  std::string name;
-  for (const unsigned char c : written.substr(written.rfind('.') + 1)) {
-    if (c != '_') name += static_cast<char>(std::tolower(c));
-  }
+  std::string name = lower_case(written.substr(written.rfind('.') + 1));
+  std::erase(name, '_');
   if (const std::size_t axis = std::string_view("xyz").find(name);
       written.find('.') != written.npos && name.size() == 1 && axis != name.npos)
     return static_cast<int>(axis);

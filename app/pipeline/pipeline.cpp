@@ -143,6 +143,10 @@ void Pipeline::work(const std::stop_token& quit, EngineChoice engine) {
 void Pipeline::run_plan(const Plan& plan, const std::stop_token& stop) {
   if (!runner_) throw Error("{}", runner_failure_);
   Runner& runner = *runner_;
+  {
+    const std::scoped_lock lock(mutex_);
+    results_.coming_grid = plan.launch->grid.size;
+  }
   const auto start = std::chrono::steady_clock::now();
   Outcome outcome = runner.run_unordered(plan, stop, view().kind == ViewKind::memory);
   // Where it costs little, the first picture has all its findings, and its headline does not change after it.

@@ -40,6 +40,8 @@ struct Results {
   EngineUsed engine;
   /// The grid that each formula gives for that scene. They come a little after the picture.
   FormulaGrids formula_grids;
+  /// Of a newer scene than that, while it runs.
+  std::optional<Dim3> coming_grid;
   /// Of the task in hand, if that is a long one.
   std::optional<Advance> advance;
   /// Whether all that was asked for is done.

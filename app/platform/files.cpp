@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -12,6 +11,7 @@
 #include <system_error>
 
 #include "app/base/error.hpp"
+#include "app/base/words.hpp"
 
 namespace gridscope {
 namespace fs = std::filesystem;
@@ -57,11 +57,7 @@ std::optional<fs::path> find_program(std::string_view name) {
   return std::nullopt;
 }
 
-std::string ending_of(const fs::path& file) {
-  std::string ending = file.extension().string();
-  std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-  return ending;
-}
+std::string ending_of(const fs::path& file) { return lower_case(file.extension().string()); }
 
 std::string read_file(const fs::path& path) {
   if (std::error_code ignored; fs::is_directory(path, ignored))

@@ -21,9 +21,10 @@ thread_local std::size_t pushed = 0;
 
 Configuration& top() { return configurations[pushed % configurations.size()]; }
 
-Call launch_call(const void* kernel, dim3 grid, dim3 block, void** arguments, std::size_t shared_bytes, void* stream) {
-  return call_here("launch", {word_of(kernel), grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                              reinterpret_cast<Word>(arguments), shared_bytes, word_of(stream)});
+Call launch_call(const char* name, const void* kernel, dim3 grid, dim3 block, void** arguments,
+                 std::size_t shared_bytes, void* stream) {
+  return call_here(name, {word_of(kernel), grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                          reinterpret_cast<Word>(arguments), shared_bytes, word_of(stream)});
 }
 
 }  // namespace
@@ -56,14 +57,14 @@ Word __cudaGetKernel(const void** kernel, const void* function) {
 
 Word __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, std::size_t shared_bytes,
                         void* stream) {
-  Call call = launch_call(kernel, grid, block, arguments, shared_bytes, stream);
+  Call call = launch_call("launch", kernel, grid, block, arguments, shared_bytes, stream);
   call.frames = top().frames;
   return send_call(call);
 }
 
 Word cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, std::size_t shared_bytes,
                       void* stream) {
-  return send_call(launch_call(kernel, grid, block, arguments, shared_bytes, stream));
+  return send_call(launch_call("cudaLaunchKernel", kernel, grid, block, arguments, shared_bytes, stream));
 }
 
 Word cudaMalloc3D(cudaPitchedPtr* result, cudaExtent extent) {

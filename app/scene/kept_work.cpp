@@ -63,11 +63,8 @@ std::vector<std::filesystem::path> recent_files() {
 }
 
 std::optional<std::filesystem::path> last_folder() {
-  try {
-    return read_file(state_folder() / folder_file);
-  } catch (const Error&) {
-    return std::nullopt;
-  }
+  const std::string folder = kept_text(folder_file);
+  return folder.empty() ? std::nullopt : std::optional<std::filesystem::path>(folder);
 }
 
 void keep_folder(const std::filesystem::path& folder) {

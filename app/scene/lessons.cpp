@@ -1,7 +1,6 @@
 #include "app/scene/lessons.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <ranges>
 
 #include "app/base/error.hpp"
@@ -16,8 +15,7 @@ namespace gridscope {
 namespace fs = std::filesystem;
 
 Document load_document(std::string_view name) {
-  std::string stem(name);
-  std::ranges::transform(stem, stem.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  const std::string stem = lower_case(name);
   if (stem != lecture_name && std::ranges::count(lesson_names, stem) == 0) {
     throw Error("There is no lesson called '{}'. The lessons are {}.", name,
                 listed({lesson_names.begin(), lesson_names.end()}));

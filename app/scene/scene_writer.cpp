@@ -20,6 +20,10 @@ std::string in_quotes(std::string_view text) {
   out << toml::toml_formatter(value, text.starts_with('\n') ? toml::format_flags::allow_unicode_strings : flags);
   std::string result = std::move(out).str();
   if (result.starts_with(R"(""")")) result.insert(3, "\n");
+  // An SVG carries the scene, and XML has no way to write these two.
+  for (const auto& [character, escape] : {std::pair("\ufffe", R"(\uFFFE)"), std::pair("\uffff", R"(\uFFFF)")}) {
+    for (std::size_t at = 0; (at = result.find(character, at)) != result.npos;) result.replace(at, 3, escape);
+  }
   return result;
 }
 

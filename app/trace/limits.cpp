@@ -14,7 +14,7 @@ Shape clamped(Shape shape, const Dim3& limit) {
 Shape nearest_block(const Shape& block) {
   Shape nearest = clamped(block, max_block);
   Dim3& size = nearest.size;
-  while (size.volume() > max_block_size) --size[size.z >= std::max(size.x, size.y) ? 2 : size.y >= size.x ? 1 : 0];
+  while (size.volume() > max_block_size) --size[size.longest_axis()];
   return nearest;
 }
 

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "app/base/words.hpp"
 #include "app/compile/number_type.hpp"
 #include "kernels/print.hpp"
 
@@ -125,6 +126,11 @@ std::vector<PrintedLine> printed_lines(std::vector<PrintCall> calls) {
     lines.push_back({static_cast<Count>(call.order / record::most_messages), call.line, Formatter(call.message).run()});
   }
   return lines;
+}
+
+std::string lost_calls_text(Count calls, const std::vector<PrintedLine>& kept) {
+  const Count lost = calls - std::ssize(kept);
+  return lost > 0 ? fmt::format("There was no room for {} of printf.", counted(lost, "more call")) : "";
 }
 
 }  // namespace gridscope

@@ -38,5 +38,7 @@ struct PrintCall {
 void keep_first(std::vector<PrintCall>& calls);
 /// The first `max_printed` calls, formatted by CUDA's rules.
 std::vector<PrintedLine> printed_lines(std::vector<PrintCall> calls);
+/// The sentence for calls past those; empty if there were none.
+std::string lost_calls_text(Count calls, const std::vector<PrintedLine>& kept);
 
 }  // namespace gridscope

@@ -10,7 +10,7 @@ namespace gridscope::ui {
 namespace {
 
 /// As in shaders/cells.frag.
-constexpr GLsizei table_width = 2048;
+constexpr GLsizei table_width = 1024;
 
 constexpr float single(double value) { return static_cast<float>(value); }
 

@@ -2,7 +2,6 @@
 
 #include "app/base/words.hpp"
 #include "app/figure/focus.hpp"
-#include "app/figure/printed_lines.hpp"
 #include "app/ui/scrolled_rows.hpp"
 
 namespace gridscope::ui {

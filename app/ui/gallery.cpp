@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "app/figure/page.hpp"
 #include "app/figure/thumbnail.hpp"
 #include "app/ui/sidebar.hpp"
 

@@ -5,15 +5,20 @@
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <string>
+#include <vector>
 
 #include "app/base/error.hpp"
 
 namespace gridscope::ui {
 namespace {
+
+constexpr int least_width = 720;
+constexpr int least_height = 540;
 
 std::string glfw_reason() {
   const char* reason = nullptr;
@@ -29,6 +34,9 @@ std::pair<int, int> first_size() {
   GLFWmonitor* monitor = glfwGetPrimaryMonitor();
   if (monitor == nullptr) return {width, height};
   glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
+  // GLFW gives 0 where it cannot tell, and opens no window of that size.
+  width = std::max(width, least_width);
+  height = std::max(height, least_height);
   // Wayland scales windows itself.
   if (glfwGetPlatform() != GLFW_PLATFORM_WAYLAND) glfwGetMonitorContentScale(monitor, &scale, nullptr);
   scale = std::max(scale, static_cast<float>(height) / 1440);
@@ -51,12 +59,29 @@ GLFWwindow* open_window() {
   GLFWwindow* window = glfwCreateWindow(width, height, "gridscope", nullptr, nullptr);
   if (window == nullptr)
     throw Error("A window with OpenGL 3.3 cannot be opened ({}). 'gridscope check' needs none.", glfw_reason());
-  glfwSetWindowSizeLimits(window, 720, 540, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowSizeLimits(window, least_width, least_height, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(window);
   glfwSwapInterval(1);
   if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0)
     throw Error("OpenGL's functions cannot be loaded.");
   return window;
+}
+
+/// ImGui reads a key with the modifiers as they are at the end of a frame's events, and in a slow frame Ctrl may be up
+/// again by then. So what follows such a change waits for the next frame.
+void start_frame() {
+  ImVector<ImGuiInputEvent>& queue = ImGui::GetCurrentContext()->InputEventsQueue;
+  const auto is_modifier = [](const ImGuiInputEvent& event) {
+    return event.Type == ImGuiInputEventType_Key && (event.Key.Key & ImGuiMod_Mask_) != 0;
+  };
+  const auto is_press = [&](const ImGuiInputEvent& event) {
+    return event.Type == ImGuiInputEventType_Key && event.Key.Down && !is_modifier(event) &&
+           !ImGui::IsLRModKey(event.Key.Key);
+  };
+  const std::vector later(std::find_if(std::ranges::find_if(queue, is_press), queue.end(), is_modifier), queue.end());
+  queue.shrink(queue.Size - static_cast<int>(later.size()));
+  ImGui::NewFrame();
+  for (const ImGuiInputEvent& event : later) queue.push_back(event);
 }
 
 }  // namespace
@@ -99,7 +124,7 @@ GlWindow::~GlWindow() {
 void GlWindow::draw_frame(const std::function<void()>& contents, bool shown) const {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
-  ImGui::NewFrame();
+  start_frame();
   contents();
   ImGui::Render();
   if (!shown) return;

@@ -111,7 +111,9 @@ class Controls {
   Shape grid_now() const {
     const std::optional<Plan>& plan = workspace_.results.plan;
     const auto& picture = workspace_.results.picture;
-    const Dim3 last = plan ? plan->launch->grid.size : picture ? picture->launch().grid.size : Dim3();
+    const Dim3 last = workspace_.results.coming_grid.value_or(plan      ? plan->launch->grid.size
+                                                              : picture ? picture->launch().grid.size
+                                                                        : Dim3());
     Shape grid{.rank = scene_.grid.rank};
     for (int axis = 0; axis < grid.rank; ++axis)
       grid.size[axis] = as_count(scene_.grid.expressions[axis]).value_or(last[axis]);

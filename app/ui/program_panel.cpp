@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "app/base/words.hpp"
-#include "app/figure/printed_lines.hpp"
 #include "app/host/timeline_rows.hpp"
 
 #include "app/ui/scrolled_rows.hpp"
@@ -171,16 +170,18 @@ void ProgramPanel::show(Widgets& widgets, Workspace& workspace, Box bar, Box sta
 
 void ProgramPanel::show_timeline(Widgets& widgets, Workspace& workspace, Box box) {
   Painter& painter = widgets.painter;
-  const Box across{box.left, 0, box.right - 16, 0};
+  constexpr double heading_height = 28;
+  const Box across{box.left, 0, box.right - 16, box.height() - heading_height - 2};
   const std::vector<Step>& steps = *state_.steps;
-  if (const std::tuple now{state_.steps, across.left, across.right}; std::exchange(laid_out_for_, now) != now) {
+  if (const std::tuple now{state_.steps, across.left, across.right, across.bottom};
+      std::exchange(laid_out_for_, now) != now) {
     widgets.measured([&](Pen& pen) {
       return timeline_.emplace(pen, timeline_rows(steps, state_.run.get(), main_file()), across).height();
     });
   }
   if (!timeline_) return;
   const CallTimeline& timeline = *timeline_;
-  widgets.draw([&](Pen& pen) { timeline.draw_heading(pen, box.cut_top(28)); });
+  widgets.draw([&](Pen& pen) { timeline.draw_heading(pen, box.cut_top(heading_height)); });
   ImGui::SetCursorScreenPos(painter.pixels(box.origin()));
   ImGui::BeginChild("timeline", painter.pixels(box.size()));
   const double top = painter.units(ImGui::GetCursorScreenPos()).y;

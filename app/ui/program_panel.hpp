@@ -42,7 +42,7 @@ class ProgramPanel {
 
   /// And the steps and the edges that it was laid out for.
   std::optional<CallTimeline> timeline_;
-  std::tuple<std::shared_ptr<const std::vector<Step>>, double, double> laid_out_for_;
+  std::tuple<std::shared_ptr<const std::vector<Step>>, double, double, double> laid_out_for_;
 };
 
 /// The sidebar's row for a source that has `main`. Takes what it needs off the top of `box`.

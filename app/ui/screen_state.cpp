@@ -10,8 +10,6 @@ namespace {
 
 using Json = nlohmann::json;
 
-Json json_of(const Dim3& size) { return {size.x, size.y, size.z}; }
-
 Json in_pixels(const Box& box, const Painter& painter) {
   return {painter.pixels(box.left), painter.pixels(box.top), painter.pixels(box.right), painter.pixels(box.bottom)};
 }
@@ -33,8 +31,8 @@ std::string Screen::state() const {
   Json state = {{"frame", ImGui::GetFrameCount()},
                 {"settled", !working() && results.scene == workspace_.scene && !animating() && !has_input()},
                 {"lesson", workspace_.scene.lesson},
-                {"data", json_of(workspace_.scene.data.size)},
-                {"block", json_of(workspace_.scene.block.size)},
+                {"data", workspace_.scene.data.size.parts()},
+                {"block", workspace_.scene.block.size.parts()},
                 {"view", view_names[static_cast<std::size_t>(workspace_.view.kind)]},
                 {"step", workspace_.view.step},
                 {"status", toolbar_.status()},
@@ -66,11 +64,11 @@ std::string Screen::state() const {
     state["formulas"].push_back(
         fmt::format("{} = {} = {}", formula.name, text_of(formula.with_numbers), formula.value));
   }
-  for (const auto& [formula, grid] : results.formula_grids) state["formula_grids"].push_back(json_of(grid.size));
+  for (const auto& [formula, grid] : results.formula_grids) state["formula_grids"].push_back(grid.size.parts());
   for (const auto& [id, box] : widgets_.boxes) state["controls"][id] = in_pixels(box, painter_);
   for (const auto& panel : canvas_.layout().panels) state["panels"].push_back(in_pixels(panel->box, painter_));
   if (const std::optional<Focus> shown = focus()) {
-    state["grid"] = json_of(results.picture->launch().grid.size);
+    state["grid"] = results.picture->launch().grid.size.parts();
     state["headline"] =
         text_of(view_headline(*results.picture, workspace_.pinned_picture.get(), workspace_.view).title);
     state["detail"] = view_headline(*results.picture, workspace_.pinned_picture.get(), workspace_.view).detail;

@@ -19,6 +19,9 @@ std::string source_of(const Scene& scene) {
   return scene.guarded ? scene.source : without_guard(scene).value_or(scene.source);
 }
 
+/// Beside the timeline, a launch that gridscope made up would pass for one of the program's.
+bool hides_launch(const Workspace& workspace) { return workspace.program.shown && workspace.program.launch.empty(); }
+
 LineMarks marks_for(const Workspace& workspace, const Story& story) {
   const Results& results = workspace.results;
   LineMarks marks{.linked = workspace.linked_line};
@@ -29,7 +32,8 @@ LineMarks marks_for(const Workspace& workspace, const Story& story) {
     }
   };
   if (results.problem) add(results.problem->diagnostics, true);
-  if (results.problem || !results.picture || !results.scene || results.scene->source != workspace.scene.source)
+  if (results.problem || hides_launch(workspace) || !results.picture || !results.scene ||
+      results.scene->source != workspace.scene.source)
     return marks;
   marks.notes = story.notes;
   for (const Finding& finding : workspace.view.shows(Stage::arrows) ? results.picture->report.findings : Findings()) {
@@ -85,7 +89,9 @@ void SourcePanel::show(Widgets& widgets, Workspace& workspace, Box& box, const S
   const Box wide{box.left - 7, box.top, box.right + 7, box.bottom};
   const auto draw_footer = [&](Pen& pen, double top) {
     if (has_errors) return draw_errors(pen, problem->diagnostics, {box.left, top + 2, box.right, top + 400});
-    return plan_ ? draw_listing(pen, launch_listing(*plan_), {wide.left, top, wide.right, top + 400}).height() : 0;
+    return plan_ && !hides_launch(workspace)
+               ? draw_listing(pen, launch_listing(*plan_), {wide.left, top, wide.right, top + 400}).height()
+               : 0;
   };
   const double footer = widgets.measured([&](Pen& pen) { return draw_footer(pen, 0); });
   const double height = std::min(std::max(editor_.fit(widgets.painter, source, wide.width()), 110.0),

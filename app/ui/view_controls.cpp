@@ -131,8 +131,9 @@ void stride_view(Workspace& workspace, int direction) {
     if (shown.kept > 0) view.request = (shown.turn + direction + shown.kept) % shown.kept + 1;
   } else if (view.kind == ViewKind::warps) {
     const Launch& launch = picture->launch();
-    const Count from = direction > 0 ? launch.warp_of(subject_of(*picture, view)) + 1 : 0;
-    if (const std::optional<Count> warp = next_divergent_warp(picture->trace, from))
+    const Count from = launch.warp_of(subject_of(*picture, view));
+    if (const std::optional<Count> warp = direction > 0 ? next_divergent_warp(picture->trace, from + 1)
+                                                        : previous_divergent_warp(picture->trace, from))
       workspace.go_to({Item::Kind::thread, launch.threads_of_warp(*warp).begin});
   }
 }

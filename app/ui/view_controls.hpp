@@ -13,7 +13,7 @@ void view_controls(Widgets& widgets, Workspace& workspace, Box row);
 void switch_view(Workspace& workspace, ViewKind kind);
 /// To the view's next warp, access, block or line, or back.
 void advance_view(Workspace& workspace, int direction);
-/// The same in larger strides: to the next divergent warp or the first, another request or a barrier.
+/// The same in larger strides: to a divergent warp, another request or a barrier.
 void stride_view(Workspace& workspace, int direction);
 void toggle_play(Workspace& workspace);
 /// Takes the next step when it is due.

@@ -23,10 +23,17 @@ constexpr double seconds_between_polls = 0.03;
 class FullScreen {
  public:
   void follow(GLFWwindow* window, bool wanted) {
-    if (wanted == (glfwGetWindowMonitor(window) != nullptr)) return;
-    if (!wanted) return glfwSetWindowMonitor(window, nullptr, x_, y_, width_, height_, GLFW_DONT_CARE);
-    glfwGetWindowPos(window, &x_, &y_);
-    glfwGetWindowSize(window, &width_, &height_);
+    if (!wanted) {
+      if (std::exchange(left_place_, false))
+        glfwSetWindowMonitor(window, nullptr, x_, y_, width_, height_, GLFW_DONT_CARE);
+      return;
+    }
+    // GLFW takes the window off a projector that is unplugged, and leaves it at the projector's size.
+    if (glfwGetWindowMonitor(window) != nullptr) return;
+    if (!std::exchange(left_place_, true)) {
+      glfwGetWindowPos(window, &x_, &y_);
+      glfwGetWindowSize(window, &width_, &height_);
+    }
     int count = 0;
     GLFWmonitor** monitors = glfwGetMonitors(&count);
     GLFWmonitor* chosen = glfwGetPrimaryMonitor();
@@ -44,6 +51,7 @@ class FullScreen {
   }
 
  private:
+  bool left_place_ = false;
   int x_ = 0;
   int y_ = 0;
   int width_ = 0;

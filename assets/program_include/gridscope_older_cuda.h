@@ -1,15 +1,22 @@
-// What CUDA has removed and course code still uses. It goes ahead of each .cu file of a whole program.
+// What CUDA has removed and course code still uses. It goes ahead of each .cu file of a whole program, and of
+// each C++ file that names cudaDeviceProp, so that all mean the same struct.
 #pragma once
+
+#include <cuda_runtime.h>
 
 inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 
-inline cudaError_t cudaMemPrefetchAsync(const void* memory, size_t bytes, int, cudaStream_t stream = 0) {
-  return cudaMemPrefetchAsync(memory, bytes, cudaMemLocation(), 0, stream);
+inline cudaMemLocation gridscopeLocation(int device) {
+  return {device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};
 }
 
-inline cudaError_t cudaMemAdvise(const void* memory, size_t bytes, cudaMemoryAdvise advice, int) {
-  return cudaMemAdvise(memory, bytes, advice, cudaMemLocation());
+inline cudaError_t cudaMemPrefetchAsync(const void* memory, size_t bytes, int device, cudaStream_t stream = 0) {
+  return cudaMemPrefetchAsync(memory, bytes, gridscopeLocation(device), 0, stream);
+}
+
+inline cudaError_t cudaMemAdvise(const void* memory, size_t bytes, cudaMemoryAdvise advice, int device) {
+  return cudaMemAdvise(memory, bytes, advice, gridscopeLocation(device));
 }
 
 // The toolkit still declares these when it compiles for the host.

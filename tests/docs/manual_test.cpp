@@ -54,6 +54,10 @@ TEST_P(Page, HasCommandsAndScenesThatWorkAndLinksThatLeadSomewhere) {
   const std::regex builds("(^|\n)(tests/run|bench/run|cmake) .*");
   std::string commands;
   for (const std::string& block : blocks_in(GetParam(), "sh")) commands += std::regex_replace(block, builds, "");
+  // Those in sentences and tables, unless they are only a command's name or have a placeholder. Packaging has a block.
+  const std::regex quoted(R"(`((\./)?gridscope (?!export`|run`|run --scenes`|--package`)[^`A-Z]+)`)");
+  for (std::sregex_iterator each(text.begin(), text.end(), quoted); each != std::sregex_iterator(); ++each)
+    commands.insert(0, each->str(1) + '\n');
   if (trimmed(commands).empty()) return;
   if (!find_program("xvfb-run")) GTEST_SKIP() << "This needs xvfb-run.";
   const ProcessResult result = run_process(

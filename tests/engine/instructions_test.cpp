@@ -10,8 +10,8 @@
 namespace gridscope::testing::instructions {
 namespace {
 
-constexpr std::array families = {integer_cases,    bit_cases,    real_cases,   comparison_cases,
-                                 conversion_cases, memory_cases, control_cases};
+constexpr std::array families = {integer_cases,    bit_cases,    real_cases,    comparison_cases,
+                                 conversion_cases, memory_cases, control_cases, syntax_cases};
 constexpr std::size_t words_per_case = 3;
 
 /// One kernel with a block for each case, which has three 64-bit words of the array and leaves its result in the first.

@@ -18,6 +18,24 @@ class Kernels : public OnEngine {
   Trace run(const Scene& scene) { return trace_of(plan_of(scene)); }
 };
 
+TEST_P(Kernels, APackedStructMayStartWithAnAddress) {
+  const Trace trace = run(scene_of_source(R"(struct __attribute__((packed)) S { char c; int* p; };
+    __device__ int x[2] = {4, 5};
+    __device__ S s = {1, x + 1};
+    __global__ void k(int* out) { *out = *s.p + s.c; })",
+                                          1, 1, 1));
+  EXPECT_THAT(values_of(trace, "out"), ElementsAre(6));
+}
+
+TEST_P(Kernels, AVectorMayBeLoadedOverItsOwnAddress) {
+  Scene scene = scene_of_source(R"(__global__ void k(long long* out, const long long* in) {
+    asm("ld.v2.u64 {%0, %1}, [%0];" : "+l"(in), "=l"(out[0]));
+  })",
+                                2, 1, 1);
+  scene.fills["in"] = "iota";
+  EXPECT_EQ(values_of(run(scene), "out").front(), 1);
+}
+
 TEST_P(Kernels, VectorAdditionAdds) {
   const Trace trace = run(scene_of({"--n", "1000"}));
   const std::vector<double> a = values_of(trace, "A");

@@ -23,8 +23,7 @@ class Diary final : public cpu::Observer {
   }
   void barrier(std::span<const cpu::BarrierWait> waits) override {
     std::string entry = "barrier";
-    for (const cpu::BarrierWait& wait : waits)
-      entry += fmt::format(", line {}: {} from {}", wait.line, wait.threads, wait.first_thread);
+    for (const cpu::BarrierWait& wait : waits) entry += fmt::format(", line {} from {}", wait.line, wait.first_thread);
     entries.push_back(entry);
   }
   void warp_sync(Count first_thread_of_warp, cpu::LaneMask lanes) override {
@@ -66,8 +65,7 @@ TEST(Observer, SeesWhoWaitsAtWhichBarrierAndWhoMeets) {
     __shfl_sync(~0u, 1, 1);
   })",
           2, 40, {&diary});
-  EXPECT_THAT(diary.entries,
-              ElementsAre("end", "barrier, line 3: 34 from 41, line 4: 5 from 75", "warp at 72: 0xff", "end"));
+  EXPECT_THAT(diary.entries, ElementsAre("end", "barrier, line 3 from 41, line 4 from 75", "warp at 72: 0xff", "end"));
 }
 
 TEST(Observer, EachBlockGoesToOneObserverInAscendingOrder) {

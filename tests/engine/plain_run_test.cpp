@@ -21,6 +21,11 @@ TEST(StampedKernel, IsAcceptedByTheAssembler) {
   }
 }
 
+TEST(Optimising, ForACardNewerThanTheCompilerTakesTheNewestThatItKnows) {
+  const Plan plan = plan_of(scene_of({}));
+  EXPECT_GT(optimise(plan.program->input, plan.program->symbol, 990).registers, 0);
+}
+
 TEST(Hazards, KeepAKernelFromRunningUnguarded) {
   EXPECT_EQ(hazard_of(run_of(scene_of({"transpose", "--kernel", "tiled"}))), "");
   EXPECT_THAT(hazard_of(run_of(scene_of({"no-check"}))), HasSubstr("fault"));
@@ -28,6 +33,9 @@ TEST(Hazards, KeepAKernelFromRunningUnguarded) {
   EXPECT_THAT(hazard_of(run_of(scene_of_source("__global__ void k(int* a) { a[0] += threadIdx.x; }", 8, 8, 1))),
               HasSubstr("fault"));
   EXPECT_THAT(hazard_of(run_of(scene_of({"hello"}))), HasSubstr("prints"));
+  EXPECT_THAT(
+      hazard_of(run_of(scene_of_source("__device__ int x, *p = &x; __global__ void k(int* a) { *a = *p; }", 1, 1, 1))),
+      HasSubstr("holds pointers"));
   // Only a question in the report, but past the array's end all the same.
   EXPECT_THAT(hazard_of(run_of(scene_of_source(
                   "__global__ void k(float* a, float* b) { int i = threadIdx.x + blockIdx.x * 8; b[i] = a[3 * i]; }", 8,

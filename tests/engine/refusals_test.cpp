@@ -28,6 +28,15 @@ TEST(Refusals, SpareAKernelThatNeverReachesTheFeature) {
   EXPECT_EQ(refusal_of("*a = 1;", "__device__ int f(int t) { return tex1Dfetch<int>(t, 1); }"), "");
 }
 
+TEST(Refusals, QuoteInlinePtxThatCannotBeReadIfItIsReached) {
+  const std::string_view unreadable = R"(asm volatile(".reg .v2 .b32 pair;");)";
+  EXPECT_THAT(refusal_of(unreadable), HasSubstr("Line 2 needs the PTX instruction '.reg .v2 .b32 pair'"));
+  EXPECT_EQ(refusal_of("*a = 1;", fmt::format("__device__ void other() {{ {} }}", unreadable)), "");
+  EXPECT_THAT(refusal_of(R"(asm("add.u32 %0, %0+4, 1;" : "+r"(*a));)"), HasSubstr("Line 2 needs a sum as an operand"));
+  EXPECT_THAT(refusal_of(R"(asm volatile("bar.sync 1, 32;");)"),
+              HasSubstr("Line 2 needs a barrier for part of a block"));
+}
+
 TEST(Refusals, BoundConstantMemory) {
   EXPECT_EQ(refusal_of("*a = c[*a];", "__constant__ int c[16384];"), "");
   EXPECT_THAT(refusal_of("*a = c[*a];", "__constant__ int c[16385];"), HasSubstr("65,540 bytes of constant memory"));

@@ -66,6 +66,19 @@ TEST_F(Export, APngOrAnSvgCarriesItsScene) {
   }
 }
 
+TEST_F(Export, AnSvgCarriesCharactersThatXmlLacks) {
+  write_file(path("odd.toml"), "format = 4\nnote = \"a\uffffb\ufffe\"");
+  exported({path("odd.toml")}, "odd.svg");
+  EXPECT_EQ(open_document(path("odd.svg")).note, "a\uffffb\ufffe");
+}
+
+TEST_F(Export, APngTooLongForCairoIsRefused) {
+  write_file(path("long.cu"), std::string(700, '\n') + "__global__ void k(int* a) { *a = 1; }");
+  const ProcessResult result =
+      gridscope({"export", path("long.cu"), "--source", "--preset", "column", "--scale", "4", "-o", path("a.png")});
+  EXPECT_THAT(result.err, HasSubstr("or 32,767 on a side"));
+}
+
 TEST_F(Export, WidthScaleAndTransparencyReachThePng) {
   const std::string png = exported({"--width", "5in", "--scale", "2", "--transparent"}, "a.png");
   // The header has the width, 720, and later the colour type, 6 for one with alpha.

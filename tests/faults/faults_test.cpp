@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <clocale>
+
+#include "app/base/words.hpp"
 #include "app/scene/kept_work.hpp"
 #include "app/scene/lessons.hpp"
 #include "app/scene/scene_file.hpp"
@@ -92,6 +95,18 @@ TEST(Faults, ALocaleWithDecimalCommasChangesNothing) {
   const std::string german = output_in("de");
   EXPECT_THAT(german, ::testing::AllOf(::testing::StartsWith(","), HasSubstr("1.500000"), HasSubstr("%PDF")));
   EXPECT_TRUE(german.substr(1) == output_in("C").substr(1));
+}
+
+TEST(Faults, TheTurkishLocaleThatAWindowSetsLeavesNamesAlone) {
+  const ScratchFolder folder;
+  if (in_shell(R"(localedef -i tr_TR -f UTF-8 "$1/tr")", folder.path()).status != 0)
+    GTEST_SKIP() << "This needs the sources of the system's locales.";
+  setenv("LOCPATH", folder.path().c_str(), 1);
+  ASSERT_NE(std::setlocale(LC_CTYPE, "tr"), nullptr);
+  EXPECT_EQ(lower_case("WIDTH"), "width");
+  EXPECT_EQ(capitalised("idle"), "Idle");
+  std::setlocale(LC_CTYPE, "C");
+  unsetenv("LOCPATH");
 }
 
 TEST(Faults, TwoWindowsKeepEachOthersWork) {

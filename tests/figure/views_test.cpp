@@ -5,6 +5,7 @@
 
 #include "app/analysis/divergence.hpp"
 #include "app/figure/comparison.hpp"
+#include "app/figure/listing.hpp"
 #include "app/figure/page.hpp"
 #include "app/figure/views/memory.hpp"
 #include "app/scene/lessons.hpp"
@@ -39,6 +40,58 @@ TEST(WarpsView, MarksTheRightEdgeAndNotTheBottom) {
   ASSERT_EQ(splits.size(), 1U);
   EXPECT_EQ(splits[0].lanes, ~0U);
   EXPECT_EQ(splits[0].holds, 0x0fff0fffU);
+}
+
+std::vector<std::string> texts_of(const Figure& figure) {
+  std::vector<std::string> texts;
+  for (const Element& element : figure) {
+    if (const auto* text = std::get_if<Text>(&element)) texts.push_back(plain(*text));
+  }
+  return texts;
+}
+
+std::vector<std::string> texts_in(const std::vector<std::string>& options, ViewKind kind,
+                                  const Box& box = wide_canvas) {
+  return texts_of(layout_of(studied_picture(scene_of(options), {.kind = kind}), {.kind = kind}, box).figure);
+}
+
+TEST(ViewLabels, SayWhatIsDrawn) {
+  using ::testing::Contains;
+  EXPECT_THAT(texts_in({"volume"}, ViewKind::steps), Contains(StartsWith("x 0–3, y 0–3, z 0–3")));
+  EXPECT_THAT(texts_in({}, ViewKind::memory), Contains("at worst 32 sectors"));
+  EXPECT_THAT(texts_in({"image"}, ViewKind::shapes), Contains("occupancy").Times(2));
+  for (int height = 200; height < 400; height += 20) {
+    EXPECT_THAT(texts_in({"image"}, ViewKind::shapes, {0, 0, 700, real(height)}),
+                Contains(::testing::AnyOf("block", StartsWith("There is no room"))));
+  }
+  EXPECT_THAT(texts_in({"average"}, ViewKind::warps), Contains("its lanes go both ways at 4 of 9 tests"));
+  // 76 columns take five blocks of 16, and only the last has filtered threads.
+  EXPECT_THAT(texts_in({"--n", "76,62"}, ViewKind::mapping, narrow_canvas),
+              Contains(::testing::AnyOf("4", "blockIdx.x = 4")));
+}
+
+TEST(Listings, FoldWhatIsFarFromTheKernelToFitTheirBox) {
+  const Box box{0, 0, 380, 400};
+  Figure figure;
+  Pen pen(figure, test_fonts(), light_theme);
+  EXPECT_LE(draw_listing(pen, listing_of(plan_of(scene_of({"transpose"}))), box).bottom, box.bottom);
+  EXPECT_THAT(texts_of(figure), ::testing::IsSupersetOf(
+                                    {StartsWith("__global__ void direct"), StartsWith("…"), StartsWith("direct<<<")}));
+}
+
+TEST(Pen, MakesADashedBoxAPathAsOnlyThoseAreDashedEverywhere) {
+  Figure figure;
+  Pen(figure, test_fonts(), light_theme).add(Rect{.box = {0, 0, 10, 20}, .stroke = {light_theme.ink, 1, true}});
+  const Path& path = std::get<Path>(figure.at(0));
+  EXPECT_TRUE(path.closed && path.stroke.dashed);
+  EXPECT_EQ(bounds_of(path.points).size(), (Point{10, 20}));
+}
+
+TEST(WarpsView, StepsBackToTheDivergentWarpBeforeAndRoundToTheLast) {
+  // Blocks 4, 9, 14 and 19 are on the right edge. The last has only seven warps with a row of the data.
+  const Trace trace = run_of(scene_of({"image", "--n", "76,62", "--block", "16,16"})).trace;
+  EXPECT_EQ(previous_divergent_warp(trace, Count{9} * 8), 4 * 8 + 7);
+  EXPECT_EQ(previous_divergent_warp(trace, Count{4} * 8), 19 * 8 + 6);
 }
 
 TEST(WarpsView, CountsAWarpThatDivergesAndIsIdleAsNeitherFull) {

@@ -54,7 +54,7 @@ class WholePrograms : public OnEngine {
 
 TEST_P(WholePrograms, GetWhatARealRuntimeGives) {
   const Ran ran = run_here({program("conformance.cu")});
-  EXPECT_EQ(ran.out, "host 1\nkernel 1\nhost 2\n0 failures\n") << ran.err;
+  EXPECT_EQ(ran.out, "host 1\nkernel 1\nhost 2\nkernel 2\nno error\n0 failures\n") << ran.err;
   for (const std::string fault : {"address", "misaligned", "assert", "trap"})
     EXPECT_EQ(run_here({program("conformance.cu"), "--", fault}).out, "0 failures\n") << fault;
 }
@@ -191,6 +191,39 @@ TEST(CapturedScene, OfFormatFourRunsOnItsOwnData) {
   const Outcome outcome = Runner(EngineChoice::cpu).run(plan_of(document.scene));
   EXPECT_EQ(outcome.trace.final_bits(0, 6), 6 + 100);
   EXPECT_TRUE(outcome.report.findings.empty());
+}
+
+TEST_F(Run, BlamesADestroyedStreamButNoLaunchThatReturnsItsError) {
+  const Ran ran = run_main(R"(cudaStream_t s; cudaStreamCreate(&s); cudaStreamDestroy(s); k<<<1, 1, 0, s>>>(a);
+    void* arguments[] = {&a}; return cudaLaunchKernel((void*)k, 1, 2048, arguments, 0, 0) == cudaSuccess;)");
+  EXPECT_EQ(raised_in(ran.report), (std::set<std::pair<int, std::string>>{{3, "bad-pointer"}, {4, "invalid-launch"}}));
+}
+
+TEST_F(Run, SharesDevicePropertiesWithACppFile) {
+  const Ran ran =
+      run({file("show.cpp", "#include <cuda_runtime.h>\nint lanes(const cudaDeviceProp& p) { return p.warpSize; }"),
+           file("main.cu", R"(int lanes(const cudaDeviceProp&);
+    int main() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); return lanes(p) - 32; })")});
+  EXPECT_EQ(ran.status, 0) << ran.err;
+}
+
+TEST(Steps, SayWhichCallsWaitAndWhichDoNothing) {
+  ProgramRequest request;
+  request.sources.files.push_back({"/main.cu", R"(int main() {
+    int *a, *b, host; cudaMalloc(&a, 4);
+    cudaMalloc(&b, 4);
+    cudaMemcpy(a, b, 4, cudaMemcpyDeviceToDevice);
+    cudaMemcpy(&host, b, 0, cudaMemcpyDeviceToHost);
+    cudaMemcpy(&host, b, 4, cudaMemcpyDeviceToHost);
+    cudaFree(a), cudaFree(b);
+  })"});
+  Runner runner(EngineChoice::cpu);
+  const std::vector<Step> steps = run_program(request, runner, {}).steps;
+  ASSERT_EQ(steps.size(), 6U);
+  EXPECT_FALSE(steps[2].blocks);
+  EXPECT_EQ(steps[3].kind, Step::Kind::nothing);
+  EXPECT_TRUE(steps[4].blocks);
+  EXPECT_EQ(steps[5].subject, "a and others");
 }
 
 TEST_F(Run, TakesOlderCudaBesideTheToolkitsHeaders) {

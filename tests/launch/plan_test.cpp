@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "app/launch/assumptions.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/launches.hpp"
 
@@ -98,6 +99,33 @@ TEST(Arguments, AreWhatTheSourceAndTheUserSay) {
   scene.scalars = {{"f.w[24]", "7"}, {"best", "-inf"}};
   scene.fills = {{"in", "random:0.1:0.1"}};
   EXPECT_THAT(values_of(run_of(scene).trace, "out"), ::testing::ElementsAre(0, 1, 7, -INFINITY, 0.1F));
+}
+
+TEST(Arguments, ALoneConstantIsDescribedByItsValue) {
+  const Plan plan =
+      plan_of(scene_of_source("__constant__ int scale; __global__ void k(int* a) { *a = scale; }", 5, 1, 1));
+  EXPECT_THAT(assumptions_of(plan), ::testing::Contains(AllOf(::testing::Field(&Assumption::name, "scale"),
+                                                              ::testing::Field(&Assumption::value, "1"))));
+}
+
+TEST(Arguments, OnlyAnArrayThatIsIndexedByColumnsIsTurned) {
+  Scene scene = scene_of({"--n", "50,20", "--block", "8,8"});
+  scene.guard.clear();
+  scene.source = R"(__global__ void k(float* in, float* out, float* mistaken, int width, int height) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x < width && y < height) mistaken[y * height + x] = out[x * height + y] = in[y * width + x];
+  })";
+  const Plan plan = plan_of(scene);
+  EXPECT_EQ(plan.launch->arrays[0].shape.size, (Dim3{50, 20}));
+  EXPECT_EQ(plan.launch->arrays[1].shape.size, (Dim3{20, 50}));
+  EXPECT_EQ(plan.launch->arrays[2].shape.size, (Dim3{50, 20}));
+}
+
+TEST(Arguments, AVariableThatStartsWithUnderscoresIsTheUsers) {
+  const Plan plan =
+      plan_of(scene_of_source("__device__ int __c; __global__ void k() { __c = threadIdx.x; }", 1, 64, 1));
+  EXPECT_THAT(plan.launch->arrays, ::testing::Contains(AllOf(::testing::Field(&Array::name, "__c"),
+                                                             ::testing::Field(&Array::space, record::Space::global))));
 }
 
 TEST(Index, IsGuessedFromHowVariablesAreComputedOrNamed) {

@@ -65,6 +65,25 @@ TEST(Pipeline, DetailComesOnDemandAndLeavesTheSummaryAlone) {
   EXPECT_EQ(second->trace.summary, first->trace.summary);
 }
 
+TEST(Pipeline, IgnoresBlocksThatOnlyAnEarlierPictureHad) {
+  Pipeline pipeline(EngineChoice::cpu, [] {});
+  pipeline.show(scene_of({}));
+  const auto picture = settled(pipeline).picture;
+  pipeline.want_detail(*picture, {2000});
+  EXPECT_EQ(settled(pipeline).picture, picture);
+}
+
+TEST(Pipeline, GivesTheGridOfALaunchThatIsStillRunning) {
+  Pipeline pipeline(EngineChoice::cpu, [] {});
+  Scene endless = scene_of_source("__global__ void k(volatile int* p) { while (*p >= 0) {} }", 1, 1, 7);
+  endless.max_steps = std::numeric_limits<Count>::max();
+  pipeline.show(endless);
+  while (!pipeline.poll().coming_grid) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  EXPECT_EQ(pipeline.poll().coming_grid, Dim3{7});
+  pipeline.stop();
+  EXPECT_FALSE(settled(pipeline).coming_grid);
+}
+
 TEST(Runner, ABlockThatReadsWhatAnotherWroteIsNotRunAlone) {
   Runner runner(EngineChoice::cpu);
   Scene scene = scene_of_source("__global__ void k(int* count) { int ticket = atomicAdd(count, 1); }", 1, 256, 400);

@@ -103,9 +103,9 @@ int RealWindow::frames_drawn() {
 }
 
 void RealWindow::settle() {
-  // The frame after next asks for events later than now, and so has all that were sent. An idle window draws none, so
-  // it is woken by a change of a property.
-  const int first_with_all_events = frames_drawn() + 2;
+  // The frame after next waits for the X server later than now, so the one after that has all events that were sent.
+  // An idle window draws none, so it is woken by a change of a property.
+  const int first_with_all_events = frames_drawn() + 3;
   const auto deadline = std::chrono::steady_clock::now() + 90s;
   while (frames_drawn() < first_with_all_events ||
          (state_["settled"] != true && (!waits_for_progress_ || text("progress").empty()))) {

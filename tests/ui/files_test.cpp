@@ -48,6 +48,11 @@ TEST_F(WindowFiles, WorkThatCannotBeKeptIsMentionedAndCanStillBeSaved) {
   chord("ctrl", "s");
   answer("mine");
   EXPECT_EQ(open_document(path("mine.toml")).scene.data.size.x, 78);
+
+  std::filesystem::remove(path("gridscope"));
+  key("Right");
+  restart({});
+  EXPECT_EQ(state()["data"][0], 79);
 }
 
 TEST_F(WindowFiles, UndoingAnOpeningGoesBackToTheFileAsWell) {
@@ -62,6 +67,30 @@ TEST_F(WindowFiles, UndoingAnOpeningGoesBackToTheFileAsWell) {
   chord("ctrl", "s");
   EXPECT_EQ(open_document(path("first.toml")).scene.data.size.x, 12);
   EXPECT_EQ(read_file(path("second.toml")), second);
+}
+
+TEST_F(WindowFiles, APastedKernelIsNotSavedOverTheSceneThatWasOpen) {
+  const std::string scene = "format = 4\nlaunch.n = 11";
+  write_file(path("first.toml"), scene);
+  open({path("first.toml")});
+  set_clipboard("__global__ void mine(int* a) { a[threadIdx.x] = 1; }");
+  click("editor");
+  chord("ctrl", "a");
+  chord("ctrl", "v");
+  chord("ctrl", "s");
+  EXPECT_EQ(text("kernel"), "mine");
+  EXPECT_EQ(read_file(path("first.toml")), scene);
+}
+
+TEST_F(WindowFiles, ASourceIsNoLongerFollowedOnceASceneIsOpened) {
+  write_file(path("mine.cu"), "__global__ void mine(int* a) { *a = 1; }");
+  write_file(path("scene.toml"), "format = 4\nlaunch.n = 11");
+  open({path("mine.cu")}, "1024x768");
+  chord("ctrl", "o");
+  answer("scene.toml");
+  write_file(path("mine.cu"), "__global__ void changed(int* a) { *a = 2; }");
+  send({"sleep", "1"});
+  EXPECT_EQ(text("kernel"), "vecAdd");
 }
 
 TEST_F(WindowFiles, GoesOnAfterBeingHiddenOrSqueezed) {

@@ -31,6 +31,25 @@ TEST_F(LongLaunch, ShowsItsProgressAndStopsByKeyOrButton) {
   EXPECT_EQ(state()["data"][0], 998);
 }
 
+TEST_F(LongLaunch, KeepsItsPictureWhenTheSearchForRacesIsStopped) {
+  const std::string file = folder_.path() / "tiles.cu";
+  write_file(file, R"(__global__ void k(float* out, int n) {
+  __shared__ float s[256];
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int turn = 0; turn < 16; ++turn) s[threadIdx.x] = turn;
+  if (i < n) out[i] = s[threadIdx.x];
+})");
+  open({file, "--n", "1000", "--block", "256"});
+  waits_for_progress_ = true;
+  type_in("data.x", "8e6");
+  key("Return");
+  settle_until([&] { return state()["grid"][0] == 31'250 && !text("progress").empty(); });
+  key("Escape");
+  settle_until([&] { return text("progress").empty(); });
+  EXPECT_EQ(text("problem"), "");
+  EXPECT_EQ(state()["grid"][0], 31'250);
+}
+
 TEST_F(LongLaunch, TheOneBadThreadIsOneKeyAway) {
   const std::string file = folder_.path() / "needle.cu";
   write_file(file, R"(__global__ void k(float* out, int n) {

@@ -16,17 +16,16 @@ TEST_F(Presenting, TheLectureRunsFromStartToEndByKeyboard) {
        {"The data: 8 elements", "In each block, 8 threads", "An exact fit: 8", "In each block, 4 threads",
         "Which element does thread 1 of block 2 get?", "An exact fit: 12", "How many",
         "2 out-of-bounds threads, filtered", "2 out-of-bounds threads run unchecked", "How many", "24 out-of-bounds",
-        "Unwritten elements rise from 0 to 232", "A grid of 3 × 2 blocks",
-        "Which element does thread (1, 1) of block (1, 1) get?", "36 out-of-bounds", "How many",
-        "36 out-of-bounds threads, filtered",
-        "36 out-of-bounds threads run unchecked: 26 write past the end, 10 into the next row"}) {
+        "Unwritten elements rise from 0 to 232", "A grid of 3 × 2 blocks", "How many",
+        "36 out-of-bounds threads, filtered", "Which element does thread (1, 1) of block (1, 1) get?",
+        "36 out-of-bounds", "36 out-of-bounds threads run unchecked: 26 write past the end, 10 into the next row"}) {
     EXPECT_THAT(text("headline"), StartsWith(headline));
     EXPECT_EQ(text("problem"), "");
     key("Next");
   }
   EXPECT_THAT(text("verdict"), HasSubstr("P[31]"));
   key("Prior");
-  EXPECT_THAT(text("headline"), StartsWith("How many"));
+  EXPECT_THAT(text("headline"), StartsWith("Which element"));
 }
 
 TEST_F(Presenting, TypeGrowsAndTheBuildUpAddsOneThingAtATime) {

@@ -27,6 +27,15 @@ TEST_F(Views, ShareTheSelectionAndFollowTheLaunch) {
   EXPECT_THAT(text("headline"), StartsWith("62 of 192 warps diverge"));
 }
 
+TEST_F(Views, AKeyKeepsItsModifierHoweverSoonThatIsLetGo) {
+  open({}, "1024x768");
+  for (const char* view : {"shapes", "steps", "sms"}) {
+    send({"keydown", "--delay", "0", "shift", "keydown", "--delay", "0", "o", "keyup", "--delay", "0", "shift", "keyup",
+          "o"});
+    EXPECT_EQ(text("view"), view);
+  }
+}
+
 TEST_F(Views, TheTreeIsSteppedScrubbedAndPlayedWhilePresenting) {
   open({"average"}, "1024x768");
   key("F5");

@@ -105,9 +105,20 @@ Compute divide(const Instruction& instruction) {
   return instruction.has("approx") ? lanewise<float, fast_quotient> : either<quotient, std::divides<>{}>(instruction);
 }
 
-// A NaN loses to a number, and -0 is less than +0.
-constexpr auto real_min = []<class T>(T a, T b) { return a == b ? (std::signbit(a) ? a : b) : std::fmin(a, b); };
-constexpr auto real_max = []<class T>(T a, T b) { return a == b ? (std::signbit(a) ? b : a) : std::fmax(a, b); };
+// A NaN loses to a number, also a signalling one, with which the C library's would win. -0 is less than +0.
+constexpr auto real_min = []<class T>(T a, T b) {
+  return std::isnan(b) || a < b || (a == b && std::signbit(a)) ? a : b;
+};
+constexpr auto real_max = []<class T>(T a, T b) {
+  return std::isnan(b) || a > b || (a == b && !std::signbit(a)) ? a : b;
+};
+// These two leave a NaN's sign as it is.
+constexpr auto real_abs = [](auto a) { return std::isnan(a) ? a : std::fabs(a); };
+constexpr auto real_negation = [](auto a) { return std::isnan(a) ? a : -a; };
+
+Compute negate(const Instruction& instruction) {
+  return instruction.type.is_floating() ? reals<real_negation>(instruction) : lanewise<Bits, std::negate<>{}>;
+}
 
 /// Without the NaN rule of `to_bits`: only the sign changes.
 Compute copy_sign(const Instruction& instruction) {
@@ -125,13 +136,13 @@ constexpr auto table = std::to_array<Implementation>({
     {"selp", on_bits<[](Bits a, Bits b, Bits choice) { return (choice & 1) != 0 ? a : b; }>},
     {"add", sum<std::plus<>{}>},
     {"sub", sum<std::minus<>{}>},
-    {"neg", on_bits_or_reals<std::negate<>{}>},
+    {"neg", negate},
     {"mul", multiply},
     {"mad", multiply_add},
     {"fma", reals<fused>},
     {"div", divide},
     {"rem", integers<remainder>},
-    {"abs", either<[](auto a) { return std::cmp_less(a, 0) ? negated(a) : a; }, [](auto a) { return std::fabs(a); }>},
+    {"abs", either<[](auto a) { return std::cmp_less(a, 0) ? negated(a) : a; }, real_abs>},
     {"min", either<[](auto a, auto b) { return std::min(a, b); }, real_min>},
     {"max", either<[](auto a, auto b) { return std::max(a, b); }, real_max>},
     {"copysign", copy_sign},

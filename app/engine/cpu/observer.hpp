@@ -28,7 +28,6 @@ struct BarrierWait {
   /// Of the barrier's instruction. It tells barriers apart, even on one line.
   std::uint32_t position;
   int line;
-  Count threads;
   /// The lowest of them, by its number in the launch.
   Count first_thread;
 };

@@ -129,9 +129,9 @@ void Warp::list_waits(std::vector<BarrierWait>& waits) const {
     const Count first = recorder_.warp_start() + std::countr_zero(group.lanes);
     auto wait = std::ranges::lower_bound(waits, position, {}, &BarrierWait::position);
     if (wait == waits.end() || wait->position != position) {
-      wait = waits.insert(wait, {position, run_.decoded.steps[position].instruction.line, 0, first});
+      wait = waits.insert(wait, {position, run_.decoded.steps[position].instruction.line, first});
     }
-    wait->threads += std::popcount(group.lanes);
+
     wait->first_thread = std::min(wait->first_thread, first);
   }
 }

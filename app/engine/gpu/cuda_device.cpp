@@ -21,6 +21,12 @@ namespace {
 constexpr int oldest_capability = 75;
 constexpr std::size_t most_modules = 32;
 
+/// "12.2", "13"
+std::string version_text(int version) {
+  const int minor = version % 1000 / 10;
+  return minor == 0 ? std::to_string(version / 1000) : fmt::format("{}.{}", version / 1000, minor);
+}
+
 /// The driver is loaded at run time, so that the same binary starts on a machine that has none.
 /// Each thread has a stream of its own, so that none waits for another's kernel.
 class CudaDevice final : public Device {
@@ -32,9 +38,10 @@ class CudaDevice final : public Device {
     check(started, "start");
     int version = 0;
     check(GRIDSCOPE_DRIVER(cuDriverGetVersion)(&version), "give its version");
-    if (version / 1000 < CUDA_VERSION / 1000) {
-      throw Error("The NVIDIA driver is for CUDA {}.{}, and gridscope needs one for CUDA {}.", version / 1000,
-                  version % 1000 / 10, CUDA_VERSION / 1000);
+    // Compatibility between minor versions does not extend to PTX.
+    if (version < CUDA_VERSION) {
+      throw Error("The NVIDIA driver is for CUDA {}, and gridscope needs one for CUDA {}.", version_text(version),
+                  version_text(CUDA_VERSION));
     }
     check(GRIDSCOPE_DRIVER(cuDeviceGet)(&device_, 0), "find a GPU");
     std::array<char, 256> text{};

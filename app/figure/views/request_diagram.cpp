@@ -24,17 +24,21 @@ void draw_arrow(Pen& pen, const Point& from, const Point& to, const Colour& colo
   pen.arrow(std::move(points), {colour.faded(0.75), 1.1}, 6);
 }
 
-/// Words, and beside them a bar of `part` out of `whole`, on a track that `most` would fill.
-void draw_foot(Pen& pen, Box box, const Spans& words, double part, double whole, double most) {
+/// Words, and beside them a bar of `part` out of `whole`, on a track that `most` would fill and `worst` names.
+void draw_foot(Pen& pen, Box box, const Spans& words, double part, double whole, double most,
+               const std::string& worst) {
   const double size = std::max(pen.size_to_fit(words, 15, box.width()), pen.smallest_text);
   pen.add(Text{words, {box.left, box.centre().y}, size});
   box.left += std::max(pen.width(words, size) + 20, box.width() * 0.5);
   if (box.width() < 80) return;
-  const Interval row{box.centre().y - 7, box.centre().y + 7};
+  const Interval row{box.centre().y - 8, box.centre().y + 8};
   const auto at = [&](double amount) { return box.left + box.width() * amount / most; };
   pen.add(Rect{.box = {box.left, row.from, box.right, row.to}, .stroke = {pen.theme.rule}});
   if (part > 0) pen.single_cell({box.left, row.from, at(part), row.to}, cell::hue(0), CellStyle::joined);
   if (whole > part) pen.single_cell({at(part), row.from, at(whole), row.to}, cell::filtered, CellStyle::joined);
+  const Span end{"at worst " + worst, Font::sans, pen.theme.muted};
+  if (at(whole) + pen.width(end, 11.5) + 12 < box.right)
+    pen.text(end, {box.right - 5, box.centre().y}, 11.5, Align::right);
 }
 
 /// The sectors that a request touches, in order. Where others lie between two, there is a gap.
@@ -78,8 +82,7 @@ class Sectors {
             {is_used && offset % array_.element.bytes == 0 ? std::to_string(offset / array_.element.bytes) : "",
              Font::mono, pen.theme.ink});
       }
-      draw_runs(pen, columns, row, codes);
-      pen.add(Rect{.box = {columns.left, row.from, columns.right(), row.to}, .stroke = {pen.theme.ink, 1.2}});
+      draw_sector(pen, columns, row, codes);
       // One sector's numbers must not show where the next's do not.
       const Span longest =
           pen.label(std::to_string((used_.rbegin()->first + 1) * sector_bytes / array_.element.bytes - 1));
@@ -96,14 +99,19 @@ class Sectors {
   }
 
  private:
-  /// Narrow cells are joined, so that the hatching shows.
-  static void draw_runs(Pen& pen, const Columns& columns, const Interval& row, const std::vector<CellCode>& codes) {
-    if (columns.pitch >= 9) return draw_cell_rows(pen, columns, row, codes, CellStyle::joined);
-    for (Count begin = 0, end = 0; begin < columns.count; begin = end) {
+  /// Narrow cells are joined, so that the hatching shows, and the used ones go over the outline, which would hide them.
+  static void draw_sector(Pen& pen, const Columns& columns, const Interval& row, const std::vector<CellCode>& codes) {
+    const Box whole{columns.left, row.from, columns.right(), row.to};
+    const bool narrow = columns.pitch < 9;
+    narrow ? pen.single_cell(whole, cell::filtered, CellStyle::joined)
+           : draw_cell_rows(pen, columns, row, codes, CellStyle::joined);
+    pen.add(Rect{.box = whole, .stroke = {pen.theme.ink, narrow ? 0.7 : 1.2}});
+    for (Count begin = 0, end = 0; narrow && begin < columns.count; begin = end) {
       while (end < columns.count && codes[end] == codes[begin]) ++end;
-      const Box box{columns.box(begin, row).left, row.from, columns.box(end - 1, row).right, row.to};
-      if (codes[begin] == cell::filtered) pen.single_cell(box, cell::filtered, CellStyle::joined);
-      if (codes[begin] != cell::filtered) pen.add(Rect{.box = box, .fill = pen.theme.hues[0].strong.faded(0.7)});
+      const Box run{columns.box(begin, row).left, row.from, columns.box(end - 1, row).right, row.to};
+      if (codes[begin] != cell::filtered)
+        pen.add(Rect{.box = Box::around(run.centre(), std::max(run.width(), 2.5), run.height()),
+                     .fill = pen.theme.hues[0].strong});
     }
   }
 
@@ -139,7 +147,7 @@ void draw_sectors(Pen& pen, const Array& array, const Request& request, const Bo
              {grouped(used) + " bytes used", Font::sans, pen.theme.accent},
              {fmt::format(" of {} fetched", grouped(fetched)), Font::sans,
               used < fetched ? pen.theme.filtered.strong : pen.theme.ink}},
-            real(used), real(fetched), warp_size * sector_bytes);
+            real(used), real(fetched), warp_size * sector_bytes, counted(warp_size, "sector"));
 }
 
 /// A row for each pass, phase after phase.
@@ -189,7 +197,7 @@ void draw_banks(Pen& pen, const Array& array, const Request& request, const Box&
       name_row(pen, {names.left, line.from, names.right, line.to}, pen.label(fmt::format("pass {}", row + 1)), 12);
   }
   const int ways = record::worst_of(tally);
-  const std::string verdict = ways > 1           ? fmt::format("one bank has {} words to serve", ways)
+  const std::string verdict = ways > 1           ? fmt::format("the busiest bank has {} words to serve", ways)
                               : shared_words > 0 ? "no conflict, as lanes at one word share it"
                                                  : "no conflict";
   draw_foot(
@@ -198,7 +206,7 @@ void draw_banks(Pen& pen, const Array& array, const Request& request, const Box&
        {verdict, Font::sans, ways > 1 ? pen.theme.filtered.strong : pen.theme.accent},
        {phase_lanes < warp_size ? fmt::format("; {} lanes go at a time", phase_lanes) : "", Font::sans,
         pen.theme.muted}},
-      static_cast<double>(tally.phases), real(all_passes), warp_size);
+      static_cast<double>(tally.phases), real(all_passes), warp_size, fmt::format("{} passes", warp_size));
 }
 
 /// The rows and columns of a matrix around the request, with its elements marked: a row, a column or a patch.

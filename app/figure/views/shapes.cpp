@@ -7,7 +7,7 @@ namespace gridscope {
 namespace {
 
 constexpr double head_height = 26;
-constexpr double plot_height = 190;
+constexpr double plot_height = 210;
 
 std::string seconds_text(double seconds) {
   return seconds < 1e-3 ? fmt::format("{:.3g} µs", seconds * 1e6)
@@ -44,7 +44,8 @@ std::vector<Measure> measures_of(const ShapeTable& table, const Theme& theme) {
   std::vector<Measure> all = {
       {"filtered threads", "filtered", theme.filtered.strong, true, [](Result r) -> Value { return r.filtered; },
        [](Result r) { return percent(r.filtered); }},
-      {"divergent warps", "diverge", theme.of(Tone::divergent), true, [](Result r) -> Value { return r.divergent; },
+      {"divergent warps", "diverge", theme.of(Tone::divergent), false,
+       [](Result r) -> Value { return real(r.divergent_warps); },
        [](Result r) { return count_text(r.divergent_warps); }},
       {"sectors", "sectors", theme.hues[3].strong, false, [](Result r) -> Value { return real(r.accesses.sectors); },
        [](Result r) { return count_text(r.accesses.sectors); }},
@@ -121,10 +122,34 @@ void draw_table(Sheet& sheet, const ShapeTable& table, const std::vector<Measure
   }
 }
 
+/// The line through these points. Dashes and marks tell the lines apart where there is no colour.
+void draw_series(Pen& pen, std::vector<Point> points, std::span<const Point> marked, const Colour& colour,
+                 std::size_t which) {
+  if (points.size() > 1) pen.add(Path{std::move(points), {colour, 1.8, which % 2 == 1}});
+  for (const Point& point : marked)
+    pen.add(Rect{
+        Box::around(point, 7, 7), which % 3 == 1 ? pen.theme.paper : colour, {colour, 1.2}, which % 3 == 2 ? 0 : 3.5});
+}
+
+void draw_key(Pen& pen, const std::vector<Measure>& measures, const Box& box) {
+  const Columns places = Columns::in(box, std::ssize(measures), 170);
+  const double sample = places.pitch >= 90 ? 30 : 16;
+  for (std::size_t which = 0; which < measures.size(); ++which) {
+    const Box place = places.box(static_cast<Count>(which), rows_of(box));
+    const Point middle{place.left + sample / 2, place.centre().y};
+    draw_series(pen, {{place.left, middle.y}, {place.left + sample, middle.y}}, {&middle, 1}, measures[which].colour,
+                which);
+    const Span name{places.pitch >= 150 ? measures[which].name : measures[which].brief, Font::sans, pen.theme.muted};
+    pen.text(pen.shortened(name, 11.5, places.pitch - sample - 6), {place.left + sample + 4, middle.y}, 11.5);
+  }
+}
+
 void draw_plot(Sheet& sheet, const ShapeTable& table, const std::vector<Measure>& measures, Box box) {
   Pen& pen = sheet.pen;
   pen.heading(box.cut_top(heading_height + 2), "As a plot",
-              {"in the table’s colours; sectors, ways and time as a share of the highest", "shares of the highest"});
+              {"counts and times as a share of their highest", "shares of the highest"});
+  draw_key(pen, measures, box.cut_top(14));
+  box.top += 12;
   const Box names = box.cut_left(46);
   const Box foot = box.cut_bottom(20);
   const Columns shapes = Columns::in(box, std::ssize(table.rows));
@@ -147,16 +172,14 @@ void draw_plot(Sheet& sheet, const ShapeTable& table, const std::vector<Measure>
   }
   for (std::size_t which = 0; which < measures.size(); ++which) {
     const Measure& measure = measures[which];
-    Path line{.stroke = {measure.colour, 1.8, which % 2 == 1}};
+    std::vector<Point> points;
     for (Count i = 0; i < shapes.count; ++i) {
       const std::optional<ShapeResult>& result = table.rows[i].result;
       const std::optional<double> value = result && result->fault.empty() ? measure.value(*result) : std::nullopt;
       if (!value) continue;
-      line.points.push_back({shapes.middle(i), box.bottom - measure.share(*value) * box.height()});
-      pen.add(Rect{
-          .box = Box::around(line.points.back(), 7, 7), .fill = measure.colour, .radius = which % 3 == 2 ? 0 : 3.5});
+      points.push_back({shapes.middle(i), box.bottom - measure.share(*value) * box.height()});
     }
-    if (line.points.size() > 1) pen.add(std::move(line));
+    draw_series(pen, points, points, measure.colour, which);
   }
 }
 

@@ -19,7 +19,7 @@ void draw_limits(Pen& pen, const Schedule& schedule, const Launch& launch, Box b
       fmt::format("{} a thread", schedule.registers),
       schedule.shared_bytes > 0 ? fmt::format("{} B a block", grouped(schedule.shared_bytes)) : "none used", ""};
   // A resource that is far from the limit runs off the scale.
-  const int most = std::max(occupancy.limits.back().blocks.value_or(1), 1);
+  const int most = std::max({occupancy.limits.back().blocks.value_or(1), 2 * occupancy.blocks, 1});
   const double height = std::min(box.height() / 4, 38.0);
   for (std::size_t i = 0; i < demands.size(); ++i) {
     const auto& [name, blocks] = occupancy.limits[i];
@@ -34,6 +34,7 @@ void draw_limits(Pen& pen, const Schedule& schedule, const Launch& launch, Box b
     const Colour colour = binds ? pen.theme.accent : pen.theme.muted;
     pen.text({std::to_string(*blocks), binds ? Font::sans_bold : Font::sans, colour}, {row.right, y}, 14, Align::right);
     draw_bar(pen, {row.left, y - 6, row.right - 36, y + 6}, real(*blocks) / most, colour.faded(binds ? 1 : 0.4));
+    if (*blocks > most) pen.line({row.right - 52, y + 8}, {row.right - 46, y - 8}, {pen.theme.paper, 3});
   }
 }
 

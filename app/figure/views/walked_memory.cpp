@@ -170,6 +170,18 @@ class History {
   std::size_t step_;
 };
 
+/// Where the elements lie, in a longer and a shorter wording.
+std::vector<std::string> extent_texts(const Shape& shape, const std::vector<Count>& elements) {
+  const auto range = [&](int axis) {
+    const auto along = [&](Count element) { return shape.size.position(element)[axis]; };
+    const auto [lowest, highest] = std::ranges::minmax(elements | std::views::transform(along));
+    return fmt::format("{}–{}", lowest, highest);
+  };
+  if (shape.rank == 2) return {fmt::format("rows {}, columns {}", range(1), range(0)), range(1) + ", " + range(0)};
+  const std::string all = fmt::format("x {}, y {}, z {}", range(0), range(1), range(2));
+  return {all + ", slice under slice", all};
+}
+
 /// An array of more axes: the rows and columns that the walk touches, as they are now.
 void draw_tile(Sheet& sheet, const Replay& replay, std::size_t array, std::size_t step, Box box) {
   constexpr Count most_cells = 1 << 18;
@@ -183,11 +195,7 @@ void draw_tile(Sheet& sheet, const Replay& replay, std::size_t array, std::size_
   for (auto* side : {&columns, &rows}) {
     for (Count place = 0; auto& entry : *side) entry.second = place++;
   }
-  const auto range = [](const std::map<Count, Count>& side) {
-    return fmt::format("{}–{}", side.begin()->first, side.rbegin()->first);
-  };
-  pen.heading(box.cut_top(heading_height - 4), described.name,
-              {fmt::format("rows {}, columns {}", range(rows), range(columns)), range(rows) + ", " + range(columns)});
+  pen.heading(box.cut_top(heading_height - 4), described.name, extent_texts(described.shape, walked.elements));
   const Count across = std::ssize(columns);
   const Count down = std::ssize(rows);
   if (across * down > most_cells || box.empty()) return;
@@ -207,6 +215,11 @@ void draw_tile(Sheet& sheet, const Replay& replay, std::size_t array, std::size_
       box, across,
       std::clamp(height * 2.5, box.width() / real(across) / 2, std::max(56.0, box.width() / real(across) / 2)));
   draw_cell_rows(pen, cells, {box.top, box.top + height * real(down)}, tile.codes, CellStyle::joined);
+  for (Count slice = rows.begin()->first / described.shape.size.y; const auto& [row, place] : rows) {
+    const double y = box.top + real(place) * height;
+    if (std::exchange(slice, row / described.shape.size.y) != row / described.shape.size.y)
+      pen.line({cells.left, y}, {cells.right(), y}, {pen.theme.ink, 1.5});
+  }
   const bool has_values = height >= 14 && cells.pitch >= pen.mono_width(4, std::max(9.0, pen.smallest_text)) + 4;
   for (Count row = 0; has_values && row < down; ++row) {
     write_in_cells(pen, cells, {box.top + real(row) * height, box.top + real(row + 1) * height},

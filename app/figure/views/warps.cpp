@@ -15,6 +15,7 @@ namespace {
 using record::warp_size;
 
 constexpr double lanes_height = 52;
+constexpr double highest_split = 38;
 constexpr double gutter = 30;
 
 CellCode code_of(const Trace& trace, Count thread) {
@@ -211,8 +212,9 @@ void draw_warp(Sheet& sheet, Count warp, const std::vector<Split>& splits, Box b
                                                 : "threadIdx.x over .y,.z"));
   }
   box.top += 4;
-  const double height = split_height(heading.width());
-  const std::vector<Split> shown = splits_to_show(splits, static_cast<Count>((box.height() + 0.01) / height));
+  const double least = split_height(heading.width());
+  const std::vector<Split> shown = splits_to_show(splits, static_cast<Count>((box.height() + 0.01) / least));
+  const double height = std::clamp(box.height() / std::max(real(std::ssize(shown)), 1.0), least, highest_split);
   for (const Split& split : shown) {
     Box row = box.cut_top(height);
     const bool repeats = std::ranges::count(splits, split.condition, &Split::condition) > 1;
@@ -245,8 +247,15 @@ void draw(Sheet& sheet, Box box) {
   sheet.layout.wanted_blocks.push_back(warp / launch.warps_per_block());
   const std::vector<Split> splits = splits_of(sheet.picture.trace, warp);
   if (box.height() >= 340) {
-    draw_warp(sheet, warp, splits,
-              box.cut_bottom(std::min(warp_height(std::ssize(splits), box.width()), box.height() * 0.42)));
+    // What a few lines of threads leave over goes to more tests, in higher rows.
+    const double lines = real(sheet.picture.planes->threads.tiling.height());
+    const double above =
+        heading_height + 58 * lines + 44 + (launch.warps_per_block() > 1 ? block_height(launch) + 14 : 0);
+    const double usual = std::min(warp_height(std::ssize(splits), box.width()), box.height() * 0.42);
+    const double most = heading_height + lanes_height + highest_split * real(std::ssize(splits));
+    const bool has_spare = is_linear(launch) && box.width() >= roomy_width;
+    const double spare = box.height() - std::max(above, launch.warps_per_block() > 1 ? 294.0 : 0);
+    draw_warp(sheet, warp, splits, box.cut_bottom(has_spare ? std::max(usual, std::min(most, spare)) : usual));
     box.bottom -= 14;
   }
   if (!stacks(launch, box.width())) {
@@ -291,11 +300,11 @@ Headline headline(const Picture& picture, const View& /*view*/) {
                                          : fmt::format("None of the {} diverges", counted(launch.warps(), "warp"))}};
   if (counts.divergent_warps > 0) {
     const auto worst = std::ranges::max_element(by_condition);
-    const bool alone = std::ranges::count(by_condition, 0) + 1 == std::ssize(by_condition);
+
     title = {
         {fmt::format("{} of {}", grouped(counts.divergent_warps), counted(launch.warps(), "warp")), Tone::divergent},
         {fmt::format(" {}, {}at {}", agreeing(counts.divergent_warps, "diverges", "diverge"),
-                     alone ? "" : grouped(*worst) + " of them ",
+                     *worst == counts.divergent_warps ? "" : grouped(*worst) + " of them ",
                      condition_name(picture.trace.program->conditions[worst - by_condition.begin()]))}};
   }
   return {title, std::string(trimmed(

@@ -1,3 +1,4 @@
+#include "app/base/words.hpp"
 #include "app/host/calls.hpp"
 #include "app/host/transfer.hpp"
 
@@ -31,9 +32,22 @@ Dim3 size_of(const cudaExtent& extent) {
   return {static_cast<Count>(extent.width), static_cast<Count>(extent.height), static_cast<Count>(extent.depth)};
 }
 
+/// A box that starts inside a row or a slice may not run on into the next.
+void require_box_fits(const Context& context, const cudaPitchedPtr& pointer, const cudaPos& start,
+                      const cudaExtent& extent) {
+  const bool leaves_row = start.x > 0 && start.x + extent.width > pointer.pitch;
+  const bool leaves_slice = start.y > 0 && extent.depth > 1 && start.y + extent.height > pointer.ysize;
+  if (!leaves_row && !leaves_slice) return;
+  context.blame("bad-copy", fmt::format("From its position, the extent of {} goes past the {}.", context.name(),
+                                        leaves_row ? "pitch" : "ysize"));
+  throw Failure{cudaErrorInvalidValue};
+}
+
 void copy_3d(Context& context, Address parameters, Word stream) {
   require_stream_if_async(context, stream);
   const auto copy = context.get<cudaMemcpy3DParms>(parameters);
+  require_box_fits(context, copy.dstPtr, copy.dstPos, copy.extent);
+  require_box_fits(context, copy.srcPtr, copy.srcPos, copy.extent);
   copy_memory(context, place_of(copy.dstPtr, copy.dstPos), place_of(copy.srcPtr, copy.srcPos), size_of(copy.extent),
               copy.kind);
 }
@@ -56,6 +70,14 @@ const Allocation& variable_named(const Context& context, Address symbol) {
   throw Failure{cudaErrorInvalidSymbol};
 }
 
+/// An offset that is far too large would lead into some other allocation.
+Address place_in(const Context& context, const Allocation& variable, Count offset) {
+  if (offset >= 0 && offset <= variable.bytes) return variable.address + offset;
+  context.blame("bad-copy", fmt::format("{} is given byte {} of {}, which has {}.", context.name(), grouped(offset),
+                                        variable.title(), grouped(variable.bytes)));
+  throw Failure{cudaErrorInvalidValue};
+}
+
 /// `plain` is the direction that the call's name says.
 void require_symbol_direction(const Context& context, int kind, cudaMemcpyKind plain) {
   if (kind == plain || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault) return;
@@ -66,13 +88,13 @@ void require_symbol_direction(const Context& context, int kind, cudaMemcpyKind p
 void copy_to_symbol(Context& context, Address symbol, Address from, Count bytes, Count offset, int kind, Word stream) {
   const Allocation& variable = variable_named(context, symbol);
   require_symbol_direction(context, kind, cudaMemcpyHostToDevice);
-  copy(context, variable.address + offset, from, bytes, kind, stream);
+  copy(context, place_in(context, variable, offset), from, bytes, kind, stream);
 }
 
 void copy_from_symbol(Context& context, Address to, Address symbol, Count bytes, Count offset, int kind, Word stream) {
   const Allocation& variable = variable_named(context, symbol);
   require_symbol_direction(context, kind, cudaMemcpyDeviceToHost);
-  copy(context, to, variable.address + offset, bytes, kind, stream);
+  copy(context, to, place_in(context, variable, offset), bytes, kind, stream);
 }
 
 }  // namespace

@@ -8,7 +8,6 @@
 namespace gridscope {
 namespace {
 
-constexpr int constant_bytes = 65'536;
 constexpr int most_pitch = std::numeric_limits<int>::max();
 
 /// What has no bearing on a result, such as a clock, is a Tesla T4's. What is not here is 0: the device lacks it.
@@ -24,7 +23,7 @@ std::map<int, Count> attributes_of(const Card& card) {
       {cudaDevAttrMaxGridDimZ, max_grid.z},
       {cudaDevAttrMaxSharedMemoryPerBlock, max_shared_bytes},
       {cudaDevAttrMaxSharedMemoryPerBlockOptin, max_shared_bytes},
-      {cudaDevAttrTotalConstantMemory, constant_bytes},
+      {cudaDevAttrTotalConstantMemory, max_constant_bytes},
       {cudaDevAttrWarpSize, record::warp_size},
       {cudaDevAttrMaxPitch, most_pitch},
       {cudaDevAttrMaxRegistersPerBlock, card.registers},
@@ -51,14 +50,21 @@ std::map<int, Count> attributes_of(const Card& card) {
       {cudaDevAttrConcurrentManagedAccess, 1},
       {cudaDevAttrStreamPrioritiesSupported, 1},
       {cudaDevAttrMemoryPoolsSupported, 1},
+      {cudaDevAttrTexturePitchAlignment, 32},
+      {cudaDevAttrGlobalL1CacheSupported, 1},
+      {cudaDevAttrLocalL1CacheSupported, 1},
+      {cudaDevAttrComputePreemptionSupported, 1},
+      {cudaDevAttrSingleToDoublePrecisionPerfRatio, 32},
   };
 }
 
-void require_device(Context& /*context*/, int device) {
+/// This and the other questions about the device are answered whatever errors there have been.
+cudaError_t require_device(Context& /*context*/, int device) {
   if (device != 0) throw Failure{cudaErrorInvalidDevice};
+  return cudaSuccess;
 }
 
-void describe_device(Context& context, Address result, int device) {
+cudaError_t describe_device(Context& context, Address result, int device) {
   require_device(context, device);
   std::map<int, Count> attributes = attributes_of(context.card);
   cudaDeviceProp properties{.totalGlobalMem = device_memory_bytes};
@@ -95,19 +101,36 @@ void describe_device(Context& context, Address result, int device) {
   set(properties.managedMemory, cudaDevAttrManagedMemory);
   set(properties.concurrentManagedAccess, cudaDevAttrConcurrentManagedAccess);
   set(properties.streamPrioritiesSupported, cudaDevAttrStreamPrioritiesSupported);
+  set(properties.texturePitchAlignment, cudaDevAttrTexturePitchAlignment);
+  set(properties.globalL1CacheSupported, cudaDevAttrGlobalL1CacheSupported);
+  set(properties.localL1CacheSupported, cudaDevAttrLocalL1CacheSupported);
+  set(properties.computePreemptionSupported, cudaDevAttrComputePreemptionSupported);
   context.put(result, properties);
+  return cudaSuccess;
+}
+
+Count& limit_of(Context& context, int limit) {
+  require_valid(limit >= 0 && limit <= cudaLimitPersistingL2CacheSize);
+  std::map<int, Count> usual = {{cudaLimitStackSize, 1024},
+                                {cudaLimitPrintfFifoSize, 1 << 20},
+                                {cudaLimitMallocHeapSize, 8 << 20},
+                                {cudaLimitDevRuntimePendingLaunchCount, 2048}};
+  return context.limits.try_emplace(limit, usual[limit]).first->second;
 }
 
 cudaError_t reset(Context& context) {
   context.show(Step::Kind::wait, "");
+  // A GPU stays lost after a kernel's fault. Here the rest of the program gets checked too.
   context.coming = context.sticky = cudaSuccess;
   context.wait();
   for (Allocation* allocation : context.allocations.all()) {
-    if (!allocation->is_variable && !allocation->freed) context.allocations.release(*allocation, context.site());
+    if (!allocation->is_variable && !allocation->freed && !allocation->pooled)
+      context.allocations.release(*allocation, context.site());
   }
   context.modules.reset_variables();
   context.streams.clear();
   context.events.clear();
+  context.limits.clear();
   return cudaSuccess;
 }
 
@@ -128,7 +151,11 @@ Calls device_calls() {
       {"cudaChooseDevice", tell<0>},
       {"cudaDriverGetVersion", tell<CUDART_VERSION>},
       {"cudaRuntimeGetVersion", tell<CUDART_VERSION>},
-      {"cudaDeviceCanAccessPeer", tell<0>},
+      {"cudaDeviceCanAccessPeer",
+       [](Context& context, Address result, int device, int peer) {
+         for (const int each : {device, peer}) require_device(context, each);
+         return tell<0>(context, result);
+       }},
       {"cudaSetDevice", require_device},
       {"cudaInitDevice", require_device},
       {"cudaGetDeviceProperties", describe_device},
@@ -137,18 +164,18 @@ Calls device_calls() {
          require_device(context, device);
          if (attribute <= 0 || attribute >= cudaDevAttrMax) throw Failure{cudaErrorInvalidValue};
          context.put(result, static_cast<int>(attributes_of(context.card)[attribute]));
+         return cudaSuccess;
        }},
       {"cudaDeviceGetStreamPriorityRange",
        [](Context& context, Address least, Address greatest) {
-         for (const Address result : {least, greatest}) {
-           if (result != 0) context.put(result, 0);
-         }
+         if (least != 0) context.put(least, 0);
+         if (greatest != 0) context.put(greatest, -1);
        }},
       {"cudaDeviceReset", reset},
-      {"cudaSetDeviceFlags", hint},
-      {"cudaDeviceSetLimit", [](Context& context, int limit, Count value) { context.limits[limit] = value; }},
+      {"cudaSetDeviceFlags", [](Context&, unsigned flags) { require_valid((flags & ~unsigned{cudaDeviceMask}) == 0); }},
+      {"cudaDeviceSetLimit", [](Context& context, int limit, Count value) { limit_of(context, limit) = value; }},
       {"cudaDeviceGetLimit",
-       [](Context& context, Address result, int limit) { context.put(result, context.limits[limit]); }},
+       [](Context& context, Address result, int limit) { context.put(result, limit_of(context, limit)); }},
       {"cudaDeviceGetCacheConfig", tell<cudaFuncCachePreferNone>},
       {"cudaDeviceGetSharedMemConfig", tell<cudaSharedMemBankSizeFourByte>},
       {"cudaDeviceSetCacheConfig", hint},

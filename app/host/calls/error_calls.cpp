@@ -1,6 +1,5 @@
 #include <cuda_runtime_api.h>
 
-#include "app/base/words.hpp"
 #include "app/host/calls.hpp"
 
 namespace gridscope {
@@ -19,25 +18,6 @@ Address in_program(Context& context, const std::string& text) {
 cudaError_t peek(Context& context) {
   context.unchecked.erase(context.call.thread);
   return context.last_errors[context.call.thread];
-}
-
-int note_crash(Context& context, int /*signal*/, Address address) {
-  context.crash_site = context.site();
-  const Allocation* allocation = context.allocations.find(address);
-  if (allocation == nullptr) return 0;
-  const std::string title = allocation->title();
-  if (!allocation->is_on_host()) {
-    context.blame("bad-pointer", fmt::format("Host code uses {}, which is device memory.", title),
-                  "Only kernels and CUDA's calls can reach it. Copy it with cudaMemcpy, or use cudaMallocManaged.");
-  } else if (allocation->freed) {
-    context.blame("bad-pointer",
-                  fmt::format("Host code uses {}, which {} has freed.", title, allocation->freed->text()));
-  } else {
-    context.blame("bad-pointer",
-                  fmt::format("Host code uses byte {} of {}, which has {}.", grouped(allocation->offset_of(address)),
-                              title, grouped(allocation->bytes)));
-  }
-  return 0;
 }
 
 }  // namespace
@@ -60,7 +40,6 @@ Calls error_calls() {
        [](Context& context, int error) {
          return in_program(context, cudaGetErrorString(std::bit_cast<cudaError_t>(error)));
        }},
-      {"crashed", note_crash},
   };
 }
 

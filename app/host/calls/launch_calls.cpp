@@ -12,7 +12,7 @@ constexpr std::size_t most_unflushed_bytes = std::size_t{64} << 20;
 
 const HostKernel& kernel_at(const Context& context, Address function) {
   const HostKernel* kernel = context.modules.kernel_at(function);
-  if (kernel == nullptr) throw Failure{cudaErrorInvalidResourceHandle};
+  if (kernel == nullptr) throw Failure{function == 0 ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle};
   return *kernel;
 }
 
@@ -52,7 +52,8 @@ void launch(Context& context, Address function, Count grid_x, Count grid_y, Coun
   step.subject = launched.text;
   if (launched.refused) {
     std::vector<Unchecked>& unchecked = context.unchecked[context.call.thread];
-    if (std::ranges::count(unchecked, context.site(), &Unchecked::site) == 0)
+    // The other ways to launch return the error themselves.
+    if (context.name() == "launch" && std::ranges::count(unchecked, context.site(), &Unchecked::site) == 0)
       unchecked.push_back({context.site(), kernel.program->name});
     throw Failure{cudaErrorInvalidValue};
   }
@@ -95,6 +96,7 @@ void count_resident_blocks(Context& context, Address result, Address function, i
 
 void set_attribute(Context& context, Address function, int attribute, int value) {
   kernel_at(context, function);
+  require_valid(attribute == cudaFuncAttributePreferredSharedMemoryCarveout ? value >= -1 && value <= 100 : value >= 0);
   if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize || value <= max_shared_bytes) return;
   throw Error("The program asks for {} of shared memory for a block, and gridscope supports {}.",
               counted(value, "byte"), grouped(max_shared_bytes));
@@ -121,6 +123,7 @@ Calls launch_calls() {
                      context.modules.add_variable(module, context.process.text_at(name), std::nullopt).address);
        }},
       {"launch", launch},
+      {"cudaLaunchKernel", launch},
       {"cudaLaunchKernelExC", launch_configured},
       {"cudaFuncGetAttributes", describe_kernel},
       {"cudaFuncSetAttribute", set_attribute},

@@ -48,7 +48,7 @@ void allocate_plain(Context& context, Address result, Count bytes) {
 /// Returns the pitch.
 Count allocate_rows(Context& context, Address result, Count row_bytes, Count rows) {
   if (row_bytes < 0 || rows < 0 || row_bytes > device_memory_bytes) throw Failure{cudaErrorMemoryAllocation};
-  const Count pitch = ceil_div(row_bytes, pitch_alignment) * pitch_alignment;
+  const Count pitch = rows == 0 ? 0 : ceil_div(row_bytes, pitch_alignment) * pitch_alignment;
   allocate(context, result, {.bytes = saturating_product(pitch, rows), .pitch = pitch, .row_bytes = row_bytes});
   return pitch;
 }
@@ -69,33 +69,42 @@ std::string objection_to_freeing(const Context& context, Address address, std::s
 }
 
 void release(Context& context, Address address, std::string_view by) {
+  require_valid(address != 0 || by != "cudaHostUnregister");
   if (address == 0) return;
   Allocation* allocation = context.allocations.find(address);
   context.show(Step::Kind::release, allocation == nullptr ? "" : allocation->name);
   if (const std::string objection = objection_to_freeing(context, address, by); !objection.empty()) {
     context.blame("bad-free", fmt::format("{} is given {}.", context.name(), objection));
-    throw Failure{by == "cudaHostUnregister" ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue};
+    throw Failure{by == "cudaHostUnregister" && allocation == nullptr ? cudaErrorHostMemoryNotRegistered
+                                                                      : cudaErrorInvalidValue};
   }
-  if (context.name() != "cudaFreeAsync") context.wait();
+  if (context.name() != "cudaFreeAsync") {
+    context.wait();
+  } else if (allocation->kind == MemoryKind::managed) {
+    throw Failure{cudaErrorNotSupported};
+  }
   context.allocations.release(*allocation, context.site());
 }
 
-void register_host(Context& context, Address address, Count bytes) {
+void register_host(Context& context, Address address, Count bytes, unsigned flags) {
   context.show(Step::Kind::allocate, bytes_text(bytes));
-  if (address == 0 || bytes <= 0) throw Failure{cudaErrorInvalidValue};
+  const Allocation* known = context.allocations.find(address);
+  require_valid(address != 0 && bytes > 0 && flags < 2 * cudaHostRegisterReadOnly &&
+                (known == nullptr || known->kind == MemoryKind::registered));
   if (context.allocations.any_registered(address, bytes)) throw Failure{cudaErrorHostMemoryAlreadyRegistered};
-  if (context.allocations.find(address) != nullptr) throw Failure{cudaErrorInvalidValue};
+
   context.allocations.add({.kind = MemoryKind::registered, .bytes = bytes, .made = context.site(), .address = address});
 }
 
-const Allocation* live_at(const Context& context, Address address) {
-  const Allocation* allocation = context.allocations.find(address);
-  const Count offset = allocation == nullptr ? -1 : allocation->offset_of(address);
-  return offset >= 0 && offset < allocation->bytes && !allocation->freed ? allocation : nullptr;
+void map_to_device(Context& context, Address result, Address address, unsigned flags) {
+  const Allocation* allocation = context.allocations.live_at(address);
+  require_valid(flags == 0 && allocation != nullptr && allocation->is_on_host() &&
+                allocation->kind != MemoryKind::managed);
+  context.put(result, address);
 }
 
-void describe_pointer(Context& context, Address result, Address address) {
-  const Allocation* allocation = live_at(context, address);
+cudaError_t describe_pointer(Context& context, Address result, Address address) {
+  const Allocation* allocation = context.allocations.live_at(address);
   cudaPointerAttributes attributes{.type = cudaMemoryTypeUnregistered, .device = cudaInvalidDeviceId};
   if (allocation != nullptr) {
     attributes = {.type = allocation->kind == MemoryKind::device    ? cudaMemoryTypeDevice
@@ -105,24 +114,30 @@ void describe_pointer(Context& context, Address result, Address address) {
   }
   if (allocation == nullptr || allocation->is_on_host()) attributes.hostPointer = std::bit_cast<void*>(address);
   context.put(result, attributes);
-}
-
-/// Where managed memory lies changes no result.
-void advise(Context& context, Address address) {
-  const Allocation* allocation = live_at(context, address);
-  if (allocation == nullptr || allocation->kind != MemoryKind::managed) throw Failure{cudaErrorInvalidValue};
+  return cudaSuccess;
 }
 
 }  // namespace
 
 Calls memory_calls() {
-  const auto free_device = [](Context& context, Address address) { release(context, address, "cudaFree"); };
   return {
       {"cudaMalloc", allocate_plain<MemoryKind::device>},
-      {"cudaMallocAsync", allocate_plain<MemoryKind::device>},
-      {"cudaMallocManaged", allocate_plain<MemoryKind::managed>},
+      {"cudaMallocAsync",
+       [](Context& context, Address result, Count bytes, runtime::Word stream) {
+         context.require_stream(stream);
+         allocate(context, result, {.bytes = bytes, .pooled = true});
+       }},
+      {"cudaMallocManaged",
+       [](Context& context, Address result, Count bytes, unsigned flags) {
+         require_valid(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
+         allocate_plain<MemoryKind::managed>(context, result, bytes);
+       }},
       {"cudaMallocHost", allocate_plain<MemoryKind::pinned>},
-      {"cudaHostAlloc", allocate_plain<MemoryKind::pinned>},
+      {"cudaHostAlloc",
+       [](Context& context, Address result, Count bytes, unsigned flags) {
+         require_valid(flags < 2 * cudaHostAllocWriteCombined);
+         allocate_plain<MemoryKind::pinned>(context, result, bytes);
+       }},
       {"cudaMallocPitch", [](Context& context, Address result, Address pitch, Count row_bytes,
                              Count rows) { context.put(pitch, allocate_rows(context, result, row_bytes, rows)); }},
       {"cudaMalloc3D",
@@ -132,8 +147,12 @@ Calls memory_calls() {
          context.put(result + offsetof(cudaPitchedPtr, pitch), std::array{pitch, width, height});
        }},
       {"cudaHostRegister", register_host},
-      {"cudaFree", free_device},
-      {"cudaFreeAsync", free_device},
+      {"cudaFree", [](Context& context, Address address) { release(context, address, "cudaFree"); }},
+      {"cudaFreeAsync",
+       [](Context& context, Address address, runtime::Word stream) {
+         context.require_stream(stream);
+         release(context, address, "cudaFree");
+       }},
       {"cudaFreeHost", [](Context& context, Address address) { release(context, address, "cudaFreeHost"); }},
       {"cudaHostUnregister",
        [](Context& context, Address address) { release(context, address, "cudaHostUnregister"); }},
@@ -143,21 +162,13 @@ Calls memory_calls() {
                        fmt::format("free or delete is given {}.", objection_to_freeing(context, address, "")));
          return 0;
        }},
-      {"cudaHostGetDevicePointer",
-       [](Context& context, Address result, Address address) {
-         const Allocation* allocation = live_at(context, address);
-         if (allocation == nullptr || !allocation->is_on_host()) throw Failure{cudaErrorInvalidValue};
-         context.put(result, address);
-       }},
+      {"cudaHostGetDevicePointer", map_to_device},
       {"cudaPointerGetAttributes", describe_pointer},
       {"cudaMemGetInfo",
        [](Context& context, Address free, Address total) {
          if (free != 0) context.put(free, context.allocations.free_bytes());
          if (total != 0) context.put(total, device_memory_bytes);
        }},
-      {"cudaMemPrefetchAsync", advise},
-      {"cudaMemAdvise", advise},
-      {"cudaStreamAttachMemAsync", [](Context& context, runtime::Word, Address address) { advise(context, address); }},
   };
 }
 

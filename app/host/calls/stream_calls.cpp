@@ -1,5 +1,6 @@
 // All work is done by the time that its call returns, which is one of the orders that streams allow.
 
+#include "app/base/cpp_tokens.hpp"
 #include "app/host/calls.hpp"
 
 namespace gridscope {
@@ -7,12 +8,14 @@ namespace {
 
 using runtime::Word;
 
-void create_stream(Context& context, Address result) {
+void create_stream(Context& context, Address result, unsigned flags) {
+  require_valid(flags <= cudaStreamNonBlocking);
   context.put(result, context.next_handle);
   context.streams.insert(context.next_handle++);
 }
 
 void create_event(Context& context, Address result, unsigned flags) {
+  require_valid(flags < cudaEventInterprocess || flags >> 1 == (cudaEventInterprocess | cudaEventDisableTiming) >> 1);
   context.put(result, context.next_handle);
   context.events[context.next_handle++].is_timed = (flags & cudaEventDisableTiming) == 0;
 }
@@ -52,12 +55,22 @@ void synchronise_event(Context& context, Word event) {
   synchronise(context);
 }
 
+void call_back(Context& context, Address function, const std::array<Word, 3>& arguments) {
+  context.flush_output();
+  context.process.invoke(function, arguments, [&](const runtime::Call& call) -> Word {
+    context.call = call;
+    if (is_any_of(context.name(), {"cudaGetErrorName", "cudaGetErrorString", "crashed", "free"}))
+      return answer(context);
+    return cudaErrorNotPermitted;
+  });
+}
+
 }  // namespace
 
 Calls stream_calls() {
   return {
       {"cudaDeviceSynchronize", synchronise},
-      {"cudaStreamCreate", create_stream},
+      {"cudaStreamCreate", [](Context& context, Address result) { create_stream(context, result, cudaStreamDefault); }},
       {"cudaStreamCreateWithFlags", create_stream},
       {"cudaStreamCreateWithPriority", create_stream},
       {"cudaStreamDestroy",
@@ -67,19 +80,21 @@ Calls stream_calls() {
       {"cudaStreamSynchronize", synchronise_stream},
       {"cudaStreamQuery", synchronise_stream},
       {"cudaStreamWaitEvent",
-       [](Context& context, Word stream, Word event) {
+       [](Context& context, Word stream, Word event, unsigned flags) {
+         require_valid(flags <= cudaEventWaitExternal);
          context.require_stream(stream);
          event_of(context, event);
        }},
       {"cudaLaunchHostFunc",
        [](Context& context, Word stream, Address function, Word data) {
          context.require_stream(stream);
-         if (context.coming == cudaSuccess) context.process.invoke(function, {data});
+         if (context.coming == cudaSuccess) call_back(context, function, {data});
        }},
       {"cudaStreamAddCallback",
-       [](Context& context, Word stream, Address function, Word data) {
+       [](Context& context, Word stream, Address function, Word data, unsigned flags) {
+         require_valid(flags == 0);
          context.require_stream(stream);
-         context.process.invoke(function, {stream, context.coming, data});
+         call_back(context, function, {stream, context.coming, data});
        }},
       {"cudaEventCreate", [](Context& context, Address result) { create_event(context, result, cudaEventDefault); }},
       {"cudaEventCreateWithFlags", create_event},

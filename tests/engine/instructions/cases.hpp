@@ -38,5 +38,6 @@ std::vector<Case> comparison_cases();
 std::vector<Case> conversion_cases();
 std::vector<Case> memory_cases();
 std::vector<Case> control_cases();
+std::vector<Case> syntax_cases();
 
 }  // namespace gridscope::testing::instructions

@@ -250,6 +250,82 @@ void launches_and_the_device() {
   printf("host 2\n");
 }
 
+void edges_of_memory() {
+  char *device, *pinned, *managed, host[1024] = {};
+  void* memory;
+  size_t pitch;
+  WORKS(cudaMalloc(&device, 1024));
+  WORKS(cudaMallocHost(&pinned, 64));
+  WORKS(cudaMallocManaged(&managed, 8192));
+  GIVES(cudaErrorInvalidValue, cudaMallocManaged(&memory, 64, 0));
+  GIVES(cudaErrorInvalidValue, cudaHostAlloc(&memory, 64, 0x100));
+  GIVES(cudaErrorInvalidValue, cudaHostRegister(pinned, 64, 0));
+  GIVES(cudaErrorInvalidValue, cudaHostUnregister(pinned));
+  GIVES(cudaErrorInvalidValue, cudaHostUnregister(nullptr));
+  GIVES(cudaErrorInvalidValue, cudaHostGetDevicePointer(&memory, managed, 0));
+  GIVES(cudaErrorNotSupported, cudaFreeAsync(managed, 0));
+  WORKS(cudaMallocPitch(&memory, &pitch, 4, 0));
+  HOLDS(pitch == 0);
+  const cudaMemLocation here = {cudaMemLocationTypeDevice, 0}, absent = {cudaMemLocationTypeDevice, 99};
+  WORKS(cudaMemPrefetchAsync(managed, 8192, here, 0, 0));
+  GIVES(cudaErrorInvalidValue, cudaMemPrefetchAsync(managed, 1 << 26, here, 0, 0));
+  GIVES(cudaErrorInvalidDevice, cudaMemPrefetchAsync(managed, 8192, absent, 0, 0));
+  GIVES(cudaErrorInvalidValue, cudaMemAdvise(managed, 64, cudaMemAdviseSetPreferredLocation, absent));
+  GIVES(cudaErrorInvalidValue, cudaStreamAttachMemAsync(0, managed, 0, cudaMemAttachSingle));
+
+  WORKS(cudaMemset2D(device, 0, 0, 64, 1));
+  GIVES(cudaErrorInvalidValue, cudaMemset2D(device, 16, 0, 64, 2));
+  WORKS(cudaMemcpy2D(device, 0, host, 0, 64, 1, cudaMemcpyHostToDevice));
+  GIVES(cudaErrorInvalidValue, cudaMemcpyToSymbol(weights, host, 4, 4 << 20));
+  const auto copy_box = [&](size_t rows, cudaPos start) {
+    cudaMemcpy3DParms copy = {};
+    copy.srcPtr = make_cudaPitchedPtr(host, 64, 64, 4);
+    copy.dstPtr = make_cudaPitchedPtr(device, 64, 64, rows);
+    copy.dstPos = start;
+    copy.extent = make_cudaExtent(64, 4, 2);
+    copy.kind = cudaMemcpyHostToDevice;
+    return cudaMemcpy3D(&copy);
+  };
+  WORKS(copy_box(4, {0, 0, 0}));
+  GIVES(cudaErrorInvalidPitchValue, copy_box(2, {0, 0, 0}));
+  GIVES(cudaErrorInvalidValue, copy_box(4, {32, 0, 0}));
+  GIVES(cudaErrorInvalidValue, copy_box(4, {0, 2, 0}));
+}
+
+void edges_of_the_rest() {
+  cudaStream_t stream;
+  cudaEvent_t event;
+  int number, greatest;
+  GIVES(cudaErrorInvalidValue, cudaStreamCreateWithFlags(&stream, 7));
+  GIVES(cudaErrorInvalidValue, cudaEventCreateWithFlags(&event, cudaEventInterprocess));
+  GIVES(cudaErrorInvalidDeviceFunction, cudaLaunchKernel((void*)nullptr, 1, 1, nullptr, 0, 0));
+  GIVES(cudaErrorInvalidDevice, cudaDeviceCanAccessPeer(&number, 0, 99));
+  GIVES(cudaErrorInvalidValue, cudaDeviceSetLimit((cudaLimit)99, 1));
+  WORKS(cudaDeviceGetStreamPriorityRange(&number, &greatest));
+  HOLDS(greatest < number);
+  WORKS(cudaDeviceGetAttribute(&number, cudaDevAttrMemoryPoolsSupported, 0));
+  HOLDS(number == 1);
+  std::thread([] { cudaSetDevice(99); }).join();
+  std::thread([] { WORKS(cudaGetLastError()); }).join();
+
+  say<<<1, 1>>>(2);
+  const cudaStreamCallback_t callback = [](cudaStream_t, cudaError_t status, void*) {
+    printf("%s\n", cudaGetErrorString(status));
+    GIVES(cudaErrorNotPermitted, cudaStreamQuery(0));
+  };
+  WORKS(cudaStreamAddCallback(0, callback, nullptr, 0));
+
+  void* pooled;
+  size_t size;
+  WORKS(cudaMallocAsync(&pooled, 64, 0));
+  WORKS(cudaDeviceSynchronize());
+  WORKS(cudaDeviceSetLimit(cudaLimitStackSize, 4096));
+  WORKS(cudaDeviceReset());
+  WORKS(cudaDeviceGetLimit(&size, cudaLimitStackSize));
+  HOLDS(size == 1024);
+  WORKS(cudaFree(pooled));
+}
+
 void fault(const std::string& name) {
   char* device;
   int count, number;
@@ -269,6 +345,7 @@ void fault(const std::string& name) {
   GIVES(error, cudaMemcpy(&number, device, 4, cudaMemcpyDeviceToHost));
   GIVES(error, cudaMalloc(&device, 4));
   WORKS(cudaGetDeviceCount(&count));
+  WORKS(cudaDeviceGetAttribute(&number, cudaDevAttrWarpSize, 0));
 }
 
 int main(int argc, char** argv) {
@@ -281,6 +358,8 @@ int main(int argc, char** argv) {
     pointers_in_memory();
     streams_and_events();
     launches_and_the_device();
+    edges_of_memory();
+    edges_of_the_rest();
   }
   printf("%d failures\n", failures);
 }
