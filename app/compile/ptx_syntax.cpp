@@ -120,7 +120,7 @@ class Reader {
 
   /// `0xFF00(name)` is one byte of an address, in a packed struct.
   Operand item() {
-    const Operand first = simple_operand();
+    Operand first = simple_operand();
     if (first.kind != Operand::Kind::number || first.value == 0 || !take("(")) return first;
     Operand masked = simple_operand();
     masked.mask = first.value;
