@@ -1,13 +1,13 @@
 #include "app/compile/host_launches.hpp"
 
-#include "app/base/words.hpp"
-
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <functional>
 #include <map>
+
+#include "app/base/words.hpp"
 
 namespace gridscope {
 namespace {

@@ -9,13 +9,16 @@ namespace {
 
 std::string escaped(std::string_view text) {
   std::string result;
-  for (const char32_t code : utf8::utf8to32(utf8::replace_invalid(text))) {
+  const std::string valid = utf8::replace_invalid(text);
+  for (auto next = valid.begin(); next != valid.end();) {
+    const auto start = next;
+    const char32_t code = utf8::unchecked::next(next);
     const bool forbidden = (code < ' ' && code != '\n' && code != '\t') || code == 0xfffe || code == 0xffff;
     result += code == '&'   ? "&amp;"
               : code == '<' ? "&lt;"
               : code == '>' ? "&gt;"
               : forbidden   ? " "
-                            : utf8::utf32to8(std::u32string(1, code));
+                            : std::string_view(start, next);
   }
   return result;
 }

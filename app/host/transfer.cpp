@@ -26,12 +26,6 @@ struct End {
   Address row(Count y, Count z) const { return place.address + y * place.pitch + z * place.slice_pitch; }
 };
 
-[[noreturn]] void refuse(const Context& context, std::string message, std::string cause = "",
-                         cudaError_t error = cudaErrorInvalidValue) {
-  context.blame("bad-copy", std::move(message), std::move(cause));
-  throw Failure{error};
-}
-
 /// For sizes of which one is the other times an element's.
 std::string cause_of_overrun(Count wanted, Count room) {
   const Count times = room > 0 && wanted % room == 0 ? wanted / room : 0;
@@ -41,37 +35,38 @@ std::string cause_of_overrun(Count wanted, Count room) {
 
 void require_size(const Context& context, const End& end, const Dim3& size, bool is_copy) {
   if (size.x < 0 || size.y < 0 || size.z < 0)
-    refuse(context, fmt::format("{} is given a negative size.", context.name()), "An int may have overflowed.");
+    refuse_copy(context, fmt::format("{} is given a negative size.", context.name()), "An int may have overflowed.");
   const bool one_row = size.y == 1 && size.z == 1;
   const cudaError_t error = is_copy && !one_row ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
   if (end.place.pitch >= size.x && size.z > 1 && end.place.slice_pitch < saturating_product(end.place.pitch, size.y)) {
-    refuse(context,
-           fmt::format("{} is given slices of {}, but the {}'s ysize is {}.", context.name(), counted(size.y, "row"),
-                       end.role, grouped(end.place.slice_pitch / end.place.pitch)),
-           "", error);
+    refuse_copy(context,
+                fmt::format("{} is given slices of {}, but the {}'s ysize is {}.", context.name(),
+                            counted(size.y, "row"), end.role, grouped(end.place.slice_pitch / end.place.pitch)),
+                "", error);
   }
   if (end.place.pitch >= size.x || (one_row && (!is_copy || end.place.pitch == 0))) return;
-  refuse(context,
-         fmt::format("{} is given rows of {}, but the {}'s pitch is {}.", context.name(), counted(size.x, "byte"),
-                     end.role, grouped(end.place.pitch)),
-         "A pitch is in bytes.", error);
+  refuse_copy(context,
+              fmt::format("{} is given rows of {}, but the {}'s pitch is {}.", context.name(), counted(size.x, "byte"),
+                          end.role, grouped(end.place.pitch)),
+              "A pitch is in bytes.", error);
 }
 
 void require_inside(const Context& context, const End& end, const Dim3& size) {
-  if (end.place.address == 0) refuse(context, fmt::format("The {} of {} is a null pointer.", end.role, context.name()));
+  if (end.place.address == 0)
+    refuse_copy(context, fmt::format("The {} of {} is a null pointer.", end.role, context.name()));
   if (end.allocation == nullptr) return;
   const Allocation& allocation = *end.allocation;
   if (allocation.freed) {
-    refuse(context, fmt::format("The {} of {} is {}, which {} has freed.", end.role, context.name(), allocation.title(),
-                                allocation.freed->text()));
+    refuse_copy(context, fmt::format("The {} of {} is {}, which {} has freed.", end.role, context.name(),
+                                     allocation.title(), allocation.freed->text()));
   }
   const Count offset = allocation.offset_of(end.place.address);
   if (offset >= 0 && end.span(size) <= allocation.bytes - offset) return;
-  refuse(context,
-         fmt::format("{} needs {} of {}{}, which has {}.", context.name(), counted(end.span(size), "byte"),
-                     allocation.title(), offset == 0 ? "" : fmt::format(" from byte {}", grouped(offset)),
-                     grouped(allocation.bytes)),
-         cause_of_overrun(end.span(size), allocation.bytes));
+  refuse_copy(context,
+              fmt::format("{} needs {} of {}{}, which has {}.", context.name(), counted(end.span(size), "byte"),
+                          allocation.title(), offset == 0 ? "" : fmt::format(" from byte {}", grouped(offset)),
+                          grouped(allocation.bytes)),
+              cause_of_overrun(end.span(size), allocation.bytes));
 }
 
 /// How many bytes plain host memory has from there on, at most `wanted`. CUDA would not notice.
@@ -93,8 +88,8 @@ Count room_on_host(Context& context, const End& end, Count wanted) {
 void require_direction(const Context& context, const End& to, const End& from, int kind) {
   if (kind == cudaMemcpyDefault) return;
   if (kind < cudaMemcpyHostToHost || kind > cudaMemcpyDeviceToDevice)
-    refuse(context, fmt::format("{} is given {} for its direction.", context.name(), kind), "",
-           cudaErrorInvalidMemcpyDirection);
+    refuse_copy(context, fmt::format("{} is given {} for its direction.", context.name(), kind), "",
+                cudaErrorInvalidMemcpyDirection);
   const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
   const bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
   const bool fails = (to_device && to.allocation == nullptr) || (from_device && from.allocation == nullptr);
@@ -120,10 +115,10 @@ void copy_row(Context& context, Address to, Address from, Count bytes) {
   in_parts({0, bytes}, [&](Count offset, std::span<std::byte> part) {
     const bool was_read = context.allocations.read(from + offset, part) == std::ssize(part);
     if (was_read && context.allocations.write(to + offset, part) == std::ssize(part)) return;
-    refuse(context,
-           fmt::format("The {} of {} leads to memory that the program cannot {}.", was_read ? "destination" : "source",
-                       context.name(), was_read ? "write" : "read"),
-           "The pointer was never set, or the copy is too long.");
+    refuse_copy(context,
+                fmt::format("The {} of {} leads to memory that the program cannot {}.",
+                            was_read ? "destination" : "source", context.name(), was_read ? "write" : "read"),
+                "The pointer was never set, or the copy is too long.");
   });
 }
 
@@ -145,7 +140,7 @@ void judge_short(Context& context, const Allocation& allocation, const Traffic& 
   const Count element = allocation.element_bytes;
   if (bytes == 0 || bytes != traffic.bytes.end() || wanted.end() <= bytes || element < 2) return;
   const std::vector<CppToken> tokens = cpp_tokens(context.code.statement_at(traffic.site));
-  const bool has_sizeof = std::ranges::count(tokens, "sizeof", &CppToken::text) > 0;
+  const bool has_sizeof = has(tokens, "sizeof");
   const bool counts_elements = !has_sizeof && bytes != element && bytes * element == allocation.bytes;
   if (!counts_elements && (bytes != sizeof(Address) || !takes_size_of_argument(tokens))) return;
   context.journal.add(
@@ -158,6 +153,11 @@ void judge_short(Context& context, const Allocation& allocation, const Traffic& 
 }
 
 }  // namespace
+
+void refuse_copy(const Context& context, std::string message, std::string cause, cudaError_t error) {
+  context.blame("bad-copy", std::move(message), std::move(cause));
+  throw Failure{error};
+}
 
 void copy_memory(Context& context, const CopyEnd& to_place, const CopyEnd& from_place, const Dim3& size, int kind) {
   const End to{to_place, "destination", context.allocations.find(to_place.address)};
@@ -196,8 +196,8 @@ void set_memory(Context& context, const CopyEnd& place, int value, const Dim3& s
   require_size(context, to, size, false);
   require_inside(context, to, size);
   if (to.allocation == nullptr)
-    refuse(context, fmt::format("{} is given host memory.", context.name()),
-           "It sets device memory; memset sets the host's.");
+    refuse_copy(context, fmt::format("{} is given host memory.", context.name()),
+                "It sets device memory; memset sets the host's.");
   const auto byte = static_cast<std::byte>(value);
   for (Count row = 0; row < size.y * size.z; ++row) {
     const Address start = to.row(row % size.y, row / size.y);

@@ -13,6 +13,10 @@ struct CopyEnd {
   Count slice_pitch = 0;
 };
 
+/// Ends the call with `error`, and a `bad-copy` finding.
+[[noreturn]] void refuse_copy(const Context& context, std::string message, std::string cause = "",
+                              cudaError_t error = cudaErrorInvalidValue);
+
 /// `size` has the bytes of a row, the rows and the slices. `kind` is a `cudaMemcpyKind`, or whatever the program
 /// passed.
 void copy_memory(Context& context, const CopyEnd& to_place, const CopyEnd& from_place, const Dim3& size, int kind);

@@ -1,10 +1,10 @@
 #include "app/launch/usual_values.hpp"
 
-#include "app/base/words.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
+
+#include "app/base/words.hpp"
 
 namespace gridscope {
 namespace {

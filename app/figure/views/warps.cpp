@@ -16,6 +16,8 @@ using record::warp_size;
 
 constexpr double lanes_height = 52;
 constexpr double highest_split = 38;
+/// Of the grid with a block under it.
+constexpr double least_stacked_height = 280;
 constexpr double gutter = 30;
 
 CellCode code_of(const Trace& trace, Count thread) {
@@ -241,27 +243,30 @@ bool stacks(const Launch& launch, double width) { return width < roomy_width || 
 
 double block_height(const Launch& launch) { return heading_height + std::min(real(block_rows(launch)) * 26, 230.0); }
 
+/// What a few lines of threads leave over goes to more tests, in higher rows.
+double room_for_warp(const Picture& picture, Count splits, const Box& box) {
+  const Launch& launch = picture.launch();
+  const double usual = std::min(warp_height(splits, box.width()), box.height() * 0.42);
+  if (!is_linear(launch) || box.width() < roomy_width) return usual;
+  double above = heading_height + 58 * real(picture.planes->threads.tiling.height()) + 44;
+  if (launch.warps_per_block() > 1) above = std::max(above + block_height(launch), least_stacked_height) + 14;
+  const double most = heading_height + lanes_height + highest_split * real(splits);
+  return std::max(usual, std::min(most, box.height() - above));
+}
+
 void draw(Sheet& sheet, Box box) {
   const Launch& launch = sheet.picture.launch();
   const Count warp = launch.warp_of(subject_of(sheet.picture, sheet.view));
   sheet.layout.wanted_blocks.push_back(warp / launch.warps_per_block());
   const std::vector<Split> splits = splits_of(sheet.picture.trace, warp);
   if (box.height() >= 340) {
-    // What a few lines of threads leave over goes to more tests, in higher rows.
-    const double lines = real(sheet.picture.planes->threads.tiling.height());
-    const double above =
-        heading_height + 58 * lines + 44 + (launch.warps_per_block() > 1 ? block_height(launch) + 14 : 0);
-    const double usual = std::min(warp_height(std::ssize(splits), box.width()), box.height() * 0.42);
-    const double most = heading_height + lanes_height + highest_split * real(std::ssize(splits));
-    const bool has_spare = is_linear(launch) && box.width() >= roomy_width;
-    const double spare = box.height() - std::max(above, launch.warps_per_block() > 1 ? 294.0 : 0);
-    draw_warp(sheet, warp, splits, box.cut_bottom(has_spare ? std::max(usual, std::min(most, spare)) : usual));
+    draw_warp(sheet, warp, splits, box.cut_bottom(room_for_warp(sheet.picture, std::ssize(splits), box)));
     box.bottom -= 14;
   }
   if (!stacks(launch, box.width())) {
     draw_block(sheet, warp, box.cut_right(box.width() * 0.44));
     box.right -= gutter;
-  } else if (box.height() >= 280 && launch.warps_per_block() > 1) {
+  } else if (box.height() >= least_stacked_height && launch.warps_per_block() > 1) {
     draw_block(sheet, warp, box.cut_bottom(std::min(block_height(launch), box.height() * 0.56)));
     box.bottom -= 14;
   }
@@ -274,7 +279,7 @@ double height(const Picture& picture, const View& view, double width) {
   const double grid =
       is_linear(launch) ? std::min(real(picture.planes->threads.tiling.height()) * 34 + 40, 200.0) : 300;
   const bool has_block = stacks(launch, width) && launch.warps_per_block() > 1;
-  const double top = has_block ? std::max(grid + block_height(launch) + 14, 280.0) : grid;
+  const double top = has_block ? std::max(grid + block_height(launch) + 14, least_stacked_height) : grid;
   return std::max({top + 14 + warp_height(splits, width), warp_height(splits, width) / 0.42, 340.0});
 }
 
@@ -300,7 +305,6 @@ Headline headline(const Picture& picture, const View& /*view*/) {
                                          : fmt::format("None of the {} diverges", counted(launch.warps(), "warp"))}};
   if (counts.divergent_warps > 0) {
     const auto worst = std::ranges::max_element(by_condition);
-
     title = {
         {fmt::format("{} of {}", grouped(counts.divergent_warps), counted(launch.warps(), "warp")), Tone::divergent},
         {fmt::format(" {}, {}at {}", agreeing(counts.divergent_warps, "diverges", "diverge"),

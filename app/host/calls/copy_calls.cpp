@@ -38,9 +38,8 @@ void require_box_fits(const Context& context, const cudaPitchedPtr& pointer, con
   const bool leaves_row = start.x > 0 && start.x + extent.width > pointer.pitch;
   const bool leaves_slice = start.y > 0 && extent.depth > 1 && start.y + extent.height > pointer.ysize;
   if (!leaves_row && !leaves_slice) return;
-  context.blame("bad-copy", fmt::format("From its position, the extent of {} goes past the {}.", context.name(),
-                                        leaves_row ? "pitch" : "ysize"));
-  throw Failure{cudaErrorInvalidValue};
+  refuse_copy(context, fmt::format("From its position, the extent of {} goes past the {}.", context.name(),
+                                   leaves_row ? "pitch" : "ysize"));
 }
 
 void copy_3d(Context& context, Address parameters, Word stream) {
@@ -64,25 +63,23 @@ void set_2d(Context& context, Address to, Count pitch, int value, Count row_byte
 
 const Allocation& variable_named(const Context& context, Address symbol) {
   if (const Allocation* variable = context.modules.variable_at(symbol)) return *variable;
-  context.blame("bad-copy",
-                fmt::format("{} is given something that is no __device__ or __constant__ variable.", context.name()),
-                "It takes the variable itself: without & and without quotes.");
-  throw Failure{cudaErrorInvalidSymbol};
+  refuse_copy(context,
+              fmt::format("{} is given something that is no __device__ or __constant__ variable.", context.name()),
+              "It takes the variable itself: without & and without quotes.", cudaErrorInvalidSymbol);
 }
 
 /// An offset that is far too large would lead into some other allocation.
 Address place_in(const Context& context, const Allocation& variable, Count offset) {
   if (offset >= 0 && offset <= variable.bytes) return variable.address + offset;
-  context.blame("bad-copy", fmt::format("{} is given byte {} of {}, which has {}.", context.name(), grouped(offset),
-                                        variable.title(), grouped(variable.bytes)));
-  throw Failure{cudaErrorInvalidValue};
+  refuse_copy(context, fmt::format("{} is given byte {} of {}, which has {}.", context.name(), grouped(offset),
+                                   variable.title(), grouped(variable.bytes)));
 }
 
 /// `plain` is the direction that the call's name says.
 void require_symbol_direction(const Context& context, int kind, cudaMemcpyKind plain) {
   if (kind == plain || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault) return;
-  context.blame("bad-copy", fmt::format("{} is told to copy the other way.", context.name()));
-  throw Failure{cudaErrorInvalidMemcpyDirection};
+  refuse_copy(context, fmt::format("{} is told to copy the other way.", context.name()), "",
+              cudaErrorInvalidMemcpyDirection);
 }
 
 void copy_to_symbol(Context& context, Address symbol, Address from, Count bytes, Count offset, int kind, Word stream) {

@@ -162,7 +162,7 @@ Calls device_calls() {
       {"cudaDeviceGetAttribute",
        [](Context& context, Address result, int attribute, int device) {
          require_device(context, device);
-         if (attribute <= 0 || attribute >= cudaDevAttrMax) throw Failure{cudaErrorInvalidValue};
+         require_valid(attribute > 0 && attribute < cudaDevAttrMax);
          context.put(result, static_cast<int>(attributes_of(context.card)[attribute]));
          return cudaSuccess;
        }},

@@ -89,7 +89,7 @@ void describe_kernel(Context& context, Address result, Address function) {
 
 void count_resident_blocks(Context& context, Address result, Address function, int block_size, Count shared_bytes) {
   const Optimised usage = context.build.usage_of(kernel_at(context, function).symbol, context.card.capability);
-  if (block_size <= 0 || shared_bytes < 0) throw Failure{cudaErrorInvalidValue};
+  require_valid(block_size > 0 && shared_bytes >= 0);
   const bool fits = block_size <= max_block_size && shared_bytes <= max_shared_bytes - usage.shared_bytes;
   context.put(result, fits ? occupancy_of(context.card, usage, block_size, shared_bytes).blocks : 0);
 }

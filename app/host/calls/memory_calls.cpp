@@ -69,7 +69,6 @@ std::string objection_to_freeing(const Context& context, Address address, std::s
 }
 
 void release(Context& context, Address address, std::string_view by) {
-  require_valid(address != 0 || by != "cudaHostUnregister");
   if (address == 0) return;
   Allocation* allocation = context.allocations.find(address);
   context.show(Step::Kind::release, allocation == nullptr ? "" : allocation->name);
@@ -92,7 +91,6 @@ void register_host(Context& context, Address address, Count bytes, unsigned flag
   require_valid(address != 0 && bytes > 0 && flags < 2 * cudaHostRegisterReadOnly &&
                 (known == nullptr || known->kind == MemoryKind::registered));
   if (context.allocations.any_registered(address, bytes)) throw Failure{cudaErrorHostMemoryAlreadyRegistered};
-
   context.allocations.add({.kind = MemoryKind::registered, .bytes = bytes, .made = context.site(), .address = address});
 }
 
@@ -155,7 +153,10 @@ Calls memory_calls() {
        }},
       {"cudaFreeHost", [](Context& context, Address address) { release(context, address, "cudaFreeHost"); }},
       {"cudaHostUnregister",
-       [](Context& context, Address address) { release(context, address, "cudaHostUnregister"); }},
+       [](Context& context, Address address) {
+         require_valid(address != 0);
+         release(context, address, "cudaHostUnregister");
+       }},
       {"free",
        [](Context& context, Address address) {
          context.blame("bad-free",

@@ -15,7 +15,8 @@ void create_stream(Context& context, Address result, unsigned flags) {
 }
 
 void create_event(Context& context, Address result, unsigned flags) {
-  require_valid(flags < cudaEventInterprocess || flags >> 1 == (cudaEventInterprocess | cudaEventDisableTiming) >> 1);
+  const unsigned kind = flags & ~unsigned{cudaEventBlockingSync};
+  require_valid(kind <= cudaEventDisableTiming || kind == (cudaEventInterprocess | cudaEventDisableTiming));
   context.put(result, context.next_handle);
   context.events[context.next_handle++].is_timed = (flags & cudaEventDisableTiming) == 0;
 }
