@@ -21,7 +21,9 @@ bool is_copy(const TimelineRow& row) { return row.kind == Kind::upload || row.ki
 std::string words_beside(const TimelineRow& row) { return is_copy(row) && row.error.empty() ? "" : row.subject; }
 
 /// From the row's top.
-double findings_start(const TimelineRow& row) { return words_beside(row).empty() ? 8 : height_of(row) - 2; }
+double findings_start(const TimelineRow& row, double type_scale) {
+  return words_beside(row).empty() ? 8 : height_of(row) / 2 + (height_of(row) / 2 - 2) * type_scale;
+}
 
 const Swatch& host_colours(const Theme& theme) { return theme.hues[1]; }
 const Swatch& device_colours(const Theme& theme) { return theme.hues[0]; }
@@ -51,7 +53,8 @@ void CallTimeline::place_rows(Pen& pen) {
   bool busy = false;
   for (TimelineRow& row : rows_) {
     row.top = top;
-    row.bottom = top += 2 * air_ + std::max(height_of(row), findings_start(row) + draw_findings(pen, row, 0));
+    row.bottom = top +=
+        2 * air_ + std::max(height_of(row), findings_start(row, type_scale_) + draw_findings(pen, row, 0));
     row.busy_before = busy;
     const bool starts_work = row.error.empty() && row.kind != Kind::allocate && row.kind != Kind::release &&
                              row.kind != Kind::wait && row.kind != Kind::nothing && row.kind != Kind::end;
@@ -86,7 +89,7 @@ void CallTimeline::draw_row(Pen& pen, const TimelineRow& row, double top, bool l
   write(pen, {call, row.kind == Kind::end ? Font::sans : Font::mono, pen.theme.ink}, {host_ - gap, middle},
         host_ - gap - across_.left - pen.width(line, 13) - 10, Align::right, type_size);
   draw_deed(pen, row, top, lit);
-  draw_findings(pen, row, top + row.top + air_ + findings_start(row));
+  draw_findings(pen, row, top + row.top + air_ + findings_start(row, type_scale_));
 }
 
 void CallTimeline::draw_lanes(Pen& pen, const TimelineRow& row, double top) const {
