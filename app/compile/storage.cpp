@@ -38,7 +38,7 @@ record::Space space_of(const ptx::Declaration& declaration) {
 bool is_compilers_own(std::string_view symbol) {
   return symbol.find('$') != std::string_view::npos ||
          std::ranges::any_of(
-             std::array{"__cudart", "__unnamed", "__const", "__nv_", "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"},
+             std::array{"__cudart_", "__unnamed_", "__nv_", "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"},
              [&](std::string_view prefix) { return symbol.starts_with(prefix); });
 }
 

@@ -26,6 +26,15 @@ ProcessResult run_nvcc(std::initializer_list<Arguments> parts, const std::stop_t
   return result;
 }
 
+/// A card that is newer than nvcc counts as the newest that it knows.
+int known_capability(const Arguments& nvcc, int wanted, const std::stop_token& stop) {
+  const std::string known = run_nvcc({nvcc, {"--list-gpu-code"}}, stop).out;
+  for (int capability = wanted; capability > 0; --capability) {
+    if (known.find(fmt::format("sm_{}\n", capability)) != std::string::npos) return capability;
+  }
+  return wanted;
+}
+
 std::string as_literal(std::string_view text) {
   std::string literal = "\"";
   for (const char each : text)
@@ -147,17 +156,23 @@ std::optional<std::string> Build::compile_all(bool with_shared_types) {
   return std::nullopt;
 }
 
-Optimised Build::usage_of(const std::string& symbol, int capability) {
+std::string Build::assembler_log(int capability) const {
   const Arguments options = {"-cubin",
                              "-Xptxas=-v",
                              "--expt-relaxed-constexpr",
                              "--extended-lambda",
-                             fmt::format("-arch=sm_{}", capability),
+                             fmt::format("-arch=sm_{}", known_capability(nvcc_, capability, stop_)),
                              "-o",
                              path_in("usage.cubin")};
-  for (const Arguments& copy : assembler_log_.empty() ? write_copies(false) : std::vector<Arguments>()) {
-    if (copy.back().ends_with(".cu")) assembler_log_ += run_nvcc({nvcc_, options, copy}, stop_).err;
+  std::string log;
+  for (const Arguments& copy : write_copies(false)) {
+    if (copy.back().ends_with(".cu")) log += run_nvcc({nvcc_, options, copy}, stop_).err;
   }
+  return log;
+}
+
+Optimised Build::usage_of(const std::string& symbol, int capability) {
+  if (assembler_log_.empty()) assembler_log_ = assembler_log(capability);
   const std::optional<Optimised> usage = usage_in(assembler_log_, symbol);
   if (!usage) throw Error("The assembler did not say how many registers {} needs.", demangled(symbol));
   return *usage;

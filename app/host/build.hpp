@@ -48,6 +48,8 @@ class Build {
   std::vector<std::vector<std::string>> write_copies(bool with_shared_types) const;
   /// Returns nvcc's messages if it fails.
   std::optional<std::string> compile_all(bool with_shared_types);
+  /// What the assembler says of a release build.
+  std::string assembler_log(int capability) const;
   std::string path_in(std::string_view name) const { return (folder_.path() / name).string(); }
 
   const Sources& sources_;

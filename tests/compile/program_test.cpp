@@ -12,6 +12,20 @@ using ::testing::ElementsAre;
 using ::testing::FieldsAre;
 using ::testing::HasSubstr;
 
+TEST(Program, TellsTheAuthorsArraysFromTheCompilersTables) {
+  const Program program = compile_program(R"(__device__ float __constants[4];
+__global__ void k(float* a, int n) {
+  const int steps[6] = {1, 2, 3, 4, 5, 9};
+  printf("%s", __func__);
+  a[0] = __constants[n] + steps[n] + sinf(a[1]);
+})");
+  std::vector<std::string> global;
+  for (const Symbol& symbol : program.code.symbols) {
+    if (symbol.space == record::Space::global) global.push_back(symbol.name);
+  }
+  EXPECT_THAT(global, ElementsAre("__constants"));
+}
+
 TEST(Program, NamesParametersAndVariablesAsTheAuthorDid) {
   const Program program = compile_program(R"(struct Matrix { short rows; double* data; };
 __global__ void pick(char flag, Matrix m) {

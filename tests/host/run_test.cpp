@@ -291,6 +291,18 @@ TEST_F(Run, SaysInASentenceWhyItCannotBuild) {
   }
 }
 
+TEST(ProgramBuild, CountsTheUsageOfAKernelOnACardThatIsNewerThanNvcc) {
+  const ScratchFolder folder;
+  const Sources sources{{{folder.path() / "main.cu", R"(extern "C" __global__ void reverse(float* a) {
+  __shared__ float tile[100];
+  tile[threadIdx.x] = a[threadIdx.x];
+  __syncthreads();
+  a[threadIdx.x] = tile[99 - threadIdx.x];
+}
+int main() {})"}}};
+  EXPECT_EQ(Build(sources, forwarded_calls(), {}).usage_of("reverse", 990).shared_bytes, 400);
+}
+
 TEST(Manual, NamesEachCallThatIsSupported) {
   const std::string page = read_file(GRIDSCOPE_TESTS "/../docs/programs.md");
   const std::vector<std::string_view> calls = forwarded_calls();
