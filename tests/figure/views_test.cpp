@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "app/analysis/divergence.hpp"
+#include "app/base/cpp_tokens.hpp"
 #include "app/figure/comparison.hpp"
 #include "app/figure/listing.hpp"
 #include "app/figure/page.hpp"
@@ -68,6 +69,25 @@ TEST(ViewLabels, SayWhatIsDrawn) {
   // 76 columns take five blocks of 16, and only the last has filtered threads.
   EXPECT_THAT(texts_in({"--n", "76,62"}, ViewKind::mapping, narrow_canvas),
               Contains(::testing::AnyOf("4", "blockIdx.x = 4")));
+}
+
+TEST(WarpsView, GivesEachOfAFewWarpsARowThatCanBePointedAt) {
+  // Blocks of 40 have a warp of 32 and one of 8. Threads 50 to 79 are filtered, so 72 to 79 are an idle warp.
+  const View view{.kind = ViewKind::warps};
+  const Layout layout = layout_of(studied_picture(scene_of({"--n", "50", "--block", "40"}), view), view);
+  std::vector<std::string> verdicts = texts_of(layout.figure);
+  std::erase_if(verdicts, [](const std::string& text) { return !is_any_of(text, {"agrees", "diverges", "is idle"}); });
+  EXPECT_THAT(verdicts, ::testing::ElementsAre("agrees", "agrees", "diverges", "is idle"));
+  ASSERT_GE(layout.panels.size(), 4U);
+  for (const auto& [row, first] : {std::pair{0, 0}, {1, 32}, {2, 40}, {3, 72}}) {
+    const Panel& panel = *layout.panels[row];
+    const auto lane = [&](double at) {
+      return Point{panel.box.left + panel.box.width() * (at + 0.5) / 32, panel.box.centre().y};
+    };
+    EXPECT_EQ(panel.pick(lane(7)), (Item{Item::Kind::thread, first + 7}));
+    EXPECT_EQ(panel.pick(lane(8)).has_value(), row % 2 == 0);
+  }
+  EXPECT_GT(layout.panels[3]->box.bottom - layout.panels[0]->box.top, wide_canvas.height() / 3);
 }
 
 TEST(Listings, FoldWhatIsFarFromTheKernelToFitTheirBox) {
@@ -193,6 +213,9 @@ TEST_P(EveryView, KeepsItsTextInsideAndApart) {
   std::vector<std::vector<std::string>> launches = awkward_launches();
   for (const Lesson& lesson : built_in_lessons()) launches.push_back({lesson.name});
   launches.push_back({"transpose", "--kernel", "tiled"});
+  launches.push_back({"--n", "60", "--block", "4"});
+  launches.push_back({"--n", "300", "--block", "128"});
+  launches.push_back({"--n", "3,3,3", "--block", "2,2,2"});
   launches.push_back({"average", "--n", "3000", "--block", "1024"});
   for (const std::vector<std::string>& options : launches) {
     Document document = document_of(options);

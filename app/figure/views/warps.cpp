@@ -8,6 +8,7 @@
 #include "app/figure/plane_panel.hpp"
 #include "app/figure/views.hpp"
 #include "app/figure/views/columns.hpp"
+#include "app/figure/views/warp_rows.hpp"
 
 namespace gridscope {
 namespace {
@@ -15,14 +16,13 @@ namespace {
 using record::warp_size;
 
 constexpr double lanes_height = 52;
-constexpr double highest_split = 38;
+constexpr double high_split = 38;
+constexpr double highest_split = 60;
+constexpr double largest_cell = 96;
+constexpr double gap = 14;
 /// Of the grid with a block under it.
 constexpr double least_stacked_height = 280;
 constexpr double gutter = 30;
-
-CellCode code_of(const Trace& trace, Count thread) {
-  return code_in_warp(trace.flags_of(thread), trace.summary->divergent[trace.launch->warp_of(thread)] != 0);
-}
 
 /// Lines along the sides of cells whose neighbour is in another warp. `warp_at` gives -1 where there is no thread.
 void draw_warp_borders(Pen& pen, const std::array<Bin, 2>& cells, const std::function<Count(Spot)>& warp_at,
@@ -56,7 +56,7 @@ void draw_grid(Sheet& sheet, Box box) {
   constexpr double smallest_bordered = 3.2;
   const Launch& launch = sheet.picture.launch();
   const Box heading = box.cut_top(heading_height);
-  PlaneFit fit = fit_plane(sheet, nullptr, box, 44);
+  PlaneFit fit = fit_plane(sheet, nullptr, box, is_linear(launch) ? 44 : largest_cell);
   fit.plane = &sheet.picture.studies.warps->plane;
   draw_plane(sheet, fit, CameraId::threads);
   const std::string how = fit.data_edge ? "the dashed line is the edge of the data" : "block after block";
@@ -86,7 +86,14 @@ Count block_columns(const Launch& launch) {
   return launch.block.rank > 1 && width <= 64 && launch.block_size() / width <= 32 && width > 1 ? width : warp_size;
 }
 
-Count block_rows(const Launch& launch) { return ceil_div(launch.warps_per_block() * warp_size, block_columns(launch)); }
+/// The unused lanes of a block that is half a warp or less would dwarf it, and the warp's own row has them.
+Count block_cells(const Launch& launch) {
+  return 2 * launch.block_size() <= warp_size && block_columns(launch) != warp_size
+             ? launch.block_size()
+             : launch.warps_per_block() * warp_size;
+}
+
+Count block_rows(const Launch& launch) { return ceil_div(block_cells(launch), block_columns(launch)); }
 
 /// In threadIdx order, and then the lanes of the last warp that have no thread.
 void draw_block(Sheet& sheet, Count warp, Box box) {
@@ -102,16 +109,16 @@ void draw_block(Sheet& sheet, Count warp, Box box) {
                            in_rows ? "x fastest" : "one to a row"),
                "cut into " + counted(launch.warps_per_block(), "warp")});
   const Box names = box.cut_left(66);
-  const double height = std::min(box.height() / real(down), across == warp_size ? 30.0 : 44.0);
-  const Columns columns = Columns::in(box, across, across == warp_size ? 44 : std::clamp(2 * height, 20.0, 44.0));
+  const double height = std::min(box.height() / real(down), across == warp_size ? 30.0 : 64.0);
+  const Columns columns =
+      Columns::in(box, across, across == warp_size ? 44 : std::max(std::clamp(2 * height, 20.0, 44.0), height));
   const auto box_at = [&](Spot spot) {
     return columns.box(spot.x, {box.top + real(spot.y) * height, box.top + real(spot.y + 1) * height});
   };
   std::vector<CellCode> codes(across * down);
-  for (Count i = 0; i < launch.block_size(); ++i) codes[i] = code_of(sheet.picture.trace, first + i);
+  for (Count i = 0; i < launch.block_size(); ++i) codes[i] = code_in_warp(sheet.picture.trace, first + i);
   draw_cell_rows(pen, columns, {box.top, box.top + real(down) * height}, codes, CellStyle::tiles);
-  for (Count i = launch.block_size(); i < launch.warps_per_block() * warp_size; ++i)
-    draw_vacancy(pen, box_at({i % across, i / across}));
+  for (Count i = launch.block_size(); i < block_cells(launch); ++i) draw_vacancy(pen, box_at({i % across, i / across}));
   // The longest labels decide for all rows.
   const auto label = [&](Count i) { return Span{std::to_string(i % warp_size), Font::mono, pen.theme.ink}; };
   const bool labelled = columns.pitch >= pen.mono_width(2, std::max(9.5, pen.smallest_text)) + 4 && height >= 14;
@@ -137,7 +144,7 @@ void draw_block(Sheet& sheet, Count warp, Box box) {
   double free_from = 0;
   for (Count own = 0; own < launch.warps_per_block(); ++own) {
     const Count top_row = own * warp_size / across;
-    const Count end_row = ceil_div((own + 1) * warp_size, across);
+    const Count end_row = std::min(ceil_div((own + 1) * warp_size, across), down);
     const double y = box.top + real(top_row + end_row) / 2 * height;
     if (y < free_from) continue;
     const bool chosen = own == warp % launch.warps_per_block();
@@ -194,21 +201,24 @@ void draw_split(Sheet& sheet, const Split& split, bool repeats, const Box& names
       name, {beside ? names.right - 10 : names.left, names.centre().y}, size, beside ? Align::right : Align::left});
 }
 
+double names_width(double width) { return width < roomy_width ? 0 : std::min(width * 0.22, 230.0); }
+
 void draw_warp(Sheet& sheet, Count warp, const std::vector<Split>& splits, Box box) {
   Pen& pen = sheet.pen;
   const Trace& trace = sheet.picture.trace;
   const Launch& launch = *trace.launch;
   const bool roomy = box.width() >= roomy_width;
   const Box heading = box.cut_top(heading_height - 4);
-  Box names = box.cut_left(roomy ? std::min(box.width() * 0.22, 230.0) : 0);
+  Box names = box.cut_left(names_width(box.width()));
   const Bin threads = launch.threads_of_warp(warp);
   std::vector<CellCode> codes;
-  for (Count thread = threads.begin; thread < threads.end; ++thread) codes.push_back(code_of(trace, thread));
-  const Box lanes = box.cut_top(lanes_height);
+  for (Count thread = threads.begin; thread < threads.end; ++thread) codes.push_back(code_in_warp(trace, thread));
+  const double spare = box.height() - lanes_height - high_split * real(std::ssize(splits)) - 4;
+  const Box lanes = box.cut_top(lanes_height + std::max(spare, 0.0) / real(std::ssize(splits) + 1));
   draw_lanes(sheet, warp, lanes, std::move(codes));
   if (roomy) {
     name_row(pen, names.cut_top(14), pen.label("lane"), 11.5);
-    name_row(pen, names.cut_top(lanes_height - 11),
+    name_row(pen, names.cut_top(lanes.height() - 11),
              pen.label(launch.block.rank == 1   ? "threadIdx.x"
                        : launch.block.rank == 2 ? "threadIdx.x over .y"
                                                 : "threadIdx.x over .y,.z"));
@@ -249,9 +259,29 @@ double room_for_warp(const Picture& picture, Count splits, const Box& box) {
   const double usual = std::min(warp_height(splits, box.width()), box.height() * 0.42);
   if (!is_linear(launch) || box.width() < roomy_width) return usual;
   double above = heading_height + 58 * real(picture.planes->threads.tiling.height()) + 44;
-  if (launch.warps_per_block() > 1) above = std::max(above + block_height(launch), least_stacked_height) + 14;
-  const double most = heading_height + lanes_height + highest_split * real(splits);
+  if (launch.warps_per_block() > 1) above = std::max(above + block_height(launch), least_stacked_height) + gap;
+  const double most = heading_height + lanes_height + high_split * real(splits);
   return std::max(usual, std::min(most, box.height() - above));
+}
+
+/// Whether there is room to give each warp a row of its own, whichever of them is chosen.
+bool has_rows(const Launch& launch, const Box& box) {
+  return is_linear(launch) && box.width() >= roomy_width &&
+         warp_rows_height(launch, least_warp_pitch) + gap + warp_height(2, box.width()) <= box.height();
+}
+
+/// The rows grow to their usual height, then the chosen warp gets what its tests need, and then both grow.
+void draw_as_rows(Sheet& sheet, Count warp, const std::vector<Split>& splits, Box box) {
+  const Launch& launch = sheet.picture.launch();
+  const double room = box.height() - gap;
+  const auto left_by_rows = [&](double pitch) { return room - warp_rows_height(launch, pitch); };
+  const double needed = std::min(warp_height(std::ssize(splits), box.width()), left_by_rows(least_warp_pitch));
+  const double most = heading_height + lanes_height - high_split + highest_split * real(std::ssize(splits) + 1);
+  const double below = std::max(needed, std::min(most, left_by_rows(usual_warp_pitch)));
+  const double above = std::min(room - below, warp_rows_height(launch, largest_warp_pitch));
+  draw_warp_rows(sheet, warp, box.cut_top(above), names_width(box.width()));
+  box.top += gap + std::min(room - above - below, 3 * gap);
+  draw_warp(sheet, warp, splits, box.cut_top(below));
 }
 
 void draw(Sheet& sheet, Box box) {
@@ -259,16 +289,17 @@ void draw(Sheet& sheet, Box box) {
   const Count warp = launch.warp_of(subject_of(sheet.picture, sheet.view));
   sheet.layout.wanted_blocks.push_back(warp / launch.warps_per_block());
   const std::vector<Split> splits = splits_of(sheet.picture.trace, warp);
+  if (has_rows(launch, box)) return draw_as_rows(sheet, warp, splits, box);
   if (box.height() >= 340) {
     draw_warp(sheet, warp, splits, box.cut_bottom(room_for_warp(sheet.picture, std::ssize(splits), box)));
-    box.bottom -= 14;
+    box.bottom -= gap;
   }
   if (!stacks(launch, box.width())) {
     draw_block(sheet, warp, box.cut_right(box.width() * 0.44));
     box.right -= gutter;
   } else if (box.height() >= least_stacked_height && launch.warps_per_block() > 1) {
     draw_block(sheet, warp, box.cut_bottom(std::min(block_height(launch), box.height() * 0.56)));
-    box.bottom -= 14;
+    box.bottom -= gap;
   }
   draw_grid(sheet, box);
 }
@@ -276,11 +307,14 @@ void draw(Sheet& sheet, Box box) {
 double height(const Picture& picture, const View& view, double width) {
   const Launch& launch = picture.launch();
   const Count splits = std::ssize(splits_of(picture.trace, launch.warp_of(subject_of(picture, view))));
+  constexpr Count most_rows = 12;
+  if (is_linear(launch) && width >= roomy_width && launch.warps() <= most_rows)
+    return warp_rows_height(launch, usual_warp_pitch) + gap + warp_height(splits, width);
   const double grid =
       is_linear(launch) ? std::min(real(picture.planes->threads.tiling.height()) * 34 + 40, 200.0) : 300;
   const bool has_block = stacks(launch, width) && launch.warps_per_block() > 1;
-  const double top = has_block ? std::max(grid + block_height(launch) + 14, least_stacked_height) : grid;
-  return std::max({top + 14 + warp_height(splits, width), warp_height(splits, width) / 0.42, 340.0});
+  const double top = has_block ? std::max(grid + block_height(launch) + gap, least_stacked_height) : grid;
+  return std::max({top + gap + warp_height(splits, width), warp_height(splits, width) / 0.42, 340.0});
 }
 
 /// "Each warp is 2 rows of 16."
