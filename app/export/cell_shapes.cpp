@@ -126,7 +126,8 @@ class CellPainter {
     const Colour border = mix(fill, line, hollow ? 0.42 : 0.6);
     if (apart_) {
       const bool outlined = cells_.style == CellStyle::keys || hollow || (run.code & cell::any_hue) == 0;
-      surface_.draw(Rect{box, fill, {outlined ? border : Colour(), 0.9}, std::min(shorter_ * 0.14, 5.0)});
+      const Box placed = Box::around(box.centre() + cells_.origin, box.width(), box.height());
+      surface_.draw(Rect{placed, fill, {outlined ? border : Colour(), 0.9}, std::min(shorter_ * 0.14, 5.0)});
     } else {
       // A little overlap keeps viewers from showing seams between neighbours.
       add_box(Layer::fill, fill, cells_.style == CellStyle::field ? box.grown(0.15) : box);
@@ -220,7 +221,7 @@ class CellPainter {
   Surface& surface_;
   double shorter_;
   double roomy_;
-  /// Whether each cell is a rounded shape of its own.
+  /// Whether each cell is a rounded shape of its own. Such cells are never slanted.
   bool apart_;
   std::map<std::pair<Layer, std::uint32_t>, Outlines> batches_;
 };
