@@ -253,10 +253,20 @@ bool stacks(const Launch& launch, double width) { return width < roomy_width || 
 
 double block_height(const Launch& launch) { return heading_height + std::min(real(block_rows(launch)) * 26, 230.0); }
 
+/// What the grid and the block need, above the chosen warp.
+double top_height(const Picture& picture, double width) {
+  const Launch& launch = picture.launch();
+  const double grid =
+      is_linear(launch) ? std::min(real(picture.planes->threads.tiling.height()) * 34 + 40, 200.0) : 300;
+  const bool has_block = stacks(launch, width) && launch.warps_per_block() > 1;
+  return gap + (has_block ? std::max(grid + block_height(launch) + gap, least_stacked_height) : grid);
+}
+
 /// What a few lines of threads leave over goes to more tests, in higher rows.
 double room_for_warp(const Picture& picture, Count splits, const Box& box) {
   const Launch& launch = picture.launch();
-  const double usual = std::min(warp_height(splits, box.width()), box.height() * 0.42);
+  const double usual = std::min(warp_height(splits, box.width()),
+                                std::max(box.height() * 0.42, box.height() - top_height(picture, box.width())));
   if (!is_linear(launch) || box.width() < roomy_width) return usual;
   double above = heading_height + 58 * real(picture.planes->threads.tiling.height()) + 44;
   if (launch.warps_per_block() > 1) above = std::max(above + block_height(launch), least_stacked_height) + gap;
@@ -290,7 +300,8 @@ void draw(Sheet& sheet, Box box) {
   sheet.layout.wanted_blocks.push_back(warp / launch.warps_per_block());
   const std::vector<Split> splits = splits_of(sheet.picture.trace, warp);
   if (has_rows(launch, box)) return draw_as_rows(sheet, warp, splits, box);
-  if (box.height() >= 340) {
+  const double wanted = top_height(sheet.picture, box.width()) + warp_height(std::ssize(splits), box.width());
+  if (box.height() + 0.01 >= std::min(wanted, 340.0)) {
     draw_warp(sheet, warp, splits, box.cut_bottom(room_for_warp(sheet.picture, std::ssize(splits), box)));
     box.bottom -= gap;
   }
@@ -310,11 +321,7 @@ double height(const Picture& picture, const View& view, double width) {
   constexpr Count most_rows = 12;
   if (is_linear(launch) && width >= roomy_width && launch.warps() <= most_rows)
     return warp_rows_height(launch, usual_warp_pitch) + gap + warp_height(splits, width);
-  const double grid =
-      is_linear(launch) ? std::min(real(picture.planes->threads.tiling.height()) * 34 + 40, 200.0) : 300;
-  const bool has_block = stacks(launch, width) && launch.warps_per_block() > 1;
-  const double top = has_block ? std::max(grid + block_height(launch) + gap, least_stacked_height) : grid;
-  return std::max({top + gap + warp_height(splits, width), warp_height(splits, width) / 0.42, 340.0});
+  return top_height(picture, width) + warp_height(splits, width);
 }
 
 /// "Each warp is 2 rows of 16."
