@@ -17,6 +17,9 @@ class Pen {
   /// Text is never written smaller than this: a label that would be is left out.
   double smallest_text = 0;
 
+  /// A pen with the same fonts and theme, for another figure.
+  Pen on(Figure& figure) const { return {figure, fonts_, theme}; }
+
   void add(Element element);
   void text(Span span, Point anchor, double size, Align align = Align::left) {
     add(Text{{std::move(span)}, anchor, size, align});

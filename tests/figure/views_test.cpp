@@ -167,6 +167,22 @@ TEST(StepsView, SaysWhatTheStepDoesAndThatItIsOneOrder) {
     EXPECT_THAT(words_of(scene, {.kind = ViewKind::steps, .step = step}),
                 ::testing::AllOf(StartsWith(title), HasSubstr("only one of the possible orders")));
   }
+  EXPECT_THAT(words_of(scene_of({"--n", "2", "--block", "2"}), {.kind = ViewKind::steps}),
+              StartsWith("Both threads write C"));
+}
+
+TEST(StepsView, DrawsATinyBlockLargeAndItsThreadsCanStillBePointedAt) {
+  const View view{.kind = ViewKind::steps};
+  const Layout layout = layout_of(studied_picture(scene_of({"--n", "10", "--block", "4"}), view), view);
+  ASSERT_EQ(layout.panels.size(), 1U);
+  const Panel& row = *layout.panels.front();
+  EXPECT_GT(row.box.width(), wide_canvas.width() * 2 / 3);
+  for (int thread = 0; thread < 4; ++thread) {
+    const Item item{Item::Kind::thread, thread};
+    const Point middle{row.box.left + row.box.width() * (thread + 0.5) / 4, row.box.centre().y};
+    EXPECT_EQ(row.pick(middle), item);
+    EXPECT_NEAR((bounds_of(row.outline(item)).centre() - middle).length(), 0, 1e-6);
+  }
 }
 
 TEST(ShapesView, HasARunForEachRowAndAppliesOneOnAClick) {
@@ -214,6 +230,7 @@ TEST_P(EveryView, KeepsItsTextInsideAndApart) {
   for (const Lesson& lesson : built_in_lessons()) launches.push_back({lesson.name});
   launches.push_back({"transpose", "--kernel", "tiled"});
   launches.push_back({"--n", "60", "--block", "4"});
+  launches.push_back({"--n", "4,3", "--block", "2,2"});
   launches.push_back({"--n", "300", "--block", "128"});
   launches.push_back({"--n", "3,3,3", "--block", "2,2,2"});
   launches.push_back({"average", "--n", "3000", "--block", "1024"});

@@ -5,6 +5,7 @@
 #include "app/analysis/names.hpp"
 #include "app/base/words.hpp"
 #include "app/figure/listing.hpp"
+#include "app/figure/magnify.hpp"
 #include "app/figure/views.hpp"
 #include "app/figure/views/walked_memory.hpp"
 
@@ -18,6 +19,7 @@ constexpr double threads_height = 30;
 constexpr double overview_height = 22;
 constexpr double variable_height = 21;
 constexpr double widest_column = 130;
+constexpr double names_width = 96;
 constexpr Count most_variables = 8;
 
 /// The variables of one name.
@@ -141,7 +143,12 @@ Count variable_rows(const Picture& picture) {
                   most_variables);
 }
 
-void draw(Sheet& sheet, Box box) {
+double height(const Picture& picture, const View& /*view*/, double /*width*/) {
+  return statement_height + overview_height + threads_height + 16 + variable_height * real(variable_rows(picture)) +
+         walked_memory_height(picture.launch(), *picture.studies.replay);
+}
+
+void draw_step(Sheet& sheet, Box box) {
   Pen& pen = sheet.pen;
   const Launch& launch = sheet.picture.launch();
   const Program& program = *sheet.picture.trace.program;
@@ -149,7 +156,7 @@ void draw(Sheet& sheet, Box box) {
   const std::size_t position = replay.position_of(sheet.view.step);
   const WalkStep& step = replay.walk.steps[position];
   const Count start = replay.walk.request.block * launch.block_size();
-  const Box names = box.cut_left(box.width() >= roomy_width ? 96 : 62);
+  const Box names = box.cut_left(box.width() >= roomy_width ? names_width : 62);
   const auto name = [&](const Box& row, const std::string& text) {
     name_row(pen, {names.left, row.top, names.right, row.bottom}, pen.label(text));
   };
@@ -191,6 +198,23 @@ void draw(Sheet& sheet, Box box) {
   draw_walked_memory(sheet, replay, position, names, box, std::max(all.pitch, 30.0));
 }
 
+/// Few threads with little memory are drawn larger, as long as all keep a wide column.
+void draw(Sheet& sheet, Box box) {
+  constexpr double wide_column = 56;
+  constexpr double most_magnified = 1.5;
+  const Replay& replay = *sheet.picture.studies.replay;
+  const Bin followed = followed_threads(sheet.picture.launch(), replay.walk);
+  Count columns = followed.end - followed.begin;
+  for (const WalkedArray& array : replay.arrays) columns = std::max(columns, std::ssize(array.elements));
+  const double factor = std::min(box.width() / std::max(roomy_width + 1, names_width + wide_column * real(columns)),
+                                 box.height() / height(sheet.picture, sheet.view, box.width()));
+  draw_magnified(sheet, box, std::clamp(factor, 1.0, most_magnified), draw_step);
+}
+
+std::string all_threads(Count count) {
+  return count == 1 ? "the one thread" : count == 2 ? "both threads" : fmt::format("all {} threads", grouped(count));
+}
+
 /// "4 of 8 threads write", "thread 0 writes"
 Sentence doers(const Launch& launch, const Walk& walk, const std::vector<int>& threads, std::string_view one,
                std::string_view many) {
@@ -199,7 +223,7 @@ Sentence doers(const Launch& launch, const Walk& walk, const std::vector<int>& t
   const Count count = std::ssize(distinct);
   const Count all = followed.end - followed.begin;
   return {{count == 1     ? "Thread " + position_text(launch.thread_idx(threads.front()), launch.block.rank)
-           : count == all ? fmt::format("All {} threads", grouped(all))
+           : count == all ? capitalised(all_threads(all))
                           : fmt::format("{} of {} threads", grouped(count), grouped(all)),
            Tone::thread},
           {fmt::format(" {}", agreeing(count, one, many))}};
@@ -241,10 +265,10 @@ Sentence title_of(const Picture& picture, const Walk& walk, std::size_t position
       tested += choice.condition == condition ? 1 : 0;
       trues += choice.condition == condition && choice.result ? 1 : 0;
     }
-    return {{fmt::format("{} is {} for ", condition_name(program.conditions[condition]), trues > 0 ? "true" : "false")},
-            {trues % tested == 0 ? tested == 1 ? "the one thread" : fmt::format("all {} threads", grouped(tested))
-                                 : fmt::format("{} of {} threads", grouped(trues), grouped(tested)),
-             Tone::thread}};
+    return {
+        {fmt::format("{} is {} for ", condition_name(program.conditions[condition]), trues > 0 ? "true" : "false")},
+        {trues % tested == 0 ? all_threads(tested) : fmt::format("{} of {} threads", grouped(trues), grouped(tested)),
+         Tone::thread}};
   }
   for (int thread = 0; thread < launch.block_size(); ++thread) {
     if (step.has(thread)) threads.push_back(thread);
@@ -329,10 +353,7 @@ constexpr ViewType steps_view = {
                     {{resting}, "sits out; is unchanged"},
                     {{cell::unwritten}, "not yet written"}};
     },
-    [](const Picture& picture, const View&, double) {
-      return statement_height + overview_height + threads_height + 16 + variable_height * real(variable_rows(picture)) +
-             walked_memory_height(picture.launch(), *picture.studies.replay);
-    },
+    height,
     [](const Picture& picture, View& view, int direction) {
       const Count steps = std::ssize(picture.studies.replay->walk.steps);
       // From the whole picture, the way forward starts at the beginning.

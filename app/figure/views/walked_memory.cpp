@@ -210,7 +210,7 @@ void draw_tile(Sheet& sheet, const Replay& replay, std::size_t array, std::size_
     tile.bits[place] = now.bits[i];
     tile.codes[place] = before_reads[i] == written ? written : now.codes[i];
   }
-  const double height = std::min(box.height() / real(down), 34.0);
+  const double height = std::min(box.height() / real(down), std::clamp(box.width() / real(across), 34.0, 64.0));
   const Columns cells = Columns::in(
       box, across,
       std::clamp(height * 2.5, box.width() / real(across) / 2, std::max(56.0, box.width() / real(across) / 2)));
@@ -221,9 +221,10 @@ void draw_tile(Sheet& sheet, const Replay& replay, std::size_t array, std::size_
       pen.line({cells.left, y}, {cells.right(), y}, {pen.theme.ink, 1.5});
   }
   const bool has_values = height >= 14 && cells.pitch >= pen.mono_width(4, std::max(9.0, pen.smallest_text)) + 4;
+  const double size = std::clamp(std::min(height / 3, (cells.pitch - 4) / pen.mono_width(5, 1)), 12.0, 15.0);
   for (Count row = 0; has_values && row < down; ++row) {
     write_in_cells(pen, cells, {box.top + real(row) * height, box.top + real(row + 1) * height},
-                   values_of(pen, described, tile, {row * across, (row + 1) * across}), 12);
+                   values_of(pen, described, tile, {row * across, (row + 1) * across}), size);
   }
 }
 
