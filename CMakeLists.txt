@@ -11,6 +11,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
+set(GRIDSCOPE_HOST_COMPILER "${CMAKE_CXX_COMPILER}" CACHE FILEPATH "The compiler that nvcc builds host code with")
+
 include(third_party/dependencies.cmake)
 
 # Without contraction the CPU engine rounds each operation as the PTX says, whatever processor it is built for.
@@ -25,6 +27,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(GRIDSCOPE_HELPERS libexec/gridscope)
 set(GRIDSCOPE_RESOURCES share/gridscope)
 
+include(cmake/targets.cmake)
 include(assets/resources.cmake)
 add_subdirectory(app)
 include(packaging/install.cmake)
@@ -32,5 +35,5 @@ include(packaging/install.cmake)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
-  add_subdirectory(bench)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
 endif()

@@ -17,20 +17,22 @@ endfunction()
 gather(fonts ${GRIDSCOPE_FONTS})
 gather(shaders shaders/cells.vert shaders/cells.frag)
 file(GLOB lessons CONFIGURE_DEPENDS assets/lessons/*.toml)
-file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cu)
-list(FILTER kernels EXCLUDE REGEX "/(recorder|packer)\\.cu$")
+file(GLOB kernels CONFIGURE_DEPENDS kernels/lessons/*.cu)
 gather(lessons ${lessons})
 gather(kernels ${kernels})
-include(assets/stand_ins.cmake)
+# What stands in for the standard headers, which NVRTC does not have.
+gather(include assets/include/c_library.cuh assets/include/std.cuh assets/include/cooperative_groups.cuh)
+# What whole programs are compiled with, beside the toolkit's headers.
+gather(program_include assets/program_include/cuda_profiler_api.h assets/program_include/gridscope_older_cuda.h)
 
 # The GPU engine joins the recorder's PTX to each rewritten kernel. Turing is the oldest GPU that CUDA 13 supports.
-file(GLOB recorder_headers CONFIGURE_DEPENDS kernels/*.hpp)
+file(GLOB recorder_headers CONFIGURE_DEPENDS kernels/record/*.hpp kernels/device/*.hpp)
 foreach(module recorder packer)
   add_custom_command(OUTPUT "${resources}/${module}.ptx" VERBATIM
-    DEPENDS kernels/${module}.cu ${recorder_headers}
-    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -ptx -arch=compute_75
+    DEPENDS kernels/device/${module}.cu ${recorder_headers}
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${GRIDSCOPE_HOST_COMPILER}" -std=c++20 -ptx -arch=compute_75
             --keep-device-functions --expt-relaxed-constexpr --fmad=false --Werror all-warnings
-            -I. kernels/${module}.cu -o "${resources}/${module}.ptx"
+            -I. kernels/device/${module}.cu -o "${resources}/${module}.ptx"
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   list(APPEND gathered "${resources}/${module}.ptx")
 endforeach()

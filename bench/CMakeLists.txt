@@ -1,20 +1,21 @@
+set(headers figure_headers)
+
 add_library(gridscope_measure STATIC measure.cpp)
 target_link_libraries(gridscope_measure PUBLIC gridscope_cli)
 
-add_executable(gridscope-bench main.cpp counters.cpp cpu_engine.cpp gpu_engine.cpp pipeline.cpp programs.cpp viewer.cpp)
-target_link_libraries(gridscope-bench PRIVATE gridscope_measure)
+gridscope_program(gridscope-bench main.cpp counters.cpp cpu_engine.cpp gpu_engine.cpp pipeline.cpp programs.cpp viewer.cpp
+  LINK gridscope_measure)
 
 # A program of its own, so that the other runs on a machine with no OpenGL.
-add_executable(gridscope-bench-window window.cpp)
-target_link_libraries(gridscope-bench-window PRIVATE gridscope_measure gridscope_ui SDL3::SDL3 imgui::imgui glfw glad::glad)
+gridscope_program(gridscope-bench-window window.cpp LINK gridscope_measure gridscope_ui SDL3::SDL3 imgui::imgui glfw glad::glad)
 
 foreach(file blur.cu patterns.cu tiled.cu rivals.cl)
   configure_file(kernels/${file} kernels/${file} COPYONLY)
 endforeach()
 configure_file("${PROJECT_SOURCE_DIR}/tests/host/programs/steps.cu" kernels/steps.cu COPYONLY)
-add_custom_command(OUTPUT kernels/vector.ptx DEPENDS "${PROJECT_SOURCE_DIR}/kernels/vector.cu" VERBATIM
-  COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -ptx -arch=compute_75
-          "${PROJECT_SOURCE_DIR}/kernels/vector.cu" -o kernels/vector.ptx)
+add_custom_command(OUTPUT kernels/vector.ptx DEPENDS "${PROJECT_SOURCE_DIR}/kernels/lessons/vector.cu" VERBATIM
+  COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${GRIDSCOPE_HOST_COMPILER}" -ptx -arch=compute_75
+          "${PROJECT_SOURCE_DIR}/kernels/lessons/vector.cu" -o kernels/vector.ptx)
 add_custom_target(gridscope-bench-kernels DEPENDS kernels/vector.ptx)
 add_dependencies(gridscope-bench gridscope gridscope-bench-kernels)
 add_dependencies(gridscope-bench-window gridscope)

@@ -6,8 +6,10 @@
 
 #include "app/base/words.hpp"
 #include "app/cli/options.hpp"
-#include "app/pipeline/examiner.hpp"
-#include "app/scene/source_edits.hpp"
+#include "app/compile/nvrtc/nvrtc.hpp"
+#include "app/compile/program_cache.hpp"
+#include "app/pipeline/view_analyser.hpp"
+#include "app/scene/edit/source_edits.hpp"
 #include "bench/groups.hpp"
 
 namespace gridscope::bench {
@@ -62,7 +64,7 @@ Plan plan_of(const Case& which, ProgramCache& programs) {
 /// Global requests, sectors, shared requests, bank conflicts.
 using Counters = std::array<Count, 4>;
 
-Counters counted_by_gridscope(const Outcome& run) {
+Counters counted_by_gridscope(const LaunchRun& run) {
   Counters counters{};
   for (const AccessRow& row : run.report.accesses.value_or(AccessRows())) {
     counters[row.shared ? 2 : 0] += row.requests();
@@ -117,7 +119,7 @@ void compare_counters() {
   ProgramCache programs;
   const std::vector<Case> all = cases();
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const Outcome run = runner.run(plan_of(all[i], programs), {}, true);
+    const LaunchRun run = runner.run(plan_of(all[i], programs), {}, true);
     if (const std::string hazard = hazard_of(run); !hazard.empty()) throw Error("{}: {}.", all[i].name, hazard);
     const Counters own = counted_by_gridscope(run);
     const Counters theirs = counted_by_profiler(i);

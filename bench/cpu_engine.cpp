@@ -3,9 +3,10 @@
 #include <sstream>
 
 #include "app/base/geometry.hpp"
+#include "app/compile/program_cache.hpp"
 #include "app/pipeline/runner.hpp"
 #include "app/platform/files.hpp"
-#include "app/platform/process.hpp"
+#include "app/platform/system.hpp"
 #include "bench/groups.hpp"
 
 namespace gridscope::bench {
@@ -91,7 +92,7 @@ void time_on_cpu(const std::string& kernel, Count size) {
   ProgramCache programs;
   const Plan plan = plan_launch(scene, programs);
   const double time = median_milliseconds(rounds, [&](int) {
-    const Outcome outcome = Runner(EngineChoice::cpu).run_unordered(plan);
+    const LaunchRun outcome = Runner(EngineChoice::cpu).run_without_race_check(plan);
     if (outcome.report.counts.threads(is_active).count != scene.data.size.volume()) throw Error("The count is wrong.");
   });
   fmt::print("{} {}\n", time, peak_memory());

@@ -1,5 +1,6 @@
 // The GPU engine beside the plain optimised kernel, and beside that kernel under compute-sanitizer.
 
+#include "app/compile/program_cache.hpp"
 #include "app/platform/files.hpp"
 #include "bench/groups.hpp"
 #include "bench/viewer.hpp"

@@ -4,8 +4,8 @@
 
 #include "app/base/error.hpp"
 #include "app/platform/files.hpp"
-#include "app/platform/process.hpp"
-#include "app/scene/lessons.hpp"
+#include "app/platform/process/process.hpp"
+#include "app/scene/files/lessons.hpp"
 
 namespace gridscope::bench {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "app/pipeline/exporter.hpp"
 #include "app/platform/files.hpp"
-#include "app/platform/process.hpp"
-#include "app/scene/lessons.hpp"
+#include "app/platform/system.hpp"
+#include "app/scene/files/lessons.hpp"
 #include "bench/groups.hpp"
 #include "bench/viewer.hpp"
 

@@ -1,5 +1,5 @@
 #include "app/host/run_program.hpp"
-#include "app/platform/process.hpp"
+#include "app/platform/system.hpp"
 #include "app/platform/text_file.hpp"
 #include "bench/groups.hpp"
 

@@ -6,8 +6,8 @@
 
 namespace gridscope::bench {
 
-Results Viewer::wait_for(const Scene& scene) {
-  Results results = pipeline_.poll();
+PipelineState Viewer::wait_for(const Scene& scene) {
+  PipelineState results = pipeline_.poll();
   for (; results.scene != scene; results = pipeline_.poll()) news_.acquire();
   return results;
 }
@@ -15,9 +15,9 @@ Results Viewer::wait_for(const Scene& scene) {
 void Viewer::show(const Scene& scene) {
   constexpr Box canvas{0, 0, 1114, 658};
   pipeline_.show(scene);
-  const Results results = wait_for(scene);
+  const PipelineState results = wait_for(scene);
   if (results.problem) throw Error("{}", results.problem->sentence);
-  lay_out_view(*results.picture, {}, canvas, fonts_, light_theme);
+  lay_out_view(*results.figure_data, {}, canvas, fonts_, light_theme);
 }
 
 double Viewer::time_slider(Scene scene, int rounds) {
@@ -33,7 +33,7 @@ double Viewer::time_stop(const Scene& scene) {
   for (const int delay : {0, 300, 900}) {
     ++changed.max_steps;
     pipeline_.show(changed);
-    for (Results results; !results.advance; results = pipeline_.poll()) {
+    for (PipelineState results; !results.advance; results = pipeline_.poll()) {
       if (results.scene == changed) throw Error("The launch that was to be stopped ended by itself.");
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
     }

@@ -19,7 +19,7 @@ class Viewer {
   double time_stop(const Scene& scene);
 
  private:
-  Results wait_for(const Scene& scene);
+  PipelineState wait_for(const Scene& scene);
 
   Fonts fonts_;
   std::counting_semaphore<> news_{0};

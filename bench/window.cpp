@@ -10,8 +10,8 @@
 
 #include "app/cli/options.hpp"
 #include "app/platform/files.hpp"
-#include "app/platform/process.hpp"
-#include "app/ui/gl_window.hpp"
+#include "app/platform/process/process.hpp"
+#include "app/ui/gl/gl_window.hpp"
 #include "app/ui/screen.hpp"
 #include "bench/measure.hpp"
 

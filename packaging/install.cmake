@@ -2,7 +2,7 @@
 set(GRIDSCOPE_LIBRARIES lib/gridscope)
 
 install(TARGETS gridscope DESTINATION bin)
-install(TARGETS gridscope-window gridscope-compile gridscope_runtime DESTINATION "${GRIDSCOPE_HELPERS}")
+install(TARGETS gridscope-window gridscope-compile gridscope_platform_runtime DESTINATION "${GRIDSCOPE_HELPERS}")
 install(FILES packaging/gridscope.desktop DESTINATION share/applications)
 install(FILES packaging/gridscope.svg DESTINATION share/icons/hicolor/scalable/apps)
 install(FILES README.md DESTINATION share/doc/gridscope)

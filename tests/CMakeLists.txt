@@ -4,6 +4,7 @@ find_program(PTXAS ptxas HINTS "${CUDAToolkit_BIN_DIR}" REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(stress/[^/]*|old_driver.cpp)$")
+set(headers figure_headers)
 add_subdirectory(stress)
 add_library(old_driver MODULE faults/old_driver.cpp)
 target_link_libraries(old_driver PRIVATE CUDA::toolkit)
@@ -15,6 +16,8 @@ target_link_libraries(gridscope-tests PRIVATE
 target_compile_definitions(gridscope-tests PRIVATE
   GRIDSCOPE_PTXAS="${PTXAS}" GRIDSCOPE_CMAKE="${CMAKE_COMMAND}" GRIDSCOPE_CPACK="${CMAKE_CPACK_COMMAND}"
   GRIDSCOPE_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
+gridscope_join_by_folder(gridscope-tests)
+target_precompile_headers(gridscope-tests PRIVATE support/test_headers.hpp)
 # The tests' own code is not where their time goes, and it compiles twice as fast this way.
 target_compile_options(gridscope-tests PRIVATE -O0)
 add_dependencies(gridscope-tests gridscope gridscope-fuzz gridscope-monkey old_driver)

@@ -7,25 +7,25 @@
 namespace gridscope {
 namespace {
 
-Group group_of(const Bin& numbers) { return {numbers.end - numbers.begin, numbers.begin, numbers.end - 1}; }
+Group group_of(const Range& numbers) { return {numbers.end - numbers.begin, numbers.begin, numbers.end - 1}; }
 
 /// Counts the warps and blocks that lie wholly within a stretch of filtered threads.
-void count_idle(const Launch& launch, const Bin& threads, Counts& counts) {
+void count_idle(const Launch& launch, const Range& threads, Counts& counts) {
   const Count size = launch.block_size();
   if (threads.end - threads.begin < (size - 1) % record::warp_size + 1) return;
   const Count warps = launch.warps_per_block();
   const Count first_warp = threads.begin / size * warps + ceil_div(threads.begin % size, record::warp_size);
   const Count end_warp = threads.end / size * warps + threads.end % size / record::warp_size;
   counts.idle_warps += std::max<Count>(end_warp - first_warp, 0);
-  const Bin blocks{ceil_div(threads.begin, size), threads.end / size};
+  const Range blocks{ceil_div(threads.begin, size), threads.end / size};
   if (blocks.begin < blocks.end) counts.idle_blocks.add(group_of(blocks));
 }
 
 void count_threads(const Trace& trace, Counts& counts) {
   const Launch& launch = *trace.launch;
   const Summary& summary = *trace.summary;
-  Bin filtered{0, 0};
-  summary.threads.for_each_kind({0, launch.threads()}, [&](record::Mark flags, const Bin& threads) {
+  Range filtered{0, 0};
+  summary.threads.for_each_kind({0, launch.threads()}, [&](record::Mark flags, const Range& threads) {
     counts.threads_by_flags[flags].add(group_of(threads));
     if (!is_filtered(static_cast<record::ThreadFlags>(flags))) return;
     if (threads.begin != filtered.end) count_idle(launch, std::exchange(filtered, threads), counts);
@@ -34,7 +34,7 @@ void count_threads(const Trace& trace, Counts& counts) {
   count_idle(launch, filtered, counts);
   for (const record::ConditionTally& tally : summary.tallies)
     counts.evaluations += static_cast<Count>(tally.evaluations[0] + tally.evaluations[1]);
-  summary.divergent.for_each_kind({0, launch.warps()}, [&](record::Mark diverges, const Bin& warps) {
+  summary.divergent.for_each_kind({0, launch.warps()}, [&](record::Mark diverges, const Range& warps) {
     counts.divergent_warps += diverges != 0 ? warps.end - warps.begin : 0;
   });
 }
@@ -42,7 +42,7 @@ void count_threads(const Trace& trace, Counts& counts) {
 ArrayCounts count_array(const Array& array, const PackedMarks& marks) {
   using record::Mark;
   ArrayCounts counts;
-  const auto add = [&](Mark mark, const Bin& elements) {
+  const auto add = [&](Mark mark, const Range& elements) {
     const Group run = group_of(elements);
     if (mark == 0) counts.untouched.add(run);
     if (record::is_written_across_blocks(mark)) counts.written_across_blocks.add(run);
@@ -58,11 +58,11 @@ ArrayCounts count_array(const Array& array, const PackedMarks& marks) {
   const Count row = array.padding > 0 ? array.shape.size.x : array.elements();
   for (Count start = 0; start < array.elements(); start += row) {
     marks.for_each_kind({start, start + row - array.padding}, add);
-    marks.for_each_kind({start + row - array.padding, start + row}, [&](Mark mark, const Bin& elements) {
+    marks.for_each_kind({start + row - array.padding, start + row}, [&](Mark mark, const Range& elements) {
       if (mark != 0) add(mark, elements);
     });
   }
-  marks.for_each_kind({array.elements(), marks.size()}, [&](Mark mark, const Bin& places) {
+  marks.for_each_kind({array.elements(), marks.size()}, [&](Mark mark, const Range& places) {
     const Group run = group_of(places);
     if (mark != 0) counts.overrun.add(run);
     if ((mark & record::several_writers) != 0) counts.overrun_by_several += run.count;

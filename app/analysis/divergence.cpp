@@ -7,7 +7,7 @@ namespace gridscope {
 
 std::vector<Split> splits_of(const Trace& trace, Count warp) {
   std::vector<std::vector<Split>> by_condition(trace.program->conditions.size());
-  const Bin threads = trace.launch->threads_of_warp(warp);
+  const Range threads = trace.launch->threads_of_warp(warp);
   for (Count thread = threads.begin; thread < threads.end; ++thread) {
     const std::optional<ThreadDetail> detail = trace.detail_of(thread);
     if (!detail) return {};
@@ -37,9 +37,9 @@ std::optional<Count> next_divergent_warp(const Trace& trace, Count warp) {
 
 std::optional<Count> previous_divergent_warp(const Trace& trace, Count warp) {
   std::optional<Count> last;
-  for (const Bin& warps : {Bin{0, warp}, Bin{warp, trace.launch->warps()}}) {
+  for (const Range& warps : {Range{0, warp}, Range{warp, trace.launch->warps()}}) {
     if (last) break;
-    trace.summary->divergent.for_each_kind(warps, [&](record::Mark flag, const Bin& run) {
+    trace.summary->divergent.for_each_kind(warps, [&](record::Mark flag, const Range& run) {
       if (flag != 0) last = run.end - 1;
     });
   }
@@ -49,7 +49,7 @@ std::optional<Count> previous_divergent_warp(const Trace& trace, Count warp) {
 Count count_idle_divergent(const Trace& trace, const std::stop_token& stop) {
   const auto is_busy = [](record::Mark flags) { return !is_filtered(static_cast<record::ThreadFlags>(flags)); };
   Count count = 0;
-  trace.summary->divergent.for_each_kind({0, trace.launch->warps()}, [&](record::Mark flag, const Bin& warps) {
+  trace.summary->divergent.for_each_kind({0, trace.launch->warps()}, [&](record::Mark flag, const Range& warps) {
     if (stop.stop_requested()) throw Cancelled();
     for (Count warp = warps.begin; flag != 0 && warp < warps.end; ++warp)
       count += trace.summary->threads.find(trace.launch->threads_of_warp(warp), is_busy) ? 0 : 1;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/analysis/causes/causes.hpp"
-#include "app/analysis/names.hpp"
+#include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
 
 namespace gridscope {
@@ -38,7 +38,7 @@ std::string Finding::first_sentence() const {
   return sentence;
 }
 
-Findings find_all(const Evidence& evidence) {
+Findings find_all(const CheckInput& input) {
   // Among findings of one severity, those ahead are the likelier to explain the rest.
   constexpr std::array checks = {check_illegal_access,
                                  check_faults,
@@ -50,12 +50,12 @@ Findings find_all(const Evidence& evidence) {
                                  check_idle_blocks,
                                  check_unread};
   Findings findings;
-  for (const auto check : checks) check(evidence, findings);
+  for (const auto check : checks) check(input, findings);
   std::ranges::stable_sort(findings, {}, &Finding::severity);
   for (Finding& finding : findings) {
-    if (finding.thread) finding.example = numbers_of(evidence.trace, *finding.thread);
+    if (finding.thread) finding.example = numbers_of(input.trace, *finding.thread);
     // A whole program's header may not have been readable.
-    if (finding.line <= std::ssize(lines_of(evidence.program().source))) find_cause(evidence, finding);
+    if (finding.line <= std::ssize(lines_of(input.program().source))) find_cause(input, finding);
   }
   return findings;
 }

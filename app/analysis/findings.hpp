@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/analysis/counts.hpp"
-#include "app/analysis/order/ordering.hpp"
+#include "app/analysis/order/race_check.hpp"
 #include "app/scene/scene.hpp"
 #include "app/trace/limits.hpp"
 #include "app/trace/trace.hpp"
@@ -54,37 +54,38 @@ using Findings = std::vector<Finding>;
 
 inline constexpr std::string_view blocked_access_warning = "a real GPU may corrupt other data, crash, or seem to work.";
 
-/// The kinds of finding that need an `Ordering`.
-inline constexpr std::array<std::string_view, 3> ordered_kinds = {"race", "uninitialized-read", "barrier-divergence"};
+/// The kinds of finding that need an `RaceCheck`.
+inline constexpr std::array<std::string_view, 3> race_check_kinds = {"race", "uninitialized-read",
+                                                                     "barrier-divergence"};
 
 /// What the checks read.
-struct Evidence {
+struct CheckInput {
   const Trace& trace;
   const Counts& counts;
   /// Empty until it has been looked for.
-  const std::optional<Ordering>& ordering;
+  const std::optional<RaceCheck>& race_check;
 
   const Launch& launch() const { return *trace.launch; }
   const Program& program() const { return *trace.program; }
 };
 
 /// From all checks, the most severe first, each with its cause.
-Findings find_all(const Evidence& evidence);
+Findings find_all(const CheckInput& input);
 
 Finding invalid_launch(const Refusal& refusal);
 
 /// How many of the threads that leave an array would be right if it were longer than gridscope guessed.
-Count excused_by_guess(const Evidence& evidence, const Array& array);
+Count excused_by_guess(const CheckInput& input, const Array& array);
 
 // The checks, one in each file of checks/.
-void check_illegal_access(const Evidence& evidence, Findings& findings);
-void check_faults(const Evidence& evidence, Findings& findings);
-void check_uncovered(const Evidence& evidence, Findings& findings);
-void check_races(const Evidence& evidence, Findings& findings);
-void check_uninitialized_reads(const Evidence& evidence, Findings& findings);
-void check_barrier_divergence(const Evidence& evidence, Findings& findings);
-void check_assumed_sizes(const Evidence& evidence, Findings& findings);
-void check_idle_blocks(const Evidence& evidence, Findings& findings);
-void check_unread(const Evidence& evidence, Findings& findings);
+void check_illegal_access(const CheckInput& input, Findings& findings);
+void check_faults(const CheckInput& input, Findings& findings);
+void check_uncovered(const CheckInput& input, Findings& findings);
+void check_races(const CheckInput& input, Findings& findings);
+void check_uninitialized_reads(const CheckInput& input, Findings& findings);
+void check_barrier_divergence(const CheckInput& input, Findings& findings);
+void check_assumed_sizes(const CheckInput& input, Findings& findings);
+void check_idle_blocks(const CheckInput& input, Findings& findings);
+void check_unread(const CheckInput& input, Findings& findings);
 
 }  // namespace gridscope

@@ -20,7 +20,7 @@ Count example_thread(const Trace& trace, const Report& report) {
 }  // namespace
 
 void conclude(const Trace& trace, Report& report) {
-  report.findings = find_all({trace, report.counts, report.ordering});
+  report.findings = find_all({trace, report.counts, report.race_check});
   report.one_to_one = is_one_to_one(trace);
   report.example = example_thread(trace, report);
   report.headline = headline_of(trace, report);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/analysis/accesses.hpp"
 #include "app/analysis/counts.hpp"
 #include "app/analysis/findings.hpp"
-#include "app/analysis/headline.hpp"
+#include "app/analysis/hardware/accesses.hpp"
+#include "app/analysis/text/headline.hpp"
 
 namespace gridscope {
 
@@ -11,7 +11,7 @@ namespace gridscope {
 struct Report {
   Counts counts;
   /// Empty until it has been looked for.
-  std::optional<Ordering> ordering;
+  std::optional<RaceCheck> race_check;
   /// Empty until a run has counted them.
   std::optional<AccessRows> accesses;
   Findings findings;
@@ -23,7 +23,7 @@ struct Report {
 
   /// The kinds of finding that may have been missed.
   std::span<const std::string_view> not_checked() const {
-    return std::span(ordered_kinds).first(ordering && ordering->complete ? 0 : ordered_kinds.size());
+    return std::span(race_check_kinds).first(race_check && race_check->complete ? 0 : race_check_kinds.size());
   }
 };
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "app/analysis/names.hpp"
+#include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
 
 namespace gridscope {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "app/analysis/counts.hpp"
-#include "app/analysis/sentence.hpp"
+#include "app/analysis/text/sentence.hpp"
 
 namespace gridscope {
 

@@ -54,7 +54,7 @@ void Bytes::write(Count offset, std::span<const std::byte> from) {
   }
 }
 
-void Bytes::fill(const Bin& places, std::byte value) {
+void Bytes::fill(const Range& places, std::byte value) {
   const auto filled = std::make_shared<std::vector<std::byte>>(std::min(piece_bytes, places.end - places.begin), value);
   for (Count offset = places.begin, count = 0; offset < places.end; offset += count) {
     count = std::min(places.end - offset, piece_bytes - offset % piece_bytes);

@@ -26,7 +26,7 @@ class Bytes {
   void read(Count offset, std::span<std::byte> into) const;
   /// These two must stay inside the row.
   void write(Count offset, std::span<const std::byte> from);
-  void fill(const Bin& places, std::byte value);
+  void fill(const Range& places, std::byte value);
 
   template <class T>
   T get(Count offset) const {
@@ -51,7 +51,7 @@ class Bytes {
 };
 
 /// Calls `visit(offset, buffer)` for consecutive parts of `places`, with a buffer as long as each.
-void in_parts(const Bin& places, const auto& visit) {
+void in_parts(const Range& places, const auto& visit) {
   constexpr Count part_bytes = Count{1} << 20;
   std::vector<std::byte> buffer(std::min(places.end - places.begin, part_bytes));
   for (Count offset = places.begin; offset < places.end; offset += part_bytes)

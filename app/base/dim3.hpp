@@ -21,7 +21,7 @@ constexpr Count saturating_product(Count a, Count b) {
 }
 
 /// The numbers [begin, end).
-struct Bin {
+struct Range {
   Count begin;
   Count end;
 };

@@ -49,6 +49,10 @@ std::string listed(const std::vector<std::string>& items, std::string_view last_
   return text;
 }
 
+bool is_any_of(std::string_view text, std::initializer_list<std::string_view> choices) {
+  return std::ranges::find(choices, text) != choices.end();
+}
+
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n";
   const std::size_t first = text.find_first_not_of(blanks);

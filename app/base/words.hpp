@@ -27,6 +27,7 @@ std::string compact(const Dim3& position, int rank);
 /// "A", "A and B", "A, B and C"
 std::string listed(const std::vector<std::string>& items, std::string_view last_word = "and");
 
+bool is_any_of(std::string_view text, std::initializer_list<std::string_view> choices);
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> lines_of(std::string_view text);
 /// These two change ASCII alone. Opening a window sets the C locale, and in a Turkish one `I` and `i` are no pair.

@@ -1,5 +1,6 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/progress_line.hpp"
+#include "app/compile/program_cache.hpp"
 #include "app/pipeline/fixes.hpp"
 
 namespace gridscope {
@@ -8,12 +9,12 @@ int check_command(const Options& options, std::ostream& out) {
   Progress progress;
   Runner runner(options.engine, &progress);
   ProgramCache programs;
-  Checked checked{.plan = plan_launch(options.scene(), programs), .engine = runner.engine()};
+  CheckedLaunch checked{.plan = plan_launch(options.scene(), programs), .engine = runner.engine()};
   if (checked.plan.refusal) {
     checked.findings = {invalid_launch(*checked.plan.refusal)};
   } else {
     const ProgressLine line(progress);
-    Outcome& run = checked.run.emplace(runner.run(checked.plan, {}, true));
+    LaunchRun& run = checked.run.emplace(runner.run(checked.plan, {}, true));
     add_fixes(checked.plan, run.report, runner, programs);
     checked.engine = run.engine;
     checked.findings = run.report.findings;

@@ -17,9 +17,9 @@ int doctor_command(std::ostream& out);
 /// The standard output is the program's, so the findings go to the standard error.
 int run_command(const Options& options);
 
-void write_text_report(const Checked& checked, std::ostream& out);
+void write_text_report(const CheckedLaunch& checked, std::ostream& out);
 void write_text_report(const ProgramRun& run, std::ostream& out);
 void write_json_report(const ProgramRun& run, std::ostream& out);
-void write_json_report(const Checked& checked, std::ostream& out);
+void write_json_report(const CheckedLaunch& checked, std::ostream& out);
 
 }  // namespace gridscope

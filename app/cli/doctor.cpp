@@ -1,11 +1,13 @@
 #include "app/base/words.hpp"
 #include "app/cli/commands.hpp"
+#include "app/compile/program_cache.hpp"
 #include "app/engine/memory_budget.hpp"
-#include "app/host/build.hpp"
+#include "app/host/build/build.hpp"
+#include "app/host/build/toolchain.hpp"
 #include "app/host/run_program.hpp"
-#include "app/host/toolchain.hpp"
-#include "app/platform/process.hpp"
-#include "app/scene/lessons.hpp"
+#include "app/platform/process/process.hpp"
+#include "app/platform/system.hpp"
+#include "app/scene/files/lessons.hpp"
 
 namespace gridscope {
 namespace {

@@ -13,7 +13,7 @@
 namespace gridscope {
 namespace {
 
-using Text = const std::string&;
+using OptionText = const std::string&;
 
 /// Puts the option's name ahead of any complaint.
 void on_behalf_of(std::string_view option, const auto& action) {
@@ -84,7 +84,7 @@ std::string form_of(std::span<const std::string_view> names) { return fmt::to_st
 
 CLI::Option* DocumentOptions::add(CLI::App& app, const std::string& name, const std::string& form,
                                   const std::string& help, Change change) {
-  const auto note = [this, name, change = std::move(change)](Text text) {
+  const auto note = [this, name, change = std::move(change)](OptionText text) {
     changes_.emplace_back([=](Document& document) { on_behalf_of(name, [&] { change(document, text); }); });
   };
   return app.add_option_function<std::string>(name, note, help)->type_name(form)->trigger_on_parse();
@@ -92,7 +92,7 @@ CLI::Option* DocumentOptions::add(CLI::App& app, const std::string& name, const 
 
 void DocumentOptions::add_launch_options(CLI::App& app) {
   const auto add_sizes = [&](const char* name, auto& target, auto parse, const char* help) {
-    const auto set = [name, &target, parse](Text text) { on_behalf_of(name, [&] { target = parse(text); }); };
+    const auto set = [name, &target, parse](OptionText text) { on_behalf_of(name, [&] { target = parse(text); }); };
     app.add_option_function<std::string>(name, set, help)->type_name("SIZES");
   };
   add_sizes("--n", sizes_.data, parse_shape, "The data's size, x first: 1000, 150,100 or 8,6,4");
@@ -102,20 +102,23 @@ void DocumentOptions::add_launch_options(CLI::App& app) {
   app.add_flag_callback(
       "--no-guard", [this] { changes_.emplace_back([](Document& to) { to.scene.guarded = false; }); },
       "Take out the kernel's boundary check");
-  add(app, "--set", "NAME=VALUE", "A scalar argument", [](Document& to, Text text) { assign(to.scene.scalars, text); });
+  add(app, "--set", "NAME=VALUE", "A scalar argument",
+      [](Document& to, OptionText text) { assign(to.scene.scalars, text); });
   add(app, "--array", "NAME=SIZES", "An array's size in elements",
-      [](Document& to, Text text) { assign(to.scene.array_sizes, text); });
+      [](Document& to, OptionText text) { assign(to.scene.array_sizes, text); });
   add(app, "--fill", "NAME=HOW", "An array's contents: zero, iota or random:LO:HI; or host, for a host pointer",
-      [](Document& to, Text text) { assign(to.scene.fills, text); });
+      [](Document& to, OptionText text) { assign(to.scene.fills, text); });
   add(app, "--index", "NAMES", "The variables that are a thread's place in the data, x first",
-      [](Document& to, Text text) { to.scene.index = split_dimensions(text); });
+      [](Document& to, OptionText text) { to.scene.index = split_dimensions(text); });
   add(app, "--shared", "BYTES", "Dynamic shared memory",
-      [](Document& to, Text text) { to.scene.shared_bytes = parse_count(text); });
-  add(app, "--kernel", "NAME", "Which kernel of the source", [](Document& to, Text text) { to.scene.kernel = text; });
+      [](Document& to, OptionText text) { to.scene.shared_bytes = parse_count(text); });
+  add(app, "--kernel", "NAME", "Which kernel of the source",
+      [](Document& to, OptionText text) { to.scene.kernel = text; });
   add(app, "--max-steps", "N", "How often a thread may go round loops",
-      [](Document& to, Text text) { to.scene.max_steps = parse_count(text); });
+      [](Document& to, OptionText text) { to.scene.max_steps = parse_count(text); });
   app.add_option_function<std::string>(
-         "--view", [this](Text text) { on_behalf_of("--view", [&] { view_ = named<ViewKind>(text, view_names); }); },
+         "--view",
+         [this](OptionText text) { on_behalf_of("--view", [&] { view_ = named<ViewKind>(text, view_names); }); },
          "What to show: " + form_of(view_names))
       ->type_name("VIEW");
 }
@@ -123,54 +126,54 @@ void DocumentOptions::add_launch_options(CLI::App& app) {
 void DocumentOptions::add_picture_options(CLI::App& app) {
   app.option_defaults()->group("PICTURE");
   add(app, "--theme", form_of(theme_names), "The colours",
-      [](Document& to, Text text) { to.figure.theme = named<ThemeName>(text, theme_names); });
+      [](Document& to, OptionText text) { to.figure.theme = named<ThemeName>(text, theme_names); });
   add(app, "--labels", form_of(label_names), "What is written on threads",
-      [](Document& to, Text text) { to.view.labels = named<Labels>(text, label_names); });
+      [](Document& to, OptionText text) { to.view.labels = named<Labels>(text, label_names); });
   add(app, "--stage", "STAGE", "How far it is built up: " + form_of(stage_names),
-      [](Document& to, Text text) { to.view.stage = named<Stage>(text, stage_names); });
+      [](Document& to, OptionText text) { to.view.stage = named<Stage>(text, stage_names); });
   add(app, "--question", form_of(question_names), "Ask this, and hide the answer",
-      [](Document& to, Text text) { to.view.question = named<Question>(text, question_names); });
+      [](Document& to, OptionText text) { to.view.question = named<Question>(text, question_names); });
   add(app, "--thread", "N", "Select a thread, numbered over the whole launch",
-      [](Document& to, Text text) { to.view.selected = {Item::Kind::thread, parse_count(text)}; });
+      [](Document& to, OptionText text) { to.view.selected = {Item::Kind::thread, parse_count(text)}; });
   add(app, "--element", "N|NAME[N]", "Select an element",
-      [](Document& to, Text text) { to.view.selected = element_in(text); });
+      [](Document& to, OptionText text) { to.view.selected = element_in(text); });
   add(app, "--elements", form_of(element_label_names), "What is written on elements",
-      [](Document& to, Text text) { to.view.element_labels = named<ElementLabels>(text, element_label_names); });
+      [](Document& to, OptionText text) { to.view.element_labels = named<ElementLabels>(text, element_label_names); });
   app.add_flag_function(
       "--flat,!--no-flat",
       [this](std::int64_t count) { changes_.emplace_back([count](Document& to) { to.view.flat = count > 0; }); },
       "Also show the array as the line that it is in memory");
   add(app, "--access", "N", "The memory view's access, from 1 in the source's order. Default: the worst",
-      [](Document& to, Text text) { to.view.access = parse_count(text); });
+      [](Document& to, OptionText text) { to.view.access = parse_count(text); });
   add(app, "--request", "N", "Which of the warp's requests with it, from 1. Default: the worst",
-      [](Document& to, Text text) { to.view.request = parse_count(text); });
+      [](Document& to, OptionText text) { to.view.request = parse_count(text); });
   add(app, "--step", "N", "The steps view's step, from 1. Default: the last",
-      [](Document& to, Text text) { to.view.step = parse_count(text); });
+      [](Document& to, OptionText text) { to.view.step = parse_count(text); });
   app.add_flag_function(
       "--one-warp,!--whole-block",
       [this](std::int64_t count) { changes_.emplace_back([count](Document& to) { to.view.one_warp = count > 0; }); },
       "Step only the selected thread's warp");
   add(app, "--card", "CARD", "The GPU to model: " + form_of(card_names),
-      [](Document& to, Text text) { to.view.card = named<CardChoice>(text, card_names); });
+      [](Document& to, OptionText text) { to.view.card = named<CardChoice>(text, card_names); });
   add(app, "--yaw", "RADIANS", "Orbit a volume to the right",
-      [](Document& to, Text text) { to.view.orbit.yaw = number_in(text, -widest_yaw, widest_yaw); });
+      [](Document& to, OptionText text) { to.view.orbit.yaw = number_in(text, -widest_yaw, widest_yaw); });
   add(app, "--pitch", "RADIANS", "Orbit it upwards",
-      [](Document& to, Text text) { to.view.orbit.pitch = number_in(text, -steepest_pitch, steepest_pitch); });
+      [](Document& to, OptionText text) { to.view.orbit.pitch = number_in(text, -steepest_pitch, steepest_pitch); });
   add(app, "--pull-apart", "0..1", "Part its blocks",
-      [](Document& to, Text text) { to.view.orbit.pulled_apart = number_in(text, 0, 1); });
+      [](Document& to, OptionText text) { to.view.orbit.pulled_apart = number_in(text, 0, 1); });
   add(app, "--cut-away", "0..1", "Cut off its near corner",
-      [](Document& to, Text text) { to.view.orbit.cut_away = number_in(text, 0, 1); });
+      [](Document& to, OptionText text) { to.view.orbit.cut_away = number_in(text, 0, 1); });
   for (std::size_t i = 0; i < camera_names.size(); ++i) {
     add(app, fmt::format("--zoom-{}", camera_names[i]), "ZOOM,X,Y", "That panel's zoom and centre",
-        [i](Document& to, Text text) { to.view.cameras[i] = camera_in(text); });
+        [i](Document& to, OptionText text) { to.view.cameras[i] = camera_in(text); });
   }
   app.option_defaults()->group("FIGURE");
   add(app, "--preset", form_of(preset_names), "What it is laid out for. Default: page",
-      [](Document& to, Text text) { to.figure.preset = named<Preset>(text, preset_names); });
+      [](Document& to, OptionText text) { to.figure.preset = named<Preset>(text, preset_names); });
   add(app, "--width", "LENGTH", "In place of the preset's: 12cm, 5in, 400pt",
-      [](Document& to, Text text) { to.figure.width = points_in(text); });
+      [](Document& to, OptionText text) { to.figure.width = points_in(text); });
   add(app, "--scale", "N", "A PNG's pixels to the point. Default: 3",
-      [](Document& to, Text text) { to.figure.scale = number_in(text, smallest_scale, largest_scale); });
+      [](Document& to, OptionText text) { to.figure.scale = number_in(text, smallest_scale, largest_scale); });
   for (const FigureSwitch& each : figure_switches) {
     const auto set = [this, &each](std::int64_t count) {
       changes_.emplace_back([&each, count](Document& to) { to.figure.*each.value = count > 0; });

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "app/scene/document.hpp"
-#include "app/scene/lessons.hpp"
+#include "app/scene/files/lessons.hpp"
 
 namespace gridscope {
 

@@ -36,7 +36,7 @@ Json json_of(const Launch& launch, const AccessRow& row) {
   return json;
 }
 
-void add_counts(const Outcome& run, Json& json) {
+void add_counts(const LaunchRun& run, Json& json) {
   const Launch& launch = *run.trace.launch;
   const Counts& counts = run.report.counts;
   if (!run.report.headline.title.empty()) json["headline"] = text_of(run.report.headline.title);
@@ -76,7 +76,7 @@ void add_counts(const Outcome& run, Json& json) {
     json["accesses"].push_back(json_of(launch, row));
 }
 
-Json json_of(const Checked& checked) {
+Json json_of(const CheckedLaunch& checked) {
   Json launch = {{"kernel", checked.plan.program->name},
                  {"grid", checked.plan.launch->grid.size.parts()},
                  {"block", checked.plan.launch->block.size.parts()},
@@ -95,7 +95,7 @@ Json json_of(const LaunchGroup& group) {
                {"host", {{"file", group.site.file.string()}, {"line", group.site.line}}},
                {"number", group.number},
                {"times", group.times}});
-  if (group.checked.run) json["times_checked_for_races"] = group.times_ordered;
+  if (group.checked.run) json["times_checked_for_races"] = group.times_race_checked;
   if (group.sizes_vary) json["sizes_vary"] = true;
   return json;
 }
@@ -125,7 +125,7 @@ void write(const Json& report, std::ostream& out) {
 
 }  // namespace
 
-void write_json_report(const Checked& checked, std::ostream& out) {
+void write_json_report(const CheckedLaunch& checked, std::ostream& out) {
   Json report = empty_report(checked.engine);
   report["launches"].push_back(json_of(checked));
   write(report, out);

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "app/scene/lessons.hpp"
+#include "app/scene/files/lessons.hpp"
 
 #include "app/cli/commands.hpp"
 

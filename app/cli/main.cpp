@@ -2,7 +2,8 @@
 
 #include "app/cli/commands.hpp"
 #include "app/platform/files.hpp"
-#include "app/platform/process.hpp"
+#include "app/platform/process/process.hpp"
+#include "app/platform/system.hpp"
 
 namespace gridscope {
 namespace {

@@ -7,7 +7,7 @@
 #include "app/base/error.hpp"
 #include "app/base/limits.hpp"
 #include "app/cli/document_options.hpp"
-#include "app/scene/lessons.hpp"
+#include "app/scene/files/lessons.hpp"
 
 namespace gridscope {
 namespace {

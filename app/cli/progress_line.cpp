@@ -5,7 +5,7 @@
 #include <condition_variable>
 #include <utility>
 
-#include "app/platform/process.hpp"
+#include "app/platform/system.hpp"
 
 namespace gridscope {
 namespace {

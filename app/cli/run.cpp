@@ -1,13 +1,14 @@
 #include <iostream>
 #include <sstream>
 
-#include "app/base/cpp_tokens.hpp"
+#include "app/base/words.hpp"
 #include "app/cli/commands.hpp"
+#include "app/compile/program_cache.hpp"
 #include "app/host/launch_scene.hpp"
 #include "app/host/run_program.hpp"
 #include "app/platform/interruption.hpp"
 #include "app/platform/text_file.hpp"
-#include "app/scene/scene_file.hpp"
+#include "app/scene/files/scene_file.hpp"
 
 namespace gridscope {
 namespace {

@@ -11,7 +11,7 @@ void write_row(std::ostream& out, std::string_view name, const std::string& text
   out << fmt::format("{:<9} {}\n", name, text);
 }
 
-void write_counts(const Outcome& run, std::ostream& out) {
+void write_counts(const LaunchRun& run, std::ostream& out) {
   const Launch& launch = *run.trace.launch;
   const Counts& counts = run.report.counts;
   const auto threads = [&](ThreadTest test) { return grouped(counts.threads(test).count); };
@@ -83,12 +83,13 @@ void write_finding(const Finding& finding, const std::string& place, std::string
 }
 
 void write_group(const LaunchGroup& group, const EngineUsed& engine, std::ostream& out) {
-  const Checked& checked = group.checked;
+  const CheckedLaunch& checked = group.checked;
   out << fmt::format("{}: {}", group.site.text(), launch_text(checked.plan));
   if (group.times > 1)
     out << fmt::format(", {} times{}", grouped(group.times), group.sizes_vary ? " with various sizes" : "");
-  if (checked.run && group.times_ordered < group.times)
-    out << fmt::format(" ({} checked for races)", group.times_ordered == 0 ? "not" : grouped(group.times_ordered));
+  if (checked.run && group.times_race_checked < group.times)
+    out << fmt::format(" ({} checked for races)",
+                       group.times_race_checked == 0 ? "not" : grouped(group.times_race_checked));
   out << '\n';
   if (checked.engine.gpu != engine.gpu) out << fmt::format("  on the CPU. {}\n", checked.engine.note);
   for (const Finding& finding : checked.findings)
@@ -109,7 +110,7 @@ void write_text_report(const ProgramRun& run, std::ostream& out) {
   if (!run.trouble.empty()) out << fmt::format("gridscope: {}\n", run.trouble);
 }
 
-void write_text_report(const Checked& checked, std::ostream& out) {
+void write_text_report(const CheckedLaunch& checked, std::ostream& out) {
   if (checked.run)
     out << text_of(checked.run->report.headline.title) << "\n" << checked.run->report.headline.detail << "\n\n";
   write_row(out, "launch", launch_text(checked.plan));

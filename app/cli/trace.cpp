@@ -3,6 +3,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/progress_line.hpp"
+#include "app/compile/program_cache.hpp"
 
 namespace gridscope {
 namespace {
@@ -49,9 +50,9 @@ int trace_command(const Options& options, std::ostream& out) {
   const Plan plan = plan_launch(options.scene(), programs);
   if (plan.refusal) throw Error("{}", invalid_launch(*plan.refusal).message);
   const Launch& launch = *plan.launch;
-  Outcome run = [&] {
+  LaunchRun run = [&] {
     const ProgressLine line(progress);
-    return runner.run_unordered(plan);
+    return runner.run_without_race_check(plan);
   }();
   out << fmt::format("{}\n", fmt::join(columns_for(*plan.program), ","));
   for (Count block = 0; block < launch.blocks() && out; ++block) {

@@ -7,7 +7,8 @@
 #include "app/base/words.hpp"
 #include "app/compile/kernel_list.hpp"
 
-#include "app/compile/stand_ins.hpp"
+#include "app/compile/nvrtc/nvrtc.hpp"
+#include "app/compile/nvrtc/stand_ins.hpp"
 
 namespace gridscope {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/base/dim3.hpp"
-#include "app/compile/nvrtc.hpp"
+#include "app/compile/nvrtc/nvrtc.hpp"
 
 namespace gridscope {
 

@@ -4,6 +4,8 @@
 #include <map>
 #include <optional>
 
+#include "app/base/words.hpp"
+
 namespace gridscope {
 namespace {
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "app/base/words.hpp"
+
 namespace gridscope {
 namespace {
 

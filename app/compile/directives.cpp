@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <optional>
 
+#include "app/base/words.hpp"
 #include "app/compile/integer_expression.hpp"
 
 namespace gridscope {
 namespace {
 
-using Kind = CppToken::Kind;
+using TokenKind = CppToken::Kind;
 
 /// Empty where it is in doubt.
 using Truth = std::optional<bool>;
@@ -58,7 +59,7 @@ Truth truth_of(std::string_view directive, Tokens rest, const Macros& macros) {
     const bool bracketed = text_at(rest, i + 1) == "(";
     const Truth defined = is_defined(text_at(rest, i + (bracketed ? 2 : 1)), macros);
     if (!defined) return std::nullopt;
-    tokens.back() = {Kind::number, *defined ? "1" : "0", 0};
+    tokens.back() = {TokenKind::number, *defined ? "1" : "0", 0};
     i += bracketed ? 3 : 1;
   }
   const std::optional<Count> value = integer_value(expanded(tokens, macros), [&](std::string_view name) {
@@ -78,7 +79,7 @@ class Preprocessor {
       if (spliced) line.pop_back();
       if (std::ranges::count(gap, '\n') > (spliced ? 1 : 0)) finish(line);
       const bool unclosed = token.text.starts_with("/*") && !token.text.substr(2).ends_with("*/");
-      if (token.kind != Kind::comment || unclosed) line.push_back(token);
+      if (token.kind != TokenKind::comment || unclosed) line.push_back(token);
       previous_end = token.text.end();
     }
     finish(line);
@@ -102,7 +103,7 @@ class Preprocessor {
     const std::string_view name = line[1].text;
     const Tokens rest = line.subspan(2);
     const bool includes = is_any_of(name, {"include", "include_next", "import", "embed"});
-    if (includes || name == "line" || line[1].kind == Kind::number) result_.removed.push_back(text_of(line));
+    if (includes || name == "line" || line[1].kind == TokenKind::number) result_.removed.push_back(text_of(line));
     if (is_any_of(name, {"if", "ifdef", "ifndef"})) conditionals_.push_back({.open = active()});
 
     if (is_any_of(name, {"if", "ifdef", "ifndef", "elif", "else"}) && !conditionals_.empty()) {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/base/cpp_tokens.hpp"
+#include "app/source/cpp_tokens.hpp"
 
 namespace gridscope {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/base/words.hpp"
 #include "app/compile/integer_expression.hpp"
 
 namespace gridscope {

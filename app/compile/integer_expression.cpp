@@ -6,6 +6,8 @@
 #include <limits>
 #include <string>
 
+#include "app/base/words.hpp"
+
 namespace gridscope {
 namespace {
 

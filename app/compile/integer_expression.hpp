@@ -5,8 +5,8 @@
 #include <span>
 #include <string_view>
 
-#include "app/base/cpp_tokens.hpp"
 #include "app/base/dim3.hpp"
+#include "app/source/cpp_tokens.hpp"
 
 namespace gridscope {
 

@@ -6,7 +6,7 @@
 
 #include "app/compile/compile_source.hpp"
 #include "app/compile/host_launches.hpp"
-#include "app/compile/nvrtc.hpp"
+#include "app/compile/nvrtc/nvrtc.hpp"
 
 namespace gridscope {
 

@@ -27,9 +27,9 @@ IndexParts axes_written_for(std::string_view source) {
   return parts;
 }
 
-class Follower {
+class DataFlow {
  public:
-  explicit Follower(Program& program)
+  explicit DataFlow(Program& program)
       : program_(program),
         origins_(program.code.register_bits.size()),
         seen_(program.variables.size()),
@@ -105,6 +105,6 @@ class Follower {
 
 }  // namespace
 
-void find_roles(Program& program) { Follower(program).run(); }
+void find_roles(Program& program) { DataFlow(program).run(); }
 
 }  // namespace gridscope

@@ -1,6 +1,6 @@
 #include "app/compile/source_text.hpp"
 
-#include "app/base/cpp_tokens.hpp"
+#include "app/source/cpp_tokens.hpp"
 
 namespace gridscope {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/compile/program.hpp"
+#include "app/program/program.hpp"
 
 namespace gridscope {
 

@@ -2,7 +2,7 @@
 
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
-#include "app/platform/process.hpp"
+#include "app/platform/system.hpp"
 
 namespace gridscope {
 

@@ -8,8 +8,8 @@
 #include "app/base/error.hpp"
 #include "app/export/formats.hpp"
 #include "app/platform/files.hpp"
-#include "app/scene/lessons.hpp"
-#include "app/scene/scene_file.hpp"
+#include "app/scene/files/lessons.hpp"
+#include "app/scene/files/scene_file.hpp"
 
 namespace gridscope {
 namespace {

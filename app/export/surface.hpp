@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/figure/page.hpp"
+#include "app/figure/pages/page.hpp"
 
 namespace gridscope {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "app/base/limits.hpp"
-#include "app/figure/thread_plane.hpp"
+#include "app/figure/plane/thread_plane.hpp"
 
 namespace gridscope {
 namespace {
@@ -75,7 +75,7 @@ void mark_races(const std::vector<Use>& uses, ShownArray& shown) {
 
 }  // namespace
 
-BlockMemory block_memory(const Trace& trace, const std::optional<Ordering>& ordering, Count block) {
+BlockMemory block_memory(const Trace& trace, const std::optional<RaceCheck>& race_check, Count block) {
   const Launch& launch = *trace.launch;
   BlockMemory memory{block};
   for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
@@ -105,7 +105,7 @@ BlockMemory block_memory(const Trace& trace, const std::optional<Ordering>& orde
           *std::ranges::find(memory.arrays, use.touch.array, &ShownArray::array));
   for (ShownArray& shown : memory.arrays) {
     shown.read = shown.read || launch.arrays[shown.array].space == Space::constant;
-    if (ordering && ordering->arrays[shown.array].conflict) mark_races(uses, shown);
+    if (race_check && race_check->arrays[shown.array].conflict) mark_races(uses, shown);
     shown.places = std::ssize(shown.elements);
     shown.plane = plane_of_elements(launch, shown);
   }

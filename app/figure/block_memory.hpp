@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "app/analysis/order/ordering.hpp"
+#include "app/analysis/order/race_check.hpp"
 #include "app/figure/shown_array.hpp"
 
 namespace gridscope {
@@ -33,6 +33,6 @@ struct BlockMemory {
 };
 
 /// Without the block's detail, every element is untouched.
-BlockMemory block_memory(const Trace& trace, const std::optional<Ordering>& ordering, Count block);
+BlockMemory block_memory(const Trace& trace, const std::optional<RaceCheck>& race_check, Count block);
 
 }  // namespace gridscope

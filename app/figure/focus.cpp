@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "app/analysis/landmarks.hpp"
+#include "app/analysis/key_threads.hpp"
 
 namespace gridscope {
 namespace {
@@ -64,29 +64,29 @@ void draw_areas(Pen& pen, const Layout& layout, const std::vector<Item>& items, 
   }
 }
 
-void add_accesses(const Picture& picture, Count thread, Focus& focus) {
-  const std::optional<ThreadDetail> detail = picture.trace.detail_of(thread);
+void add_accesses(const FigureData& figure_data, Count thread, Focus& focus) {
+  const std::optional<ThreadDetail> detail = figure_data.trace.detail_of(thread);
   if (!detail) return;
-  for (const Touch& touch : picture.trace.touches(*detail))
-    (touch.writes() ? focus.writes : focus.reads).push_back(picture.item_of(thread, touch));
+  for (const Touch& touch : figure_data.trace.touches(*detail))
+    (touch.writes() ? focus.writes : focus.reads).push_back(figure_data.item_of(thread, touch));
   for (std::vector<Item>* items : {&focus.reads, &focus.writes}) {
     std::ranges::sort(*items, {}, [](const Item& item) { return std::tie(item.array, item.number); });
     items->erase(std::ranges::unique(*items).begin(), items->end());
   }
 }
 
-Focus focus_on_element(const Picture& picture, const Item& item, const Location& location) {
-  const bool global = picture.launch().arrays[location.array].space == record::Space::global;
-  const record::Mark mark = picture.trace.mark_of(location.array, location.element);
+Focus focus_on_element(const FigureData& figure_data, const Item& item, const Location& location) {
+  const bool global = figure_data.launch().arrays[location.array].space == record::Space::global;
+  const record::Mark mark = figure_data.trace.mark_of(location.array, location.element);
   Focus focus;
   if (item.array.empty()) focus.elements = {item.number};
-  if (!global || (mark & record::several_threads) != 0) focus.others = picture.visitors_of(item);
+  if (!global || (mark & record::several_threads) != 0) focus.others = figure_data.visitors_of(item);
   if (mark != 0) focus.thread = record::owner_of(mark);
   if (!global && !focus.others.empty()) focus.thread = std::ranges::max(focus.others, {}, &Visitor::access).thread;
   const bool one_thread = global ? (mark & record::several_threads) == 0 : focus.others.size() == 1;
   // Several writers are a mistake, which one writer's story tells best.
   if (!focus.thread || (!one_thread && (mark & record::several_writers) == 0)) focus.element = item;
-  if (focus.thread && one_thread) add_accesses(picture, *focus.thread, focus);
+  if (focus.thread && one_thread) add_accesses(figure_data, *focus.thread, focus);
   if (std::ranges::count(focus.reads, item) + std::ranges::count(focus.writes, item) == 0) focus.writes.push_back(item);
   return focus;
 }
@@ -107,37 +107,39 @@ void draw_link(Pen& pen, const Box& from, const Box& to, const Interval& gutter,
 
 }  // namespace
 
-Focus focus_on(const Picture& picture, const std::optional<Item>& item) {
-  if (const std::optional<Location> location = item ? picture.location_of(*item) : std::nullopt)
+Focus focus_on(const FigureData& figure_data, const std::optional<Item>& item) {
+  if (const std::optional<Location> location = item ? figure_data.location_of(*item) : std::nullopt)
     return focus_on_element(
-        picture, {item->kind, item->number, location->array == picture.report.counts.main_array ? "" : item->array},
+        figure_data,
+        {item->kind, item->number, location->array == figure_data.report.counts.main_array ? "" : item->array},
         *location);
-  const bool exists = item && item->kind == Item::Kind::thread && item->number < picture.launch().threads();
-  const Count thread = exists ? item->number : picture.report.example;
+  const bool exists = item && item->kind == Item::Kind::thread && item->number < figure_data.launch().threads();
+  const Count thread = exists ? item->number : figure_data.report.example;
   Focus focus{thread};
-  for (const Touch& touch : picture.targets_of(thread)) {
+  for (const Touch& touch : figure_data.targets_of(thread)) {
     if (focus.elements.size() < most_rings) focus.elements.push_back(touch.element);
   }
-  add_accesses(picture, thread, focus);
+  add_accesses(figure_data, thread, focus);
   return focus;
 }
 
-Count block_in_view(const Picture& picture, const View& view) {
-  const std::optional<Location> location = view.selected ? picture.location_of(*view.selected) : std::nullopt;
-  if (view.selected && location && picture.launch().arrays[location->array].space != record::Space::global)
+Count block_in_view(const FigureData& figure_data, const View& view) {
+  const std::optional<Location> location = view.selected ? figure_data.location_of(*view.selected) : std::nullopt;
+  if (view.selected && location && figure_data.launch().arrays[location->array].space != record::Space::global)
     return view.selected->number / block_item_stride;
-  return picture.launch().block_of(focus_on(picture, view.selected).thread.value_or(picture.report.example));
+  return figure_data.launch().block_of(
+      focus_on(figure_data, view.selected).thread.value_or(figure_data.report.example));
 }
 
-Story story_of(const Picture& picture, const Focus& focus) {
-  const std::optional<Location> location = focus.element ? picture.location_of(*focus.element) : std::nullopt;
-  if (!location) return thread_story(picture.trace, focus.thread.value_or(0));
+Explanation explanation_of(const FigureData& figure_data, const Focus& focus) {
+  const std::optional<Location> location = focus.element ? figure_data.location_of(*focus.element) : std::nullopt;
+  if (!location) return explain_thread(figure_data.trace, focus.thread.value_or(0));
   // The owner is known from the summary, even where it has no detail yet.
   std::vector<Visitor> visitors = focus.others;
   if (visitors.empty() && focus.thread)
     visitors.push_back(
-        {*focus.thread, record::strongest_access(picture.trace.mark_of(location->array, location->element))});
-  return element_story(picture.trace, location->array, location->element, visitors);
+        {*focus.thread, record::strongest_access(figure_data.trace.mark_of(location->array, location->element))});
+  return explain_element(figure_data.trace, location->array, location->element, visitors);
 }
 
 void draw_focus(Pen& pen, const Layout& layout, const Focus& focus, const Colour& colour) {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "app/analysis/story.hpp"
+#include "app/analysis/text/explanation.hpp"
 #include "app/figure/layout.hpp"
 
 namespace gridscope {
@@ -24,12 +24,12 @@ struct Focus {
 };
 
 /// With no item, or one that this launch does not have, the focus is on the launch's example thread.
-Focus focus_on(const Picture& picture, const std::optional<Item>& item);
+Focus focus_on(const FigureData& figure_data, const std::optional<Item>& item);
 
 /// The block whose shared memory a view shows.
-Count block_in_view(const Picture& picture, const View& view);
+Count block_in_view(const FigureData& figure_data, const View& view);
 
-Story story_of(const Picture& picture, const Focus& focus);
+Explanation explanation_of(const FigureData& figure_data, const Focus& focus);
 
 /// In each panel, rings around the thread and what it writes, and a tint on what it reads.
 void draw_focus(Pen& pen, const Layout& layout, const Focus& focus, const Colour& colour);

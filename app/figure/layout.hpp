@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "app/figure/pen.hpp"
-#include "app/figure/picture.hpp"
+#include "app/draw/pen.hpp"
+#include "app/figure/figure_data.hpp"
 #include "app/scene/view.hpp"
 
 namespace gridscope {
@@ -65,8 +65,8 @@ struct Layout {
 };
 
 /// What the functions that lay out a view work with.
-struct Sheet {
-  const Picture& picture;
+struct ViewContext {
+  const FigureData& figure_data;
   const View& view;
   Layout& layout;
   Pen pen;
@@ -89,8 +89,8 @@ inline constexpr double volume_controls_height = 30;
 inline constexpr double narrow_width = 520;
 
 /// The drawing that suits the launch.
-void draw_mapping(Sheet& sheet, const Box& box);
+void draw_mapping(ViewContext& context, const Box& box);
 /// What it would like on a page that may be as long as it needs.
-double mapping_height(const Picture& picture, double width);
+double mapping_height(const FigureData& figure_data, double width);
 
 }  // namespace gridscope

@@ -6,7 +6,7 @@
 
 #include "app/base/error.hpp"
 #include "app/base/parallel.hpp"
-#include "app/figure/thread_plane.hpp"
+#include "app/figure/plane/thread_plane.hpp"
 
 namespace gridscope {
 namespace {
@@ -28,32 +28,33 @@ class Coder {
         is_input_(is_input) {}
 
   /// Calls `visit(Bin, code)`, in order, to cover these places.
-  void for_each_code(const Bin& places, const auto& visit) {
+  void for_each_code(const Range& places, const auto& visit) {
     marks_.for_each_run({places.begin, std::min(places.end, elements_)}, [&](const MarkRun& run) {
       const CellCode code = code_of_kind(run.first);
-      if ((code & (cell::any_hue | cell::unwritten)) != 0) return visit(Bin{run.begin, run.end}, code);
+      if ((code & (cell::any_hue | cell::unwritten)) != 0) return visit(Range{run.begin, run.end}, code);
       Count owner = record::owner_of(run.first);
       for (Count begin = run.begin, end = 0; begin < run.end; owner += end - begin, begin = end) {
         go_to_block_of(owner);
         end = run.rises ? std::min(run.end, begin + (block_ + 1) * block_size_ - owner) : run.end;
-        visit(Bin{begin, end}, code | cell::hue(hue_of_block(launch_, block_, block_idx_)));
+        visit(Range{begin, end}, code | cell::hue(hue_of_block(launch_, block_, block_idx_)));
       }
     });
-    marks_.for_each_kind({std::max(places.begin, elements_), places.end}, [&](record::Mark kind, const Bin& past_end) {
-      if (kind != 0) visit(past_end, cell::illegal | ((kind & record::several_writers) != 0 ? cell::several : 0));
-    });
+    marks_.for_each_kind(
+        {std::max(places.begin, elements_), places.end}, [&](record::Mark kind, const Range& past_end) {
+          if (kind != 0) visit(past_end, cell::illegal | ((kind & record::several_writers) != 0 ? cell::several : 0));
+        });
   }
 
-  CellCode code_of(const Bin& places) {
+  CellCode code_of(const Range& places) {
     CellCode all = 0;
     // Once it has every hue, only the kinds can add to it, and they are quicker to go through.
     Count begin = places.begin;
     for (Count length = least_chunk_places; begin < places.end && (all & cell::any_hue) != cell::any_hue;
          begin += length, length *= 2)
-      for_each_code({begin, std::min(begin + length, places.end)}, [&](const Bin&, CellCode code) { all |= code; });
+      for_each_code({begin, std::min(begin + length, places.end)}, [&](const Range&, CellCode code) { all |= code; });
     marks_.for_each_kind({begin, std::min(places.end, elements_)},
-                         [&](record::Mark kind, const Bin&) { all |= code_of_kind(kind); });
-    for_each_code({std::max(begin, elements_), places.end}, [&](const Bin&, CellCode code) { all |= code; });
+                         [&](record::Mark kind, const Range&) { all |= code_of_kind(kind); });
+    for_each_code({std::max(begin, elements_), places.end}, [&](const Range&, CellCode code) { all |= code; });
     return all;
   }
 
@@ -90,12 +91,12 @@ class Coder {
 /// Calls `visit(places, spot)` for each piece of a row of an array that the lattice covers, with where it starts.
 void for_each_line(const Tiling& tiling, const Lattice& lattice, const auto& visit) {
   const Dim3& size = tiling.tile;
-  const Bin columns = lattice.columns();
+  const Range columns = lattice.columns();
   for (Count y = lattice.rows().begin; y < lattice.rows().end; ++y) {
     for (Count x = columns.begin, end = 0; x < columns.end; x = end) {
       end = std::min(columns.end, (x / size.x + 1) * size.x);
       const Count first = size.number({x % size.x, y % size.y, y / size.y * tiling.slices_across + x / size.x});
-      if (first < tiling.count) visit(Bin{first, std::min(first + end - x, tiling.count)}, Spot{x, y});
+      if (first < tiling.count) visit(Range{first, std::min(first + end - x, tiling.count)}, Spot{x, y});
     }
   }
 }
@@ -125,9 +126,9 @@ Plane plane_of_marks(const Trace& trace, const ShownArray& shown, const Tiling& 
   const auto source = [summary = trace.without_detail(), array = shown.array, is_input = shown.is_input(),
                        tiling](Lattice& lattice) {
     Coder coder(summary, array, is_input);
-    for_each_line(tiling, lattice, [&](const Bin& line, const Spot& start) {
+    for_each_line(tiling, lattice, [&](const Range& line, const Spot& start) {
       const Count shift = start.x - line.begin;
-      coder.for_each_code(line, [&](const Bin& places, CellCode code) {
+      coder.for_each_code(line, [&](const Range& places, CellCode code) {
         lattice.add({places.begin + shift, places.end + shift}, {start.y, start.y + 1}, code);
       });
     });
@@ -147,7 +148,7 @@ Plane plane_of_elements(const Launch& launch, ShownArray& shown) {
   std::vector<CellCode> codes(shown.elements.size());
   std::ranges::transform(shown.elements, codes.begin(), &BlockElement::code);
   return {tiling, [codes = std::move(codes), tiling](Lattice& lattice) {
-            for_each_line(tiling, lattice, [&](const Bin& line, Spot spot) {
+            for_each_line(tiling, lattice, [&](const Range& line, Spot spot) {
               for (Count place = line.begin; place < line.end; ++place, ++spot.x)
                 lattice.add({spot.x, spot.x + 1}, {spot.y, spot.y + 1}, codes[place]);
             });
@@ -181,7 +182,7 @@ ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size
   return shown;
 }
 
-CellCode code_of(const Trace& trace, const ShownArray& shown, const Bin& places) {
+CellCode code_of(const Trace& trace, const ShownArray& shown, const Range& places) {
   const Count end = std::min(places.end, shown.places);
   CellCode code = 0;
   if (shown.block) {
@@ -190,7 +191,7 @@ CellCode code_of(const Trace& trace, const ShownArray& shown, const Bin& places)
   }
   Coder coder(trace, shown.array, shown.is_input());
   const Count size = shown.chunk_places;
-  const Bin whole{ceil_div(places.begin, size), end / size};
+  const Range whole{ceil_div(places.begin, size), end / size};
   if (whole.begin >= whole.end) return coder.code_of({places.begin, end});
   return coder.code_of({places.begin, whole.begin * size}) | coder.code_of({whole.end * size, end}) |
          combined(std::span(shown.chunks).subspan(whole.begin, whole.end - whole.begin));

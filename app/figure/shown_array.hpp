@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/analysis/counts.hpp"
-#include "app/figure/plane.hpp"
+#include "app/figure/plane/plane.hpp"
 #include "app/scene/view.hpp"
 #include "app/trace/trace.hpp"
 
@@ -59,7 +59,7 @@ ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size
 Plane plane_of_elements(const Launch& launch, ShownArray& shown);
 
 /// The bits of all these places.
-CellCode code_of(const Trace& trace, const ShownArray& shown, const Bin& places);
+CellCode code_of(const Trace& trace, const ShownArray& shown, const Range& places);
 /// After the launch. Empty where it is not one number, or is not known.
 std::string value_of(const Trace& trace, const ShownArray& shown, Count element);
 std::optional<Count> owner_of(const Trace& trace, const ShownArray& shown, Count element);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "app/analysis/names.hpp"
+#include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
-#include "app/figure/comparison.hpp"
+#include "app/figure/pages/comparison.hpp"
 
 namespace gridscope {
 
@@ -21,11 +21,11 @@ std::vector<CellCode> staged(std::vector<CellCode> codes, Item::Kind kind, const
   return codes;
 }
 
-Story staged(Story story, const View& view) {
-  if (view.shows(Stage::arrows)) return story;
+Explanation staged(Explanation explanation, const View& view) {
+  if (view.shows(Stage::arrows)) return explanation;
   if (view.question == Question::filtered || !view.shows(Stage::threads)) return {};
   if (view.question == Question::none && !view.selected && !view.shows(Stage::check)) return {};
-  return {story.title, view.shows(Stage::indices) ? story.formulas : std::vector<Formula>()};
+  return {explanation.title, view.shows(Stage::indices) ? explanation.formulas : std::vector<Formula>()};
 }
 
 Focus staged(Focus focus, bool chosen, const View& view) {
@@ -35,30 +35,31 @@ Focus staged(Focus focus, bool chosen, const View& view) {
   return {ringed ? focus.thread : std::nullopt};
 }
 
-CellCode kinds_shown(const Picture& picture, const Picture* pinned, const View& view) {
+CellCode kinds_shown(const FigureData& figure_data, const FigureData* pinned, const View& view) {
   // A race may be in shared memory, which the planes do not hold.
-  const CellCode raced = std::ranges::count(picture.report.findings, "race", &Finding::kind) > 0 ? cell::several : 0;
-  const CellCode all = raced | picture.planes->kinds | (pinned != nullptr ? pinned->planes->kinds : 0);
+  const CellCode raced =
+      std::ranges::count(figure_data.report.findings, "race", &Finding::kind) > 0 ? cell::several : 0;
+  const CellCode all = raced | figure_data.planes->kinds | (pinned != nullptr ? pinned->planes->kinds : 0);
   return view.shows(Stage::arrows)  ? all
          : view.shows(Stage::check) ? all & ~(cell::several | cell::unwritten | cell::read_only)
                                     : 0;
 }
 
-Headline staged_headline(const Picture& picture, const Picture* pinned, const View& view) {
-  if (pinned != nullptr && view.shows(Stage::arrows)) return compare(*pinned, picture);
-  const Launch& launch = picture.launch();
+Headline staged_headline(const FigureData& figure_data, const FigureData* pinned, const View& view) {
+  if (pinned != nullptr && view.shows(Stage::arrows)) return compare(*pinned, figure_data);
+  const Launch& launch = figure_data.launch();
   const std::string elements = counted(launch.data.size.volume(), "element");
   const std::string arithmetic = fmt::format("{} for {}.", launch_arithmetic(launch), elements);
   if (view.question == Question::filtered)
     return {{{"How many threads are "}, {"filtered", Tone::filtered}, {"?"}}, arithmetic};
   if (view.question == Question::element) {
-    const Count thread = focus_on(picture, view.selected).thread.value_or(0);
+    const Count thread = focus_on(figure_data, view.selected).thread.value_or(0);
     return {{{"Which element does "}, {thread_name(launch, thread), Tone::thread}, {" get?"}}, arithmetic};
   }
   const auto shape = [](const Shape& of, std::string_view noun) {
     return of.rank == 1 ? counted(of.size.x, noun) : fmt::format("{} {}s", product_text(of.size, of.rank), noun);
   };
-  const Count outside = picture.report.counts.threads(is_out_of_bounds).count;
+  const Count outside = figure_data.report.counts.threads(is_out_of_bounds).count;
   switch (view.stage) {
     case Stage::data: return {{{"The data: " + shape(launch.data, "element")}}};
     case Stage::blocks:
@@ -71,7 +72,7 @@ Headline staged_headline(const Picture& picture, const Picture* pinned, const Vi
               arithmetic};
     case Stage::arrows: break;
   }
-  return picture.report.headline;
+  return figure_data.report.headline;
 }
 
 }  // namespace gridscope

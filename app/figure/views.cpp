@@ -1,6 +1,6 @@
 #include "app/figure/views.hpp"
 
-#include "app/figure/comparison.hpp"
+#include "app/figure/pages/comparison.hpp"
 #include "app/figure/stages.hpp"
 
 namespace gridscope {
@@ -18,8 +18,8 @@ void draw_headline(Pen& pen, const Headline& headline, Box box) {
 }
 
 /// The view's own, if it has one and can be drawn.
-const ViewType* drawable_type(const Picture& picture, const View& view) {
-  return is_drawable(picture, view) ? type_of(view.kind) : nullptr;
+const ViewType* drawable_type(const FigureData& figure_data, const View& view) {
+  return is_drawable(figure_data, view) ? type_of(view.kind) : nullptr;
 }
 
 }  // namespace
@@ -30,104 +30,106 @@ const ViewType* type_of(ViewKind kind) {
   return types[static_cast<std::size_t>(kind)];
 }
 
-std::optional<Need> need_of(const Picture& picture, const View& view) {
+std::optional<AnalysisRequest> missing_analysis(const FigureData& figure_data, const View& view) {
   const ViewType* type = type_of(view.kind);
-  const std::optional<Need> need = type != nullptr ? type->need(picture, view) : std::nullopt;
-  return need == picture.studies.failed ? std::nullopt : need;
+  const std::optional<AnalysisRequest> need = type != nullptr ? type->need(figure_data, view) : std::nullopt;
+  return need == figure_data.analyses.failed ? std::nullopt : need;
 }
 
-bool is_drawable(const Picture& picture, const View& view) {
+bool is_drawable(const FigureData& figure_data, const View& view) {
   const ViewType* type = type_of(view.kind);
-  const std::optional<Need> need = type != nullptr ? type->need(picture, view) : std::nullopt;
+  const std::optional<AnalysisRequest> need = type != nullptr ? type->need(figure_data, view) : std::nullopt;
   if (!need) return true;
-  const Studies& studies = picture.studies;
-  if (need->kind == Need::Kind::shapes) return studies.shapes && studies.shapes->choice == need->card;
-  if (need == studies.failed) return false;
-  if (need->kind == Need::Kind::schedule) return studies.schedule != nullptr;
-  return need->kind == Need::Kind::walk && studies.replay &&
-         studies.replay->walk.request.warp.has_value() == need->walk.warp.has_value();
+  const ViewAnalyses& analyses = figure_data.analyses;
+  if (need->kind == AnalysisRequest::Kind::shapes) return analyses.shapes && analyses.shapes->choice == need->card;
+  if (need == analyses.failed) return false;
+  if (need->kind == AnalysisRequest::Kind::schedule) return analyses.schedule != nullptr;
+  return need->kind == AnalysisRequest::Kind::step_trace && analyses.history &&
+         analyses.history->step_trace.request.warp.has_value() == need->step_trace.warp.has_value();
 }
 
-std::optional<Count> selected_thread(const Picture& picture, const View& view) {
+std::optional<Count> selected_thread(const FigureData& figure_data, const View& view) {
   if (!view.selected) return std::nullopt;
   const Item& item = *view.selected;
   if (item.kind == Item::Kind::thread)
-    return item.number < picture.launch().threads() ? std::optional(item.number) : std::nullopt;
-  return picture.location_of(item) ? focus_on(picture, item).thread : std::nullopt;
+    return item.number < figure_data.launch().threads() ? std::optional(item.number) : std::nullopt;
+  return figure_data.location_of(item) ? focus_on(figure_data, item).thread : std::nullopt;
 }
 
-Count subject_of(const Picture& picture, const View& view) {
-  if (const std::optional<Count> thread = selected_thread(picture, view)) return *thread;
+Count subject_of(const FigureData& figure_data, const View& view) {
+  if (const std::optional<Count> thread = selected_thread(figure_data, view)) return *thread;
   const ViewType* type = type_of(view.kind);
-  return type != nullptr ? type->example(picture, view) : picture.report.example;
+  return type != nullptr ? type->example(figure_data, view) : figure_data.report.example;
 }
 
-Focus focus_in(const Picture& picture, const View& view, const std::optional<Item>& pointed) {
-  if (view.kind == ViewKind::mapping) return focus_on(picture, pointed);
+Focus focus_in(const FigureData& figure_data, const View& view, const std::optional<Item>& pointed) {
+  if (view.kind == ViewKind::mapping) return focus_on(figure_data, pointed);
   View at = view;
   at.selected = pointed;
-  return {subject_of(picture, at)};
+  return {subject_of(figure_data, at)};
 }
 
-Story story_in(const Picture& picture, const View& view, const Focus& focus) {
-  Story story = staged(story_of(picture, focus), view);
-  if (const ViewType* type = drawable_type(picture, view); type != nullptr && type->notes != nullptr)
-    story.notes = type->notes(picture, view, focus.thread.value_or(0));
-  return story;
+Explanation explanation_in(const FigureData& figure_data, const View& view, const Focus& focus) {
+  Explanation explanation = staged(explanation_of(figure_data, focus), view);
+  if (const ViewType* type = drawable_type(figure_data, view); type != nullptr && type->notes != nullptr)
+    explanation.notes = type->notes(figure_data, view, focus.thread.value_or(0));
+  return explanation;
 }
 
-Headline view_headline(const Picture& picture, const Picture* pinned, const View& view) {
+Headline view_headline(const FigureData& figure_data, const FigureData* pinned, const View& view) {
   const ViewType* type = type_of(view.kind);
-  if (type == nullptr) return staged_headline(picture, pinned, view);
-  if (pinned != nullptr) return compare(*pinned, picture, view.kind);
-  if (!is_drawable(picture, view)) return {{{std::string(type->question)}}};
-  Headline headline = type->headline(picture, view);
-  const Findings& findings = picture.report.findings;
+  if (type == nullptr) return staged_headline(figure_data, pinned, view);
+  if (pinned != nullptr) return compare(*pinned, figure_data, view.kind);
+  if (!is_drawable(figure_data, view)) return {{{std::string(type->question)}}};
+  Headline headline = type->headline(figure_data, view);
+  const Findings& findings = figure_data.report.findings;
   if (!findings.empty() && findings.front().severity == Severity::error)
     headline.detail += fmt::format(" The launch has an error ({}), which the mapping shows.", findings.front().kind);
   return headline;
 }
 
-Legend view_legend(const Pen& pen, const Picture& picture, const Picture* pinned, const View& view) {
-  if (view.kind == ViewKind::mapping) return mapping_legend(pen, picture, kinds_shown(picture, pinned, view));
+Legend view_legend(const Pen& pen, const FigureData& figure_data, const FigureData* pinned, const View& view) {
+  if (view.kind == ViewKind::mapping) return mapping_legend(pen, figure_data, kinds_shown(figure_data, pinned, view));
   Legend legend;
-  const auto add = [&](const Picture& of, const View& as) {
+  const auto add = [&](const FigureData& of, const View& as) {
     const ViewType* type = drawable_type(of, as);
     for (LegendEntry& entry : type != nullptr ? type->legend(of, as) : Legend()) {
       if (std::ranges::count(legend, entry.text, &LegendEntry::text) == 0) legend.push_back(std::move(entry));
     }
   };
-  const PairedViews views = paired_views(picture, pinned, view);
-  add(picture, views.current);
+  const PairedViews views = paired_views(figure_data, pinned, view);
+  add(figure_data, views.current);
   if (pinned != nullptr) add(*pinned, views.pinned);
   return legend;
 }
 
-double view_height(const Picture& picture, const View& view, double width) {
-  if (view.kind == ViewKind::mapping) return mapping_height(picture, width);
-  const ViewType* type = drawable_type(picture, view);
-  return type != nullptr ? type->height(picture, view, width) : 100;
+double view_height(const FigureData& figure_data, const View& view, double width) {
+  if (view.kind == ViewKind::mapping) return mapping_height(figure_data, width);
+  const ViewType* type = drawable_type(figure_data, view);
+  return type != nullptr ? type->height(figure_data, view, width) : 100;
 }
 
-void draw_view(Sheet& sheet, const Box& box) {
-  if (sheet.view.kind == ViewKind::mapping) return draw_mapping(sheet, box);
-  const ViewType* type = drawable_type(sheet.picture, sheet.view);
-  if (type != nullptr && box.width() >= 300 && box.height() >= 150) return type->draw(sheet, box);
-  const std::string& words = type != nullptr                      ? "There is no room for the picture."
-                             : need_of(sheet.picture, sheet.view) ? "Working it out…"
-                                                                  : sheet.picture.studies.failure;
-  sheet.pen.paragraph({{words, Font::sans, sheet.pen.theme.muted}}, box, 16, 4);
+void draw_view(ViewContext& context, const Box& box) {
+  if (context.view.kind == ViewKind::mapping) return draw_mapping(context, box);
+  const ViewType* type = drawable_type(context.figure_data, context.view);
+  if (type != nullptr && box.width() >= 300 && box.height() >= 150) return type->draw(context, box);
+  const std::string& words = type != nullptr ? "There is no room for the picture."
+                             : missing_analysis(context.figure_data, context.view)
+                                 ? "Working it out…"
+                                 : context.figure_data.analyses.failure;
+  context.pen.paragraph({{words, Font::sans, context.pen.theme.muted}}, box, 16, 4);
 }
 
-Layout lay_out_view(const Picture& picture, const View& view, const Box& box, const Fonts& fonts, const Theme& theme,
-                    const Picture* pinned) {
+Layout lay_out_view(const FigureData& figure_data, const View& view, const Box& box, const Fonts& fonts,
+                    const Theme& theme, const FigureData* pinned) {
   Layout layout;
-  Sheet sheet{picture, view, layout, Pen(layout.figure, fonts, theme)};
+  ViewContext context{figure_data, view, layout, Pen(layout.figure, fonts, theme)};
   Box body = box;
-  draw_headline(sheet.pen, view_headline(picture, pinned, view), body.cut_top(headline_height));
-  draw_legend(sheet.pen, view_legend(sheet.pen, picture, pinned, view), body.cut_bottom(legend_height(box.width())));
+  draw_headline(context.pen, view_headline(figure_data, pinned, view), body.cut_top(headline_height));
+  draw_legend(context.pen, view_legend(context.pen, figure_data, pinned, view),
+              body.cut_bottom(legend_height(box.width())));
   body.bottom -= 8;
-  pinned != nullptr ? draw_comparison(sheet, *pinned, body) : draw_view(sheet, body);
+  pinned != nullptr ? draw_comparison(context, *pinned, body) : draw_view(context, body);
   return layout;
 }
 

@@ -76,7 +76,7 @@ Scene scene_of(const LaunchGroup& group, const Sources& sources, ProgramCache& p
     std::vector<std::string> names = {original.name};
     for (std::size_t i = 0; i < names.size(); ++i) {
       try {
-        const std::shared_ptr<const Program> program = programs.get(source, scene.kernel = names[i], stop);
+        const std::shared_ptr<const Program> program = programs.compile(source, scene.kernel = names[i], stop);
         if (signature_of(*program) == signature_of(original)) return scene;
         reason = "Its parameters are not the same there.";
         // An overload.
@@ -94,7 +94,7 @@ void add_fixes(ProgramRun& run, const Sources& sources, Runner& runner, const st
   ProgramCache programs;
   int tried = 0;
   for (LaunchGroup& group : run.launches) {
-    Checked& checked = group.checked;
+    CheckedLaunch& checked = group.checked;
     const auto has_remedy = [](const Finding& finding) { return !finding.remedies.empty(); };
     if (!checked.run || !group.has_contents || std::ranges::none_of(checked.findings, has_remedy)) continue;
     if (++tried > most_launches_to_fix) return;

@@ -2,7 +2,8 @@
 
 // A launch of a whole program as a scene, which needs neither the program nor its files.
 
-#include "app/host/build.hpp"
+#include "app/compile/program_cache.hpp"
+#include "app/host/build/build.hpp"
 #include "app/host/program_run.hpp"
 
 namespace gridscope {

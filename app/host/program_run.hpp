@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "app/figure/timeline.hpp"
+#include "app/figure/pages/timeline.hpp"
 #include "app/host/site.hpp"
 #include "app/pipeline/runner.hpp"
 
@@ -16,12 +16,12 @@ struct LaunchGroup {
   /// Where the kernel is defined: the findings' lines are in this file.
   std::filesystem::path file;
   /// The first of them. Its trace has no marks or detail left.
-  Checked checked;
+  CheckedLaunch checked;
   /// The first one's place among all the program's launches, from 1.
   Count number = 0;
   Count times = 0;
   /// How many of them were searched for races and the like.
-  Count times_ordered = 0;
+  Count times_race_checked = 0;
   /// Whether the others have other sizes: a line with many is not given a group for each.
   bool sizes_vary = false;
   /// False where the memory was too large to keep.

@@ -2,10 +2,10 @@
 
 #include <csignal>
 
-#include "app/analysis/occupancy.hpp"
+#include "app/analysis/hardware/occupancy.hpp"
 #include "app/base/words.hpp"
-#include "app/host/calls.hpp"
-#include "app/host/transfer.hpp"
+#include "app/host/calls/calls.hpp"
+#include "app/host/calls/transfer.hpp"
 
 namespace gridscope {
 namespace {

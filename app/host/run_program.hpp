@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/host/build.hpp"
+#include "app/host/build/build.hpp"
 #include "app/host/journal.hpp"
 
 namespace gridscope {
@@ -19,7 +19,7 @@ struct ProgramRequest {
   Journal::Watcher on_steps;
 };
 
-/// The functions of CUDA's runtime that a program may call, but for those that app/runtime/ defines itself.
+/// The functions of CUDA's runtime that a program may call, but for those that app/platform/runtime/ defines itself.
 std::vector<std::string_view> forwarded_calls();
 
 /// Builds the program, and runs its host code natively, with the user's rights. Whatever goes wrong, and `stop`, ends

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/figure/timeline.hpp"
+#include "app/figure/pages/timeline.hpp"
 #include "app/host/program_run.hpp"
 
 namespace gridscope {

@@ -3,15 +3,15 @@
 #include <cctype>
 #include <cstring>
 
-#include "app/base/cpp_tokens.hpp"
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
-#include "app/compile/statements.hpp"
 #include "app/launch/captured.hpp"
-#include "app/launch/contents.hpp"
 #include "app/launch/expressions.hpp"
-#include "app/launch/usual_values.hpp"
+#include "app/launch/guess/contents.hpp"
+#include "app/launch/guess/usual_values.hpp"
 #include "app/scene/sizes.hpp"
+#include "app/source/cpp_tokens.hpp"
+#include "app/source/statements.hpp"
 
 namespace gridscope {
 namespace {
@@ -68,13 +68,13 @@ void require_known(const Overrides& overrides, const Names& names, const Program
   }
 }
 
-Shape array_shape(const Parameter& parameter, const Scene& scene, ProgramCache& programs) {
+Shape array_shape(const Parameter& parameter, const Scene& scene, Compiler& compiler) {
   const auto chosen = scene.array_sizes.find(parameter.name);
   if (chosen == scene.array_sizes.end()) {
     if (parameter.row_length == 0) return scene.data;
     return {{parameter.row_length, scene.data.size[scene.data.rank > 1 ? 1 : 0]}, 2};
   }
-  const std::vector<Count> sizes = evaluate_sizes(split_dimensions(chosen->second), scene, programs, Blame::nothing);
+  const std::vector<Count> sizes = evaluate_sizes(split_dimensions(chosen->second), scene, compiler, Blame::nothing);
   Shape shape{.rank = static_cast<int>(sizes.size())};
   for (int axis = 0; axis < shape.rank; ++axis) {
     if (sizes[axis] < 0)
@@ -116,7 +116,7 @@ record::Region next_region(const Launch& launch) {
 }
 
 /// What the scene says about a parameter goes ahead of what the program gave it.
-void add_captured(const CapturedArray& captured, const Scene& scene, ProgramCache& programs, Launch& launch) {
+void add_captured(const CapturedArray& captured, const Scene& scene, Compiler& compiler, Launch& launch) {
   const record::Region region = next_region(launch);
   const auto fill = scene.fills.find(captured.name);
   const bool refilled = fill != scene.fills.end();
@@ -126,7 +126,7 @@ void add_captured(const CapturedArray& captured, const Scene& scene, ProgramCach
   }
   Array& array = launch.arrays.emplace_back(array_of(captured, region));
   if (scene.array_sizes.contains(array.name)) {
-    array.shape = array_shape({.name = array.name}, scene, programs);
+    array.shape = array_shape({.name = array.name}, scene, compiler);
     array.padding = 0;
   }
   if (!refilled) return;
@@ -135,8 +135,8 @@ void add_captured(const CapturedArray& captured, const Scene& scene, ProgramCach
 }
 
 /// Returns the array's address.
-std::uint64_t add_allocation(const Program& program, const Parameter& parameter, const Scene& scene,
-                             ProgramCache& programs, Launch& launch) {
+std::uint64_t add_allocation(const Program& program, const Parameter& parameter, const Scene& scene, Compiler& compiler,
+                             Launch& launch) {
   const record::Region region = next_region(launch);
   const auto fill = scene.fills.find(parameter.name);
   if (fill != scene.fills.end() && fill->second == host_memory) {
@@ -144,7 +144,7 @@ std::uint64_t add_allocation(const Program& program, const Parameter& parameter,
     return record::address_of(region);
   }
   Array array{parameter.name, region, record::Space::global, parameter.element.value_or(ElementType()),
-              array_shape(parameter, scene, programs)};
+              array_shape(parameter, scene, compiler)};
   if (!array.element.pointers.empty()) {
     throw Error("The elements of {} hold pointers, and only the host code knows where those point. Run the program.",
                 parameter.name);
@@ -212,7 +212,7 @@ Scene without_stale_choices(Scene scene, const Program& program) {
   return scene;
 }
 
-void bind_arguments(const Program& program, const Scene& scene, ProgramCache& programs, Launch& launch) {
+void bind_arguments(const Program& program, const Scene& scene, Compiler& compiler, Launch& launch) {
   require_known(scene.scalars, parameter_names(program, false), program, "scalar parameter");
   require_known(scene.array_sizes, parameter_names(program, true), program, "array");
   require_known(scene.fills, fillable_names(program), program, "array");
@@ -220,14 +220,14 @@ void bind_arguments(const Program& program, const Scene& scene, ProgramCache& pr
   const Capture* capture = capture_in_force(scene, program);
   if (capture != nullptr) {
     capture->arguments.read(0, launch.arguments);
-    for (const CapturedArray& array : capture->arrays) add_captured(array, scene, programs, launch);
+    for (const CapturedArray& array : capture->arrays) add_captured(array, scene, compiler, launch);
   }
   const std::vector<std::optional<Count>> usual = usual_values(program, launch);
   for (std::size_t i = 0; i < program.parameters.size(); ++i) {
     const Parameter& parameter = program.parameters[i];
     const auto chosen = scene.scalars.find(parameter.name);
     if (capture != nullptr && chosen == scene.scalars.end()) continue;
-    const std::uint64_t bits = parameter.element ? add_allocation(program, parameter, scene, programs, launch)
+    const std::uint64_t bits = parameter.element ? add_allocation(program, parameter, scene, compiler, launch)
                                                  : scalar_bits(parameter, chosen != scene.scalars.end()
                                                                               ? chosen->second
                                                                               : std::to_string(usual[i].value_or(1)));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/launch/program_cache.hpp"
+#include "app/program/compiler.hpp"
 #include "app/scene/scene.hpp"
 #include "app/trace/launch.hpp"
 
@@ -8,7 +8,7 @@ namespace gridscope {
 
 /// Sets the launch's arguments and arrays: an array of the data's shape for each pointer, and for each scalar the size
 /// that its name suggests, unless the scene says otherwise. The launch's index must be set.
-void bind_arguments(const Program& program, const Scene& scene, ProgramCache& programs, Launch& launch);
+void bind_arguments(const Program& program, const Scene& scene, Compiler& compiler, Launch& launch);
 
 /// The size of an element of the kernel's `extern __shared__` array, if it has one.
 std::optional<Count> dynamic_shared_element(const Program& program);

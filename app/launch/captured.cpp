@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/launch/contents.hpp"
-#include "app/launch/index_variables.hpp"
+#include "app/launch/guess/contents.hpp"
+#include "app/launch/guess/index_variables.hpp"
 
 namespace gridscope {
 namespace {

@@ -2,13 +2,12 @@
 
 #include <cmath>
 
-#include "app/base/cpp_tokens.hpp"
 #include "app/base/words.hpp"
-#include "app/compile/nvrtc.hpp"
 #include "app/engine/cpu/cpu_engine.hpp"
 #include "app/launch/arguments.hpp"
 #include "app/scene/grid_formulas.hpp"
 #include "app/scene/sizes.hpp"
+#include "app/source/cpp_tokens.hpp"
 #include "app/trace/limits.hpp"
 
 namespace gridscope {
@@ -46,8 +45,8 @@ std::string first_complaint(const Error& error) {
   return first == rejected->diagnostics.end() ? error.what() : first->message;
 }
 
-std::vector<double> run_expressions(const std::vector<std::string>& expressions, const Scene& scene,
-                                    ProgramCache& programs, Blame blame) {
+std::vector<double> run_expressions(const std::vector<std::string>& expressions, const Scene& scene, Compiler& compiler,
+                                    Blame blame) {
   require_within_limits(scene.data);
   std::string source(prelude);
   std::vector<std::string> quoted;
@@ -65,9 +64,9 @@ std::vector<double> run_expressions(const std::vector<std::string>& expressions,
   }
   Trace trace;
   try {
-    trace.program = programs.get(source);
+    trace.program = compiler.compile(source);
     Launch launch{.data = scene.data, .max_steps = default_max_steps};
-    bind_arguments(*trace.program, one_thread, programs, launch);
+    bind_arguments(*trace.program, one_thread, compiler, launch);
     trace.summary = std::make_shared<Summary>(CpuEngine().run(*trace.program, launch, {}).summary);
     trace.launch = std::make_shared<Launch>(std::move(launch));
   } catch (const Error& error) {
@@ -88,13 +87,13 @@ std::vector<double> run_expressions(const std::vector<std::string>& expressions,
 
 }  // namespace
 
-std::vector<Count> evaluate_sizes(const std::vector<std::string>& expressions, const Scene& scene,
-                                  ProgramCache& programs, Blame blame) {
+std::vector<Count> evaluate_sizes(const std::vector<std::string>& expressions, const Scene& scene, Compiler& compiler,
+                                  Blame blame) {
   std::vector<std::string> to_run;
   std::ranges::copy_if(expressions, std::back_inserter(to_run),
                        [](const std::string& text) { return !as_count(text); });
   const std::vector<double> results =
-      to_run.empty() ? std::vector<double>() : run_expressions(to_run, scene, programs, blame);
+      to_run.empty() ? std::vector<double>() : run_expressions(to_run, scene, compiler, blame);
   std::vector<Count> values;
   values.reserve(expressions.size());
   auto result = results.begin();

@@ -5,9 +5,9 @@
 #include "app/launch/arguments.hpp"
 #include "app/launch/captured.hpp"
 #include "app/launch/expressions.hpp"
-#include "app/launch/index_variables.hpp"
-#include "app/launch/open_sizes.hpp"
-#include "app/scene/guard.hpp"
+#include "app/launch/guess/index_variables.hpp"
+#include "app/launch/guess/open_sizes.hpp"
+#include "app/scene/edit/guard.hpp"
 
 namespace gridscope {
 namespace {
@@ -25,7 +25,7 @@ void cover_vector(const Scene& scene, std::vector<int> open, Dim3& grid) {
 
 }  // namespace
 
-Shape evaluate_grid(const Scene& scene, ProgramCache& programs) {
+Shape evaluate_grid(const Scene& scene, Compiler& compiler) {
   std::vector<std::string> expressions;
   std::vector<int> open;
   for (int axis = 0; axis < scene.grid.rank; ++axis) {
@@ -33,7 +33,7 @@ Shape evaluate_grid(const Scene& scene, ProgramCache& programs) {
     if (expression.empty()) open.push_back(axis);
     expressions.push_back(expression.empty() ? "1" : expression);
   }
-  const std::vector<Count> values = evaluate_sizes(expressions, scene, programs, Blame::grid);
+  const std::vector<Count> values = evaluate_sizes(expressions, scene, compiler, Blame::grid);
   Shape grid{.rank = scene.grid.rank};
   for (int axis = 0; axis < grid.rank; ++axis) grid.size[axis] = values[axis];
   if (scene.data.rank == 1) {
@@ -45,30 +45,29 @@ Shape evaluate_grid(const Scene& scene, ProgramCache& programs) {
   return grid;
 }
 
-Plan plan_as_edited(Scene scene, ProgramCache& programs, const std::stop_token& stop,
-                    std::vector<std::string>* kernels) {
+Plan plan_as_edited(Scene scene, Compiler& compiler, const std::stop_token& stop, std::vector<std::string>* kernels) {
   const std::string source = source_to_run(scene);
   std::shared_ptr<const Program> program;
   try {
-    program = programs.get(source, scene.kernel, stop);
+    program = compiler.compile(source, scene.kernel, stop);
   } catch (const NoSuchKernel& error) {
     if (kernels != nullptr) *kernels = error.kernels;
     scene.kernel = error.kernels.front();
-    program = programs.get(source, scene.kernel, stop);
+    program = compiler.compile(source, scene.kernel, stop);
   }
   if (kernels != nullptr) *kernels = program->kernels;
-  return plan_launch(without_stale_choices(std::move(scene), *program), programs);
+  return plan_launch(without_stale_choices(std::move(scene), *program), compiler);
 }
 
-Plan plan_launch(const Scene& asked, ProgramCache& programs) {
-  return plan_launch(programs.get(source_to_run(asked), asked.kernel), asked, programs);
+Plan plan_launch(const Scene& asked, Compiler& compiler) {
+  return plan_launch(compiler.compile(source_to_run(asked), asked.kernel), asked, compiler);
 }
 
 bool Plan::is_captured() const { return capture_in_force(scene, *program) != nullptr; }
 
-Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, ProgramCache& programs) {
+Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Compiler& compiler) {
   Plan plan{.program = std::move(program)};
-  const Scene& scene = plan.scene = with_sizes_chosen(asked, *plan.program, programs);
+  const Scene& scene = plan.scene = with_sizes_chosen(asked, *plan.program, compiler);
   plan.refusal = refusal_of_block(scene.block);
   const Count one_for_each =
       saturating_product(scene.block.size.volume(), dynamic_shared_element(*plan.program).value_or(0));
@@ -77,7 +76,7 @@ Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Pro
                 .shared_bytes = scene.shared_bytes.value_or(one_for_each),
                 .max_steps = scene.max_steps};
   try {
-    launch.grid = evaluate_grid(scene, programs);
+    launch.grid = evaluate_grid(scene, compiler);
   } catch (const Error&) {
     // A block of 0 makes the usual formulas divide by zero, and is the better thing to report.
     if (!plan.refusal) throw;
@@ -86,7 +85,7 @@ Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Pro
   if (!plan.refusal) {
     require_within_limits(scene.data);
     choose_index(*plan.program, scene.index, launch);
-    bind_arguments(*plan.program, scene, programs, launch);
+    bind_arguments(*plan.program, scene, compiler, launch);
     require_within_limits(launch);
   }
   plan.launch = std::make_shared<const Launch>(std::move(launch));

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "app/launch/program_cache.hpp"
+#include "app/program/compiler.hpp"
 #include "app/scene/scene.hpp"
 #include "app/trace/limits.hpp"
 
@@ -23,17 +23,17 @@ struct Plan {
 };
 
 /// Throws if the scene cannot be compiled, evaluated or bound, or is past gridscope's own limits.
-Plan plan_launch(const Scene& asked, ProgramCache& programs);
+Plan plan_launch(const Scene& asked, Compiler& compiler);
 
 /// The same with the kernel already compiled.
-Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, ProgramCache& programs);
+Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Compiler& compiler);
 
 /// The same for source that changes under the user's hands. A choice that no longer applies gives way and is no error,
 /// and so does the lack of one among several kernels. `kernels` gets their names, even if this then throws.
-Plan plan_as_edited(Scene scene, ProgramCache& programs, const std::stop_token& stop,
+Plan plan_as_edited(Scene scene, Compiler& compiler, const std::stop_token& stop,
                     std::vector<std::string>* kernels = nullptr);
 
 /// The scene's grid as numbers.
-Shape evaluate_grid(const Scene& scene, ProgramCache& programs);
+Shape evaluate_grid(const Scene& scene, Compiler& compiler);
 
 }  // namespace gridscope

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "app/figure/comparison.hpp"
+#include "app/figure/pages/comparison.hpp"
 #include "app/figure/views.hpp"
-#include "app/scene/scene_file.hpp"
+#include "app/scene/files/scene_file.hpp"
 
 namespace gridscope {
 
@@ -13,11 +13,11 @@ namespace {
 /// A launch, and what has been found out about it so far.
 struct Subject {
   Plan plan;
-  Outcome outcome;
-  Studies studies;
+  LaunchRun outcome;
+  ViewAnalyses analyses;
   std::shared_ptr<const Planes> planes;
 
-  Picture picture() const { return {outcome.trace, outcome.report, planes, studies}; }
+  FigureData figure_data() const { return {outcome.trace, outcome.report, planes, analyses}; }
 };
 
 }  // namespace
@@ -31,13 +31,13 @@ Page Exporter::page_of(const Document& document, const std::stop_token& stop) {
     subject.planes = std::make_shared<const Planes>(make_planes(subject.outcome.trace, subject.outcome.report, stop));
     return subject;
   };
-  const auto study = [&](Subject& subject, const View& as) {
-    while (const std::optional<Need> need = need_of(subject.picture(), as))
-      examiner_.meet(*need, subject.plan.scene, subject.outcome, subject.studies, stop);
+  const auto analyse = [&](Subject& subject, const View& as) {
+    while (const std::optional<AnalysisRequest> need = missing_analysis(subject.figure_data(), as))
+      analyser_.meet(*need, subject.plan.scene, subject.outcome, subject.analyses, stop);
   };
   // Returns whether it lacked any.
   const auto add_detail = [&](Subject& subject, const std::vector<Count>& blocks) {
-    Outcome& outcome = subject.outcome;
+    LaunchRun& outcome = subject.outcome;
     if (outcome.trace.has_detail(blocks)) return false;
     runner_.add_detail(outcome, blocks, stop);
     subject.planes = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report, stop));
@@ -48,14 +48,14 @@ Page Exporter::page_of(const Document& document, const std::stop_token& stop) {
   // Detail can let the layout show more, which may want detail in its turn.
   constexpr int most_rounds = 3;
   for (int round = 0;; ++round) {
-    Picture pinned = other ? other->picture() : Picture();
-    const PairedViews views = paired_views(own.picture(), other ? &pinned : nullptr, view);
-    study(own, views.current);
+    FigureData pinned = other ? other->figure_data() : FigureData();
+    const PairedViews views = paired_views(own.figure_data(), other ? &pinned : nullptr, view);
+    analyse(own, views.current);
     if (other) {
-      study(*other, views.pinned);
-      pinned = other->picture();
+      analyse(*other, views.pinned);
+      pinned = other->figure_data();
     }
-    Page page = lay_out_page(own.picture(), listing_of(own.plan), document, fonts_, other ? &pinned : nullptr);
+    Page page = lay_out_page(own.figure_data(), listing_of(own.plan), document, fonts_, other ? &pinned : nullptr);
     if (round == most_rounds) return page;
     const bool other_lacked = other && add_detail(*other, page.pinned_blocks);
     if (!add_detail(own, page.wanted_blocks) && !other_lacked) return page;

@@ -2,8 +2,9 @@
 
 #include <string>
 
+#include "app/compile/program_cache.hpp"
 #include "app/export/formats.hpp"
-#include "app/pipeline/examiner.hpp"
+#include "app/pipeline/view_analyser.hpp"
 
 namespace gridscope {
 
@@ -27,7 +28,7 @@ class Exporter {
 
   Runner runner_;
   ProgramCache programs_;
-  Examiner examiner_{runner_, programs_};
+  ViewAnalyser analyser_{runner_, programs_};
   Fonts fonts_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <stop_token>
 
+#include "app/compile/program_cache.hpp"
 #include "app/pipeline/runner.hpp"
 
 namespace gridscope {

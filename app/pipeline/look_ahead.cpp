@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "app/launch/plan.hpp"
-#include "app/scene/guard.hpp"
-#include "app/scene/lessons.hpp"
+#include "app/scene/edit/guard.hpp"
+#include "app/scene/files/lessons.hpp"
 
 namespace gridscope {
 namespace {
@@ -34,7 +34,7 @@ void compile_lessons(ProgramCache& programs, const std::stop_token& quit) {
       attempt([&] {
         Scene lesson = load_lesson(name);
         lesson.guarded = guarded;
-        programs.get(source_to_run(lesson), lesson.kernel);
+        programs.compile(source_to_run(lesson), lesson.kernel);
       });
     }
   }

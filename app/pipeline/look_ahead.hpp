@@ -7,7 +7,7 @@
 #include <optional>
 #include <thread>
 
-#include "app/launch/program_cache.hpp"
+#include "app/compile/program_cache.hpp"
 #include "app/scene/grid_formulas.hpp"
 
 namespace gridscope {

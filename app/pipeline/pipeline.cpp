@@ -49,11 +49,11 @@ void Pipeline::show(const Scene& scene) {
 void Pipeline::look(const View& view) {
   const std::scoped_lock lock(mutex_);
   view_ = view;
-  const bool lacks = !next_scene_ && results_.picture && need_of(*results_.picture, view);
-  const bool interrupts = (studied_ && studied_ != view.kind) || (following_up_ && lacks);
+  const bool lacks = !next_scene_ && results_.figure_data && missing_analysis(*results_.figure_data, view);
+  const bool interrupts = (analysed_view_ && analysed_view_ != view.kind) || (following_up_ && lacks);
   if (interrupts) current_.request_stop();
   if (!interrupts && (working_ || !lacks)) return;
-  next_study_ = true;
+  next_analysis_ = true;
   wake_.notify_one();
 }
 
@@ -62,23 +62,23 @@ View Pipeline::view() {
   return view_;
 }
 
-std::shared_ptr<const Picture> Pipeline::picture() const {
-  return outcome_ ? std::make_shared<const Picture>(outcome_->trace, outcome_->report, planes_, studies_) : nullptr;
+std::shared_ptr<const FigureData> Pipeline::figure_data() const {
+  return outcome_ ? std::make_shared<const FigureData>(outcome_->trace, outcome_->report, planes_, analyses_) : nullptr;
 }
 
-void Pipeline::want_detail(const Picture& picture, std::vector<Count> blocks) {
+void Pipeline::want_detail(const FigureData& figure_data, std::vector<Count> blocks) {
   // They may have been chosen for an earlier picture.
-  std::erase_if(blocks, [&](Count block) { return block >= picture.launch().blocks(); });
-  if (!picture.trace.has_detail(blocks)) ask_for_detail(picture, std::move(blocks));
+  std::erase_if(blocks, [&](Count block) { return block >= figure_data.launch().blocks(); });
+  if (!figure_data.trace.has_detail(blocks)) ask_for_detail(figure_data, std::move(blocks));
 }
 
-void Pipeline::want_all_detail(const Picture& picture, Count block) {
-  if (!picture.trace.has_all_detail(block)) ask_for_detail(picture, {block});
+void Pipeline::want_all_detail(const FigureData& figure_data, Count block) {
+  if (!figure_data.trace.has_all_detail(block)) ask_for_detail(figure_data, {block});
 }
 
-void Pipeline::ask_for_detail(const Picture& picture, std::vector<Count> blocks) {
+void Pipeline::ask_for_detail(const FigureData& figure_data, std::vector<Count> blocks) {
   const std::scoped_lock lock(mutex_);
-  const bool newest = !next_scene_ && !working_ && results_.picture.get() == &picture;
+  const bool newest = !next_scene_ && !working_ && results_.figure_data.get() == &figure_data;
   if (!newest || blocks == last_blocks_) return;
   next_blocks_ = std::move(blocks);
   wake_.notify_one();
@@ -89,7 +89,7 @@ void Pipeline::stop() {
   current_.request_stop();
 }
 
-Results Pipeline::poll() {
+PipelineState Pipeline::poll() {
   const std::scoped_lock lock(mutex_);
   if (next_scene_ && std::chrono::steady_clock::now() - started_ > patience) current_.request_stop();
   results_.settled = results_.scene && !working_ && !has_request();
@@ -103,7 +103,7 @@ bool Pipeline::is_outdated() {
   return next_scene_.has_value();
 }
 
-void Pipeline::publish(const std::function<void(Results&)>& change) {
+void Pipeline::publish(const std::function<void(PipelineState&)>& change) {
   {
     const std::scoped_lock lock(mutex_);
     change(results_);
@@ -114,7 +114,7 @@ void Pipeline::publish(const std::function<void(Results&)>& change) {
 
 void Pipeline::work(const std::stop_token& quit, EngineChoice engine) {
   try {
-    examiner_.emplace(runner_.emplace(engine, &progress_), programs_);
+    analyser_.emplace(runner_.emplace(engine, &progress_), programs_);
   } catch (const Error& error) {
     runner_failure_ = error.what();
   }
@@ -123,7 +123,7 @@ void Pipeline::work(const std::stop_token& quit, EngineChoice engine) {
     working_ = true;
     const std::optional<Scene> scene = std::exchange(next_scene_, std::nullopt);
     const std::vector<Count> blocks = last_blocks_ = std::exchange(next_blocks_, {});
-    next_study_ = false;
+    next_analysis_ = false;
     current_ = std::stop_source();
     started_ = std::chrono::steady_clock::now();
     const std::stop_token stop = current_.get_token();
@@ -133,9 +133,9 @@ void Pipeline::work(const std::stop_token& quit, EngineChoice engine) {
     } else if (!blocks.empty()) {
       fetch_detail(blocks, stop);
     }
-    study(stop, false);
+    analyse(stop, false);
     follow_up(stop);
-    publish([&](Results&) { working_ = false; });
+    publish([&](PipelineState&) { working_ = false; });
     lock.lock();
   }
 }
@@ -148,18 +148,18 @@ void Pipeline::run_plan(const Plan& plan, const std::stop_token& stop) {
     results_.coming_grid = plan.launch->grid.size;
   }
   const auto start = std::chrono::steady_clock::now();
-  Outcome outcome = runner.run_unordered(plan, stop, view().kind == ViewKind::memory);
+  LaunchRun outcome = runner.run_without_race_check(plan, stop, view().kind == ViewKind::memory);
   // Where it costs little, the first picture has all its findings, and its headline does not change after it.
   if (plan.launch->threads() <= quick_threads && std::chrono::steady_clock::now() - start < patience / 4)
-    runner.add_ordering(outcome, stop);
+    runner.add_race_check(outcome, stop);
   planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report, stop));
   outcome_ = std::move(outcome);
   outcome_scene_ = plan.scene;
-  studies_ = {};
+  analyses_ = {};
 }
 
 void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
-  Results fresh{.scene = scene};
+  PipelineState fresh{.scene = scene};
   std::vector<std::string> kernels;
   try {
     const Plan& plan = fresh.plan.emplace(plan_as_edited(scene, programs_, stop, &kernels));
@@ -168,11 +168,11 @@ void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
                        plan.refusal->nearest};
     } else {
       if (!outcome_ || plan.scene != outcome_scene_) run_plan(plan, stop);
-      studies_.failed.reset();
+      analyses_.failed.reset();
       // So that a drag goes from picture to picture, with no gap between.
-      if (plan.launch->threads() <= threads_studied_at_once) study(stop, true);
+      if (plan.launch->threads() <= threads_studied_at_once) analyse(stop, true);
       if (outcome_) {
-        fresh.picture = picture();
+        fresh.figure_data = figure_data();
         fresh.engine = outcome_->engine;
       }
     }
@@ -184,10 +184,10 @@ void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
     fresh.problem = problem_of(failure);
     fresh.problem->kernels = std::move(kernels);
   }
-  to_follow_up_ = fresh.picture ? fresh.plan : std::nullopt;
-  publish([&](Results& results) {
-    if (!fresh.picture) {
-      fresh.picture = results.picture;
+  to_follow_up_ = fresh.figure_data ? fresh.plan : std::nullopt;
+  publish([&](PipelineState& results) {
+    if (!fresh.figure_data) {
+      fresh.figure_data = results.figure_data;
       fresh.engine = results.engine;
     }
     // The old results go out of scope below, so that nobody waits for the lock while their memory is freed.
@@ -199,31 +199,31 @@ void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
   started_ = {};
 }
 
-void Pipeline::study(const std::stop_token& stop, bool quietly) {
-  while (examiner_ && outcome_ && !stop.stop_requested() && (quietly || !is_outdated())) {
+void Pipeline::analyse(const std::stop_token& stop, bool quietly) {
+  while (analyser_ && outcome_ && !stop.stop_requested() && (quietly || !is_outdated())) {
     const View wanted = view();
-    const std::optional<Need> need = need_of(*picture(), wanted);
-    if (!need || (quietly && studies_.shapes && need->kind == Need::Kind::shapes)) return;
+    const std::optional<AnalysisRequest> need = missing_analysis(*figure_data(), wanted);
+    if (!need || (quietly && analyses_.shapes && need->kind == AnalysisRequest::Kind::shapes)) return;
     const auto set_studied = [&](std::optional<ViewKind> kind) {
       const std::scoped_lock lock(mutex_);
-      studied_ = kind;
+      analysed_view_ = kind;
     };
     const auto fail = [&](std::string why) {
-      studies_.failed = need;
-      studies_.failure = std::move(why);
+      analyses_.failed = need;
+      analyses_.failure = std::move(why);
     };
     // The first picture of a launch must not be given up for a change of view.
     if (!quietly) set_studied(wanted.kind);
     try {
-      if (examiner_ && outcome_) examiner_->meet(*need, outcome_scene_, *outcome_, studies_, stop);
+      if (analyser_ && outcome_) analyser_->meet(*need, outcome_scene_, *outcome_, analyses_, stop);
     } catch (const Cancelled&) {
       if (!is_outdated() && view().kind == wanted.kind) fail("This was stopped. Change the launch to try again.");
     } catch (const std::exception& failure) {
       fail(failure.what());
     }
     set_studied(std::nullopt);
-    std::shared_ptr<const Picture> fresh = picture();
-    if (!quietly) publish([&](Results& results) { std::swap(results.picture, fresh); });
+    std::shared_ptr<const FigureData> fresh = figure_data();
+    if (!quietly) publish([&](PipelineState& results) { std::swap(results.figure_data, fresh); });
   }
 }
 
@@ -236,38 +236,38 @@ void Pipeline::follow_up(const std::stop_token& stop) {
   check_further(*to_follow_up_, stop);
   lock.lock();
   following_up_ = false;
-  if (!next_study_) to_follow_up_.reset();
+  if (!next_analysis_) to_follow_up_.reset();
 }
 
 void Pipeline::check_further(const Plan& plan, const std::stop_token& stop) {
   if (!runner_ || !outcome_ || stop.stop_requested()) return;
   Runner& runner = *runner_;
   try {
-    Outcome outcome = *outcome_;
-    if (!outcome.report.ordering && !is_outdated()) {
-      runner.add_ordering(outcome, stop);
+    LaunchRun outcome = *outcome_;
+    if (!outcome.report.race_check && !is_outdated()) {
+      runner.add_race_check(outcome, stop);
       adopt(outcome, stop);
     }
     if (!is_outdated() && add_fixes(plan, outcome.report, runner, programs_, stop)) adopt(std::move(outcome), stop);
   } catch (const Cancelled&) {
     return;
   } catch (const std::exception& failure) {
-    publish([&](Results& results) { results.problem = {"This launch cannot be checked", failure.what()}; });
+    publish([&](PipelineState& results) { results.problem = {"This launch cannot be checked", failure.what()}; });
   }
 }
 
-void Pipeline::adopt(Outcome outcome, const std::stop_token& stop) {
+void Pipeline::adopt(LaunchRun outcome, const std::stop_token& stop) {
   if (!outcome_ || outcome.trace.summary != outcome_->trace.summary)
     planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report, stop));
   outcome_ = std::move(outcome);
-  std::shared_ptr<const Picture> fresh = picture();
-  publish([&](Results& results) { std::swap(results.picture, fresh); });
+  std::shared_ptr<const FigureData> fresh = figure_data();
+  publish([&](PipelineState& results) { std::swap(results.figure_data, fresh); });
 }
 
 void Pipeline::fetch_detail(const std::vector<Count>& blocks, const std::stop_token& stop) {
   if (!runner_ || !outcome_) return;
   try {
-    Outcome outcome = *outcome_;
+    LaunchRun outcome = *outcome_;
     runner_->add_detail(outcome, blocks, stop);
     // A second run has the same findings, and their fixes have been tried.
     outcome.report.findings = outcome_->report.findings;
@@ -275,7 +275,7 @@ void Pipeline::fetch_detail(const std::vector<Count>& blocks, const std::stop_to
   } catch (const Cancelled&) {
     return;
   } catch (const std::exception& failure) {
-    publish([&](Results& results) { results.problem = {"These threads cannot be shown", failure.what()}; });
+    publish([&](PipelineState& results) { results.problem = {"These threads cannot be shown", failure.what()}; });
   }
 }
 

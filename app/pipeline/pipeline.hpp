@@ -8,9 +8,10 @@
 #include <optional>
 #include <thread>
 
-#include "app/figure/picture.hpp"
-#include "app/pipeline/examiner.hpp"
+#include "app/compile/program_cache.hpp"
+#include "app/figure/figure_data.hpp"
 #include "app/pipeline/look_ahead.hpp"
+#include "app/pipeline/view_analyser.hpp"
 
 namespace gridscope {
 
@@ -30,13 +31,13 @@ struct Problem {
 };
 
 /// The newest results.
-struct Results {
+struct PipelineState {
   /// The scene that `plan` and `problem` are about. Empty until the first is done.
   std::optional<Scene> scene;
   std::optional<Plan> plan;
   std::optional<Problem> problem;
   /// Of that scene, or if it has a problem, of the last that had none.
-  std::shared_ptr<const Picture> picture;
+  std::shared_ptr<const FigureData> figure_data;
   EngineUsed engine;
   /// The grid that each formula gives for that scene. They come a little after the picture.
   FormulaGrids formula_grids;
@@ -62,11 +63,11 @@ class Pipeline {
   void show(const Scene& scene);
   /// Says how the picture is looked at, now and for the scenes to come. What that needs is added to it.
   void look(const View& view);
-  /// Asks for detail of these blocks of `picture`, if it is still the newest and lacks any.
-  void want_detail(const Picture& picture, std::vector<Count> blocks);
+  /// Asks for detail of these blocks of `figure_data`, if it is still the newest and lacks any.
+  void want_detail(const FigureData& figure_data, std::vector<Count> blocks);
 
   /// The same for all that one block did, where sharing the room with others has cut that short.
-  void want_all_detail(const Picture& picture, Count block);
+  void want_all_detail(const FigureData& figure_data, Count block);
 
   /// Gives up the task in hand. A launch that is stopped has that as its problem; one whose later checks are, lacks
   /// those.
@@ -74,7 +75,7 @@ class Pipeline {
 
   /// Never waits. Also gives up on outdated work that is taking long; quick work may finish, so that a drag shows
   /// pictures on its way.
-  Results poll();
+  PipelineState poll();
 
  private:
   void work(const std::stop_token& quit, EngineChoice engine);
@@ -84,15 +85,15 @@ class Pipeline {
   void follow_up(const std::stop_token& stop);
   void check_further(const Plan& plan, const std::stop_token& stop);
   /// Meets the view's needs one by one. `quietly` publishes nothing, and leaves a table to be filled in later.
-  void study(const std::stop_token& stop, bool quietly);
-  std::shared_ptr<const Picture> picture() const;
+  void analyse(const std::stop_token& stop, bool quietly);
+  std::shared_ptr<const FigureData> figure_data() const;
   View view();
-  void ask_for_detail(const Picture& picture, std::vector<Count> blocks);
-  void adopt(Outcome outcome, const std::stop_token& stop);
+  void ask_for_detail(const FigureData& figure_data, std::vector<Count> blocks);
+  void adopt(LaunchRun outcome, const std::stop_token& stop);
   void fetch_detail(const std::vector<Count>& blocks, const std::stop_token& stop);
   bool is_outdated();
-  void publish(const std::function<void(Results&)>& change);
-  bool has_request() const { return next_scene_ || !next_blocks_.empty() || next_study_; }
+  void publish(const std::function<void(PipelineState&)>& change);
+  bool has_request() const { return next_scene_ || !next_blocks_.empty() || next_analysis_; }
 
   std::function<void()> on_news_;
   Progress progress_;
@@ -101,13 +102,13 @@ class Pipeline {
 
   // Only the pipeline's thread uses these.
   std::optional<Runner> runner_;
-  std::optional<Examiner> examiner_;
+  std::optional<ViewAnalyser> analyser_;
   std::string runner_failure_;
-  std::optional<Outcome> outcome_;
+  std::optional<LaunchRun> outcome_;
   /// As it was run, with all its open choices made.
   Scene outcome_scene_;
   std::shared_ptr<const Planes> planes_;
-  Studies studies_;
+  ViewAnalyses analyses_;
   /// The plan of the outcome, until its later checks are done.
   std::optional<Plan> to_follow_up_;
 
@@ -118,14 +119,14 @@ class Pipeline {
   std::vector<Count> next_blocks_;
   std::vector<Count> last_blocks_;
   View view_;
-  bool next_study_ = false;
+  bool next_analysis_ = false;
   /// What is being worked on for a view, if anything.
-  std::optional<ViewKind> studied_;
+  std::optional<ViewKind> analysed_view_;
   bool following_up_ = false;
   bool working_ = false;
   std::stop_source current_;
   std::chrono::steady_clock::time_point started_;
-  Results results_;
+  PipelineState results_;
   Count revision_ = 0;
 
   std::jthread thread_;

@@ -12,8 +12,8 @@ Preview preview_of(const Scene& scene, ProgramCache& programs, const std::stop_t
     const Plan plan = plan_as_edited(scene, programs, quit);
     if (plan.refusal) return {.problem = invalid_launch(*plan.refusal).message};
     if (plan.launch->threads() > most_threads) return {.problem = "A large launch. Open it to see its picture."};
-    const Outcome outcome = Runner(EngineChoice::cpu).run(plan, quit);
-    return {std::make_shared<const Picture>(make_picture(outcome.trace, outcome.report))};
+    const LaunchRun outcome = Runner(EngineChoice::cpu).run(plan, quit);
+    return {std::make_shared<const FigureData>(make_figure_data(outcome.trace, outcome.report))};
   } catch (const std::exception& failure) {
     return {.problem = failure.what()};
   }

@@ -6,14 +6,14 @@
 #include <thread>
 #include <vector>
 
-#include "app/figure/picture.hpp"
-#include "app/launch/program_cache.hpp"
+#include "app/compile/program_cache.hpp"
+#include "app/figure/figure_data.hpp"
 
 namespace gridscope {
 
 /// Neither is set until the scene's turn has come.
 struct Preview {
-  std::shared_ptr<const Picture> picture;
+  std::shared_ptr<const FigureData> figure_data;
   std::string problem;
 };
 

@@ -1,6 +1,6 @@
 #include "app/pipeline/runner.hpp"
 
-#include "app/analysis/landmarks.hpp"
+#include "app/analysis/key_threads.hpp"
 
 namespace gridscope {
 namespace {
@@ -37,13 +37,13 @@ bool stands_alone(const Trace& trace, const Detail& detail) {
                                          [](const ArrayRecord& array) { return !array.marks.any(crosses_blocks); });
 }
 
-std::vector<Count> landmark_blocks(const Outcome& run) {
-  std::vector<Count> blocks = landmark_threads(run.trace, run.report.counts);
+std::vector<Count> key_blocks(const LaunchRun& run) {
+  std::vector<Count> blocks = key_threads(run.trace, run.report.counts);
   blocks.push_back(run.report.example);
   for (const Finding& finding : run.report.findings) {
     if (finding.thread) blocks.push_back(*finding.thread);
   }
-  for (const ArrayOrdering& array : run.report.ordering ? run.report.ordering->arrays : std::vector<ArrayOrdering>()) {
+  for (const ArrayRaces& array : run.report.race_check ? run.report.race_check->arrays : std::vector<ArrayRaces>()) {
     if (array.conflict) blocks.push_back(array.conflict->earlier.thread);
   }
   for (Count& each : blocks) each = run.trace.launch->block_of(each);
@@ -63,50 +63,50 @@ Runner::Runner(EngineChoice choice, Progress* progress)
   }
 }
 
-Outcome Runner::run(const Plan& plan, const std::stop_token& stop, bool with_accesses) {
-  Outcome run = run_unordered(plan, stop, with_accesses);
-  add_ordering(run, stop);
+LaunchRun Runner::run(const Plan& plan, const std::stop_token& stop, bool with_accesses) {
+  LaunchRun run = run_without_race_check(plan, stop, with_accesses);
+  add_race_check(run, stop);
   return run;
 }
 
-Outcome Runner::run_unordered(const Plan& plan, const std::stop_token& stop, bool with_accesses) {
-  Outcome run{.trace = {plan.program, plan.launch}, .engine = engine()};
+LaunchRun Runner::run_without_race_check(const Plan& plan, const std::stop_token& stop, bool with_accesses) {
+  LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine()};
   run_whole(run, opening_blocks(*plan.launch), stop, with_accesses);
-  add_landmarks(run, stop);
+  add_key_blocks(run, stop);
   return run;
 }
 
-Outcome Runner::run_briefly(const Plan& plan, const std::stop_token& stop, bool with_accesses, bool with_ordering) {
-  Outcome run{.trace = {plan.program, plan.launch}, .engine = engine()};
+LaunchRun Runner::run_briefly(const Plan& plan, const std::stop_token& stop, bool with_accesses, bool with_race_check) {
+  LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine()};
   run_whole(run, {0}, stop, with_accesses);
   using Budget = std::optional<std::chrono::milliseconds>;
-  if (!run.report.ordering)
-    find_order(run, !with_ordering ? Budget(0) : run.engine.gpu ? ordering_budget : Budget(), stop);
-  if (!run.report.findings.empty() && run.report.findings.front().severity != Severity::note && with_ordering)
-    add_landmarks(run, stop);
+  if (!run.report.race_check)
+    find_order(run, !with_race_check ? Budget(0) : run.engine.gpu ? race_check_budget : Budget(), stop);
+  if (!run.report.findings.empty() && run.report.findings.front().severity != Severity::note && with_race_check)
+    add_key_blocks(run, stop);
   return run;
 }
 
-void Runner::find_order(Outcome& run, std::optional<std::chrono::milliseconds> budget, const std::stop_token& stop) {
-  run.report.ordering = find_ordering(run.trace, run.report.counts, budget, stop, progress_);
+void Runner::find_order(LaunchRun& run, std::optional<std::chrono::milliseconds> budget, const std::stop_token& stop) {
+  run.report.race_check = run_race_check(run.trace, run.report.counts, budget, stop, progress_);
   conclude(run.trace, run.report);
 }
 
-void Runner::add_accesses(Outcome& run, const std::stop_token& stop) {
+void Runner::add_accesses(LaunchRun& run, const std::stop_token& stop) {
   if (run.report.accesses) return;
   const Record result = record(run, {.stop = stop, .requests = true});
   run.report.accesses = access_rows(*run.trace.program, *run.trace.launch, result.requests);
 }
 
-void Runner::add_ordering(Outcome& run, const std::stop_token& stop, std::chrono::milliseconds budget) {
-  if (run.report.ordering) return;
+void Runner::add_race_check(LaunchRun& run, const std::stop_token& stop, std::chrono::milliseconds budget) {
+  if (run.report.race_check) return;
   // A launch that the CPU engine has run once takes only a few times as long again.
   find_order(run, run.engine.gpu ? std::optional(budget) : std::nullopt, stop);
-  add_landmarks(run, stop);
+  add_key_blocks(run, stop);
 }
 
-void Runner::add_landmarks(Outcome& run, const std::stop_token& stop) {
-  std::vector<Count> missing = landmark_blocks(run);
+void Runner::add_key_blocks(LaunchRun& run, const std::stop_token& stop) {
+  std::vector<Count> missing = key_blocks(run);
   std::erase_if(missing, [&](Count block) { return run.trace.has_detail(block); });
   if (!missing.empty()) add_detail(run, missing, stop);
   const Count example = run.trace.launch->block_of(run.report.example);
@@ -115,12 +115,12 @@ void Runner::add_landmarks(Outcome& run, const std::stop_token& stop) {
   if (!missing.empty() || cut_short) conclude(run.trace, run.report);
 }
 
-void Runner::add_detail(Outcome& run, const std::vector<Count>& blocks, const std::stop_token& stop) {
+void Runner::add_detail(LaunchRun& run, const std::vector<Count>& blocks, const std::stop_token& stop) {
   Detail detail = record(run, {blocks, false, stop}).detail;
   if (!stands_alone(run.trace, detail)) {
     // A whole run has no more room for each thread than the last had.
     if (run.trace.has_detail(blocks)) return;
-    std::vector<Count> all = landmark_blocks(run);
+    std::vector<Count> all = key_blocks(run);
     all.insert(all.end(), blocks.begin(), blocks.end());
     std::ranges::copy(opening_blocks(*run.trace.launch), std::back_inserter(all));
     return run_whole(run, std::move(all), stop);
@@ -130,7 +130,7 @@ void Runner::add_detail(Outcome& run, const std::vector<Count>& blocks, const st
   if (details.size() > most_details) details.erase(details.begin() + lasting_details);
 }
 
-void Runner::run_whole(Outcome& run, std::vector<Count> blocks, const std::stop_token& stop, bool with_accesses) {
+void Runner::run_whole(LaunchRun& run, std::vector<Count> blocks, const std::stop_token& stop, bool with_accesses) {
   const auto start = std::chrono::steady_clock::now();
   Record result = record(run, {.detailed_blocks = std::move(blocks), .stop = stop, .requests = with_accesses});
   run.time = std::chrono::steady_clock::now() - start;
@@ -138,12 +138,12 @@ void Runner::run_whole(Outcome& run, std::vector<Count> blocks, const std::stop_
   run.trace.summary = std::make_shared<const Summary>(std::move(result.summary));
   run.trace.details = {std::make_shared<const Detail>(std::move(result.detail))};
   run.report.counts = count(run.trace);
-  if (!needs_ordering(run.trace, run.report.counts))
-    run.report.ordering = find_ordering(run.trace, run.report.counts, {}, stop);
+  if (!needs_race_check(run.trace, run.report.counts))
+    run.report.race_check = run_race_check(run.trace, run.report.counts, {}, stop);
   conclude(run.trace, run.report);
 }
 
-Record Runner::record(Outcome& run, RunRequest request) {
+Record Runner::record(LaunchRun& run, RunRequest request) {
   request.progress = progress_;
   if (run.engine.gpu && gpu_) {
     try {

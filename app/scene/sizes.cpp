@@ -5,9 +5,9 @@
 #include <cmath>
 #include <regex>
 
-#include "app/base/cpp_tokens.hpp"
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
+#include "app/source/cpp_tokens.hpp"
 
 namespace gridscope {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "app/base/bytes.hpp"
 #include "app/base/limits.hpp"
-#include "app/compile/program.hpp"
 #include "app/platform/zeroed_array.hpp"
-#include "kernels/fill.hpp"
+#include "app/program/program.hpp"
+#include "kernels/record/fill.hpp"
 
 namespace gridscope {
 
@@ -86,7 +86,7 @@ struct Launch {
     return block_of(thread) * warps_per_block() + thread % block_size() / record::warp_size;
   }
   /// The numbers of a warp's threads.
-  Bin threads_of_warp(Count warp) const {
+  Range threads_of_warp(Count warp) const {
     const Count start = warp / warps_per_block() * block_size();
     const Count first = start + warp % warps_per_block() * record::warp_size;
     return {first, std::min(first + record::warp_size, start + block_size())};

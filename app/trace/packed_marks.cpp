@@ -145,7 +145,7 @@ std::pair<Mark, Count> PackedMarks::kind_from(Count place) const {
   return {pattern.runs[i].kind(), std::min(place - place % page_size + end, size_)};
 }
 
-std::optional<Count> PackedMarks::find(Bin places, bool (*test)(Mark)) const {
+std::optional<Count> PackedMarks::find(Range places, bool (*test)(Mark)) const {
   for (Count place = places.begin; place < std::min(places.end, size_);) {
     const auto [kind, end] = kind_from(place);
     if (test(kind)) return place;

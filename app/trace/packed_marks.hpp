@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "app/base/dim3.hpp"
-#include "kernels/device_marks.hpp"
+#include "kernels/record/device_marks.hpp"
 
 namespace gridscope {
 
@@ -76,7 +76,7 @@ class PackedMarks {
   record::Mark operator[](Count place) const;
 
   /// Calls `visit(MarkRun)`, in order, to cover those of `places` that are in the row.
-  void for_each_run(Bin places, const auto& visit) const {
+  void for_each_run(Range places, const auto& visit) const {
     places.end = std::min(places.end, size_);
     if (places.begin >= places.end) return;
     for (const Series* series = &series_at(places.begin); places.begin < places.end;) {
@@ -95,15 +95,16 @@ class PackedMarks {
 
   /// The same for `visit(kind, Bin)`, where a kind is a mark without its owner. It takes no longer for many pages of
   /// one kind than for one.
-  void for_each_kind(Bin places, const auto& visit) const {
+  void for_each_kind(Range places, const auto& visit) const {
     places.end = std::min(places.end, size_);
     while (places.begin < places.end) {
       const Series& series = series_at(places.begin);
-      const Bin stretch{places.begin, std::min(places.end, series.kind_end_page << record::page_shift)};
+      const Range stretch{places.begin, std::min(places.end, series.kind_end_page << record::page_shift)};
       if (const std::optional<record::Mark>& kind = series.first.pattern->only_kind) {
         visit(*kind, stretch);
       } else {
-        for_each_run(stretch, [&](const MarkRun& run) { visit(record::kind_of(run.first), Bin{run.begin, run.end}); });
+        for_each_run(stretch,
+                     [&](const MarkRun& run) { visit(record::kind_of(run.first), Range{run.begin, run.end}); });
       }
       places.begin = stretch.end;
     }
@@ -112,7 +113,7 @@ class PackedMarks {
   /// The kind at a place in the row, and a later place up to which it stays.
   std::pair<record::Mark, Count> kind_from(Count place) const;
   /// The first of `places` in the row whose kind passes the test.
-  std::optional<Count> find(Bin places, bool (*test)(record::Mark)) const;
+  std::optional<Count> find(Range places, bool (*test)(record::Mark)) const;
   bool any(bool (*test)(record::Mark)) const { return find({0, size_}, test).has_value(); }
 
  private:

@@ -9,8 +9,8 @@
 #include <cstdlib>
 
 #include "app/base/words.hpp"
-#include "app/compile/number_type.hpp"
-#include "kernels/print.hpp"
+#include "app/program/number_type.hpp"
+#include "kernels/record/print.hpp"
 
 namespace gridscope {
 namespace {

@@ -27,7 +27,7 @@ struct PrintedLine {
   bool operator==(const PrintedLine&) const = default;
 };
 
-/// A call as an engine takes it down; see kernels/print.hpp.
+/// A call as an engine takes it down; see kernels/record/print.hpp.
 struct PrintCall {
   std::uint64_t order;
   int line;

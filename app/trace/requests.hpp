@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/trace/launch.hpp"
-#include "kernels/requests.hpp"
+#include "kernels/record/requests.hpp"
 
 namespace gridscope {
 

@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "app/cli/options.hpp"
-#include "app/ui/gl_window.hpp"
+#include "app/ui/gl/gl_window.hpp"
 #include "app/ui/window.hpp"
 
 int main(int argc, char** argv) {

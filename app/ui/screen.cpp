@@ -4,17 +4,17 @@
 
 #include <utility>
 
-#include "app/figure/inspector.hpp"
+#include "app/figure/parts/inspector.hpp"
 #include "app/figure/views.hpp"
 #include "app/platform/files.hpp"
 
-#include "app/ui/guide_panel.hpp"
-#include "app/ui/keys.hpp"
-#include "app/ui/notice.hpp"
-#include "app/ui/problem_card.hpp"
-#include "app/ui/progress_bar.hpp"
-#include "app/ui/talk.hpp"
-#include "app/ui/view_controls.hpp"
+#include "app/ui/actions/keys.hpp"
+#include "app/ui/actions/presenting.hpp"
+#include "app/ui/controls/view_controls.hpp"
+#include "app/ui/panels/guide_panel.hpp"
+#include "app/ui/panels/problem_card.hpp"
+#include "app/ui/widgets/notice.hpp"
+#include "app/ui/widgets/progress_bar.hpp"
 
 namespace gridscope::ui {
 namespace {
@@ -62,8 +62,8 @@ bool Screen::is_typing() const {
 }
 
 std::optional<Focus> Screen::focus() const {
-  if (!workspace_.results.picture) return std::nullopt;
-  return focus_in(*workspace_.results.picture, workspace_.shown_view(), workspace_.pointed_at());
+  if (!workspace_.results.figure_data) return std::nullopt;
+  return focus_in(*workspace_.results.figure_data, workspace_.shown_view(), workspace_.pointed_at());
 }
 
 void Screen::frame() {
@@ -122,7 +122,7 @@ Box Screen::show_desk(const Box& whole) {
     toolbar_.show(widgets_, workspace_, bar, ImGui::GetTime() - settled_at_ > seconds_until_slow);
   }
   workspace_.dragging = workspace_.slider_focused = false;
-  sidebar_.show(widgets_, workspace_, side, story_);
+  sidebar_.show(widgets_, workspace_, side, explanation_);
   if (workspace_.exporting)
     export_panel_.controls(widgets_, workspace_, {side.left + 18, bar.bottom + 12, side.right - 18, side.bottom});
   for (const Box& rule :
@@ -135,10 +135,10 @@ Box Screen::show_desk(const Box& whole) {
 Box Screen::show_presenting(Box stage) {
   workspace_.exporting = false;
   const Box bar = stage.cut_bottom(42);
-  Box picture = stage;
+  Box figure_data = stage;
   const std::string& words = workspace_.note.empty() ? current_notice(workspace_) : workspace_.note;
   if (!words.empty() || !workspace_.lecture.empty()) {
-    const Box line = picture.cut_bottom(36);
+    const Box line = figure_data.cut_bottom(36);
     widgets_.draw([&](Pen& pen) {
       const Spans note = {{words, Font::sans, pen.theme.ink}};
       const bool fits = pen.size_to_fit(note, 19, line.width() - 2 * margin) >= 15;
@@ -147,13 +147,13 @@ Box Screen::show_presenting(Box stage) {
     });
   }
   if (workspace_.figure.source) {
-    const Box side = picture.cut_left(std::min(400.0, picture.width() * 0.4));
+    const Box side = figure_data.cut_left(std::min(400.0, figure_data.width() * 0.4));
     sidebar_.source.show_presenting(widgets_, workspace_,
-                                    {side.left + 14, side.top + 16, side.right + 10, side.bottom - 8}, story_);
+                                    {side.left + 14, side.top + 16, side.right + 10, side.bottom - 8}, explanation_);
   }
   const bool few_formulas =
       workspace_.scene.data.rank == 1 && workspace_.scene.block.rank == 1 && workspace_.scene.grid.rank == 1;
-  show_picture(picture, picture.height() < 520 && !workspace_.sweep ? 0 : few_formulas ? 116 : 140);
+  show_picture(figure_data, figure_data.height() < 520 && !workspace_.sweep ? 0 : few_formulas ? 116 : 140);
   if (const std::optional<Problem> problem = workspace_.problem()) problem_card(widgets_, workspace_, *problem, stage);
   toolbar_.show_presenting(widgets_, workspace_, stage);
   workspace_.dragging = workspace_.slider_focused = false;
@@ -169,10 +169,10 @@ void Screen::show_picture(Box stage, double inspector_room) {
                                                                                   : inspector_room);
   canvas_.show(widgets_, workspace_, {stage.left + margin, stage.top + 16, stage.right - margin, stage.bottom - 10});
   if (const std::optional<Focus> shown = focus())
-    story_ = story_in(*workspace_.results.picture, workspace_.shown_view(), *shown);
-  const auto marked = std::ranges::find_if(story_.notes, [](const auto& note) { return note.second.decisive; });
-  if (has_controls && marked != story_.notes.end() && std::exchange(shown_line_, marked->first) != marked->first &&
-      !workspace_.editing)
+    explanation_ = explanation_in(*workspace_.results.figure_data, workspace_.shown_view(), *shown);
+  const auto marked = std::ranges::find_if(explanation_.notes, [](const auto& note) { return note.second.decisive; });
+  if (has_controls && marked != explanation_.notes.end() &&
+      std::exchange(shown_line_, marked->first) != marked->first && !workspace_.editing)
     workspace_.line_to_keep = marked->first;
   if (inspector.empty()) return;
   painter_.paint(
@@ -184,14 +184,15 @@ void Screen::show_picture(Box stage, double inspector_room) {
   if (!workspace_.sweep && !workspace_.presenting) outcome_panel_.show(widgets_, workspace_, inside);
   if (inside.empty()) return;
   widgets_.draw([&](Pen& pen) {
-    workspace_.sweep ? draw_sweep_plot(pen, workspace_.sweep->plot(), inside) : draw_inspector(pen, story_, inside);
+    workspace_.sweep ? draw_sweep_plot(pen, workspace_.sweep->plot(), inside)
+                     : draw_inspector(pen, explanation_, inside);
   });
 }
 
 void Screen::take_results() {
   workspace_.results = pipeline_.poll();
   keep_picture_while_typing();
-  const Results& results = workspace_.results;
+  const PipelineState& results = workspace_.results;
   if ((workspace_.scene.open_data || workspace_.scene.open_block) && results.plan && results.scene == workspace_.scene)
     workspace_.scene = results.plan->scene;
   if (results.plan && std::exchange(replaced_, results.plan->program->replaced) != results.plan->program->replaced &&
@@ -205,33 +206,33 @@ void Screen::take_results() {
 
 void Screen::follow_pinned() {
   if (!workspace_.pinned) {
-    workspace_.pinned_picture.reset();
+    workspace_.pinned_data.reset();
     pinned_settled_ = true;
     return;
   }
   if (!pinned_pipeline_) pinned_pipeline_.emplace(engine_, wake_);
-  const auto& own = workspace_.results.picture;
+  const auto& own = workspace_.results.figure_data;
   pinned_pipeline_->look(
-      paired_views(own ? *own : Picture(), own ? workspace_.pinned_picture.get() : nullptr, workspace_.view).pinned);
+      paired_views(own ? *own : FigureData(), own ? workspace_.pinned_data.get() : nullptr, workspace_.view).pinned);
   if (std::exchange(pinned_asked_for_, workspace_.pinned) != workspace_.pinned)
     pinned_pipeline_->show(*workspace_.pinned);
-  const Results results = pinned_pipeline_->poll();
+  const PipelineState results = pinned_pipeline_->poll();
   const bool current = results.scene == workspace_.pinned;
   if (current && results.problem) {
     workspace_.notice = {"The pinned launch cannot be shown. " + results.problem->sentence, true};
     workspace_.pinned.reset();
   }
-  const auto picture = current && !results.problem ? results.picture : nullptr;
-  pinned_settled_ = std::exchange(workspace_.pinned_picture, picture) == picture && results.settled;
-  if (picture) pinned_pipeline_->want_detail(*picture, canvas_.layout().pinned_blocks);
+  const auto figure_data = current && !results.problem ? results.figure_data : nullptr;
+  pinned_settled_ = std::exchange(workspace_.pinned_data, figure_data) == figure_data && results.settled;
+  if (figure_data) pinned_pipeline_->want_detail(*figure_data, canvas_.layout().pinned_blocks);
 }
 
 void Screen::keep_picture_while_typing() {
-  std::shared_ptr<const Picture>& picture = workspace_.results.picture;
+  std::shared_ptr<const FigureData>& figure_data = workspace_.results.figure_data;
   const bool wrong = workspace_.problem().has_value();
-  if (!workspace_.drafts.empty() && !before_typing_) before_typing_ = picture;
+  if (!workspace_.drafts.empty() && !before_typing_) before_typing_ = figure_data;
   if (workspace_.drafts.empty() && !wrong) before_typing_.reset();
-  if (wrong && before_typing_) picture = before_typing_;
+  if (wrong && before_typing_) figure_data = before_typing_;
 }
 
 void Screen::ask_pipeline() {
@@ -242,15 +243,15 @@ void Screen::ask_pipeline() {
     asked_for_ = workspace_.scene;
     pipeline_.show(asked_for_);
   } else if (const std::optional<Focus> shown = focus()) {
-    const Picture& picture = *workspace_.results.picture;
+    const FigureData& figure_data = *workspace_.results.figure_data;
     std::vector<Count> blocks =
         workspace_.exporting ? export_panel_.page().wanted_blocks : canvas_.layout().wanted_blocks;
-    if (shown->thread) blocks.push_back(picture.launch().block_of(*shown->thread));
-    if (shown->thread) pipeline_.want_all_detail(picture, blocks.back());
-    pipeline_.want_detail(picture, std::move(blocks));
+    if (shown->thread) blocks.push_back(figure_data.launch().block_of(*shown->thread));
+    if (shown->thread) pipeline_.want_all_detail(figure_data, blocks.back());
+    pipeline_.want_detail(figure_data, std::move(blocks));
   }
   // What was just asked for may be done already, but it has not been drawn.
-  const Results now = pipeline_.poll();
+  const PipelineState now = pipeline_.poll();
   workspace_.results.settled = workspace_.results.settled && now.settled && now.revision == workspace_.results.revision;
 }
 

@@ -4,15 +4,15 @@
 #include <optional>
 #include <string>
 
-#include "app/ui/canvas.hpp"
-#include "app/ui/export_panel.hpp"
-#include "app/ui/file_actions.hpp"
-#include "app/ui/gallery.hpp"
-#include "app/ui/outcome_panel.hpp"
-#include "app/ui/program_panel.hpp"
-#include "app/ui/ptx_panel.hpp"
-#include "app/ui/sidebar.hpp"
-#include "app/ui/toolbar.hpp"
+#include "app/ui/actions/file_actions.hpp"
+#include "app/ui/controls/toolbar.hpp"
+#include "app/ui/panels/canvas.hpp"
+#include "app/ui/panels/export_panel.hpp"
+#include "app/ui/panels/gallery.hpp"
+#include "app/ui/panels/outcome_panel.hpp"
+#include "app/ui/panels/program_panel.hpp"
+#include "app/ui/panels/ptx_panel.hpp"
+#include "app/ui/panels/sidebar.hpp"
 #include "app/ui/window.hpp"
 
 namespace gridscope::ui {
@@ -77,12 +77,12 @@ class Screen {
   Gallery gallery_;
   ProgramPanel program_panel_;
   Canvas canvas_;
-  Story story_;
+  Explanation explanation_;
   /// The line that the view last pointed to.
   int shown_line_ = 0;
   /// The last word on typographic characters in the source.
   std::string replaced_;
-  std::shared_ptr<const Picture> before_typing_;
+  std::shared_ptr<const FigureData> before_typing_;
 
   EngineChoice engine_;
   std::function<void()> wake_;

@@ -27,7 +27,7 @@ Json places_of(const Item& item, const Layout& layout, const Painter& painter) {
 }  // namespace
 
 std::string Screen::state() const {
-  const Results& results = workspace_.results;
+  const PipelineState& results = workspace_.results;
   Json state = {{"frame", ImGui::GetFrameCount()},
                 {"settled", !working() && results.scene == workspace_.scene && !animating() && !has_input()},
                 {"lesson", workspace_.scene.lesson},
@@ -41,8 +41,8 @@ std::string Screen::state() const {
                 {"notice", workspace_.notice.text},
                 {"source", workspace_.scene.source},
                 {"linked_line", workspace_.linked_line},
-                {"title", story_.title},
-                {"verdict", text_of(story_.verdict)},
+                {"title", explanation_.title},
+                {"verdict", text_of(explanation_.verdict)},
                 {"formulas", Json::array()},
                 {"zoom", workspace_.view.camera(CameraId::threads).zoom},
                 {"yaw", workspace_.view.orbit.yaw}};
@@ -60,7 +60,7 @@ std::string Screen::state() const {
   if (workspace_.sweep) {
     for (const Point& point : workspace_.sweep->plot().points) state["sweep"].push_back({point.x, point.y});
   }
-  for (const Formula& formula : story_.formulas) {
+  for (const Formula& formula : explanation_.formulas) {
     state["formulas"].push_back(
         fmt::format("{} = {} = {}", formula.name, text_of(formula.with_numbers), formula.value));
   }
@@ -68,11 +68,11 @@ std::string Screen::state() const {
   for (const auto& [id, box] : widgets_.boxes) state["controls"][id] = in_pixels(box, painter_);
   for (const auto& panel : canvas_.layout().panels) state["panels"].push_back(in_pixels(panel->box, painter_));
   if (const std::optional<Focus> shown = focus()) {
-    state["grid"] = results.picture->launch().grid.size.parts();
+    state["grid"] = results.figure_data->launch().grid.size.parts();
     state["headline"] =
-        text_of(view_headline(*results.picture, workspace_.pinned_picture.get(), workspace_.view).title);
-    state["detail"] = view_headline(*results.picture, workspace_.pinned_picture.get(), workspace_.view).detail;
-    state["kernel"] = results.picture->trace.program->name;
+        text_of(view_headline(*results.figure_data, workspace_.pinned_data.get(), workspace_.view).title);
+    state["detail"] = view_headline(*results.figure_data, workspace_.pinned_data.get(), workspace_.view).detail;
+    state["kernel"] = results.figure_data->trace.program->name;
     state["elements"] = shown->elements;
     if (shown->thread) state["thread_at"] = places_of({Item::Kind::thread, *shown->thread}, canvas_.layout(), painter_);
     if (!shown->elements.empty())

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "app/platform/files.hpp"
-#include "app/scene/kept_work.hpp"
-#include "app/ui/gl_window.hpp"
+#include "app/scene/files/kept_work.hpp"
+#include "app/ui/gl/gl_window.hpp"
 #include "app/ui/screen.hpp"
 
 namespace gridscope::ui {

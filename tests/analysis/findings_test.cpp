@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "app/compile/program_cache.hpp"
 #include "app/pipeline/fixes.hpp"
 #include "tests/support/launches.hpp"
 
@@ -295,7 +296,7 @@ TEST(CorrectKernels, RaiseNoAlarmWithNoSetUp) {
                 C[r * N + c] = s; })"}) {
     const Scene scene{.source = source, .open_data = true, .open_block = true};
     EXPECT_THAT(alarms(scene), IsEmpty()) << source;
-    const Outcome outcome = run_of(scene);
+    const LaunchRun outcome = run_of(scene);
     EXPECT_EQ(std::ranges::count(outcome.report.findings, "assumed-size", &Finding::kind), 0) << source;
     EXPECT_GT(outcome.report.counts.threads(is_active).count, outcome.trace.launch->threads() / 2) << source;
   }

@@ -1,8 +1,9 @@
-#include "app/analysis/occupancy.hpp"
+#include "app/analysis/hardware/occupancy.hpp"
 
 #include <gmock/gmock.h>
 
-#include "app/analysis/schedule.hpp"
+#include "app/analysis/hardware/schedule.hpp"
+#include "app/compile/nvrtc/nvrtc.hpp"
 #include "app/scene/document.hpp"
 #include "tests/support/launches.hpp"
 

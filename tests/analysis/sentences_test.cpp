@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "app/analysis/launch_code.hpp"
-#include "app/analysis/story.hpp"
+#include "app/analysis/text/explanation.hpp"
+#include "app/analysis/text/launch_code.hpp"
 #include "tests/support/launches.hpp"
 #include "tests/support/sample_kernels.hpp"
 
@@ -55,29 +55,29 @@ TEST(Uncovered, IsOnlyANoteWhereItLooksMeant) {
             Severity::note);
 }
 
-TEST(Story, PutsTheThreadsNumbersIntoTheSource) {
-  const Story story = thread_story(run_of(scene_of({})).trace, 1000);
-  EXPECT_EQ(story.title, "Thread 232 of block 3");
-  EXPECT_EQ(text_of(story.formulas.at(0).with_numbers), "3 * 256 + 232");
-  EXPECT_EQ(text_of(story.verdict), "1000 < 1000 is false, so this thread touches no memory.");
-  EXPECT_EQ(story.notes.at(4).texts[0], "i = 1000");
-  EXPECT_EQ(story.notes.at(5).texts[0], "1000 < 1000 false");
-  EXPECT_EQ(story.notes.at(6).texts[0], "skipped");
+TEST(Explanation, PutsTheThreadsNumbersIntoTheSource) {
+  const Explanation explanation = explain_thread(run_of(scene_of({})).trace, 1000);
+  EXPECT_EQ(explanation.title, "Thread 232 of block 3");
+  EXPECT_EQ(text_of(explanation.formulas.at(0).with_numbers), "3 * 256 + 232");
+  EXPECT_EQ(text_of(explanation.verdict), "1000 < 1000 is false, so this thread touches no memory.");
+  EXPECT_EQ(explanation.notes.at(4).texts[0], "i = 1000");
+  EXPECT_EQ(explanation.notes.at(5).texts[0], "1000 < 1000 false");
+  EXPECT_EQ(explanation.notes.at(6).texts[0], "skipped");
 }
 
-TEST(Story, QuotesThePartOfAConditionThatFailed) {
+TEST(Explanation, QuotesThePartOfAConditionThatFailed) {
   const Trace trace = run_of(scene_of({"volume"})).trace;
-  const Story story = thread_story(trace, trace.launch->thread_number({0, 1, 0}, {1, 3, 2}));
-  EXPECT_EQ(text_of(story.formulas.at(3).with_numbers), "(2 * 6 + 7) * 10 + 1");
-  EXPECT_THAT(text_of(story.verdict), HasSubstr("7 < 6 is false"));
+  const Explanation explanation = explain_thread(trace, trace.launch->thread_number({0, 1, 0}, {1, 3, 2}));
+  EXPECT_EQ(text_of(explanation.formulas.at(3).with_numbers), "(2 * 6 + 7) * 10 + 1");
+  EXPECT_THAT(text_of(explanation.verdict), HasSubstr("7 < 6 is false"));
 }
 
-TEST(Story, NamesTheOtherWriter) {
+TEST(Explanation, NamesTheOtherWriter) {
   const Trace trace = run_of(scene_of({"image", "--no-guard"})).trace;
-  EXPECT_EQ(text_of(thread_story(trace, trace.launch->thread_number({3, 0, 0}, {3, 2, 0})).verdict),
+  EXPECT_EQ(text_of(explain_thread(trace, trace.launch->thread_number({3, 0, 0}, {3, 2, 0})).verdict),
             "col = 15 is outside the data, so the write lands on P[43] (row 3, column 1), which thread (1, 3) of block "
             "(0, 0) also writes.");
-  EXPECT_EQ(text_of(thread_story(trace, 13).verdict),
+  EXPECT_EQ(text_of(explain_thread(trace, 13).verdict),
             "This thread writes P[43]. So does thread (3, 2) of block (3, 0).");
 }
 

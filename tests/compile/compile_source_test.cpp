@@ -5,10 +5,10 @@
 #include <set>
 
 #include "app/base/words.hpp"
-#include "app/compile/nvrtc.hpp"
-#include "app/compile/program.hpp"
-#include "app/compile/ptx_syntax.hpp"
-#include "app/compile/stand_ins.hpp"
+#include "app/compile/compile_program.hpp"
+#include "app/compile/nvrtc/nvrtc.hpp"
+#include "app/compile/nvrtc/stand_ins.hpp"
+#include "app/compile/ptx/syntax.hpp"
 #include "app/platform/files.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/errors.hpp"
@@ -176,6 +176,7 @@ TEST(CompileSource, SwitchedOffCodeDoesNotCount) {
 // __global__ void commented() { #include "a.h"
 #if 0
 #include "b.h"
+#include "app/compile/compile_program.hpp"
   this isn't code {
 template <class T> __global__ void off(T*) {
 #elif VERSION > 1 && defined(__CUDACC__)

@@ -1,4 +1,4 @@
-#include "app/compile/pasted_text.hpp"
+#include "app/source/pasted_text.hpp"
 
 #include <gmock/gmock.h>
 

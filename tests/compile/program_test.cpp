@@ -1,7 +1,8 @@
-#include "app/compile/program.hpp"
+#include "app/program/program.hpp"
 
 #include <gmock/gmock.h>
 
+#include "app/compile/compile_program.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/launches.hpp"
 
@@ -46,7 +47,7 @@ __global__ void pick(char flag, Matrix m) {
 }
 
 TEST(Program, AConditionIsTheWholeTestWithItsOwnTruth) {
-  const Outcome outcome = run_of(scene_of_source(R"(__global__ void tests(int* out, int n) {
+  const LaunchRun outcome = run_of(scene_of_source(R"(__global__ void tests(int* out, int n) {
   int i = threadIdx.x;
   if (!(i < 2 ||
         i > 6)) out[i] = 1;
@@ -56,7 +57,7 @@ TEST(Program, AConditionIsTheWholeTestWithItsOwnTruth) {
   if (i >= 5 && n > 0) return;
   out[i] = k;
 })",
-                                                 10, 10, 1));
+                                                   10, 10, 1));
   EXPECT_THAT(outcome.trace.program->conditions, ElementsAre(FieldsAre(4, "!(i < 2 || i > 6)"), FieldsAre(6, "k < i"),
                                                              FieldsAre(7, ""), FieldsAre(8, "i >= 5 && n > 0")));
   const auto& tallies = outcome.trace.summary->tallies;

@@ -1,4 +1,4 @@
-#include "app/compile/statements.hpp"
+#include "app/source/statements.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

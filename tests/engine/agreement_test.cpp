@@ -70,8 +70,8 @@ INSTANTIATE_TEST_SUITE_P(CpuAgainst, Engines, ::testing::Values(EngineKind::reco
                          OnEngine::name);
 
 TEST(EngineComparison, NoticesADifferentRecord) {
-  const Outcome first = run_of(scene_of({"--n", "1000"}));
-  const Outcome second = run_of(scene_of({"--n", "1000", "--set", "n=999"}));
+  const LaunchRun first = run_of(scene_of({"--n", "1000"}));
+  const LaunchRun second = run_of(scene_of({"--n", "1000", "--set", "n=999"}));
   EXPECT_EQ(first_difference(first.trace, first.trace, true), "");
   EXPECT_EQ(first_difference(first.trace, second.trace, true),
             "thread 0 of block 0: event 0: 0x0, 0x3e8 and 0x0, 0x3e7");

@@ -2,8 +2,9 @@
 
 #include <set>
 
-#include "app/compile/opcodes.hpp"
-#include "app/compile/ptx_syntax.hpp"
+#include "app/compile/compile_program.hpp"
+#include "app/compile/ptx/syntax.hpp"
+#include "app/program/opcodes.hpp"
 #include "tests/engine/instructions/cases.hpp"
 #include "tests/support/engines.hpp"
 

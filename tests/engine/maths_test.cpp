@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "app/compile/compile_program.hpp"
 #include "tests/support/engines.hpp"
 
 namespace gridscope::testing {
@@ -34,7 +35,7 @@ constexpr auto circular = std::to_array<Function>({
     {"cos#(x)", OF_X(std::cos(x)), -10, 1e10, {2, 2}},
     {"tan#(x)", OF_X(std::tan(x)), -10, 10, {4, 2}},
     {"(sincos#(x, &x, &y), y)", OF_X(std::cos(x)), -10, 10, {2, 2}},
-    {"sinpi#(x)", OF_X(std::sin(pi * x)), -0.9, 0.9, {1, 2}},
+    {"sinpi#(x)", OF_X(std::sin(pi* x)), -0.9, 0.9, {1, 2}},
     {"asin#(x)", OF_X(std::asin(x)), -1, 1, {2, 2}},
     {"acos#(x)", OF_X(std::acos(x)), -1, 1, {2, 2}},
     {"atan#(x)", OF_X(std::atan(x)), -10, 10, {2, 2}},

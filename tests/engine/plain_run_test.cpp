@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "app/compile/nvrtc/nvrtc.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/pictures.hpp"
 
@@ -72,8 +73,8 @@ __global__ void k(float* a, int n) {
     scene.block.size.x = block;
     scene.data.size.x = Count{block} * 6000;
     scene.shared_bytes = shared;
-    const Picture picture = studied_picture(scene, {.kind = ViewKind::sms}, EngineChoice::gpu);
-    const Schedule& schedule = *picture.studies.schedule;
+    const FigureData figure_data = analysed_figure_data(scene, {.kind = ViewKind::sms}, EngineChoice::gpu);
+    const Schedule& schedule = *figure_data.analyses.schedule;
     ASSERT_TRUE(schedule.measured) << schedule.why_model;
     const Timeline timeline = schedule.measured.value_or(Timeline());
     std::set<int> sms;
@@ -87,15 +88,15 @@ __global__ void k(float* a, int n) {
     }
     EXPECT_EQ(std::ssize(sms), schedule.card.sms);
     EXPECT_EQ(most_at_once, schedule.occupancy.blocks) << block;
-    EXPECT_EQ(first_text_fault(layout_of(picture, {.kind = ViewKind::sms}).figure, wide_canvas, 8), "");
+    EXPECT_EQ(first_text_fault(layout_of(figure_data, {.kind = ViewKind::sms}).figure, wide_canvas, 8), "");
   }
 }
 
 TEST_P(PlainKernel, IsTimedForEachShapeThatIsSound) {
   if (GetParam() != EngineKind::gpu) GTEST_SKIP() << "It takes a real GPU.";
-  const Picture picture =
-      studied_picture(scene_of({"transpose", "--kernel", "tiled"}), {.kind = ViewKind::shapes}, EngineChoice::gpu);
-  for (const ShapeRow& row : picture.studies.shapes->rows)
+  const FigureData figure_data =
+      analysed_figure_data(scene_of({"transpose", "--kernel", "tiled"}), {.kind = ViewKind::shapes}, EngineChoice::gpu);
+  for (const ShapeRow& row : figure_data.analyses.shapes->rows)
     EXPECT_EQ(row.result.value_or(ShapeResult()).seconds.value_or(0) > 0, (row.block.size == Dim3{32, 32}));
 }
 

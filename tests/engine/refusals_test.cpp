@@ -2,7 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "app/compile/program.hpp"
+#include "app/compile/compile_program.hpp"
+#include "app/program/program.hpp"
 #include "tests/support/errors.hpp"
 
 namespace gridscope::testing {

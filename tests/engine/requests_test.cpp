@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "app/analysis/accesses.hpp"
-#include "app/scene/lessons.hpp"
+#include "app/analysis/hardware/accesses.hpp"
+#include "app/scene/files/lessons.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/launches.hpp"
 #include "tests/support/sample_kernels.hpp"

@@ -1,7 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "app/scene/guard.hpp"
-#include "app/scene/lessons.hpp"
+#include "app/compile/compile_program.hpp"
+#include "app/scene/edit/guard.hpp"
+#include "app/scene/files/lessons.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/sample_kernels.hpp"
 

@@ -1,10 +1,10 @@
-#include "app/engine/cpu/vectors.hpp"
+#include "app/engine/cpu/instructions/vectors.hpp"
 
 #include <hwy/targets.h>
 
 #include <random>
 
-#include "app/compile/opcodes.hpp"
+#include "app/program/opcodes.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/launches.hpp"
 #include "tests/support/sample_kernels.hpp"

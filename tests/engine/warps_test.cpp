@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "app/compile/compile_program.hpp"
 #include "tests/support/engines.hpp"
 
 namespace gridscope::testing {

@@ -6,9 +6,9 @@
 #include <clocale>
 
 #include "app/base/words.hpp"
-#include "app/scene/kept_work.hpp"
-#include "app/scene/lessons.hpp"
-#include "app/scene/scene_file.hpp"
+#include "app/scene/files/kept_work.hpp"
+#include "app/scene/files/lessons.hpp"
+#include "app/scene/files/scene_file.hpp"
 #include "tests/support/command.hpp"
 
 namespace gridscope::testing {

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "app/analysis/story.hpp"
+#include "app/analysis/text/explanation.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/pictures.hpp"
@@ -20,12 +20,12 @@ TEST(LostValues, AreDrawnAsUnknownAndTheElementSaysWhy) {
     void read(Count /*offset*/, std::span<std::byte> /*into*/) const override { throw Error("The card is gone."); }
   };
   const Scene scene = scene_of({"--n", "8", "--block", "4"});
-  Outcome run = run_of(scene);
+  LaunchRun run = run_of(scene);
   Summary summary = CpuEngine().run(*run.trace.program, *run.trace.launch, {}).summary;
   summary.arrays.at(2).contents = std::make_shared<Lost>();
   run.trace.summary = std::make_shared<const Summary>(std::move(summary));
-  EXPECT_THAT(element_story(run.trace, 2, 0, {}).verdict.at(0).text, HasSubstr("lost. The card is gone."));
-  const Layout layout = layout_of(make_picture(run.trace, run.report), {.element_labels = ElementLabels::value});
+  EXPECT_THAT(explain_element(run.trace, 2, 0, {}).verdict.at(0).text, HasSubstr("lost. The card is gone."));
+  const Layout layout = layout_of(make_figure_data(run.trace, run.report), {.element_labels = ElementLabels::value});
   EXPECT_EQ(std::ranges::count_if(layout.figure,
                                   [](const auto& shape) {
                                     const Text* text = std::get_if<Text>(&shape);
@@ -48,7 +48,7 @@ TEST_P(GpuFaults, WithItsMemoryTakenTheLaunchGoesToTheCpuAndThenBack) {
       bytes /= 2;
     }
   }
-  const Outcome run = runner.run(large_plan());
+  const LaunchRun run = runner.run(large_plan());
   EXPECT_FALSE(run.engine.gpu);
   EXPECT_THAT(run.engine.note, HasSubstr("out of memory"));
   EXPECT_EQ(run.report.counts.threads(is_active).count, 10'000'000);
@@ -61,14 +61,14 @@ TEST_P(GpuFaults, WithItsMemoryTakenTheLaunchGoesToTheCpuAndThenBack) {
 /// A trap ends the context for the whole process.
 void lose_the_context_and_go_on() {
   Runner runner(EngineChoice::automatic);
-  const Outcome before = runner.run(large_plan());
+  const LaunchRun before = runner.run(large_plan());
   const std::unique_ptr<gpu::Device> other = gpu::open_cuda_device();
   const std::string ptx = ".version 9.0\n.target sm_75\n.address_size 64\n.visible .entry k() { trap; }";
   other->launch({ptx, "k", {1}, {1}, 0, {}});
   complaint_of([&] { other->wait(); });
-  const Outcome after = runner.run(large_plan());
+  const LaunchRun after = runner.run(large_plan());
   std::cerr << fmt::format(
-      "{} Then {} ran on the {}. {}", element_story(before.trace, 2, 5'000'000, {}).verdict.at(0).text,
+      "{} Then {} ran on the {}. {}", explain_element(before.trace, 2, 5'000'000, {}).verdict.at(0).text,
       after.report.counts.threads(is_active).count, after.engine.gpu ? "GPU" : "CPU", after.engine.note);
 }
 

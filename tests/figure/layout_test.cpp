@@ -4,8 +4,8 @@
 
 #include "app/figure/focus.hpp"
 #include "app/figure/go_to.hpp"
-#include "app/figure/inspector.hpp"
-#include "app/figure/listing.hpp"
+#include "app/figure/parts/inspector.hpp"
+#include "app/figure/parts/listing.hpp"
 #include "tests/support/enumeration.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/pictures.hpp"
@@ -20,26 +20,26 @@ constexpr Item thread(Count number) { return {Item::Kind::thread, number}; }
 constexpr Item element(Count number) { return {Item::Kind::element, number}; }
 
 void expect_clean_text(const Scene& scene, std::mt19937& random) {
-  const Picture picture = picture_of(scene);
+  const FigureData figure_data = figure_data_of(scene);
   for (const Box& canvas : {wide_canvas, narrow_canvas}) {
     View view;
     for (int look = 0; look < 3; ++look) {
-      Layout layout = layout_of(picture, view, canvas);
-      const Story story = story_of(picture, focus_on(picture, view.selected));
+      Layout layout = layout_of(figure_data, view, canvas);
+      const Explanation explanation = explanation_of(figure_data, focus_on(figure_data, view.selected));
       Pen pen(layout.figure, test_fonts(), light_theme);
-      draw_inspector(pen, story, {canvas.left, canvas.bottom + 10, canvas.right, canvas.bottom + 150});
+      draw_inspector(pen, explanation, {canvas.left, canvas.bottom + 10, canvas.right, canvas.bottom + 150});
       EXPECT_EQ(first_text_fault(layout.figure, {0, 0, canvas.right, canvas.bottom + 150}, 7.5), "")
           << fmt::format("{} {} {}", describe(scene), canvas.right, look);
 
       Figure source;
       Pen source_pen(source, test_fonts(), light_theme);
       Listing listing = listing_of(plan_of(scene));
-      listing.notes.insert(story.notes.begin(), story.notes.end());
+      listing.notes.insert(explanation.notes.begin(), explanation.notes.end());
       const Box card = draw_listing(source_pen, listing, {0, 0, 408, 400});
       EXPECT_EQ(first_text_fault(source, card, 7), "") << describe(scene);
 
       const auto any = [&](Count end) { return static_cast<Count>(random() % end); };
-      view.selected = thread(any(picture.launch().threads()));
+      view.selected = thread(any(figure_data.launch().threads()));
       view.labels = static_cast<Labels>(any(3));
       view.cameras.fill({std::exp2(real(any(90)) / 10), {real(any(100)), real(any(100))}});
       view.orbit = {real(any(628)) / 100, real(any(300)) / 100 - 1.5, real(any(10)) / 9, real(any(10)) / 9};
@@ -59,10 +59,10 @@ TEST(Layout, NoTextOverlapsOrLeavesTheFigureOnAwkwardLaunches) {
 
 TEST(Layout, AnyBoxGivesAFigure) {
   for (const char* lesson : {"vector", "image", "volume"}) {
-    const Picture picture = picture_of(scene_of({lesson, "--no-guard"}));
+    const FigureData figure_data = figure_data_of(scene_of({lesson, "--no-guard"}));
     for (const double width : {200, 480, 700}) {
       for (int height = 150; height < 600; height += 7)
-        EXPECT_FALSE(layout_of(picture, {}, {0, 0, width, real(height)}).figure.empty());
+        EXPECT_FALSE(layout_of(figure_data, {}, {0, 0, width, real(height)}).figure.empty());
     }
   }
 }
@@ -70,7 +70,7 @@ TEST(Layout, AnyBoxGivesAFigure) {
 TEST(Layout, TheFoldKeepsBothSidesOfEachBoundary) {
   const auto texts_of = [](const std::vector<std::string>& options, const Box& canvas) {
     std::vector<std::string> texts;
-    for (const Element& each : layout_of(picture_of(scene_of(options)), {}, canvas).figure) {
+    for (const Element& each : layout_of(figure_data_of(scene_of(options)), {}, canvas).figure) {
       if (const auto* text = std::get_if<Text>(&each)) texts.push_back(plain(*text));
     }
     return texts;
@@ -87,18 +87,18 @@ TEST(Layout, CellsShowWhatPlainEnumerationGives) {
   std::mt19937 random(5);
   for (int i = 0; i < 60; ++i) {
     const Scene scene = random_scene(random);
-    const Picture picture = picture_of(scene);
+    const FigureData figure_data = figure_data_of(scene);
     const Enumeration expected = enumerate(scene);
     for (Count number = 0; number < std::ssize(expected.writers); ++number) {
       const std::vector<Count>& writers = expected.writers[number];
-      const Plane& threads = picture.planes->threads;
+      const Plane& threads = figure_data.planes->threads;
       const CellCode owners =
           writers.empty() ? cell::unwritten : threads.at(threads.tiling.spot_of(writers[0])) & cell::any_hue;
-      ASSERT_EQ(code_of(picture.trace, *picture.main_shown(), {number, number + 1}),
+      ASSERT_EQ(code_of(figure_data.trace, *figure_data.main_shown(), {number, number + 1}),
                 owners | (writers.size() > 1 ? cell::several : 0))
           << describe(scene);
     }
-    const Plane& plane = picture.planes->threads;
+    const Plane& plane = figure_data.planes->threads;
     std::vector<CellCode> codes(plane.tiling.count);
     for (Count thread = 0; thread < plane.tiling.count; ++thread)
       codes[thread] = plane.at(plane.tiling.spot_of(thread));
@@ -117,7 +117,7 @@ TEST(Layout, OneBadThreadInMillionsIsInTheWholePicture) {
                                       4'096'000, 256, 16'000);
   Count marked = 0;
   Count rings = 0;
-  for (const Element& each : layout_of(picture_of(scene)).figure) {
+  for (const Element& each : layout_of(figure_data_of(scene)).figure) {
     if (const auto* rect = std::get_if<Rect>(&each); rect != nullptr && rect->radius == 8 && rect->box.width() < 17)
       ++rings;
     const auto* cells = std::get_if<Cells>(&each);
@@ -131,15 +131,15 @@ TEST(Layout, OneBadThreadInMillionsIsInTheWholePicture) {
 TEST(Layout, PointingAtACellPicksItAndZoomingKeepsItUnderThePointer) {
   for (const auto& options :
        {std::vector<std::string>{"--n", "5000000"}, {"flat"}, {"--n", "1920,1080"}, {"--n", "30,20,50"}}) {
-    const Picture picture = picture_of(scene_of(options));
-    const Item item = thread(picture.launch().threads() * 5 / 7);
-    const std::size_t plane = picture.launch().data.rank == 2 ? 0 : 1;
+    const FigureData figure_data = figure_data_of(scene_of(options));
+    const Item item = thread(figure_data.launch().threads() * 5 / 7);
+    const std::size_t plane = figure_data.launch().data.rank == 2 ? 0 : 1;
     View view;
-    const Point pointer = bounds_of(layout_of(picture).panels[plane]->outline(item)).centre();
+    const Point pointer = bounds_of(layout_of(figure_data).panels[plane]->outline(item)).centre();
     for (int step = 0; step < 14; ++step) {
-      view.camera(CameraId::threads) = layout_of(picture, view).panels[plane]->moved(pointer, 2, {});
+      view.camera(CameraId::threads) = layout_of(figure_data, view).panels[plane]->moved(pointer, 2, {});
     }
-    const Layout closest = layout_of(picture, view);
+    const Layout closest = layout_of(figure_data, view);
     const std::vector<Point> outline = closest.panels[plane]->outline(item);
     ASSERT_FALSE(outline.empty()) << options.back();
     EXPECT_GT(bounds_of(outline).height(), 60);
@@ -148,9 +148,9 @@ TEST(Layout, PointingAtACellPicksItAndZoomingKeepsItUnderThePointer) {
 }
 
 TEST(Layout, TheCutAwayShowsAThreadInside) {
-  const Picture picture = picture_of(scene_of({"--n", "3,3,3", "--block", "3,3,3"}));
+  const FigureData figure_data = figure_data_of(scene_of({"--n", "3,3,3", "--block", "3,3,3"}));
   const auto picks = [&](double cut_away) {
-    const Layout layout = layout_of(picture, {.orbit = {.cut_away = cut_away}});
+    const Layout layout = layout_of(figure_data, {.orbit = {.cut_away = cut_away}});
     std::set<Count> threads;
     for (int y = 0; y < 650; y += 4) {
       for (int x = 0; x < 550; x += 4)
@@ -166,14 +166,14 @@ TEST(Layout, TheCutAwayShowsAThreadInside) {
 }
 
 TEST(GoTo, TakesAnIndexAPlaceOrABlockAndThread) {
-  const Picture vector = picture_of(scene_of({}));
+  const FigureData vector = figure_data_of(scene_of({}));
   EXPECT_EQ(item_named(vector, "999"), element(999));
   EXPECT_EQ(item_named(vector, "C[7]"), element(7));
   EXPECT_EQ(item_named(vector, "1,000"), thread(1000));
   EXPECT_EQ(item_named(vector, "3:232"), thread(1000));
   EXPECT_THAT(complaint_of([&] { item_named(vector, "4:0"); }), HasSubstr("no block 4: the last is 3"));
   EXPECT_THAT(complaint_of([&] { item_named(vector, "1024"); }), HasSubstr("1,024"));
-  const Picture image = picture_of(scene_of({"image"}));
+  const FigureData image = figure_data_of(scene_of({"image"}));
   EXPECT_EQ(item_named(image, "15, 2"), thread(3 * 16 + 2 * 4 + 3));
   EXPECT_EQ(item_named(image, "(3, 0):(3, 2)"), thread(3 * 16 + 2 * 4 + 3));
 }

@@ -7,8 +7,8 @@
 namespace gridscope::testing {
 namespace {
 
-std::vector<Bin> even_bins(Count begin, Count end, Count length) {
-  std::vector<Bin> bins;
+std::vector<Range> even_bins(Count begin, Count end, Count length) {
+  std::vector<Range> bins;
   for (; begin < end; begin += length) bins.push_back({begin, std::min(begin + length, end)});
   return bins;
 }
@@ -28,11 +28,11 @@ TEST(Plane, OneCellInATrillionShowsAtEveryZoomInItsOwnBinOrTheNext) {
     const auto around = [&](Count cell) {
       return even_bins(std::max<Count>(cell - 301 * length, 0), std::min<Count>(cell + 200 * length, 1 << 20), length);
     };
-    const std::vector<Bin> columns = around(bad.x);
-    const std::vector<Bin> rows = around(bad.y);
+    const std::vector<Range> columns = around(bad.x);
+    const std::vector<Range> rows = around(bad.y);
     const std::vector<CellCode> codes = plane.gather(columns, rows);
     for (std::size_t i = 0; i < codes.size(); ++i) {
-      const auto distance = [](const Bin& bin, Count cell) {
+      const auto distance = [](const Range& bin, Count cell) {
         return std::max({bin.begin - cell, cell + 1 - bin.end, Count{0}});
       };
       const Count away =
@@ -60,20 +60,20 @@ TEST(Plane, AFarViewKeepsBlocksAndSlicesOfOddSizesApart) {
 
 TEST(Plane, AnIntThatOverflowsIsCountedShownAndNamed) {
   constexpr Count wrap = Count{1} << 31;
-  const Picture picture =
-      picture_of(scene_of({"--n", "1000", "--block", "1024", "--grid", std::to_string(wrap / 1024 + 1)}));
-  const Counts& counts = picture.report.counts;
+  const FigureData figure_data =
+      figure_data_of(scene_of({"--n", "1000", "--block", "1024", "--grid", std::to_string(wrap / 1024 + 1)}));
+  const Counts& counts = figure_data.report.counts;
   EXPECT_EQ(counts.threads(is_filtered).count, wrap - 1000);
   EXPECT_EQ(counts.threads(is_illegal).count, 1024);
   EXPECT_EQ(counts.idle_warps, wrap / 32 - 32);
-  const Finding& finding = picture.report.findings.front();
+  const Finding& finding = figure_data.report.findings.front();
   EXPECT_EQ(finding.thread, wrap);
   EXPECT_THAT(
       finding.cause,
       ::testing::HasSubstr("should be 2,147,483,648, but is worked out in 32 bits and wraps round to -2,147,483,648"));
-  const Story story = story_of(picture, focus_on(picture, std::nullopt));
-  EXPECT_EQ(story.formulas.at(0).value, "-2147483648");
-  const Plane& threads = picture.planes->threads;
+  const Explanation explanation = explanation_of(figure_data, focus_on(figure_data, std::nullopt));
+  EXPECT_EQ(explanation.formulas.at(0).value, "-2147483648");
+  const Plane& threads = figure_data.planes->threads;
   EXPECT_NE(threads.kinds() & cell::illegal, 0);
   EXPECT_EQ(threads.at(threads.tiling.spot_of(wrap - 1)) & ~cell::any_hue, cell::filtered);
   EXPECT_EQ(threads.at(threads.tiling.spot_of(wrap)) & ~cell::any_hue, cell::illegal);

@@ -1,4 +1,4 @@
-#include "app/figure/theme.hpp"
+#include "app/draw/theme.hpp"
 
 #include <gtest/gtest.h>
 

@@ -4,12 +4,12 @@
 #include <gmock/gmock.h>
 
 #include "app/analysis/divergence.hpp"
-#include "app/base/cpp_tokens.hpp"
-#include "app/figure/comparison.hpp"
-#include "app/figure/listing.hpp"
-#include "app/figure/page.hpp"
-#include "app/figure/views/memory.hpp"
-#include "app/scene/lessons.hpp"
+#include "app/base/words.hpp"
+#include "app/figure/pages/comparison.hpp"
+#include "app/figure/pages/page.hpp"
+#include "app/figure/parts/listing.hpp"
+#include "app/figure/views/memory/memory.hpp"
+#include "app/scene/files/lessons.hpp"
 #include "tests/support/pictures.hpp"
 
 namespace gridscope::testing {
@@ -19,7 +19,7 @@ using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
 std::string words_of(const Scene& scene, const View& view) {
-  const Headline headline = view_headline(studied_picture(scene, view), nullptr, view);
+  const Headline headline = view_headline(analysed_figure_data(scene, view), nullptr, view);
   return text_of(headline.title) + " | " + headline.detail;
 }
 
@@ -28,16 +28,16 @@ TEST(WarpsView, MarksTheRightEdgeAndNotTheBottom) {
   const Scene scene = scene_of({"image", "--n", "76,62", "--block", "16,16"});
   EXPECT_THAT(words_of(scene, view), StartsWith("31 of 160 warps diverge, at col < width && row < height | 20 blocks × "
                                                 "8 warps: 124 full, 31 divergent, 5 idle."));
-  const Picture picture = studied_picture(scene, view);
+  const FigureData figure_data = analysed_figure_data(scene, view);
   for (Count y = 0; y < 64; ++y) {
     for (Count x = 0; x < 80; ++x) {
-      const CellCode code = picture.studies.warps->plane.at({x, y});
+      const CellCode code = figure_data.analyses.warps->plane.at({x, y});
       ASSERT_EQ((code & cell::divergent) != 0, x >= 64 && y < 62) << x << " " << y;
       ASSERT_EQ((code & cell::filtered) != 0, x >= 76 || y >= 62) << x << " " << y;
     }
   }
   // Columns 64 to 75 are the first twelve lanes of each half.
-  const std::vector<Split> splits = splits_of(picture.trace, Count{4} * 8);
+  const std::vector<Split> splits = splits_of(figure_data.trace, Count{4} * 8);
   ASSERT_EQ(splits.size(), 1U);
   EXPECT_EQ(splits[0].lanes, ~0U);
   EXPECT_EQ(splits[0].holds, 0x0fff0fffU);
@@ -53,7 +53,7 @@ std::vector<std::string> texts_of(const Figure& figure) {
 
 std::vector<std::string> texts_in(const std::vector<std::string>& options, ViewKind kind,
                                   const Box& box = wide_canvas) {
-  return texts_of(layout_of(studied_picture(scene_of(options), {.kind = kind}), {.kind = kind}, box).figure);
+  return texts_of(layout_of(analysed_figure_data(scene_of(options), {.kind = kind}), {.kind = kind}, box).figure);
 }
 
 TEST(ViewLabels, SayWhatIsDrawn) {
@@ -74,7 +74,7 @@ TEST(ViewLabels, SayWhatIsDrawn) {
 TEST(WarpsView, GivesEachOfAFewWarpsARowThatCanBePointedAt) {
   // Blocks of 40 have a warp of 32 and one of 8. Threads 50 to 79 are filtered, so 72 to 79 are an idle warp.
   const View view{.kind = ViewKind::warps};
-  const Layout layout = layout_of(studied_picture(scene_of({"--n", "50", "--block", "40"}), view), view);
+  const Layout layout = layout_of(analysed_figure_data(scene_of({"--n", "50", "--block", "40"}), view), view);
   std::vector<std::string> verdicts = texts_of(layout.figure);
   std::erase_if(verdicts, [](const std::string& text) { return !is_any_of(text, {"agrees", "diverges", "is idle"}); });
   EXPECT_THAT(verdicts, ::testing::ElementsAre("agrees", "agrees", "diverges", "is idle"));
@@ -127,8 +127,8 @@ TEST(MemoryView, ShowsTheWorstRequestOfTheWorstAccessUnlessToldAnother) {
   View view{.kind = ViewKind::memory};
   EXPECT_THAT(words_of(scene, view), StartsWith("The write of out[x*height + y] uses 12.5%"));
   view = {.kind = ViewKind::memory, .selected = Item{Item::Kind::thread, 1024 + 3 * 32}, .access = 1};
-  const Picture picture = studied_picture(scene, view);
-  const ShownRequest shown = shown_request(picture, view);
+  const FigureData figure_data = analysed_figure_data(scene, view);
+  const ShownRequest shown = shown_request(figure_data, view);
   ASSERT_NE(shown.request, nullptr);
   // Row 3 of block (1, 0), in rows of 64 floats.
   for (int lane = 0; lane < 32; ++lane) EXPECT_EQ(shown.request->offsets[lane], (3 * 64 + 32 + lane) * 4);
@@ -136,8 +136,8 @@ TEST(MemoryView, ShowsTheWorstRequestOfTheWorstAccessUnlessToldAnother) {
 
 TEST(MemoryView, ComparesTheSameAccessOfTwoKernels) {
   const Slide slide = load_document("transpose").guide.experiments.at(3).slide;
-  const Picture padded = studied_picture(slide.scene, slide.view);
-  const Picture plain = studied_picture(slide.pinned.value_or(Scene()), slide.view);
+  const FigureData padded = analysed_figure_data(slide.scene, slide.view);
+  const FigureData plain = analysed_figure_data(slide.pinned.value_or(Scene()), slide.view);
   const PairedViews views = paired_views(padded, &plain, slide.view);
   EXPECT_EQ(text_of(view_headline(plain, nullptr, views.pinned).title),
             "The read of tile[tx][ty] has a 32-way bank conflict");
@@ -173,7 +173,7 @@ TEST(StepsView, SaysWhatTheStepDoesAndThatItIsOneOrder) {
 
 TEST(StepsView, DrawsATinyBlockLargeAndItsThreadsCanStillBePointedAt) {
   const View view{.kind = ViewKind::steps};
-  const Layout layout = layout_of(studied_picture(scene_of({"--n", "10", "--block", "4"}), view), view);
+  const Layout layout = layout_of(analysed_figure_data(scene_of({"--n", "10", "--block", "4"}), view), view);
   ASSERT_EQ(layout.panels.size(), 1U);
   const Panel& row = *layout.panels.front();
   EXPECT_GT(row.box.width(), wide_canvas.width() * 2 / 3);
@@ -188,8 +188,8 @@ TEST(StepsView, DrawsATinyBlockLargeAndItsThreadsCanStillBePointedAt) {
 TEST(ShapesView, HasARunForEachRowAndAppliesOneOnAClick) {
   const View view{.kind = ViewKind::shapes};
   Slide slide{scene_of({"image", "--n", "76,62", "--block", "16,16", "--grid", "5,4"}), view};
-  const Picture picture = studied_picture(slide.scene, view);
-  for (const ShapeRow& row : picture.studies.shapes->rows) {
+  const FigureData figure_data = analysed_figure_data(slide.scene, view);
+  for (const ShapeRow& row : figure_data.analyses.shapes->rows) {
     const Dim3& block = row.block.size;
     const double threads = real(ceil_div(76, block.x) * block.x * ceil_div(62, block.y) * block.y);
     const ShapeResult result = row.result.value_or(ShapeResult{"missing"});
@@ -198,16 +198,17 @@ TEST(ShapesView, HasARunForEachRowAndAppliesOneOnAClick) {
     EXPECT_EQ(result.occupancy, block.volume() == 16 ? 0.5 : 1);
     EXPECT_FALSE(result.seconds);
   }
-  const Layout layout = layout_of(picture, view);
+  const Layout layout = layout_of(figure_data, view);
   std::ranges::find(layout.buttons, "shape.32,4", &Button::id)->press(slide);
   EXPECT_EQ(plan_of(slide.scene).launch->grid.size, (Dim3{3, 16}));
 }
 
 TEST(ShapesView, NeverRecommendsABlockThatBreaksTheKernel) {
-  const Picture picture = studied_picture(scene_of({"transpose", "--kernel", "tiled"}), {.kind = ViewKind::shapes});
-  for (const ShapeRow& row : picture.studies.shapes->rows)
+  const FigureData figure_data =
+      analysed_figure_data(scene_of({"transpose", "--kernel", "tiled"}), {.kind = ViewKind::shapes});
+  for (const ShapeRow& row : figure_data.analyses.shapes->rows)
     EXPECT_EQ(row.result.value_or(ShapeResult()).fault.empty(), (row.block.size == Dim3{32, 32}));
-  EXPECT_EQ(picture.studies.shapes->best()->block.size, (Dim3{32, 32}));
+  EXPECT_EQ(figure_data.analyses.shapes->best()->block.size, (Dim3{32, 32}));
 }
 
 TEST(Lessons, OpenOnTheViewThatMakesTheirPoint) {
@@ -242,13 +243,13 @@ TEST_P(EveryView, KeepsItsTextInsideAndApart) {
       continue;
     SCOPED_TRACE(fmt::to_string(fmt::join(options, " ")));
     document.view = {.kind = GetParam(), .step = 7};
-    const Picture picture = studied_picture(document.scene, document.view);
+    const FigureData figure_data = analysed_figure_data(document.scene, document.view);
     for (const Box& box : {wide_canvas, narrow_canvas, Box{0, 0, 1114, 780}, Box{0, 0, 480, 440}})
-      EXPECT_EQ(first_text_fault(layout_of(picture, document.view, box).figure, box, 8), "")
+      EXPECT_EQ(first_text_fault(layout_of(figure_data, document.view, box).figure, box, 8), "")
           << box.right << " × " << box.bottom;
     for (const Preset preset : {Preset::slide, Preset::page, Preset::column}) {
       document.figure.preset = preset;
-      const Page page = lay_out_page(picture, listing_of(plan), document, test_fonts());
+      const Page page = lay_out_page(figure_data, listing_of(plan), document, test_fonts());
       EXPECT_EQ(first_text_fault(page.figure, {0, 0, page.size.x, page.size.y},
                                  smallest_points / page.points_per_unit - 0.01),
                 "")

@@ -1,4 +1,4 @@
-#include "app/host/ranges.hpp"
+#include "app/host/device/ranges.hpp"
 
 #include <gtest/gtest.h>
 
@@ -14,7 +14,7 @@ using Bits = std::bitset<80>;
 Bits bits_of(const Ranges& ranges) {
   Bits bits;
   Count last_end = -1;
-  for (const Bin& stretch : ranges.stretches()) {
+  for (const Range& stretch : ranges.stretches()) {
     EXPECT_GT(stretch.begin, std::exchange(last_end, stretch.end));
     for (Count i = stretch.begin; i < stretch.end; ++i) bits.set(i);
   }

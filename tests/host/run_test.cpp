@@ -6,7 +6,7 @@
 
 #include "app/base/words.hpp"
 #include "app/host/run_program.hpp"
-#include "app/scene/scene_file.hpp"
+#include "app/scene/files/scene_file.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/launches.hpp"
@@ -188,7 +188,7 @@ TEST_F(Run, SavesALaunchAsASceneWithItsData) {
 TEST(CapturedScene, OfFormatFourRunsOnItsOwnData) {
   const Document document = read_scene(read_file(GRIDSCOPE_TESTS "/scene/samples/format-4.toml"), "");
   EXPECT_EQ(read_scene(scene_text(document), ""), document);
-  const Outcome outcome = Runner(EngineChoice::cpu).run(plan_of(document.scene));
+  const LaunchRun outcome = Runner(EngineChoice::cpu).run(plan_of(document.scene));
   EXPECT_EQ(outcome.trace.final_bits(0, 6), 6 + 100);
   EXPECT_TRUE(outcome.report.findings.empty());
 }

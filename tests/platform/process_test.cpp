@@ -1,4 +1,4 @@
-#include "app/platform/process.hpp"
+#include "app/platform/process/process.hpp"
 
 #include <gtest/gtest.h>
 

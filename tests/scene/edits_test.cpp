@@ -1,9 +1,9 @@
-#include "app/scene/edits.hpp"
+#include "app/scene/edit/edits.hpp"
 
 #include <gmock/gmock.h>
 
-#include "app/scene/guard.hpp"
-#include "app/scene/lessons.hpp"
+#include "app/scene/edit/guard.hpp"
+#include "app/scene/files/lessons.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/launches.hpp"
 
@@ -55,7 +55,7 @@ TEST(Edits, EveryCombinationOfAxesRuns) {
     const Dim3 ranks = Dim3{3, 3, 3}.position(combination);
     Scene scene = with_data_rank(load_lesson("vector"), static_cast<int>(ranks.x) + 1);
     scene = with_grid_rank(with_block_rank(scene, static_cast<int>(ranks.y) + 1), static_cast<int>(ranks.z) + 1);
-    const Outcome outcome = run_of(scene);
+    const LaunchRun outcome = run_of(scene);
     const Launch& launch = *outcome.trace.launch;
     EXPECT_EQ((Dim3{launch.data.rank - 1, launch.block.rank - 1, launch.grid.rank - 1}), ranks);
     if (launch.data.rank > 1) continue;

@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "app/platform/files.hpp"
-#include "app/scene/lessons.hpp"
-#include "app/scene/scene_file.hpp"
+#include "app/scene/files/lessons.hpp"
+#include "app/scene/files/scene_file.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/pictures.hpp"
@@ -24,7 +24,7 @@ std::string outcome_of(const Scene& scene) {
   } catch (const CompileError& error) {
     return error.diagnostics.at(0).message;
   }
-  const Outcome run = run_of(scene);
+  const LaunchRun run = run_of(scene);
   std::string text =
       fmt::format("{} threads, {} filtered", run.trace.launch->threads(), run.report.counts.threads(is_filtered).count);
   for (const Finding& finding : run.report.findings) {
@@ -116,7 +116,7 @@ TEST(Lessons, WarpsAndLinesAreAsTheirNotesSay) {
   EXPECT_EQ(run_of(experiment("image", 2)).report.counts.divergent_warps, 31);
   EXPECT_EQ(plan_of(experiment("image", 2)).launch->warps(), 160);
   EXPECT_EQ(plan_of(experiment("matrix-product", 2)).launch->threads(), 1008 * 1008);
-  const Outcome hello = run_of(experiment("hello", 2));
+  const LaunchRun hello = run_of(experiment("hello", 2));
   ASSERT_EQ(hello.trace.summary->printed.size(), 16);
   EXPECT_EQ(hello.trace.summary->printed[6].text, "Hello from block 1, thread 2\n");
 }
@@ -154,9 +154,9 @@ TEST(Lessons, NoTextIsClippedOrOverlaps) {
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
       if (outcomes[i].find(" filtered") == std::string::npos) continue;
       const Slide& slide = lesson.guide.experiments[i].slide;
-      const Picture picture = picture_of(slide.scene);
+      const FigureData figure_data = figure_data_of(slide.scene);
       for (const Box& box : {wide_canvas, narrow_canvas})
-        EXPECT_EQ(first_text_fault(layout_of(picture, slide.view, box).figure, box, 8), "") << name << " " << i;
+        EXPECT_EQ(first_text_fault(layout_of(figure_data, slide.view, box).figure, box, 8), "") << name << " " << i;
     }
   }
 }

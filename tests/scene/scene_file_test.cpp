@@ -1,4 +1,4 @@
-#include "app/scene/scene_file.hpp"
+#include "app/scene/files/scene_file.hpp"
 
 #include <gmock/gmock.h>
 
@@ -6,9 +6,9 @@
 
 #include "app/base/words.hpp"
 #include "app/platform/files.hpp"
-#include "app/scene/command_line.hpp"
-#include "app/scene/history.hpp"
-#include "app/scene/lessons.hpp"
+#include "app/scene/edit/history.hpp"
+#include "app/scene/files/command_line.hpp"
+#include "app/scene/files/lessons.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/launches.hpp"

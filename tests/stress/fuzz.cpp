@@ -5,15 +5,17 @@
 #include <iostream>
 
 #include "app/cli/options.hpp"
+#include "app/compile/compile_program.hpp"
+#include "app/compile/debug/symbol_types.hpp"
 #include "app/compile/device_code.hpp"
-#include "app/compile/pasted_text.hpp"
-#include "app/compile/symbol_types.hpp"
+#include "app/compile/nvrtc/nvrtc.hpp"
 #include "app/export/carried_scene.hpp"
 #include "app/pipeline/exporter.hpp"
 #include "app/platform/files.hpp"
-#include "app/scene/lessons.hpp"
-#include "app/scene/scene_file.hpp"
+#include "app/scene/files/lessons.hpp"
+#include "app/scene/files/scene_file.hpp"
 #include "app/scene/sizes.hpp"
+#include "app/source/pasted_text.hpp"
 #include "tests/stress/dice.hpp"
 
 namespace gridscope::testing {
@@ -29,9 +31,9 @@ constexpr auto odd_words =
                                      "\\",    "\n",  "#",   "/*",    "\xFF"});
 
 /// A run of letters and digits in `places`, or a single other character.
-Bin word_in(Dice& dice, const std::string& text, const Bin& places) {
+Range word_in(Dice& dice, const std::string& text, const Range& places) {
   const auto is_part = [&](Count at) { return std::isalnum(static_cast<unsigned char>(text[at])) != 0; };
-  Bin word{places.begin + dice.below(places.end - places.begin), 0};
+  Range word{places.begin + dice.below(places.end - places.begin), 0};
   word.end = std::min(word.begin + 1, std::ssize(text));
   if (text.empty() || !is_part(word.begin)) return word;
   while (word.begin > 0 && is_part(word.begin - 1)) --word.begin;
@@ -44,9 +46,9 @@ std::string mutated(Dice& dice, std::string text, std::string_view from, std::st
   for (Count changes = 1 + dice.below(3); changes > 0 && !text.empty(); --changes) {
     const std::size_t start = text.find(from) < text.size() ? text.find(from) : 0;
     const std::size_t end = to.empty() ? text.size() : std::min(text.find(to, start + 1), text.size());
-    const Bin places{static_cast<Count>(start), static_cast<Count>(end)};
-    const Bin word = word_in(dice, text, places);
-    const Bin other = word_in(dice, text, places);
+    const Range places{static_cast<Count>(start), static_cast<Count>(end)};
+    const Range word = word_in(dice, text, places);
+    const Range other = word_in(dice, text, places);
     switch (dice.below(8)) {
       case 0: text[word.begin] = static_cast<char>(dice.below(256)); break;
       case 1: text.erase(word.begin, dice.one_in(8) ? text.size() : dice.below(60)); break;

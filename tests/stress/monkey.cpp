@@ -12,9 +12,9 @@
 
 #include "app/cli/options.hpp"
 #include "app/platform/files.hpp"
-#include "app/scene/lessons.hpp"
-#include "app/scene/scene_file.hpp"
-#include "app/ui/gl_window.hpp"
+#include "app/scene/files/lessons.hpp"
+#include "app/scene/files/scene_file.hpp"
+#include "app/ui/gl/gl_window.hpp"
 #include "app/ui/screen.hpp"
 #include "tests/stress/dice.hpp"
 

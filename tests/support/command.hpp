@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/platform/files.hpp"
-#include "app/platform/process.hpp"
+#include "app/platform/process/process.hpp"
 
 namespace gridscope::testing {
 

@@ -2,9 +2,9 @@
 
 #include <cstring>
 
-#include "app/analysis/names.hpp"
+#include "app/analysis/text/names.hpp"
 #include "app/engine/gpu/rewrite.hpp"
-#include "app/platform/process.hpp"
+#include "app/platform/process/process.hpp"
 
 namespace gridscope::testing {
 namespace {
@@ -30,7 +30,7 @@ std::string thread_difference(const Trace& a, const Trace& b, Count thread, bool
 }  // namespace
 
 void copy_written(const ArrayRecord& array, std::span<std::byte> bytes) {
-  array.marks.for_each_kind({0, std::ssize(bytes)}, [&](record::Mark kind, const Bin& run) {
+  array.marks.for_each_kind({0, std::ssize(bytes)}, [&](record::Mark kind, const Range& run) {
     if (record::was_written(kind)) array.contents->read(run.begin, bytes.subspan(run.begin, run.end - run.begin));
   });
 }

@@ -6,7 +6,8 @@
 
 #include "app/base/words.hpp"
 #include "app/cli/options.hpp"
-#include "app/scene/lessons.hpp"
+#include "app/compile/program_cache.hpp"
+#include "app/scene/files/lessons.hpp"
 
 namespace gridscope::testing {
 namespace {
@@ -30,7 +31,7 @@ Scene scene_of_source(std::string source, Count n, Count block, Count grid) {
 
 Plan plan_of(const Scene& scene) { return plan_launch(scene, shared_programs()); }
 
-Outcome run_of(const Scene& scene) { return Runner(EngineChoice::cpu).run(plan_of(scene)); }
+LaunchRun run_of(const Scene& scene) { return Runner(EngineChoice::cpu).run(plan_of(scene)); }
 
 Scene random_scene(std::mt19937& random) {
   const auto between = [&](Count low, Count high) { return low + static_cast<Count>(random() % (high - low + 1)); };

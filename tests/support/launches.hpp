@@ -17,7 +17,7 @@ Scene scene_of_source(std::string source, Count n, Count block, Count grid);
 
 /// These two share one cache of programs, and use the CPU engine.
 Plan plan_of(const Scene& scene);
-Outcome run_of(const Scene& scene);
+LaunchRun run_of(const Scene& scene);
 
 /// A legal launch of a built-in kernel: any numbers of axes, with or without the check, and a grid that may be too
 /// small or too large.

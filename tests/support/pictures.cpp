@@ -1,21 +1,23 @@
 #include "tests/support/pictures.hpp"
 
+#include "app/compile/program_cache.hpp"
+
 namespace gridscope::testing {
 
-Picture studied_picture(const Scene& scene, const View& view, EngineChoice engine) {
+FigureData analysed_figure_data(const Scene& scene, const View& view, EngineChoice engine) {
   static ProgramCache programs;
   Runner runner(engine);
-  Examiner examiner(runner, programs);
+  ViewAnalyser analyser(runner, programs);
   const Plan plan = plan_launch(scene, programs);
-  Outcome run = runner.run(plan, {}, view.kind == ViewKind::memory);
-  Picture picture = make_picture(run.trace, run.report);
-  while (const std::optional<Need> need = need_of(picture, view)) {
-    examiner.meet(*need, plan.scene, run, picture.studies);
-    picture.report = run.report;
+  LaunchRun run = runner.run(plan, {}, view.kind == ViewKind::memory);
+  FigureData figure_data = make_figure_data(run.trace, run.report);
+  while (const std::optional<AnalysisRequest> need = missing_analysis(figure_data, view)) {
+    analyser.meet(*need, plan.scene, run, figure_data.analyses);
+    figure_data.report = run.report;
   }
-  runner.add_detail(run, {plan.launch->block_of(subject_of(picture, view))});
-  picture.trace = run.trace;
-  return picture;
+  runner.add_detail(run, {plan.launch->block_of(subject_of(figure_data, view))});
+  figure_data.trace = run.trace;
+  return figure_data;
 }
 
 std::string first_text_fault(const Figure& figure, const Box& box, double smallest_size) {

@@ -1,18 +1,18 @@
 #pragma once
 
 #include "app/figure/views.hpp"
-#include "app/pipeline/examiner.hpp"
+#include "app/pipeline/view_analyser.hpp"
 #include "tests/support/launches.hpp"
 
 namespace gridscope::testing {
 
-inline Picture picture_of(const Scene& scene) {
-  const Outcome outcome = run_of(scene);
-  return make_picture(outcome.trace, outcome.report);
+inline FigureData figure_data_of(const Scene& scene) {
+  const LaunchRun outcome = run_of(scene);
+  return make_figure_data(outcome.trace, outcome.report);
 }
 
 /// With all that the view needs, and detail for the thread that it shows.
-Picture studied_picture(const Scene& scene, const View& view, EngineChoice engine = EngineChoice::cpu);
+FigureData analysed_figure_data(const Scene& scene, const View& view, EngineChoice engine = EngineChoice::cpu);
 
 inline const Fonts& test_fonts() {
   static const Fonts fonts;
@@ -23,8 +23,8 @@ inline const Fonts& test_fonts() {
 inline constexpr Box wide_canvas{0, 0, 1114, 658};
 inline constexpr Box narrow_canvas{0, 0, 718, 661};
 
-inline Layout layout_of(const Picture& picture, const View& view = {}, const Box& box = wide_canvas) {
-  return lay_out_view(picture, view, box, test_fonts(), light_theme);
+inline Layout layout_of(const FigureData& figure_data, const View& view = {}, const Box& box = wide_canvas) {
+  return lay_out_view(figure_data, view, box, test_fonts(), light_theme);
 }
 
 inline std::string plain(const Text& text) {

@@ -8,7 +8,7 @@
 #include <functional>
 
 #include "app/base/geometry.hpp"
-#include "app/figure/theme.hpp"
+#include "app/draw/theme.hpp"
 #include "tests/support/command.hpp"
 
 namespace gridscope::testing {

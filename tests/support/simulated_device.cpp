@@ -1,5 +1,6 @@
 #include <map>
 
+#include "app/compile/compile_program.hpp"
 #include "tests/support/engines.hpp"
 
 namespace gridscope::testing {

@@ -47,8 +47,8 @@ TEST(PackedMarks, GiveBackWhatWentInByPlaceByRunAndByKind) {
     const std::vector<Mark> marks = random_marks(random);
     const PackedMarks result = packed(marks);
     ASSERT_EQ(unpacked(result), marks);
-    const Bin part{static_cast<Count>(random() % page_size),
-                   std::ssize(marks) - static_cast<Count>(random() % page_size)};
+    const Range part{static_cast<Count>(random() % page_size),
+                     std::ssize(marks) - static_cast<Count>(random() % page_size)};
     std::vector<Mark> by_run;
     result.for_each_run(part, [&](const MarkRun& run) {
       for (Count i = 0; i < run.end - run.begin; ++i)
@@ -58,7 +58,7 @@ TEST(PackedMarks, GiveBackWhatWentInByPlaceByRunAndByKind) {
     ASSERT_EQ(by_run, expected);
     std::vector<Mark> kinds;
     result.for_each_kind(part,
-                         [&](Mark kind, const Bin& run) { kinds.insert(kinds.end(), run.end - run.begin, kind); });
+                         [&](Mark kind, const Range& run) { kinds.insert(kinds.end(), run.end - run.begin, kind); });
     std::ranges::transform(expected, expected.begin(), record::kind_of);
     ASSERT_EQ(kinds, expected);
     EXPECT_EQ(result.find(part, record::was_written).value_or(part.end) - part.begin,

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/launch/arguments.hpp"
-#include "app/scene/source_edits.hpp"
+#include "app/scene/edit/source_edits.hpp"
 
 namespace gridscope {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 struct Suspect {
   /// The kinds of finding that it can explain, each between spaces.
   std::string_view kinds;
-  bool (*applies)(const Evidence&, Finding&);
+  bool (*applies)(const CheckInput&, Finding&);
 };
 
 /// The more particular go first.
@@ -38,10 +38,10 @@ constexpr auto suspects = std::to_array<Suspect>({
 
 }  // namespace
 
-void find_cause(const Evidence& evidence, Finding& finding) {
+void find_cause(const CheckInput& input, Finding& finding) {
   for (const Suspect& suspect : suspects) {
     if (suspect.kinds.find(fmt::format(" {} ", finding.kind)) != std::string_view::npos &&
-        suspect.applies(evidence, finding))
+        suspect.applies(input, finding))
       return;
   }
 }
@@ -50,9 +50,9 @@ Change source_change(std::string title, std::string source) {
   return {std::move(title), [source = std::move(source)](Scene& scene) { set_source(scene, source); }};
 }
 
-Count argument_of(const Evidence& evidence, std::size_t parameter) {
-  const Parameter& scalar = evidence.program().parameters[parameter];
-  return static_cast<Count>(widened(argument_bits(evidence.launch(), scalar), scalar.type));
+Count argument_of(const CheckInput& input, std::size_t parameter) {
+  const Parameter& scalar = input.program().parameters[parameter];
+  return static_cast<Count>(widened(argument_bits(input.launch(), scalar), scalar.type));
 }
 
 }  // namespace gridscope

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "app/analysis/causes/causes.hpp"
-#include "app/base/cpp_tokens.hpp"
 #include "app/base/words.hpp"
-#include "app/launch/usual_values.hpp"
-#include "app/scene/source_edits.hpp"
+#include "app/launch/guess/usual_values.hpp"
+#include "app/scene/edit/source_edits.hpp"
+#include "app/source/cpp_tokens.hpp"
 
 namespace gridscope {
 namespace {
@@ -30,61 +30,59 @@ std::string renamed(std::string_view source, int first, int last, const Renaming
   return text.append(source.substr(copied));
 }
 
-const Variable& index_variable(const Evidence& evidence, std::size_t axis) {
-  return evidence.program().variables[evidence.launch().index[axis].variable];
+const Variable& index_variable(const CheckInput& input, std::size_t axis) {
+  return input.program().variables[input.launch().index[axis].variable];
 }
 
 /// The checks of the index along an axis.
-std::vector<Bound> bounds_on(const Evidence& evidence, std::size_t axis) {
-  std::vector<Bound> bounds = evidence.program().bounds;
-  std::erase_if(bounds,
-                [&](const Bound& bound) { return bound.parts != index_variable(evidence, axis).computed_from; });
+std::vector<Bound> bounds_on(const CheckInput& input, std::size_t axis) {
+  std::vector<Bound> bounds = input.program().bounds;
+  std::erase_if(bounds, [&](const Bound& bound) { return bound.parts != index_variable(input, axis).computed_from; });
   return bounds;
 }
 
 /// The parameter that holds the data's size along an axis, or else the number.
-std::string size_text(const Evidence& evidence, std::size_t axis) {
-  const Launch& launch = evidence.launch();
+std::string size_text(const CheckInput& input, std::size_t axis) {
+  const Launch& launch = input.launch();
   // On square data only a lopsided stand-in tells the sizes apart.
   Launch lopsided{.data = {{101, launch.data.rank > 1 ? 103 : 1, launch.data.rank > 2 ? 107 : 1}, launch.data.rank},
                   .index = launch.index};
   const Count own = launch.index.size() == 1 ? lopsided.data.size.volume() : lopsided.data.size[static_cast<int>(axis)];
-  const std::vector<std::optional<Count>> usual = usual_values(evidence.program(), lopsided);
+  const std::vector<std::optional<Count>> usual = usual_values(input.program(), lopsided);
   std::string text = std::to_string(launch.index[axis].extent);
   for (std::size_t i = 0; i < usual.size(); ++i) {
-    if (!usual[i] || argument_of(evidence, i) != launch.index[axis].extent) continue;
-    text = evidence.program().parameters[i].name;
+    if (!usual[i] || argument_of(input, i) != launch.index[axis].extent) continue;
+    text = input.program().parameters[i].name;
     if (usual[i] == own) break;
   }
   return text;
 }
 
 /// The finding's thread, or for a race whichever of the two is out of bounds.
-std::optional<Count> out_of_bounds_thread(const Evidence& evidence, const Finding& finding) {
+std::optional<Count> out_of_bounds_thread(const CheckInput& input, const Finding& finding) {
   std::vector<std::optional<Count>> threads = {finding.thread};
-  if (const std::optional<std::size_t> array = evidence.launch().array_named(finding.array);
-      array && evidence.ordering) {
-    if (const auto& conflict = evidence.ordering->arrays[*array].conflict)
+  if (const std::optional<std::size_t> array = input.launch().array_named(finding.array); array && input.race_check) {
+    if (const auto& conflict = input.race_check->arrays[*array].conflict)
       threads.emplace_back(conflict->earlier.thread);
   }
   for (const std::optional<Count>& thread : threads) {
-    if (thread && is_out_of_bounds(evidence.trace.flags_of(*thread))) return thread;
+    if (thread && is_out_of_bounds(input.trace.flags_of(*thread))) return thread;
   }
   return std::nullopt;
 }
 
-void offer_checks(const Evidence& evidence, Finding& finding) {
-  const Program& program = evidence.program();
+void offer_checks(const CheckInput& input, Finding& finding) {
+  const Program& program = input.program();
   std::vector<std::string> outside;
   std::vector<std::string> inside;
   int declared = 0;
-  for (std::size_t axis = 0; axis < evidence.launch().index.size(); ++axis) {
-    const Variable& variable = index_variable(evidence, axis);
-    outside.push_back(fmt::format("{} >= {}", variable.name, size_text(evidence, axis)));
-    inside.push_back(fmt::format("{} < {}", variable.name, size_text(evidence, axis)));
+  for (std::size_t axis = 0; axis < input.launch().index.size(); ++axis) {
+    const Variable& variable = index_variable(input, axis);
+    outside.push_back(fmt::format("{} >= {}", variable.name, size_text(input, axis)));
+    inside.push_back(fmt::format("{} < {}", variable.name, size_text(input, axis)));
     declared = std::max(declared, variable.last_line);
   }
-  const int first_line = index_variable(evidence, 0).line;
+  const int first_line = index_variable(input, 0).line;
   const std::string leave = fmt::format("if ({}) return;", fmt::join(outside, " || "));
   // A thread that has left cannot help its block to a barrier.
   if (declared < std::ssize(lines_of(program.source)) &&
@@ -103,9 +101,9 @@ void offer_checks(const Evidence& evidence, Finding& finding) {
 
 }  // namespace
 
-bool block_idx_unused(const Evidence& evidence, Finding& finding) {
-  const Launch& launch = evidence.launch();
-  const Program& program = evidence.program();
+bool block_idx_unused(const CheckInput& input, Finding& finding) {
+  const Launch& launch = input.launch();
+  const Program& program = input.program();
   const std::optional<std::size_t> array = launch.array_named(finding.array);
   if (!array || launch.arrays[*array].space != record::Space::global) return false;
   for (int axis = 0; axis < axes; ++axis) {
@@ -114,7 +112,7 @@ bool block_idx_unused(const Evidence& evidence, Finding& finding) {
     finding.cause = fmt::format("blockIdx.{} is never used, so {} blocks do the same elements.", axis_name(axis),
                                 launch.grid.size[axis] == 2 ? "both" : "all " + grouped(launch.grid.size[axis]));
     if (axis >= std::ssize(launch.index)) return true;
-    const Variable& index = index_variable(evidence, axis);
+    const Variable& index = index_variable(input, axis);
     const std::string own = fmt::format("threadIdx.{}", axis_name(axis));
     const std::string whole = fmt::format("blockIdx.{0} * blockDim.{0} + threadIdx.{0}", axis_name(axis));
     finding.remedies = {source_change(fmt::format("Add blockIdx.{} to {}", axis_name(axis), index.name),
@@ -125,8 +123,8 @@ bool block_idx_unused(const Evidence& evidence, Finding& finding) {
   return false;
 }
 
-bool wrong_name_in_index(const Evidence& evidence, Finding& finding) {
-  const Program& program = evidence.program();
+bool wrong_name_in_index(const CheckInput& input, Finding& finding) {
+  const Program& program = input.program();
   for (const Variable& variable : program.variables) {
     const auto has = [&](std::string_view name, int axis) {
       return variable.initialiser.find(fmt::format("{}.{}", name, axis_name(axis))) != std::string::npos;
@@ -151,9 +149,9 @@ bool wrong_name_in_index(const Evidence& evidence, Finding& finding) {
   return false;
 }
 
-bool global_index_into_shared(const Evidence& evidence, Finding& finding) {
-  const Launch& launch = evidence.launch();
-  const std::optional<ThreadDetail> detail = finding.thread ? evidence.trace.detail_of(*finding.thread) : std::nullopt;
+bool global_index_into_shared(const CheckInput& input, Finding& finding) {
+  const Launch& launch = input.launch();
+  const std::optional<ThreadDetail> detail = finding.thread ? input.trace.detail_of(*finding.thread) : std::nullopt;
   if (!launch.global_index) return false;
   const std::size_t index = *launch.global_index;
   if (!detail || launch.block_of(finding.thread.value_or(0)) == 0 ||
@@ -162,28 +160,28 @@ bool global_index_into_shared(const Evidence& evidence, Finding& finding) {
     return false;
   }
   finding.cause = fmt::format("{} counts over the whole grid, and each block has its own {}. Index it by threadIdx.",
-                              evidence.program().variables[index].name, finding.array);
+                              input.program().variables[index].name, finding.array);
   return true;
 }
 
-bool sizes_swapped(const Evidence& evidence, Finding& finding) {
-  const Launch& launch = evidence.launch();
-  const Program& program = evidence.program();
+bool sizes_swapped(const CheckInput& input, Finding& finding) {
+  const Launch& launch = input.launch();
+  const Program& program = input.program();
   const Dim3& data = launch.data.size;
   if (launch.index.size() < 2 || data.x == data.y) return false;
   const auto holds = [&](Count size) {
-    return [&evidence, size](std::optional<std::size_t> parameter) {
-      return parameter && argument_of(evidence, *parameter) == size;
+    return [&input, size](std::optional<std::size_t> parameter) {
+      return parameter && argument_of(input, *parameter) == size;
     };
   };
-  const std::string width = size_text(evidence, 0);
-  const std::string height = size_text(evidence, 1);
-  const std::vector<Bound> on_x = bounds_on(evidence, 0);
+  const std::string width = size_text(input, 0);
+  const std::string height = size_text(input, 1);
+  const std::vector<Bound> on_x = bounds_on(input, 0);
   if (!on_x.empty() && std::ranges::all_of(on_x, holds(data.y), &Bound::parameter)) {
     finding.cause = fmt::format("x and y are swapped in the check: {} runs along x, and is held against {}.",
-                                index_variable(evidence, 0).name, height);
+                                index_variable(input, 0).name, height);
     const int line = program.comparisons[on_x.front().comparison].line;
-    const std::vector<Bound> on_y = bounds_on(evidence, 1);
+    const std::vector<Bound> on_y = bounds_on(input, 1);
     const int other = on_y.empty() ? line : program.comparisons[on_y.front().comparison].line;
     finding.remedies = {source_change(fmt::format("Swap {} and {} in the check", width, height),
                                       renamed(program.source, std::min(line, other), std::max(line, other),
@@ -204,11 +202,11 @@ bool sizes_swapped(const Evidence& evidence, Finding& finding) {
   return true;
 }
 
-bool inclusive_check(const Evidence& evidence, Finding& finding) {
-  const Launch& launch = evidence.launch();
-  const Program& program = evidence.program();
-  const std::optional<Count> thread = finding.kind == "race" ? out_of_bounds_thread(evidence, finding) : finding.thread;
-  const std::optional<ThreadDetail> detail = thread ? evidence.trace.detail_of(*thread) : std::nullopt;
+bool inclusive_check(const CheckInput& input, Finding& finding) {
+  const Launch& launch = input.launch();
+  const Program& program = input.program();
+  const std::optional<Count> thread = finding.kind == "race" ? out_of_bounds_thread(input, finding) : finding.thread;
+  const std::optional<ThreadDetail> detail = thread ? input.trace.detail_of(*thread) : std::nullopt;
   if (!detail) return false;
   const Shape& shape = launch.arrays[launch.array_named(finding.array).value_or(0)].shape;
   const std::array sizes = {shape.size.volume(), shape.size.x, shape.size.y, shape.size.z};
@@ -229,32 +227,32 @@ bool inclusive_check(const Evidence& evidence, Finding& finding) {
   return false;
 }
 
-bool no_check(const Evidence& evidence, Finding& finding) {
-  const Launch& launch = evidence.launch();
+bool no_check(const CheckInput& input, Finding& finding) {
+  const Launch& launch = input.launch();
   if (launch.index.empty()) {
     const bool spare = finding.kind == "illegal-access" && launch.threads() > launch.data.size.volume() &&
                        finding.count == launch.threads() - launch.data.size.volume();
     if (spare) finding.cause = "There is no boundary check to stop the threads that the grid has to spare.";
     return spare;
   }
-  const std::optional<Count> thread = out_of_bounds_thread(evidence, finding);
-  const std::optional<ThreadDetail> detail = thread ? evidence.trace.detail_of(*thread) : std::nullopt;
+  const std::optional<Count> thread = out_of_bounds_thread(input, finding);
+  const std::optional<ThreadDetail> detail = thread ? input.trace.detail_of(*thread) : std::nullopt;
   for (std::size_t axis = 0; detail && axis < launch.index.size(); ++axis) {
     const Count value = detail->value_of(launch.index[axis].variable).value_or(0);
     if (value < launch.index[axis].extent) continue;
-    const bool elsewhere = std::ranges::any_of(bounds_on(evidence, axis), [&](const Bound& bound) {
-      return (bound.parameter ? argument_of(evidence, *bound.parameter) : bound.constant) == launch.index[axis].extent;
+    const bool elsewhere = std::ranges::any_of(bounds_on(input, axis), [&](const Bound& bound) {
+      return (bound.parameter ? argument_of(input, *bound.parameter) : bound.constant) == launch.index[axis].extent;
     });
-    const std::string& name = index_variable(evidence, axis).name;
+    const std::string& name = index_variable(input, axis).name;
     finding.cause =
         elsewhere
             ? fmt::format(
                   "The check of {} does not keep a thread with {} = {} from line {}, which is outside its braces.",
                   name, name, value, finding.line)
             : fmt::format("There is no boundary check of {} against {}, so {} = {} runs on.", name,
-                          size_text(evidence, axis), name, value);
+                          size_text(input, axis), name, value);
     finding.remedies = {{"Switch the boundary check on", [](Scene& scene) { scene.guarded = true; }}};
-    offer_checks(evidence, finding);
+    offer_checks(input, finding);
     return true;
   }
   return false;

@@ -13,15 +13,15 @@ Change round_up(const Launch& launch) {
           [rank = std::max(launch.grid.rank, launch.data.rank)](Scene& scene) { scene.grid = {.rank = rank}; }};
 }
 
-const Array* array_of(const Evidence& evidence, const Finding& finding) {
-  const std::optional<std::size_t> array = evidence.launch().array_named(finding.array);
-  return array ? &evidence.launch().arrays[*array] : nullptr;
+const Array* array_of(const CheckInput& input, const Finding& finding) {
+  const std::optional<std::size_t> array = input.launch().array_named(finding.array);
+  return array ? &input.launch().arrays[*array] : nullptr;
 }
 
 }  // namespace
 
-bool grid_axes_swapped(const Evidence& evidence, Finding& finding) {
-  const Launch& launch = evidence.launch();
+bool grid_axes_swapped(const CheckInput& input, Finding& finding) {
+  const Launch& launch = input.launch();
   const auto [grid, block, data] = std::tuple(launch.grid.size, launch.block.size, launch.data.size);
   const auto sized_from = [&](int axis, int other) {
     return grid[axis] == ceil_div(data[other], block[axis]) || grid[axis] == ceil_div(data[other], block[other]);
@@ -34,8 +34,8 @@ bool grid_axes_swapped(const Evidence& evidence, Finding& finding) {
   return true;
 }
 
-bool grid_too_small(const Evidence& evidence, Finding& finding) {
-  const Launch& launch = evidence.launch();
+bool grid_too_small(const CheckInput& input, Finding& finding) {
+  const Launch& launch = input.launch();
   const bool flat = launch.data.rank == 1;
   for (int axis = 0; axis < launch.data.rank; ++axis) {
     const Count blocks = flat ? launch.blocks() : launch.grid.size[axis];
@@ -43,8 +43,8 @@ bool grid_too_small(const Evidence& evidence, Finding& finding) {
     const Count size = launch.data.size[axis];
     // Where a thread does several elements, few threads prove nothing.
     const std::size_t array = launch.array_named(finding.array).value_or(0);
-    const ArrayCounts& counts = evidence.counts.arrays[array];
-    const bool one_each = counts.written.count == evidence.counts.threads(is_active).count;
+    const ArrayCounts& counts = input.counts.arrays[array];
+    const bool one_each = counts.written.count == input.counts.threads(is_active).count;
     if (blocks * threads >= size || !one_each || launch.arrays[array].elements() != launch.data.size.volume()) continue;
     const std::string along = flat ? "" : fmt::format(" along {}", axis_name(axis));
     finding.cause = blocks == size / threads
@@ -59,8 +59,8 @@ bool grid_too_small(const Evidence& evidence, Finding& finding) {
   return false;
 }
 
-bool grid_from_bytes(const Evidence& evidence, Finding& finding) {
-  const Launch& launch = evidence.launch();
+bool grid_from_bytes(const CheckInput& input, Finding& finding) {
+  const Launch& launch = input.launch();
   const auto sized_from = [&](const Array& array) {
     return array.space == record::Space::global && array.element.bytes > 1 && array.elements() > launch.block_size() &&
            launch.blocks() == ceil_div(array.bytes(), launch.block_size());
@@ -73,16 +73,16 @@ bool grid_from_bytes(const Evidence& evidence, Finding& finding) {
   return true;
 }
 
-bool bytes_as_length(const Evidence& evidence, Finding& finding) {
-  const Array* array = array_of(evidence, finding);
+bool bytes_as_length(const CheckInput& input, Finding& finding) {
+  const Array* array = array_of(input, finding);
   if (array == nullptr || array->element.bytes == 1) return false;
-  for (const Bound& bound : evidence.program().bounds) {
-    if (!bound.parameter || argument_of(evidence, *bound.parameter) != array->bytes()) continue;
-    const std::string name = evidence.program().parameters[*bound.parameter].name;
+  for (const Bound& bound : input.program().bounds) {
+    if (!bound.parameter || argument_of(input, *bound.parameter) != array->bytes()) continue;
+    const std::string name = input.program().parameters[*bound.parameter].name;
     const std::string elements = std::to_string(array->elements());
     finding.cause = fmt::format("{} is {}, the size of {} in bytes. The check needs its {}.", name, array->bytes(),
                                 array->name, counted(array->elements(), "element"));
-    const bool follows = array->elements() == evidence.launch().data.size.volume();
+    const bool follows = array->elements() == input.launch().data.size.volume();
     const std::string title = fmt::format("Pass {} as {}", elements, name);
     if (follows) finding.remedies.emplace_back(title, [name](Scene& scene) { scene.scalars.erase(name); });
     finding.remedies.emplace_back(title, [name, elements](Scene& scene) { scene.scalars[name] = elements; });
@@ -91,33 +91,33 @@ bool bytes_as_length(const Evidence& evidence, Finding& finding) {
   return false;
 }
 
-bool too_few_shared_bytes(const Evidence& evidence, Finding& finding) {
-  const Array* array = array_of(evidence, finding);
+bool too_few_shared_bytes(const CheckInput& input, Finding& finding) {
+  const Array* array = array_of(input, finding);
   if (array == nullptr) return false;
-  const auto& symbols = evidence.program().code.symbols;
+  const auto& symbols = input.program().code.symbols;
   const auto symbol = std::ranges::find(symbols, array->region, &Symbol::region);
-  const record::Fault& fault = evidence.trace.summary->faults[array->region];
+  const record::Fault& fault = input.trace.summary->faults[array->region];
   if (symbol == symbols.end() || symbol->bytes != 0 || array->element_at(~fault.lowest_address_inverted) < 0)
     return false;
   const Count elements = array->element_at(fault.highest_address) + 1;
   const Count needed = elements * array->element.bytes;
-  const Count given = evidence.launch().shared_bytes;
+  const Count given = input.launch().shared_bytes;
   if (given != 0 && given != elements) return false;
   finding.cause =
       given == 0
           ? fmt::format("{} is extern __shared__, and the launch's third argument gives it no bytes.", array->name)
           : fmt::format("The launch's third argument is {}, a count of elements. It must be in bytes.", given);
   const std::string title = fmt::format("Give it {}", counted(needed, "byte"));
-  if (elements == evidence.launch().block_size())
+  if (elements == input.launch().block_size())
     finding.remedies.emplace_back(title, [](Scene& scene) { scene.shared_bytes.reset(); });
   finding.remedies.emplace_back(title, [needed](Scene& scene) { scene.shared_bytes = needed; });
   return true;
 }
 
-bool pointer_to_host(const Evidence& evidence, Finding& finding) {
+bool pointer_to_host(const CheckInput& input, Finding& finding) {
   if (finding.array.empty()) return false;
   const auto is_freed = [&](const auto& entry) { return entry.second.name == finding.array && entry.second.freed; };
-  if (std::ranges::any_of(evidence.launch().stray_pointers, is_freed)) {
+  if (std::ranges::any_of(input.launch().stray_pointers, is_freed)) {
     finding.cause = fmt::format("{} was freed before the launch.", finding.array);
     return true;
   }

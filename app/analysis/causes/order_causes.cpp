@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "app/analysis/causes/causes.hpp"
-#include "app/base/cpp_tokens.hpp"
 #include "app/base/words.hpp"
-#include "app/scene/source_edits.hpp"
+#include "app/scene/edit/source_edits.hpp"
+#include "app/source/cpp_tokens.hpp"
 
 namespace gridscope {
 namespace {
@@ -16,14 +16,14 @@ struct Race {
   bool in_one_block;
 };
 
-std::optional<Race> race_of(const Evidence& evidence, const Finding& finding) {
-  const Launch& launch = evidence.launch();
+std::optional<Race> race_of(const CheckInput& input, const Finding& finding) {
+  const Launch& launch = input.launch();
   const std::optional<std::size_t> array = launch.array_named(finding.array);
-  if (!array || !evidence.ordering) return std::nullopt;
-  const ArrayOrdering& seen = evidence.ordering->arrays[*array];
+  if (!array || !input.race_check) return std::nullopt;
+  const ArrayRaces& seen = input.race_check->arrays[*array];
   if (!seen.conflict) return std::nullopt;
   return Race{*seen.conflict, seen.writes_collide,
-              evidence.counts.arrays[*array].written_across_blocks.count == 0 &&
+              input.counts.arrays[*array].written_across_blocks.count == 0 &&
                   launch.block_of(seen.conflict->earlier.thread) == launch.block_of(seen.conflict->later.thread)};
 }
 
@@ -45,9 +45,9 @@ std::optional<std::string> as_atomic(std::string_view line, std::string_view arr
 
 }  // namespace
 
-bool stride_of_one_block(const Evidence& evidence, Finding& finding) {
-  const std::optional<Race> race = race_of(evidence, finding);
-  const std::string& source = evidence.program().source;
+bool stride_of_one_block(const CheckInput& input, Finding& finding) {
+  const std::optional<Race> race = race_of(input, finding);
+  const std::string& source = input.program().source;
   const std::vector<CppToken> tokens = cpp_tokens_without_comments(source);
   if (!race || race->in_one_block) return false;
   for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
@@ -64,10 +64,10 @@ bool stride_of_one_block(const Evidence& evidence, Finding& finding) {
   return false;
 }
 
-bool update_not_atomic(const Evidence& evidence, Finding& finding) {
-  const std::optional<Race> race = race_of(evidence, finding);
+bool update_not_atomic(const CheckInput& input, Finding& finding) {
+  const std::optional<Race> race = race_of(input, finding);
   if (!race || !race->writes_collide || race->conflict.earlier.line != finding.line || finding.line < 1) return false;
-  const std::string& source = evidence.program().source;
+  const std::string& source = input.program().source;
   const std::optional<std::string> atomic = as_atomic(lines_of(source).at(finding.line - 1), finding.array);
   const bool reads =
       race->conflict.earlier.access == record::Access::read || race->conflict.later.access == record::Access::read;
@@ -77,14 +77,14 @@ bool update_not_atomic(const Evidence& evidence, Finding& finding) {
   return true;
 }
 
-bool missing_barrier(const Evidence& evidence, Finding& finding) {
-  const std::optional<Race> race = race_of(evidence, finding);
+bool missing_barrier(const CheckInput& input, Finding& finding) {
+  const std::optional<Race> race = race_of(input, finding);
   if (!race || !race->in_one_block) return false;
   const auto& [element, earlier, later, harmful] = race->conflict;
   if (earlier.line == later.line && race->writes_collide) return false;
   const auto [low, high] = std::minmax(earlier.line, later.line);
   const bool has_one_between =
-      std::ranges::any_of(evidence.program().code.instructions, [from = low, to = high](const Instruction& each) {
+      std::ranges::any_of(input.program().code.instructions, [from = low, to = high](const Instruction& each) {
         return each.role == Role::barrier && each.line > from && each.line < to;
       });
   finding.cause =
@@ -94,7 +94,7 @@ bool missing_barrier(const Evidence& evidence, Finding& finding) {
       : low == high
           ? fmt::format("No __syncthreads() comes between one thread's read and another's write on line {}.", low)
           : fmt::format("A __syncthreads() is missing between lines {} and {}.", low, high);
-  const std::string& source = evidence.program().source;
+  const std::string& source = input.program().source;
   const std::vector<std::string_view> lines = lines_of(source);
   // Between the two, or after both where a loop comes round again. The whole block reaches the least indented.
   std::vector<std::pair<int, int>> places;
@@ -117,8 +117,8 @@ bool missing_barrier(const Evidence& evidence, Finding& finding) {
   return true;
 }
 
-bool blocks_unordered(const Evidence& evidence, Finding& finding) {
-  const std::optional<Race> race = race_of(evidence, finding);
+bool blocks_unordered(const CheckInput& input, Finding& finding) {
+  const std::optional<Race> race = race_of(input, finding);
   if (!race || race->in_one_block || race->writes_collide) return false;
   finding.cause =
       "Blocks run in any order, and __syncthreads() joins only one. Write to a second array, or launch twice.";

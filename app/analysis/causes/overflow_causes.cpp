@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/analysis/causes/causes.hpp"
-#include "app/analysis/names.hpp"
+#include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
 
 namespace gridscope {
@@ -11,12 +11,12 @@ constexpr Count wrap = Count{1} << 32;
 
 }  // namespace
 
-bool index_overflowed(const Evidence& evidence, Finding& finding) {
-  const Launch& launch = evidence.launch();
+bool index_overflowed(const CheckInput& input, Finding& finding) {
+  const Launch& launch = input.launch();
   if (launch.index.empty()) return false;
-  const Variable& index = evidence.program().variables[launch.index[0].variable];
+  const Variable& index = input.program().variables[launch.index[0].variable];
   for (const Count thread : {finding.thread.value_or(0), launch.threads() - 1}) {
-    const std::optional<ThreadDetail> detail = evidence.trace.detail_of(thread);
+    const std::optional<ThreadDetail> detail = input.trace.detail_of(thread);
     const std::optional<Count> value = detail ? detail->value_of(launch.index[0].variable) : std::nullopt;
     const Count along_x = launch.block_idx(thread).x * launch.block.size.x + launch.thread_idx(thread).x;
     for (const Count meant : {along_x, thread}) {
@@ -31,10 +31,10 @@ bool index_overflowed(const Evidence& evidence, Finding& finding) {
   return false;
 }
 
-bool index_wrapped(const Evidence& evidence, Finding& finding) {
+bool index_wrapped(const CheckInput& input, Finding& finding) {
   constexpr Count near = Count{1} << 20;
   const Count element = finding.element.value_or(0);
-  const Array& array = evidence.launch().arrays[evidence.launch().array_named(finding.array).value_or(0)];
+  const Array& array = input.launch().arrays[input.launch().array_named(finding.array).value_or(0)];
   if (element >= wrap - near && element < wrap) {
     finding.cause =
         fmt::format("An unsigned index went below 0: {} wraps round to {}, so a test for >= 0 is always true.",

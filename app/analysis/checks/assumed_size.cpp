@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "app/analysis/findings.hpp"
-#include "app/analysis/names.hpp"
+#include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
-#include "app/scene/command_line.hpp"
+#include "app/scene/files/command_line.hpp"
 #include "app/scene/grid_formulas.hpp"
 
 namespace gridscope {
@@ -67,8 +67,8 @@ bool lies_past_data(const Launch& launch, Count thread) {
 
 }  // namespace
 
-Count excused_by_guess(const Evidence& evidence, const Array& array) {
-  const record::Fault& fault = evidence.trace.summary->faults[array.region];
+Count excused_by_guess(const CheckInput& input, const Array& array) {
+  const record::Fault& fault = input.trace.summary->faults[array.region];
   // No length helps an index below 0, or one that has wrapped round.
   constexpr Count longest_likely = (Count{1} << 32) - (Count{1} << 20);
   if (!array.guessed || fault.threads == 0 || array.element_at(~fault.lowest_address_inverted) < 0 ||
@@ -76,16 +76,16 @@ Count excused_by_guess(const Evidence& evidence, const Array& array) {
     return 0;
   }
   if (array.space == record::Space::shared) return static_cast<Count>(fault.threads);
-  if (evidence.launch().index.empty() && lies_past_data(evidence.launch(), record::first_thread(fault))) return 0;
+  if (input.launch().index.empty() && lies_past_data(input.launch(), record::first_thread(fault))) return 0;
   return static_cast<Count>(fault.threads - fault.out_of_bounds_threads);
 }
 
-void check_assumed_sizes(const Evidence& evidence, Findings& findings) {
-  const Launch& launch = evidence.launch();
+void check_assumed_sizes(const CheckInput& input, Findings& findings) {
+  const Launch& launch = input.launch();
   for (const Array& array : launch.arrays) {
-    const Count threads = excused_by_guess(evidence, array);
+    const Count threads = excused_by_guess(input, array);
     if (threads == 0) continue;
-    const record::Fault& fault = evidence.trace.summary->faults[array.region];
+    const record::Fault& fault = input.trace.summary->faults[array.region];
     const Count needed = array.element_at(fault.highest_address) + 1;
     const bool shared = array.space == record::Space::shared;
     const Size size = shared ? Size{counted(needed, "element")} : size_for(needed, launch.data);

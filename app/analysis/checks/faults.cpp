@@ -1,7 +1,7 @@
 // What an engine stops a thread from doing, other than leaving an array.
 
 #include "app/analysis/findings.hpp"
-#include "app/analysis/names.hpp"
+#include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
 
 namespace gridscope {
@@ -24,8 +24,8 @@ constexpr auto fault_kinds = std::to_array<FaultKind>({
 
 }  // namespace
 
-void check_faults(const Evidence& evidence, Findings& findings) {
-  const Trace& trace = evidence.trace;
+void check_faults(const CheckInput& input, Findings& findings) {
+  const Trace& trace = input.trace;
   for (const FaultKind& kind : fault_kinds) {
     const record::Fault& fault = trace.summary->faults[kind.slot];
     const auto threads = static_cast<Count>(fault.threads);

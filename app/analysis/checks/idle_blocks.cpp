@@ -1,12 +1,12 @@
 #include "app/analysis/findings.hpp"
-#include "app/analysis/names.hpp"
+#include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
 
 namespace gridscope {
 
-void check_idle_blocks(const Evidence& evidence, Findings& findings) {
-  const Trace& trace = evidence.trace;
-  const Counts& counts = evidence.counts;
+void check_idle_blocks(const CheckInput& input, Findings& findings) {
+  const Trace& trace = input.trace;
+  const Counts& counts = input.counts;
   const Launch& launch = *trace.launch;
   const Group& idle = counts.idle_blocks;
   if (idle.count == 0) return;

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "app/analysis/findings.hpp"
-#include "app/analysis/names.hpp"
+#include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
 
 namespace gridscope {
@@ -18,17 +18,17 @@ std::optional<Count> first_blocked(const Trace& trace, Count thread, std::size_t
 
 }  // namespace
 
-void check_illegal_access(const Evidence& evidence, Findings& findings) {
-  const Trace& trace = evidence.trace;
+void check_illegal_access(const CheckInput& input, Findings& findings) {
+  const Trace& trace = input.trace;
   for (const Array& array : trace.launch->arrays) {
     const record::Fault& fault = trace.summary->faults[array.region];
-    const Count excused = excused_by_guess(evidence, array);
+    const Count excused = excused_by_guess(input, array);
     const Count threads = static_cast<Count>(fault.threads) - excused;
     if (threads == 0) continue;
     const ThreadTest beyond_excuse = [](record::ThreadFlags flags) {
       return is_illegal(flags) && is_out_of_bounds(flags);
     };
-    const Count first = excused == 0 ? record::first_thread(fault) : evidence.counts.threads(beyond_excuse).first;
+    const Count first = excused == 0 ? record::first_thread(fault) : input.counts.threads(beyond_excuse).first;
     const Count lowest = array.element_at(~fault.lowest_address_inverted);
     const Count highest = array.element_at(fault.highest_address);
     const bool reads = fault.access == static_cast<std::uint64_t>(record::Access::read);

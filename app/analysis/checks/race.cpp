@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
 #include "app/analysis/findings.hpp"
-#include "app/analysis/names.hpp"
+#include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
 
 namespace gridscope {
 namespace {
 
-std::string_view verb_of(const Deed& deed) {
+std::string_view verb_of(const ThreadAccess& deed) {
   return deed.access == record::Access::read    ? "reads"
          : deed.access == record::Access::write ? "writes"
                                                 : "atomically updates";
@@ -27,21 +27,20 @@ std::string sentence_of(const Launch& launch, const Array& array, const Conflict
 
 }  // namespace
 
-void check_races(const Evidence& evidence, Findings& findings) {
-  if (!evidence.ordering) return;
-  const Launch& launch = evidence.launch();
+void check_races(const CheckInput& input, Findings& findings) {
+  if (!input.race_check) return;
+  const Launch& launch = input.launch();
   for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
     const Array& array = launch.arrays[i];
-    const ArrayOrdering& seen = evidence.ordering->arrays[i];
+    const ArrayRaces& seen = input.race_check->arrays[i];
     if (seen.racy_elements == 0) continue;
-    Finding finding{
-        .kind = "race",
-        .severity = seen.conflict && !seen.conflict->harmful ? Severity::warning : Severity::error,
-        .message = fmt::format("Threads race on {}{} of {}.", evidence.ordering->complete ? "" : "at least ",
-                               counted(seen.racy_elements, "element"), array.name),
-        .array = array.name,
-        .count = seen.racy_elements,
-        .unit = "elements"};
+    Finding finding{.kind = "race",
+                    .severity = seen.conflict && !seen.conflict->harmful ? Severity::warning : Severity::error,
+                    .message = fmt::format("Threads race on {}{} of {}.", input.race_check->complete ? "" : "at least ",
+                                           counted(seen.racy_elements, "element"), array.name),
+                    .array = array.name,
+                    .count = seen.racy_elements,
+                    .unit = "elements"};
     if (seen.conflict) {
       finding.message += " " + sentence_of(launch, array, *seen.conflict);
       finding.line = seen.conflict->later.line;
@@ -49,8 +48,8 @@ void check_races(const Evidence& evidence, Findings& findings) {
       finding.element = seen.conflict->element;
     } else {
       // The run ended before it came to one, but the record shows that two blocks share it.
-      finding.element = evidence.counts.arrays[i].written_across_blocks.first;
-      finding.thread = record::owner_of(evidence.trace.mark_of(i, *finding.element));
+      finding.element = input.counts.arrays[i].written_across_blocks.first;
+      finding.thread = record::owner_of(input.trace.mark_of(i, *finding.element));
       finding.message +=
           fmt::format(" Different blocks touch {}, and one writes it.", element_name(array, *finding.element));
     }

@@ -1,5 +1,5 @@
 #include "app/analysis/findings.hpp"
-#include "app/analysis/names.hpp"
+#include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
 
 namespace gridscope {
@@ -20,12 +20,12 @@ bool unwritten_is_symmetric(const Trace& trace, std::size_t array) {
 
 /// Whether the gap may be gridscope's own doing: the array is longer than it guessed, or has at most one result for
 /// each block.
-bool guess_explains_gap(const Evidence& evidence, std::size_t array) {
-  const Launch& launch = evidence.launch();
-  const ArrayCounts& counts = evidence.counts.arrays[array];
+bool guess_explains_gap(const CheckInput& input, std::size_t array) {
+  const Launch& launch = input.launch();
+  const ArrayCounts& counts = input.counts.arrays[array];
   const bool one_for_each_block = counts.written.last < launch.blocks() && counts.multi_written.count == 0 &&
-                                  evidence.counts.threads(is_active).count > launch.blocks();
-  return launch.arrays[array].guessed && (one_for_each_block || excused_by_guess(evidence, launch.arrays[array]) > 0);
+                                  input.counts.threads(is_active).count > launch.blocks();
+  return launch.arrays[array].guessed && (one_for_each_block || excused_by_guess(input, launch.arrays[array]) > 0);
 }
 
 /// An output whose start is all that is written may just be shorter than gridscope guessed.
@@ -46,21 +46,21 @@ bool as_large_array_is_read(const Trace& trace, const Counts& counts, Count elem
 
 /// As flags are, which the host clears and the kernel only raises: there is a store for each element, and the kernel's
 /// own conditions leave some out.
-bool stores_are_optional(const Evidence& evidence, std::size_t array) {
-  const ArrayCounts& counts = evidence.counts.arrays[array];
-  const Count elements = evidence.launch().arrays[array].elements();
-  if (!evidence.launch().arrays[array].preset || counts.multi_written.count > 0) return false;
-  const Count threads = evidence.counts.threads(is_active).count;
-  const Count stores = std::ranges::count(evidence.program().code.accesses, record::Access::write, &AccessSite::access);
+bool stores_are_optional(const CheckInput& input, std::size_t array) {
+  const ArrayCounts& counts = input.counts.arrays[array];
+  const Count elements = input.launch().arrays[array].elements();
+  if (!input.launch().arrays[array].preset || counts.multi_written.count > 0) return false;
+  const Count threads = input.counts.threads(is_active).count;
+  const Count stores = std::ranges::count(input.program().code.accesses, record::Access::write, &AccessSite::access);
   const bool spans_it = counts.read == 0 && counts.written.last + 1 == elements;
   return threads >= elements || (spans_it && threads * stores >= elements);
 }
 
 }  // namespace
 
-void check_uncovered(const Evidence& evidence, Findings& findings) {
-  const Trace& trace = evidence.trace;
-  const Counts& counts = evidence.counts;
+void check_uncovered(const CheckInput& input, Findings& findings) {
+  const Trace& trace = input.trace;
+  const Counts& counts = input.counts;
   const Launch& launch = *trace.launch;
   for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
     const Array& array = launch.arrays[i];
@@ -68,7 +68,7 @@ void check_uncovered(const Evidence& evidence, Findings& findings) {
     if (!array.users || counts.arrays[i].written.count == 0 || unwritten.count == 0) continue;
     const bool looks_meant =
         array.partial || counts.arrays[i].stored == 0 || as_large_array_is_read(trace, counts, array.elements()) ||
-        unwritten_is_symmetric(trace, i) || guess_explains_gap(evidence, i) || stores_are_optional(evidence, i);
+        unwritten_is_symmetric(trace, i) || guess_explains_gap(input, i) || stores_are_optional(input, i);
     std::string message = fmt::format(
         "{} of the {} elements of {} {} never written{} {}.", grouped(unwritten.count),
         grouped(unwritten.count + counts.arrays[i].written.count), array.name, agreeing(unwritten.count, "is", "are"),

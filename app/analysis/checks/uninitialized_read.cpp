@@ -1,23 +1,23 @@
 #include <fmt/format.h>
 
 #include "app/analysis/findings.hpp"
-#include "app/analysis/names.hpp"
+#include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
 
 namespace gridscope {
 
-void check_uninitialized_reads(const Evidence& evidence, Findings& findings) {
-  if (!evidence.ordering) return;
-  const Launch& launch = evidence.launch();
+void check_uninitialized_reads(const CheckInput& input, Findings& findings) {
+  if (!input.race_check) return;
+  const Launch& launch = input.launch();
   for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
     const Array& array = launch.arrays[i];
-    const ArrayOrdering& seen = evidence.ordering->arrays[i];
+    const ArrayRaces& seen = input.race_check->arrays[i];
     const Count threads = seen.uninitialised_readers;
     if (threads == 0) continue;
     findings.push_back({.kind = "uninitialized-read",
                         .severity = Severity::error,
                         .message = fmt::format("{}{} {} from {} what no thread has written. The first is {}, at {}.",
-                                               evidence.ordering->complete ? "" : "At least ",
+                                               input.race_check->complete ? "" : "At least ",
                                                counted(threads, "thread"), agreeing(threads, "reads", "read"),
                                                array.name, thread_name(launch, seen.uninitialised_read.thread),
                                                element_name(array, seen.uninitialised_element)),

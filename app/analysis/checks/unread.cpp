@@ -1,16 +1,16 @@
 #include <fmt/format.h>
 
 #include "app/analysis/findings.hpp"
-#include "app/analysis/names.hpp"
+#include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
 
 namespace gridscope {
 
-void check_unread(const Evidence& evidence, Findings& findings) {
-  const Launch& launch = evidence.launch();
+void check_unread(const CheckInput& input, Findings& findings) {
+  const Launch& launch = input.launch();
   for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
     const Array& array = launch.arrays[i];
-    const ArrayCounts& counts = evidence.counts.arrays[i];
+    const ArrayCounts& counts = input.counts.arrays[i];
     const Group& unread = counts.untouched;
     if (counts.read == 0 || counts.written.count > 0 || unread.count == 0) continue;
     findings.push_back(

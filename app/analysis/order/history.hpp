@@ -5,12 +5,12 @@
 #include <optional>
 #include <vector>
 
-#include "app/analysis/order/ordering.hpp"
+#include "app/analysis/order/race_check.hpp"
 
 namespace gridscope {
 
 struct PastAccess {
-  Deed deed;
+  ThreadAccess deed;
   /// How often the thread had passed a `__syncwarp`.
   std::uint32_t clock = 0;
   /// What a plain write stored, unless the thread stored different values in turn.

@@ -30,7 +30,7 @@ Watcher::Watcher(const Trace& trace, Deadline deadline)
       grain_(narrowest_access(trace.program->code)),
       clock_(launch_.block_size(), has_warp_sync(trace.program->code)),
       arrays_(launch_.arrays.size()),
-      seen_{.arrays = std::vector<ArrayOrdering>(launch_.arrays.size())} {
+      seen_{.arrays = std::vector<ArrayRaces>(launch_.arrays.size())} {
   for (std::size_t i = 0; i < arrays_.size(); ++i) {
     const Array& array = launch_.arrays[i];
     array_in_[array.region] = i;
@@ -76,7 +76,7 @@ void Watcher::access(const cpu::ObservedAccess& access) {
       visit.value = widened(access.value >> (8 * byte), {NumberType::Kind::untyped, 8 * grain_});
     const std::optional<PastAccess> rival = history->add(visit, clock_, !shared);
     if (!rival) continue;
-    ArrayOrdering& seen = seen_.arrays[array];
+    ArrayRaces& seen = seen_.arrays[array];
     const Conflict conflict{element_of(array, grain), rival->deed, visit.deed, is_harmful(*rival, visit)};
     followed.racy.insert(conflict.element);
     seen.writes_collide = seen.writes_collide || history->writes_collide();
@@ -84,11 +84,11 @@ void Watcher::access(const cpu::ObservedAccess& access) {
   }
 }
 
-void Watcher::note_initialising(Followed& followed, Count grain, const Deed& deed) const {
+void Watcher::note_initialising(Followed& followed, Count grain, const ThreadAccess& deed) const {
   SharedGrain& shared = followed.shared[grain];
   if (shared.initialised_in == block_) return;
-  std::vector<Deed>& reads = shared.early_reads;
-  const auto own = std::ranges::find(reads, deed.thread, &Deed::thread);
+  std::vector<ThreadAccess>& reads = shared.early_reads;
+  const auto own = std::ranges::find(reads, deed.thread, &ThreadAccess::thread);
   if (deed.access != Access::write) {
     if (reads.empty()) followed.read_early.push_back(grain);
     if (own == reads.end()) reads.push_back(deed);
@@ -97,15 +97,15 @@ void Watcher::note_initialising(Followed& followed, Count grain, const Deed& dee
   // `+=` writes only what it made of the value that was not there.
   if (own != reads.end() && own->line == deed.line) return;
   shared.initialised_in = block_;
-  std::erase_if(reads, [&](const Deed& read) { return read.thread != deed.thread; });
+  std::erase_if(reads, [&](const ThreadAccess& read) { return read.thread != deed.thread; });
 }
 
 void Watcher::end_interval() {
   for (std::size_t i = 0; i < arrays_.size(); ++i) {
     Followed& followed = arrays_[i];
-    ArrayOrdering& seen = seen_.arrays[i];
+    ArrayRaces& seen = seen_.arrays[i];
     for (const Count grain : std::exchange(followed.read_early, {})) {
-      for (const Deed& read : std::exchange(followed.shared[grain].early_reads, {})) {
+      for (const ThreadAccess& read : std::exchange(followed.shared[grain].early_reads, {})) {
         if (followed.counted[clock_.in_block(read.thread)]) continue;
         followed.counted[clock_.in_block(read.thread)] = true;
         if (seen.uninitialised_readers++ > 0 && seen.uninitialised_read.thread < read.thread) continue;
@@ -121,7 +121,7 @@ void Watcher::barrier(std::span<const cpu::BarrierWait> waits) {
   clock_.pass_barrier();
   if (waits.size() < 2 || std::exchange(block_split_, true) || seen_.split_blocks++ > 0) return;
   seen_.split = {{{waits[0].first_thread, waits[0].line}, {waits[1].first_thread, waits[1].line}}};
-  std::ranges::sort(seen_.split, {}, &Deed::thread);
+  std::ranges::sort(seen_.split, {}, &ThreadAccess::thread);
 }
 
 void Watcher::end_block() {

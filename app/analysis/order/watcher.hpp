@@ -25,7 +25,7 @@ class Watcher final : public cpu::Observer {
   void end_block() override;
 
   /// All but the counts of racy elements.
-  const Ordering& seen() const { return seen_; }
+  const RaceCheck& seen() const { return seen_; }
   const std::unordered_set<Count>& racy_elements(std::size_t array) const { return arrays_[array].racy; }
 
  private:
@@ -34,7 +34,7 @@ class Watcher final : public cpu::Observer {
     /// The last block that gave it a value.
     Count initialised_in = -1;
     /// This interval's reads of it while it had none. Another thread's write in the interval excuses them.
-    std::vector<Deed> early_reads;
+    std::vector<ThreadAccess> early_reads;
   };
   struct Followed {
     std::vector<SharedGrain> shared;
@@ -48,7 +48,7 @@ class Watcher final : public cpu::Observer {
   };
 
   AccessHistory* global_history(std::size_t array, Count grain);
-  void note_initialising(Followed& followed, Count grain, const Deed& deed) const;
+  void note_initialising(Followed& followed, Count grain, const ThreadAccess& deed) const;
   void end_interval();
   Count element_of(std::size_t array, Count grain) const;
 
@@ -63,7 +63,7 @@ class Watcher final : public cpu::Observer {
   bool block_split_ = false;
   std::uint32_t accesses_ = 0;
   std::vector<Followed> arrays_;
-  Ordering seen_;
+  RaceCheck seen_;
 };
 
 }  // namespace gridscope

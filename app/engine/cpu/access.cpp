@@ -1,6 +1,6 @@
 #include "app/engine/cpu/access.hpp"
 
-#include "app/engine/cpu/atomics.hpp"
+#include "app/engine/cpu/instructions/atomics.hpp"
 
 #include <atomic>
 #include <utility>
@@ -203,7 +203,7 @@ void perform(const WarpAccess& access) {
 }
 
 template <class Word>
-Perform perform_for(Access kind) {
+Perform perform_as(Access kind) {
   if (kind == Access::read) return perform<Word, Access::read>;
   return kind == Access::write ? perform<Word, Access::write> : perform<Word, Access::atomic>;
 }
@@ -212,10 +212,10 @@ Perform perform_for(Access kind) {
 
 Perform perform_for(NumberType type, Access kind) {
   switch (type.bits) {
-    case 16: return perform_for<std::uint16_t>(kind);
-    case 32: return perform_for<std::uint32_t>(kind);
-    case 64: return perform_for<std::uint64_t>(kind);
-    default: return perform_for<std::uint8_t>(kind);
+    case 16: return perform_as<std::uint16_t>(kind);
+    case 32: return perform_as<std::uint32_t>(kind);
+    case 64: return perform_as<std::uint64_t>(kind);
+    default: return perform_as<std::uint8_t>(kind);
   }
 }
 

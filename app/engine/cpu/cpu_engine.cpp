@@ -23,9 +23,9 @@ constexpr Count worker_budget_bytes = Count{1} << 30;
 /// Runs blocks, one after another, on one core.
 class Worker {
  public:
-  Worker(const RunContext& run, LaunchMemory& memory, Notebook& notebook, Observer* observer)
-      : run_(run), notebook_(notebook), memory_(run.launch, memory), totals_(run.conditions), observer_(observer) {
-    totals_.requests = notebook.requests;
+  Worker(const RunContext& run, LaunchMemory& memory, SharedOutput& output, Observer* observer)
+      : run_(run), output_(output), memory_(run.launch, memory), totals_(run.conditions), observer_(observer) {
+    totals_.requests = output.requests;
     warps_.reserve(run.launch.warps_per_block());
   }
 
@@ -47,11 +47,11 @@ class Worker {
   /// Returns those that have not ended. One that has makes way for the next, so its registers stay in the cache.
   std::span<Warp> start_warps(Count block) {
     WarpPlace place{
-        .block = block, .block_idx = run_.launch.grid.size.position(block), .detail = notebook_.detail.place_of(block)};
+        .block = block, .block_idx = run_.launch.grid.size.position(block), .detail = output_.detail.place_of(block)};
     std::size_t resident = 0;
-    for (Count left = notebook_.detail.block_size; left > 0; left -= record::warp_size, ++place.warp) {
+    for (Count left = output_.detail.block_size; left > 0; left -= record::warp_size, ++place.warp) {
       if (resident == warps_.size())
-        warps_.emplace_back(run_, memory_, WarpRecorder(run_.launch, notebook_, totals_), observer_);
+        warps_.emplace_back(run_, memory_, WarpRecorder(run_.launch, output_, totals_), observer_);
       Warp& warp = warps_[resident];
       place.width = static_cast<int>(std::min<Count>(left, record::warp_size));
       warp.start(place);
@@ -74,7 +74,7 @@ class Worker {
   }
 
   const RunContext& run_;
-  Notebook& notebook_;
+  SharedOutput& output_;
   WorkerMemory memory_;
   Totals totals_;
   Observer* observer_;
@@ -99,9 +99,9 @@ Count blocks_per_piece(const Launch& launch) {
 
 /// Runs the whole launch, or else the notebook's detailed blocks, with at most one worker for each of `observers`,
 /// which may be null. Returns the totals of each worker.
-std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, Notebook& notebook, bool whole,
+std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, SharedOutput& output, bool whole,
                                std::span<Observer* const> observers, const Progress::Task& task) {
-  const Count blocks = whole ? run.launch.blocks() : std::ssize(notebook.detail.blocks);
+  const Count blocks = whole ? run.launch.blocks() : std::ssize(output.detail.blocks);
   const Count piece = blocks_per_piece(run.launch);
   const Count workers = std::min({std::ssize(observers), ceil_div(blocks, piece), affordable_workers(run)});
   std::vector<Totals> totals(workers, Totals(run.conditions));
@@ -113,15 +113,15 @@ std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, Note
   const auto take_share = [&] {
     const Count share = piece * std::clamp<Count>((blocks - next) / piece / (4 * workers), 1, most_pieces_per_share);
     const Count begin = next.fetch_add(share);
-    return Bin{begin, std::min(begin + share, blocks)};
+    return Range{begin, std::min(begin + share, blocks)};
   };
   in_parallel(workers, 1, [&](int, Count number, Count) {
     try {
-      Worker worker(run, memory, notebook, observers[number]);
-      for (Bin share = take_share(); share.begin < blocks; share = take_share()) {
+      Worker worker(run, memory, output, observers[number]);
+      for (Range share = take_share(); share.begin < blocks; share = take_share()) {
         for (Count begin = share.begin; begin < share.end; begin += reported) {
           const Count count = std::min(reported, share.end - begin);
-          for (Count i = begin; i < begin + count; ++i) worker.run_block(whole ? i : notebook.detail.blocks[i]);
+          for (Count i = begin; i < begin + count; ++i) worker.run_block(whole ? i : output.detail.blocks[i]);
           task.add(count);
         }
       }
@@ -140,25 +140,25 @@ std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, Note
 Record CpuEngine::run(const Program& program, const Launch& launch, const RunRequest& request) {
   MemoryBudget budget(launch, bytes_);
   if (request.whole) budget.take_certain(false);
-  cpu::Notebook notebook{Detail(program, launch, request.detailed_blocks),
-                         ZeroedArray<record::ThreadFlags>(request.whole ? launch.threads() : 0),
-                         ZeroedArray<std::uint8_t>(request.whole ? launch.warps() : 0)};
-  if (request.whole && request.requests) notebook.requests = RequestTable(program.code, launch);
+  cpu::SharedOutput output{Detail(program, launch, request.detailed_blocks),
+                           ZeroedArray<record::ThreadFlags>(request.whole ? launch.threads() : 0),
+                           ZeroedArray<std::uint8_t>(request.whole ? launch.warps() : 0)};
+  if (request.whole && request.requests) output.requests = RequestTable(program.code, launch);
   cpu::LaunchMemory memory(program.code, launch, request.whole, budget);
   const Progress::Task task(request.progress, request.task(launch), request.blocks(launch));
   std::vector<cpu::Totals> all_totals =
-      cpu::run_blocks(cpu::RunContext(program, launch, request.stop), memory, notebook, request.whole,
+      cpu::run_blocks(cpu::RunContext(program, launch, request.stop), memory, output, request.whole,
                       std::vector<cpu::Observer*>(worker_count()), task);
-  if (!request.whole) return {Summary(), std::move(notebook.detail)};
+  if (!request.whole) return {Summary(), std::move(output.detail)};
 
-  Summary summary{.threads = cpu::pack_flags(notebook.threads.span(), budget, request.stop),
-                  .divergent = cpu::pack_flags(notebook.divergent.span(), budget, request.stop),
+  Summary summary{.threads = cpu::pack_flags(output.threads.span(), budget, request.stop),
+                  .divergent = cpu::pack_flags(output.divergent.span(), budget, request.stop),
                   .tallies = std::vector<record::ConditionTally>(program.conditions.size()),
                   .divergent_warps = std::vector<Count>(program.conditions.size())};
   std::vector<PrintCall> prints;
   for (cpu::Totals& totals : all_totals) {
     totals.add_to(summary);
-    notebook.requests.add(totals.requests.tallies);
+    output.requests.add(totals.requests.tallies);
     std::ranges::move(totals.prints, std::back_inserter(prints));
   }
   summary.printed = printed_lines(std::move(prints));
@@ -169,16 +169,16 @@ Record CpuEngine::run(const Program& program, const Launch& launch, const RunReq
     for (Count i = begin; i < end; ++i) summary.arrays[i].contents = memory.paged[i].hand_over();
   });
   for (std::size_t i = 0; i < launch.arrays.size(); ++i) summary.arrays[i].marks = memory.marks[i].pack(request.stop);
-  return {std::move(summary), std::move(notebook.detail), std::move(notebook.requests)};
+  return {std::move(summary), std::move(output.detail), std::move(output.requests)};
 }
 
 void CpuEngine::observe(const Program& program, const Launch& launch, std::span<cpu::Observer* const> observers,
                         const std::stop_token& stop, Progress* progress) const {
   MemoryBudget budget(launch, bytes_);
-  cpu::Notebook notebook{Detail(program, launch, {})};
+  cpu::SharedOutput output{Detail(program, launch, {})};
   cpu::LaunchMemory memory(program.code, launch, false, budget);
   const Progress::Task task(progress, "Checking the order of accesses", launch.blocks());
-  cpu::run_blocks(cpu::RunContext(program, launch, stop), memory, notebook, true, observers, task);
+  cpu::run_blocks(cpu::RunContext(program, launch, stop), memory, output, true, observers, task);
 }
 
 }  // namespace gridscope

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "app/engine/cpu/access.hpp"
-#include "app/engine/cpu/atomics.hpp"
 #include "app/engine/cpu/fold_moves.hpp"
+#include "app/engine/cpu/instructions/atomics.hpp"
 
 namespace gridscope::cpu {
 namespace {
@@ -60,15 +60,15 @@ class Decoder {
   }
 
  private:
-  Slot new_slot(std::uint64_t value) {
+  RegisterIndex new_slot(std::uint64_t value) {
     decoded_.initial.push_back(value);
-    return static_cast<Slot>(decoded_.initial.size() - 1);
+    return static_cast<RegisterIndex>(decoded_.initial.size() - 1);
   }
 
-  Slot slot_of(const Operand& operand) {
+  RegisterIndex slot_of(const Operand& operand) {
     if (operand.kind == Operand::Kind::none) return sink_;
     if (operand.kind == Operand::Kind::special) {
-      std::optional<Slot>& slot = decoded_.special[operand.value];
+      std::optional<RegisterIndex>& slot = decoded_.special[operand.value];
       if (!slot) slot = new_slot(0);
       return *slot;
     }
@@ -119,9 +119,9 @@ class Decoder {
   const Code& code_;
   const Launch& launch_;
   Decoded decoded_;
-  Slot sink_;
+  RegisterIndex sink_;
   /// Of the registers and constants that are in use.
-  std::map<std::pair<Operand::Kind, std::uint64_t>, Slot> slots_;
+  std::map<std::pair<Operand::Kind, std::uint64_t>, RegisterIndex> slots_;
 };
 
 }  // namespace

@@ -7,14 +7,14 @@
 #include <optional>
 #include <vector>
 
-#include "app/engine/cpu/collectives.hpp"
-#include "app/engine/cpu/compute.hpp"
-#include "app/engine/cpu/real_modes.hpp"
+#include "app/engine/cpu/instructions/collectives.hpp"
+#include "app/engine/cpu/instructions/compute.hpp"
+#include "app/engine/cpu/instructions/real_modes.hpp"
 #include "app/trace/launch.hpp"
 
 namespace gridscope::cpu {
 
-using Slot = std::uint32_t;
+using RegisterIndex = std::uint32_t;
 
 /// Given the old value and the operands, the new value.
 using AtomicUpdate = std::uint64_t (*)(NumberType type, std::uint64_t old, std::uint64_t a, std::uint64_t b);
@@ -25,10 +25,10 @@ using Perform = void (*)(const WarpAccess&);
 struct Step {
   Compute compute = nullptr;
   /// The instruction's operands, in order. An absent one is a slot that nothing reads.
-  std::array<Slot, 6> slots{};
+  std::array<RegisterIndex, 6> slots{};
   /// How many steps from this one on only compute, with no guard or special case, and no branch into their midst.
   std::uint32_t plain_steps = 0;
-  std::optional<Slot> guard;
+  std::optional<RegisterIndex> guard;
   bool divides_integers = false;
   /// A probe that only a warp with detail has any use for.
   bool only_for_detail = false;
@@ -50,7 +50,7 @@ struct Decoded {
   /// What each slot holds at the start.
   std::vector<std::uint64_t> initial;
   /// The slots of those `special_registers` that the code reads.
-  std::array<std::optional<Slot>, special_registers.size()> special;
+  std::array<std::optional<RegisterIndex>, special_registers.size()> special;
 };
 
 /// For stepping it keeps every line's instructions and every variable's probes, which is slower.

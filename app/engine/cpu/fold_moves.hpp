@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "app/compile/code.hpp"
+#include "app/program/code.hpp"
 
 namespace gridscope::cpu {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "kernels/record.hpp"
+#include "kernels/record/record.hpp"
 
 namespace gridscope::cpu {
 

@@ -9,7 +9,7 @@ using record::Mark;
 using record::page_shift;
 using record::page_size;
 
-constexpr auto unordered = std::memory_order_relaxed;
+constexpr auto relaxed_order = std::memory_order_relaxed;
 
 }  // namespace
 
@@ -24,14 +24,14 @@ MarkStore::MarkStore(const MarkLayout& layout, const Array& array, Count block_s
 
 inline bool MarkStore::merge_into(Mark& word, Mark claim, Count block_start) const {
   const std::atomic_ref shared(word);
-  for (Mark seen = shared.load(unordered);;) {
+  for (Mark seen = shared.load(relaxed_order);;) {
     const Mark wanted = record::merged(seen, claim, block_start, block_size_);
-    if (wanted == seen || shared.compare_exchange_weak(seen, wanted, unordered)) return seen == 0;
+    if (wanted == seen || shared.compare_exchange_weak(seen, wanted, relaxed_order)) return seen == 0;
   }
 }
 
 inline void MarkStore::note_use(Count page, std::uint8_t use) {
-  if ((uses_[page].load(unordered) & use) != 0 || (uses_[page].fetch_or(use) & use) != 0) return;
+  if ((uses_[page].load(relaxed_order) & use) != 0 || (uses_[page].fetch_or(use) & use) != 0) return;
   if (use == has_grains) budget_.take(page_size * layout_.grains_per_element * Count{sizeof(Mark)});
   if (use == has_groups && sparse_) budget_.take(page_size / group_size * Count{sizeof(Mark)});
 }
@@ -65,12 +65,12 @@ void MarkStore::mark(const Spread& spread, LaneMask active, Count bytes, Mark cl
 }
 
 void MarkStore::describe(Count page, PackedMarks::PageWriter& writer) const {
-  const Bin places{page << page_shift, std::min((page + 1) << page_shift, layout_.places)};
+  const Range places{page << page_shift, std::min((page + 1) << page_shift, layout_.places)};
   (uses_[page] & has_grains) != 0 ? describe_grains(places, writer) : describe_groups(places, writer);
   budget_.take(writer.bytes());
 }
 
-void MarkStore::describe_groups(const Bin& places, PackedMarks::PageWriter& writer) const {
+void MarkStore::describe_groups(const Range& places, PackedMarks::PageWriter& writer) const {
   const Count end = ceil_div(places.end, group_size);
   for (Count first = places.begin / group_size, next = first; first < end; first = next) {
     const Mark mark = groups_[first];
@@ -80,7 +80,7 @@ void MarkStore::describe_groups(const Bin& places, PackedMarks::PageWriter& writ
   }
 }
 
-void MarkStore::describe_grains(const Bin& places, PackedMarks::PageWriter& writer) const {
+void MarkStore::describe_grains(const Range& places, PackedMarks::PageWriter& writer) const {
   const Count per_element = layout_.grains_per_element;
   const bool with_groups = (uses_[places.begin >> page_shift] & has_groups) != 0;
   for (Count first = places.begin; first < places.end; first += group_size) {

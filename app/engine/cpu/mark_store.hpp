@@ -3,7 +3,7 @@
 #include <atomic>
 #include <vector>
 
-#include "app/engine/cpu/vectors.hpp"
+#include "app/engine/cpu/instructions/vectors.hpp"
 #include "app/engine/mark_layout.hpp"
 #include "app/engine/memory_budget.hpp"
 
@@ -34,8 +34,8 @@ class MarkStore {
   void mark_grain(Count grain, record::Mark claim, Count block_start);
   /// `page` counts in pages of elements.
   void note_use(Count page, std::uint8_t use);
-  void describe_groups(const Bin& places, PackedMarks::PageWriter& writer) const;
-  void describe_grains(const Bin& places, PackedMarks::PageWriter& writer) const;
+  void describe_groups(const Range& places, PackedMarks::PageWriter& writer) const;
+  void describe_grains(const Range& places, PackedMarks::PageWriter& writer) const;
   void describe(Count page, PackedMarks::PageWriter& writer) const;
 
   MarkLayout layout_;

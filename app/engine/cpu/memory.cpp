@@ -32,13 +32,13 @@ void PagedArray::prepare(Count page) {
 std::shared_ptr<const Contents> PagedArray::hand_over() {
   // An element that is written in part must be whole, though the rest of it lies in a page that nothing touched.
   const Count element = array_.element.bytes;
-  std::vector<Bin> straddling;
+  std::vector<Range> straddling;
   for (Count page = 0; written_ && (Count{1} << page_shift) % element != 0 && page < std::ssize(pages_); ++page) {
     if (pages_[page] != Page::ready) continue;
     straddling.push_back(
         {(page << page_shift) / element * element, ceil_div((page + 1) << page_shift, element) * element});
   }
-  for (const Bin& bytes : straddling) {
+  for (const Range& bytes : straddling) {
     for (Count page = bytes.begin >> page_shift; page << page_shift < std::min(bytes.end, bytes_.size()); ++page)
       at(page << page_shift);
   }

@@ -7,7 +7,7 @@
 
 #include "app/base/dim3.hpp"
 #include "app/engine/cpu/lanes.hpp"
-#include "kernels/record.hpp"
+#include "kernels/record/record.hpp"
 
 namespace gridscope::cpu {
 

@@ -6,7 +6,7 @@
 
 #include "app/base/error.hpp"
 #include "app/engine/cpu/access.hpp"
-#include "kernels/print.hpp"
+#include "kernels/record/print.hpp"
 
 namespace gridscope::cpu {
 namespace {
@@ -69,7 +69,7 @@ void Warp::start(const WarpPlace& place) {
     set(block_idx_register + axis, place.block_idx[axis]);
   }
   set(warp_register, place.warp);
-  for (const std::optional<Slot>& slot : std::span(special).subspan(first_clock_register)) {
+  for (const std::optional<RegisterIndex>& slot : std::span(special).subspan(first_clock_register)) {
     if (slot) registers_[*slot].fill(0);
   }
   width_ = place.width;
@@ -83,12 +83,12 @@ void Warp::start(const WarpPlace& place) {
   recorder_.begin(place);
 }
 
-template <class MaybeFollower>
-void Warp::run_ready(MaybeFollower follower) {
+template <class MaybeStepObserver>
+void Warp::run_ready(MaybeStepObserver step_observer) {
   while (!ready_.empty()) {
     const Group group = ready_.back();
     ready_.pop_back();
-    if (!run(group, follower)) return;
+    if (!run(group, step_observer)) return;
     if (ready_.empty() && yielded_.empty() && !parked_.empty()) resume(parked_.take_hindmost());
   }
   if (ended()) recorder_.end();
@@ -109,7 +109,7 @@ std::optional<std::uint32_t> Warp::next_position() const {
   return ready_.empty() ? std::nullopt : std::optional(ready_.back().position);
 }
 
-void Warp::advance_while(Follower& follower) { run_ready(&follower); }
+void Warp::advance_while(StepObserver& step_observer) { run_ready(&step_observer); }
 
 void Warp::pass_barrier(Count votes) {
   for (const Group& group : at_barrier_) {
@@ -146,14 +146,14 @@ void Warp::schedule(Group group) {
   }
 }
 
-template <class MaybeFollower>
-bool Warp::run(Group group, MaybeFollower follower) {
-  constexpr bool followed = !std::is_null_pointer_v<MaybeFollower>;
+template <class MaybeStepObserver>
+bool Warp::run(Group group, MaybeStepObserver step_observer) {
+  constexpr bool followed = !std::is_null_pointer_v<MaybeStepObserver>;
   while (group.lanes != 0) {
     if (!ready_.empty() && group.position >= ready_.back().position) break;
     const Step& step = run_.decoded.steps[group.position];
     if constexpr (followed) {
-      if (!follower->admits(step, group.lanes)) {
+      if (!step_observer->admits(step, group.lanes)) {
         schedule(group);
         return false;
       }
@@ -169,7 +169,7 @@ bool Warp::run(Group group, MaybeFollower follower) {
     const LaneMask active = step.guard ? group.lanes & holds(*step.guard, instruction.guard.negated) : group.lanes;
     if (active == 0) continue;
     if constexpr (followed) {
-      if (tell(*follower, step, group.position, active)) continue;
+      if (tell(*step_observer, step, group.position, active)) continue;
     }
     switch (instruction.role) {
       case Role::compute: compute(step, active); break;
@@ -219,28 +219,28 @@ bool Warp::run(Group group, MaybeFollower follower) {
   return true;
 }
 
-bool Warp::tell(Follower& follower, const Step& step, std::uint32_t next, LaneMask active) {
+bool Warp::tell(StepObserver& step_observer, const Step& step, std::uint32_t next, LaneMask active) {
   const Instruction& instruction = step.instruction;
   switch (instruction.role) {
     case Role::access: {
       const Lanes addresses = registers_[step.slots[1]];
       step.perform({step, active, registers_, memory_, recorder_, run_.vectors, observer_});
-      follower.accessed(step, active, addresses);
+      step_observer.accessed(step, active, addresses);
       return true;
     }
     case Role::probe_variable:
-    case Role::probe_real: follower.assigned(step, active, registers_[step.slots[0]]); return true;
+    case Role::probe_real: step_observer.assigned(step, active, registers_[step.slots[0]]); return true;
     case Role::probe_condition:
-      follower.chose(step, active, holds(step.slots[0], instruction.operands[0].negated));
+      step_observer.chose(step, active, holds(step.slots[0], instruction.operands[0].negated));
       return true;
     case Role::probe_comparison: return true;
     default:
-      if (instruction.role == Role::branch && instruction.target < next) follower.looped();
+      if (instruction.role == Role::branch && instruction.target < next) step_observer.looped();
       return false;
   }
 }
 
-LaneMask Warp::holds(Slot predicate, bool negated) const {
+LaneMask Warp::holds(RegisterIndex predicate, bool negated) const {
   const LaneMask mask = run_.vectors.holds(registers_[predicate]);
   return negated ? ~mask : mask;
 }

@@ -26,9 +26,9 @@ struct RunContext {
 };
 
 /// Follows a warp that is taken through the source a statement at a time.
-class Follower {
+class StepObserver {
  public:
-  virtual ~Follower() = default;
+  virtual ~StepObserver() = default;
   /// Whether the step is still part of the statement in hand. If so, these lanes now take it.
   virtual bool admits(const Step& step, LaneMask lanes) = 0;
   /// A variable's probe, with its values.
@@ -53,8 +53,8 @@ class Warp {
   void advance();
   /// Where the lanes that would run next are, unless all have ended, yielded or wait.
   std::optional<std::uint32_t> next_position() const;
-  /// The same as `advance`, but only until `follower` refuses a step, and not for lanes that have yielded.
-  void advance_while(Follower& follower);
+  /// The same as `advance`, but only until `step_observer` refuses a step, and not for lanes that have yielded.
+  void advance_while(StepObserver& step_observer);
   void end_yielding();
   bool ended() const { return live_ == 0; }
   /// If so, it has more to do before the block can pass a barrier.
@@ -73,15 +73,15 @@ class Warp {
     LaneMask lanes;
   };
 
-  /// Returns false if `follower`, which is null or a pointer, has refused a step.
-  template <class MaybeFollower>
-  bool run(Group group, MaybeFollower follower);
-  template <class MaybeFollower>
-  void run_ready(MaybeFollower follower);
-  /// Tells `follower` of a step that `next` comes after. Returns whether nothing of it is left to do.
-  bool tell(Follower& follower, const Step& step, std::uint32_t next, LaneMask active);
+  /// Returns false if `step_observer`, which is null or a pointer, has refused a step.
+  template <class MaybeStepObserver>
+  bool run(Group group, MaybeStepObserver step_observer);
+  template <class MaybeStepObserver>
+  void run_ready(MaybeStepObserver step_observer);
+  /// Tells `step_observer` of a step that `next` comes after. Returns whether nothing of it is left to do.
+  bool tell(StepObserver& step_observer, const Step& step, std::uint32_t next, LaneMask active);
   void schedule(Group group);
-  LaneMask holds(Slot predicate, bool negated) const;
+  LaneMask holds(RegisterIndex predicate, bool negated) const;
   void compute(const Step& step, LaneMask active);
   void compute_plainly(std::span<const Step> steps);
   /// Returns those of `lanes` that this turn of a loop takes past the step limit.

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "kernels/print.hpp"
+#include "kernels/record/print.hpp"
 
 namespace gridscope::cpu {
 namespace {
@@ -31,13 +31,13 @@ void Totals::add_to(Summary& summary) const {
   summary.printf_calls += printf_calls;
 }
 
-WarpRecorder::WarpRecorder(const Launch& launch, Notebook& notebook, Totals& totals)
-    : launch_(launch), notebook_(notebook), totals_(totals), histories_(totals.tallies.size()) {}
+WarpRecorder::WarpRecorder(const Launch& launch, SharedOutput& output, Totals& totals)
+    : launch_(launch), output_(output), totals_(totals), histories_(totals.tallies.size()) {}
 
 void WarpRecorder::begin(const WarpPlace& place) {
   const Count in_block = Count{place.warp} * record::warp_size;
   place_ = place;
-  block_start_ = place.block * notebook_.detail.block_size;
+  block_start_ = place.block * output_.detail.block_size;
   warp_start_ = block_start_ + in_block;
   detail_ = place.detail ? *place.detail + in_block : -1;
   flagged_ = {};
@@ -52,7 +52,7 @@ void WarpRecorder::begin(const WarpPlace& place) {
 }
 
 void WarpRecorder::write_flags() {
-  const std::span<record::ThreadFlags> flags(&notebook_.threads[warp_start_], place_.width);
+  const std::span<record::ThreadFlags> flags(&output_.threads[warp_start_], place_.width);
   const LaneMask everyone = first_lanes(place_.width);
   unsigned common = 0;
   unsigned uneven = 0;
@@ -65,11 +65,11 @@ void WarpRecorder::write_flags() {
 
 void WarpRecorder::end() {
   for (int lane = 0; detailed() && lane < place_.width; ++lane) {
-    record::ThreadHeader& header = notebook_.detail.headers[detail_ + lane];
+    record::ThreadHeader& header = output_.detail.headers[detail_ + lane];
     header.block_idx = narrowed(place_.block_idx);
     header.thread_idx = narrowed(launch_.thread_idx(warp_start_ + lane));
   }
-  if (notebook_.threads.size() == 0) return;
+  if (output_.threads.size() == 0) return;
   write_flags();
   const LaneMask busy =
       with(record::touched_global) | with(record::printed) | with(record::illegal_read) | with(record::illegal_write);
@@ -83,7 +83,7 @@ void WarpRecorder::end() {
   for (std::size_t i = 0; i < histories_.size(); ++i) {
     if (!histories_[i].diverged) continue;
     ++totals_.divergent_warps[i];
-    notebook_.divergent[place_.block * launch_.warps_per_block() + place_.warp] = 1;
+    output_.divergent[place_.block * launch_.warps_per_block() + place_.warp] = 1;
   }
 }
 
@@ -97,7 +97,7 @@ void WarpRecorder::variable(const Instruction& probe, LaneMask active, const Lan
   }
   if (!detailed()) return;
   for_each_lane(active, [&](int lane) {
-    record::FirstValue& first = notebook_.detail.values[(detail_ + lane) * notebook_.detail.variables + probe.target];
+    record::FirstValue& first = output_.detail.values[(detail_ + lane) * output_.detail.variables + probe.target];
     if (first.reached == 0) first = {static_cast<std::int64_t>(widened(values[lane], type)), 1};
   });
 }
@@ -159,7 +159,7 @@ void WarpRecorder::print(int lane, int line, std::string_view message) {
   ++totals_.printf_calls;
   const Count earlier = printf_calls_[lane]++;
   const std::uint64_t order = record::print_order(warp_start_ + lane, earlier);
-  if (notebook_.threads.size() == 0 || earlier >= max_printed || order >= totals_.print_limit) return;
+  if (output_.threads.size() == 0 || earlier >= max_printed || order >= totals_.print_limit) return;
   totals_.prints.push_back({order, line, std::string(message)});
   if (std::ssize(totals_.prints) < 2 * max_printed) return;
   keep_first(totals_.prints);
@@ -179,7 +179,7 @@ void WarpRecorder::fault(int lane, record::FaultSlot slot, int line, std::uint64
 }
 
 void WarpRecorder::event(int lane, const record::Event& event) {
-  Detail& detail = notebook_.detail;
+  Detail& detail = output_.detail;
   const auto position = static_cast<Count>(detail.headers[detail_ + lane].events++);
   if (position < detail.events_per_thread)
     detail.events[(detail_ + lane) * detail.events_per_thread + position] = event;

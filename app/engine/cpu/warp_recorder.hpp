@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/engine/cpu/vectors.hpp"
+#include "app/engine/cpu/instructions/vectors.hpp"
 #include "app/engine/engine.hpp"
 
 namespace gridscope::cpu {
@@ -31,7 +31,7 @@ struct Totals {
 };
 
 /// What all workers write to.
-struct Notebook {
+struct SharedOutput {
   Detail detail;
   /// The flags of each thread, and 1 for each divergent warp. Both are empty in a run that keeps no summary.
   ZeroedArray<record::ThreadFlags> threads;
@@ -55,7 +55,7 @@ struct WarpPlace {
 /// Records one warp at a time.
 class WarpRecorder {
  public:
-  WarpRecorder(const Launch& launch, Notebook& notebook, Totals& totals);
+  WarpRecorder(const Launch& launch, SharedOutput& output, Totals& totals);
 
   void begin(const WarpPlace& place);
   void end();
@@ -104,7 +104,7 @@ class WarpRecorder {
 
   const Launch& launch_;
   const Vectors& vectors_ = vectors();
-  Notebook& notebook_;
+  SharedOutput& output_;
   Totals& totals_;
   WarpPlace place_{};
   Count block_start_ = 0;

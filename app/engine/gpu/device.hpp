@@ -11,7 +11,7 @@
 
 #include "app/base/dim3.hpp"
 #include "app/trace/card.hpp"
-#include "kernels/recording.hpp"
+#include "kernels/record/recording.hpp"
 
 namespace gridscope::gpu {
 

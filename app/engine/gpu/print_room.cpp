@@ -3,7 +3,7 @@
 #include <cstring>
 #include <utility>
 
-#include "kernels/print.hpp"
+#include "kernels/record/print.hpp"
 
 namespace gridscope::gpu {
 

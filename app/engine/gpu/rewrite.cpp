@@ -7,8 +7,8 @@
 #include <cstddef>
 #include <set>
 
-#include "kernels/recording.hpp"
-#include "kernels/shuffle.hpp"
+#include "kernels/record/recording.hpp"
+#include "kernels/record/shuffle.hpp"
 
 namespace gridscope::gpu {
 namespace {

@@ -9,7 +9,7 @@ namespace gridscope::gpu {
 
 /// Consecutive blocks that are launched together. Either all have detail, or none.
 struct Slice {
-  Bin blocks;
+  Range blocks;
   /// The place of the first thread in the detail.
   std::optional<Count> detail;
 };
@@ -36,7 +36,7 @@ class Slicer {
   bool whole_;
   Sizes sizes_;
   Count size_;
-  Bin last_{0, 0};
+  Range last_{0, 0};
   /// How many of the detail's blocks have run.
   Count detailed_ = 0;
 };

@@ -1,6 +1,6 @@
 #include "app/base/words.hpp"
-#include "app/host/calls.hpp"
-#include "app/host/transfer.hpp"
+#include "app/host/calls/calls.hpp"
+#include "app/host/calls/transfer.hpp"
 
 namespace gridscope {
 namespace {

@@ -1,7 +1,7 @@
 // What the program's signal handler sends as it dies.
 
 #include "app/base/words.hpp"
-#include "app/host/calls.hpp"
+#include "app/host/calls/calls.hpp"
 
 namespace gridscope {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cuda_runtime_api.h>
 
-#include "app/analysis/occupancy.hpp"
-#include "app/host/calls.hpp"
+#include "app/analysis/hardware/occupancy.hpp"
+#include "app/host/calls/calls.hpp"
 
 namespace gridscope {
 namespace {

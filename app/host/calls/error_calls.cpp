@@ -1,6 +1,6 @@
 #include <cuda_runtime_api.h>
 
-#include "app/host/calls.hpp"
+#include "app/host/calls/calls.hpp"
 
 namespace gridscope {
 namespace {

@@ -1,6 +1,6 @@
-#include "app/analysis/occupancy.hpp"
+#include "app/analysis/hardware/occupancy.hpp"
 #include "app/base/words.hpp"
-#include "app/host/calls.hpp"
+#include "app/host/calls/calls.hpp"
 
 namespace gridscope {
 namespace {

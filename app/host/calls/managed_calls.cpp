@@ -1,6 +1,6 @@
 // Where managed memory lies changes no result, so these only check their arguments.
 
-#include "app/host/calls.hpp"
+#include "app/host/calls/calls.hpp"
 
 namespace gridscope {
 namespace {

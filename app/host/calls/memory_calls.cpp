@@ -1,5 +1,5 @@
 #include "app/base/words.hpp"
-#include "app/host/calls.hpp"
+#include "app/host/calls/calls.hpp"
 
 namespace gridscope {
 namespace {

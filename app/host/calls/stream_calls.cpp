@@ -1,7 +1,7 @@
 // All work is done by the time that its call returns, which is one of the orders that streams allow.
 
-#include "app/base/cpp_tokens.hpp"
-#include "app/host/calls.hpp"
+#include "app/base/words.hpp"
+#include "app/host/calls/calls.hpp"
 
 namespace gridscope {
 namespace {

@@ -1,0 +1,136 @@
+// gridscope-compile full|minimal debug|CAPABILITY [instance...]
+//
+// Takes CUDA C++ on stdin. Puts a line with the symbol, source line and signature of each kernel on stdout, then an
+// empty line and the debug PTX. The compiler's messages go to stderr. For a capability such as 90, stdout has only the
+// optimised PTX, and stderr the assembler's account of each kernel's registers.
+
+#include <nvrtc.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <iterator>
+#include <new>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/base/words.hpp"
+#include "app/compile/nvrtc/nvrtc.hpp"
+#include "app/platform/demangle.hpp"
+#include "app/platform/shared_library.hpp"
+#include "app/platform/system.hpp"
+
+namespace gridscope {
+namespace {
+
+using Instances = std::span<char* const>;
+
+/// NVRTC reads any file that a directive names and echoes it in its errors, and a source may be someone else's. A
+/// process with no descriptors to spare can open nothing, however the directive is spelled.
+bool forbid_opening_files() {
+  int major = 0;
+  int minor = 0;
+  nvrtcVersion(&major, &minor);
+  // NVRTC would load this at the first compilation, when it no longer can.
+  return SharedLibrary::nvrtc_builtins(major, minor).loaded() && give_up_files();
+}
+
+std::string fetch(nvrtcProgram program, auto get_size, auto get_text) {
+  std::size_t size = 0;
+  if (get_size(program, &size) != NVRTC_SUCCESS || size == 0) return "";
+  std::string text(size, '\0');
+  get_text(program, text.data());
+  text.pop_back();
+  return text;
+}
+
+/// Demangling is done here since a short symbol can stand for a name of any length.
+std::string signature_of(const std::string& symbol, nvrtcProgram program, Instances instances) {
+  for (const char* instance : instances) {
+    if (*instance == '(') continue;
+    const char* lowered = nullptr;
+    if (nvrtcGetLoweredName(program, instance, &lowered) == NVRTC_SUCCESS && symbol == lowered) return instance;
+  }
+  return demangled(symbol);
+}
+
+void print_entries(std::string_view ptx, nvrtcProgram program, Instances instances) {
+  constexpr std::string_view entry = ".entry ";
+  constexpr std::string_view location = "\t.loc\t";
+  std::string symbol;
+  for (const std::string_view line : lines_of(ptx)) {
+    if (const std::size_t at = line.find(entry); at != std::string_view::npos && line.starts_with('.')) {
+      symbol = line.substr(at + entry.size(), line.find('(') - at - entry.size());
+    } else if (!symbol.empty() && line.starts_with(location)) {
+      const long number = std::strtol(&line[line.find(' ')], nullptr, 10);
+      std::cout << fmt::format("{} {} {:.1000}\n", symbol, number, signature_of(symbol, program, instances));
+      symbol.clear();
+    }
+  }
+}
+
+/// A card that is newer than NVRTC runs the PTX of the newest that it knows.
+int known_capability(int wanted) {
+  int count = 0;
+  nvrtcGetNumSupportedArchs(&count);
+  std::vector<int> ascending(count);
+  nvrtcGetSupportedArchs(ascending.data());
+  const auto newer = std::ranges::upper_bound(ascending, wanted);
+  return newer == ascending.begin() ? wanted : newer[-1];
+}
+
+int compile(bool minimal, std::string_view target, Instances instances) {
+  constexpr std::size_t longest_log = 1 << 20;
+  constexpr std::size_t longest_ptx = 64 << 20;
+  // Debug PTX follows the source, one access for each; optimised PTX drops and merges them. The cache would start the
+  // GPU's driver.
+  std::vector options = {"--std=c++20", "--no-cache", "--brief-diagnostics=true"};
+  const bool debug = target == "debug";
+  const std::string architecture =
+      debug ? "--gpu-architecture=compute_75"
+            : fmt::format("--gpu-architecture=sm_{}", known_capability(std::stoi(std::string(target))));
+  options.push_back(architecture.c_str());
+  debug ? void(options.insert(options.end(), {"-G", "--fmad=false"})) : options.push_back("--ptxas-options=-v");
+  if (minimal) options.push_back("--minimal");
+
+  const std::string source(std::istreambuf_iterator<char>(std::cin), {});
+  nvrtcProgram program = nullptr;
+  nvrtcResult result = nvrtcCreateProgram(&program, source.c_str(), source_file_name, 0, nullptr, nullptr);
+  for (const char* instance : instances) nvrtcAddNameExpression(program, instance);
+  if (result == NVRTC_SUCCESS) result = nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
+
+  const std::string log = fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog);
+  const std::string ptx = fetch(program, nvrtcGetPTXSize, nvrtcGetPTX);
+  std::cerr << log.substr(0, longest_log);
+  if (result == NVRTC_ERROR_OUT_OF_MEMORY || ptx.size() > longest_ptx ||
+      log.find("error: out of memory") != std::string::npos) {
+    return status_out_of_memory;
+  }
+  if (result == NVRTC_ERROR_COMPILATION) return status_rejected;
+  if (result != NVRTC_SUCCESS) {
+    std::cerr << nvrtcGetErrorString(result);
+    return status_broken;
+  }
+  if (debug) print_entries(ptx, program, instances);
+  std::cout << '\n' << ptx << std::flush;
+  return 0;
+}
+
+}  // namespace
+}  // namespace gridscope
+
+int main(int argc, char** argv) {
+  using namespace gridscope;
+  // A sanitizer reserves terabytes, and could map nothing more under the limit.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+  limit_own_memory(compile_memory_limit);
+#endif
+  std::set_new_handler([] { std::_Exit(status_out_of_memory); });
+  if (argc < 3 || !forbid_opening_files()) {
+    std::cerr << "It could not load NVRTC's built-ins and give up access to files.";
+    return status_broken;
+  }
+  // Nothing needs tearing down, and a sanitizer's checks at exit could not open what they read.
+  std::_Exit(compile(std::string_view(argv[1]) == "minimal", argv[2], Instances(argv + 3, argv + argc)));
+}

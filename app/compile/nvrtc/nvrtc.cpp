@@ -1,0 +1,95 @@
+#include "app/compile/nvrtc/nvrtc.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <csignal>
+#include <sstream>
+
+#include "app/base/words.hpp"
+#include "app/platform/files.hpp"
+#include "app/platform/process/process.hpp"
+
+namespace gridscope {
+namespace {
+
+void require_an_answer(const ProcessResult& result) {
+  constexpr int signalled = 128;
+  if (result.timed_out) throw Error("The compiler was stopped after {} seconds.", compile_time_limit.count());
+  if (result.status == 0 || result.status == status_rejected) return;
+  if (result.status == status_out_of_memory || result.err.starts_with("LLVM ERROR: out of memory")) {
+    throw CompileError("The compiler ran out of memory on this source. Look for a huge array, macro or template.");
+  }
+  if (result.status == signalled + SIGSEGV || result.status == signalled + SIGABRT) {
+    throw CompileError(
+        "The compiler crashed on this source. Look for brackets, macros or templates nested too deeply.");
+  }
+  if (result.status > signalled)
+    throw Error("The compiler was killed by signal {}, perhaps for lack of memory. Try again.",
+                result.status - signalled);
+  throw Error("The compiler ended with status {}. {}", result.status, trimmed(result.err));
+}
+
+ProcessResult run_compiler(const NvrtcInput& input, const std::string& target, std::chrono::milliseconds time,
+                           const std::stop_token& stop) {
+  std::vector<std::string> command = {helper_path("gridscope-compile").string(),
+                                      input.runtime_types ? "full" : "minimal", target};
+  command.insert(command.end(), input.instances.begin(), input.instances.end());
+  // A limit of 0 would be none.
+  ProcessResult result = run_process(command, input.text, std::max(time, std::chrono::milliseconds(1)), stop);
+  require_an_answer(result);
+  return result;
+}
+
+/// The number ahead of `unit` in one of the assembler's lines, or 0.
+Count amount_of(std::string_view line, std::string_view unit) {
+  const std::size_t end = line.find(unit);
+  Count amount = 0;
+  if (end != line.npos) std::from_chars(&line[line.rfind(' ', end - 1) + 1], &line[end], amount);
+  return amount;
+}
+
+}  // namespace
+
+std::optional<Optimised> usage_in(std::string_view log, const std::string& symbol) {
+  const std::size_t used = log.find("Used ", log.find(fmt::format("entry function '{}'", symbol)));
+  if (used == log.npos) return std::nullopt;
+  const std::string_view usage = lines_of(log.substr(used)).front();
+  return Optimised{"", symbol, static_cast<int>(amount_of(usage, " registers")), amount_of(usage, " bytes smem")};
+}
+
+Optimised optimise(const NvrtcInput& input, const std::string& symbol, int capability, const std::stop_token& stop) {
+  const ProcessResult result = run_compiler(input, std::to_string(capability), compile_time_limit, stop);
+  const std::string_view log = result.err;
+  std::optional<Optimised> kernel = usage_in(log, symbol);
+  if (result.status != 0 || !kernel) {
+    const std::size_t error = log.find("error");
+    throw Error("The kernel does not compile for compute capability {}.{}. {}", capability / 10, capability % 10,
+                error == log.npos ? "" : lines_of(log.substr(error)).front());
+  }
+  kernel->ptx = result.out;
+  return *kernel;
+}
+
+NvrtcOutput run_nvrtc(const NvrtcInput& input, std::chrono::steady_clock::time_point deadline,
+                      const std::stop_token& stop) {
+  const auto left = std::chrono::duration_cast<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
+  const ProcessResult result = run_compiler(input, "debug", left, stop);
+
+  NvrtcOutput output{.diagnostics = read_diagnostics(result.err)};
+  if (result.status == status_rejected) {
+    if (std::ranges::none_of(output.diagnostics, &Diagnostic::error)) {
+      output.diagnostics.push_back({.message = "the compiler rejected the source, and named no line"});
+    }
+    return output;
+  }
+  if (result.out.empty()) throw Error("The compiler ended without an answer. {}", trimmed(result.err));
+  std::istringstream answer(result.out);
+  while (answer.peek() != '\n' && answer.good()) {
+    NvrtcEntry& entry = output.entries.emplace_back();
+    std::getline(answer >> entry.symbol >> entry.line >> std::ws, entry.signature);
+  }
+  output.ptx = result.out.substr(static_cast<std::size_t>(answer.tellg()) + 1);
+  return output;
+}
+
+}  // namespace gridscope

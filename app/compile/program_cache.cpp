@@ -1,0 +1,48 @@
+#include "app/compile/program_cache.hpp"
+
+#include "app/compile/compile_program.hpp"
+#include "app/compile/nvrtc/nvrtc.hpp"
+
+namespace gridscope {
+
+ProgramCache::Compilation ProgramCache::compilation_of(const Key& key, const std::stop_token& stop) {
+  constexpr std::size_t most_entries = 128;
+  const std::scoped_lock lock(mutex_);
+  const auto known = std::ranges::find(entries_, key, [](const auto& entry) -> const Key& { return entry.first; });
+  if (known != entries_.end()) {
+    entries_.splice(entries_.begin(), entries_, known);
+  } else {
+    // Deferred: the first thread to wait does the work, outside the lock.
+    entries_.emplace_front(key, std::async(std::launch::deferred, [key, stop] {
+                             return std::make_shared<const Program>(compile_program(key.first, key.second, stop));
+                           }));
+    if (entries_.size() > most_entries) entries_.pop_back();
+  }
+  return entries_.front().second;
+}
+
+std::shared_ptr<const Program> ProgramCache::compile(const std::string& source, const std::string& kernel,
+                                                     const std::stop_token& stop) {
+  const Key key{source, kernel};
+  const auto forget = [&] {
+    const std::scoped_lock lock(mutex_);
+    entries_.remove_if([&](const auto& entry) { return entry.first == key; });
+  };
+  for (;;) {
+    try {
+      return compilation_of(key, stop).get();
+    } catch (const CompileError&) {
+      throw;
+    } catch (const Error&) {
+      // A compiler that was killed or ran out of time may do better the next time.
+      forget();
+      throw;
+    } catch (const Cancelled&) {
+      // It may have been another thread that gave up on it.
+      forget();
+      if (stop.stop_requested()) throw;
+    }
+  }
+}
+
+}  // namespace gridscope

@@ -1,0 +1,106 @@
+#include "app/compile/ptx/marking.hpp"
+
+#include <map>
+#include <set>
+
+#include <optional>
+#include "app/base/words.hpp"
+#include "app/source/cpp_tokens.hpp"
+
+namespace gridscope {
+namespace {
+
+/// A register plus a number.
+struct Sum {
+  std::uint64_t base;
+  Count offset;
+};
+
+bool is_register(const Operand& operand) { return operand.kind == Operand::Kind::reg; }
+
+/// The compiler fills the buffer last of all before the call, and puts it after the function's own variables.
+void hide_stores_to(const Sum& buffer, std::span<Instruction> earlier) {
+  for (std::size_t i = earlier.size(); i-- > 0;) {
+    Instruction& store = earlier[i];
+    if (store.role == Role::compute || store.role == Role::probe_variable || store.role == Role::probe_real) continue;
+    if (store.opcode != "st" || !is_register(store.operands[1]) || store.operands[1].value != buffer.base) return;
+    if (store.offset < buffer.offset) return;
+    store.hidden = true;
+  }
+}
+
+/// Whether `next` moves another part of the value that `first` does.
+bool is_sibling(const Instruction& first, const Instruction& next) {
+  return next.role == Role::access && next.opcode == first.opcode && next.line == first.line &&
+         next.type.bits == first.type.bits && next.guard.kind == Operand::Kind::none &&
+         next.operands[1].kind == first.operands[1].kind && next.operands[1].value == first.operands[1].value;
+}
+
+/// Whether the source names a type that is aligned to its own size of `bytes`. Debug PTX copies a `float2` just as it
+/// does a struct of two floats, which the hardware moves one by one.
+bool has_vector_type(std::string_view source, Count bytes) {
+  return std::ranges::any_of(cpp_tokens_without_comments(source), [&](const CppToken& token) {
+    const std::string_view name = token.text.starts_with("make_") ? token.text.substr(5) : token.text;
+    return is_any_of(name, {"__align__", "alignas"}) || (bytes == 2 && is_any_of(name, {"char2", "uchar2"})) ||
+           (bytes == 4 && is_any_of(name, {"char4", "uchar4", "short2", "ushort2"})) ||
+           (bytes == 8 && is_any_of(name, {"float2", "int2", "uint2", "short4", "ushort4"})) ||
+           (bytes == 16 &&
+            is_any_of(name, {"float4", "int4", "uint4", "double2", "long2", "ulong2", "longlong2", "ulonglong2"}));
+  });
+}
+
+}  // namespace
+
+void join_vector_parts(Code& code, std::string_view source) {
+  constexpr Count widest_vector = 16;
+  std::map<Count, bool> vector_types;
+  const std::span<const Instruction> all = code.instructions;
+  for (std::size_t i = 0, end = 0; i < all.size(); i = end) {
+    end = i + 1;
+    if (all[i].role != Role::access || all[i].opcode == "atom") continue;
+    while (end < all.size() && is_sibling(all[i], all[end])) ++end;
+    const std::span<const Instruction> parts = all.subspan(i, end - i);
+    const Count bytes = std::ssize(parts) * all[i].type.bytes();
+    std::set<Count> offsets;
+    for (const Instruction& part : parts) offsets.insert(part.offset);
+    AccessSite& first = code.accesses[all[i].target];
+    if (parts.size() == 1 || !first.operation || bytes > widest_vector || widest_vector % bytes != 0 ||
+        offsets.size() != parts.size() || *offsets.rbegin() + all[i].type.bytes() != *offsets.begin() + bytes ||
+        *offsets.begin() % bytes != 0)
+      continue;
+    if (!vector_types.contains(bytes)) vector_types[bytes] = has_vector_type(source, bytes);
+    if (!vector_types[bytes]) continue;
+    code.operations[*first.operation].bytes = static_cast<int>(bytes);
+    first.to_start = static_cast<int>(*offsets.begin() - all[i].offset);
+    for (const Instruction& part : parts.subspan(1)) code.accesses[part.target].operation.reset();
+  }
+}
+
+void hide_print_arguments(std::span<Instruction> instructions) {
+  std::map<std::uint64_t, Sum> sums;
+  for (std::size_t i = 0; i < instructions.size(); ++i) {
+    const std::vector<Operand>& operands = instructions[i].operands;
+    const std::string& opcode = instructions[i].opcode;
+    if (opcode == "add" && is_register(operands[1]) && operands[2].kind == Operand::Kind::constant) {
+      sums[operands[0].value] = {operands[1].value, static_cast<Count>(operands[2].value)};
+    } else if (opcode == "mov" && is_register(operands[1]) && sums.contains(operands[1].value)) {
+      sums[operands[0].value] = sums[operands[1].value];
+    } else if (instructions[i].role == Role::print && sums.contains(operands[2].value)) {
+      hide_stores_to(sums[operands[2].value], instructions.first(i));
+    }
+  }
+}
+
+void mark_polling_loops(std::span<Instruction> instructions) {
+  std::optional<std::size_t> last_poll;
+  for (std::size_t i = 0; i < instructions.size(); ++i) {
+    Instruction& instruction = instructions[i];
+    if (instruction.has("cas") || instruction.has("exch") ||
+        (instruction.opcode == "ld" && instruction.has("volatile"))) {
+      last_poll = i;
+    }
+    instruction.polls = instruction.role == Role::branch && last_poll >= instruction.target;
+  }
+}
+
+}  // namespace gridscope

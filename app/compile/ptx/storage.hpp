@@ -1,0 +1,50 @@
+#pragma once
+
+// Gives each name that PTX declares a place: a register, an address, or an offset among the kernel's arguments.
+
+#include <map>
+#include <string>
+
+#include "app/compile/ptx/syntax.hpp"
+#include "app/program/code.hpp"
+
+namespace gridscope {
+
+struct Place {
+  enum class Kind : std::uint8_t { reg, address, argument };
+  Kind kind;
+  std::uint64_t value;
+};
+
+/// A literal or a table, and no variable of the user's.
+bool is_compilers_own(std::string_view symbol);
+
+class Storage {
+ public:
+  Storage(const ptx::Module& module, Code& code) : module_(module), code_(code) {}
+
+  Place new_register(int bits);
+  Place new_argument(const ptx::Declaration& declaration);
+  /// A scalar parameter of a call becomes a register, and an aggregate goes to local memory.
+  Place new_variable(const ptx::Declaration& declaration, int line);
+  /// A variable that is declared outside all functions. It gets an address when it is first used.
+  std::optional<Place> module_variable(const std::string& name, int line);
+  /// When a call ends, the next may use its local memory.
+  Count frame_bytes() const { return frame_bytes_; }
+  void shrink_frame(Count bytes) { frame_bytes_ = bytes; }
+  /// Adds the threads' local memory to the symbols, if they need any.
+  void finish();
+
+ private:
+  Place symbol(const ptx::Declaration& declaration, int line);
+
+  const ptx::Module& module_;
+  Code& code_;
+  std::map<const ptx::Declaration*, Place> symbols_;
+  Count frame_bytes_ = 0;
+  Count largest_frame_ = 0;
+  Count initialised_bytes_ = 0;
+  Count constant_bytes_ = 0;
+};
+
+}  // namespace gridscope

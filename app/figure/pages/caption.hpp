@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "app/figure/figure_data.hpp"
+
+namespace gridscope {
+
+/// What the launch is and what happened.
+std::string caption_of(const FigureData& figure_data, const Headline& headline);
+/// What a figure with these kinds of cell looks like.
+std::string alt_text_of(const FigureData& figure_data, CellCode kinds);
+
+}  // namespace gridscope

@@ -1,0 +1,204 @@
+#include "app/figure/pages/page.hpp"
+
+#include "app/figure/pages/caption.hpp"
+#include "app/figure/pages/comparison.hpp"
+#include "app/figure/parts/inspector.hpp"
+#include "app/figure/parts/legend.hpp"
+#include "app/figure/parts/listing.hpp"
+#include "app/figure/stages.hpp"
+#include "app/figure/views.hpp"
+#include "app/figure/views/mapping/flat_memory.hpp"
+#include "app/figure/views/memory/memory.hpp"
+
+namespace gridscope {
+namespace {
+
+/// In points: a slide of 13⅓ inches, 16 cm of text, and a column of 8.5 cm.
+constexpr std::array<double, 3> preset_widths = {960, 454, 241};
+/// Makes the usual label of 13 units 8⅔ points.
+constexpr double print_points_per_unit = 2.0 / 3;
+constexpr double slide_units = 1080;
+constexpr double gap = 12;
+constexpr double source_width = 380;
+
+/// How far down the figure reaches.
+double bottom_of(const Figure& figure, const Fonts& fonts) {
+  double bottom = 0;
+  double clip = std::numeric_limits<double>::max();
+  for (const Element& element : figure) {
+    double own = 0;
+    if (const auto* rect = std::get_if<Rect>(&element)) own = rect->box.bottom;
+    if (const auto* path = std::get_if<Path>(&element)) own = bounds_of(path->points).bottom;
+    if (const auto* text = std::get_if<Text>(&element)) own = bounds_of(*text, fonts).bottom + text->size * 0.25;
+    if (const auto* cells = std::get_if<Cells>(&element); cells != nullptr && !cells->codes.empty()) {
+      own = cells->origin.y + cells->down.y * cells->rows.back().to;
+    }
+    if (const auto* next = std::get_if<Clip>(&element))
+      clip = next->box ? next->box->bottom : std::numeric_limits<double>::max();
+    bottom = std::max(bottom, std::min(own, clip));
+  }
+  return bottom;
+}
+
+class Composer {
+ public:
+  Composer(const FigureData& figure_data, const FigureData* pinned, Listing listing, const Document& document,
+           const Fonts& fonts)
+      : style_(document.figure),
+        note_(document.note),
+        pinned_(pinned),
+        fonts_(fonts),
+        view_(document.view),
+        listing_(std::move(listing)),
+        context_{figure_data, view_, layout_, Pen(layout_.figure, fonts, theme_named(style_.theme)), false},
+        focus_(focus_in(figure_data, paired_views(figure_data, pinned, view_).current, view_.selected)),
+        explanation_(explanation_in(figure_data, view_, focus_)) {
+    if (!style_.zoomed) view_.cameras = {};
+    view_.held.reset();
+    if (style_.selection || style_.formula || view_.kind != ViewKind::mapping)
+      listing_.notes.insert(explanation_.notes.begin(), explanation_.notes.end());
+  }
+
+  Page compose() && {
+    const bool slide = style_.preset == Preset::slide;
+    const double points = style_.width > 0 ? style_.width : preset_widths[static_cast<std::size_t>(style_.preset)];
+    // A small slide has fewer things on it, and not smaller type.
+    Page page{.points_per_unit = slide ? std::max(points / slide_units, print_points_per_unit) : print_points_per_unit};
+    page.size.x = points / page.points_per_unit;
+    context_.pen.smallest_text = smallest_points / page.points_per_unit;
+    if (page.size.x < 800) context_.row_label_width = page.size.x < narrow_width ? 22 : 90;
+    page.size.y = slide && page.size.x >= 900 ? fill_slide(page.size.x) : flow_down(page.size.x);
+    page.figure = std::move(layout_.figure);
+    page.wanted_blocks = std::move(layout_.wanted_blocks);
+    if (focus_.thread) page.wanted_blocks.push_back(context_.figure_data.launch().block_of(*focus_.thread));
+    page.pinned_blocks = std::move(layout_.pinned_blocks);
+    page.caption = caption_of(context_.figure_data, view_headline(context_.figure_data, pinned_, view_));
+    const ViewType* type = type_of(view_.kind);
+    page.alt_text = fmt::format(
+        "{} {}",
+        type != nullptr ? type->alt_text
+                        : alt_text_of(context_.figure_data, kinds_shown(context_.figure_data, pinned_, view_)),
+        page.caption);
+    return page;
+  }
+
+ private:
+  void headline(Box& box, double size) {
+    if (!style_.headline) return;
+    Pen& pen = context_.pen;
+    const Headline words = view_headline(context_.figure_data, pinned_, view_);
+    const Spans title = pen.spans(words.title, Font::sans_bold);
+    box.top += pen.paragraph(title, box, std::max(pen.size_to_fit(title, size, box.width() - 1), size * 0.8), 9) + 3;
+    box.top += pen.paragraph({{words.detail, Font::sans, pen.theme.muted}}, box, std::max(13.0, size * 0.55), 9) + gap;
+  }
+
+  void body(const Box& box) {
+    if (box.width() < narrow_width)
+      view_.held = Arrangement{.one_line = context_.figure_data.planes->threads.tiling.height() == 1, .stacked = true};
+    pinned_ != nullptr ? draw_comparison(context_, *pinned_, box) : draw_view(context_, box);
+    if (style_.selection)
+      draw_focus(context_.pen, layout_, staged(focus_, view_.selected.has_value(), view_), context_.pen.theme.ink);
+  }
+
+  /// The height that `draw(pen)` returns, without drawing it.
+  double measured(const auto& draw) const {
+    Figure scratch;
+    Pen pen(scratch, fonts_, context_.pen.theme);
+    pen.smallest_text = context_.pen.smallest_text;
+    return draw(pen);
+  }
+
+  double legend(Pen& pen, const Box& box) const {
+    return draw_legend(pen, view_legend(pen, context_.figure_data, pinned_, view_), box);
+  }
+
+  double note(Pen& pen, const Box& box, double size) const {
+    const Spans words = {{note_, Font::sans, pen.theme.ink}};
+    return note_.empty() ? 0 : pen.paragraph(words, box, size, style_.preset == Preset::slide ? 3 : 99);
+  }
+
+  double legend_height_in(const Box& box) const {
+    const View whole = view_.kind == ViewKind::mapping ? View() : view_;
+    const auto draw = [&](Pen& pen) {
+      return draw_legend(pen, view_legend(pen, context_.figure_data, pinned_, whole), box);
+    };
+    return style_.legend ? measured(draw) : 0;
+  }
+
+  /// Each returns the page's height.
+  double fill_slide(double width) {
+    const double height = width * 9 / 16;
+    Box box = Box{0, 0, width, height}.grown(-24);
+    headline(box, 28);
+    note(context_.pen, box.cut_bottom(measured([&](Pen& pen) { return note(pen, box, 18); })), 18);
+    box.bottom -= note_.empty() ? 0 : gap / 2;
+    if (style_.formula && pinned_ == nullptr) {
+      // Room is kept for what is held back, so that nothing moves from one slide of a build-up to the next.
+      const double needed =
+          measured([&](Pen& pen) { return draw_explanation(pen, explanation_of(context_.figure_data, focus_), box); });
+      draw_explanation(context_.pen, explanation_, box.cut_bottom(needed));
+      box.bottom -= gap / 2;
+    }
+    if (style_.source) {
+      draw_listing(context_.pen, listing_, box.cut_left(source_width));
+      box.left += 2 * gap;
+    }
+    if (style_.legend) legend(context_.pen, box.cut_bottom(legend_height_in(box) + gap / 2));
+    body(box);
+    return height;
+  }
+
+  double body_height(double width) const {
+    const FigureData& figure_data = context_.figure_data;
+    const PairedViews views = paired_views(figure_data, pinned_, view_);
+    double height = view_height(figure_data, views.current, width);
+    if (view_.kind == ViewKind::mapping) {
+      const Drawing drawing = figure_data.planes->drawing;
+      // With the flat memory under it, an image has no close-ups.
+      if (view_.flat) height += flat_memory_height - (drawing == Drawing::image && width >= narrow_width ? 150 : 0);
+      // A pair of one-dimensional launches shows only their diagrams.
+      if (pinned_ != nullptr && pinned_->planes->drawing == Drawing::arrows && drawing == Drawing::arrows) return 600;
+    }
+    if (pinned_ != nullptr && view_.kind == ViewKind::memory) return 2 * request_height + 110;
+    return pinned_ == nullptr ? height : 2 * std::max(height, view_height(*pinned_, views.pinned, width)) + 80;
+  }
+
+  double flow_down(double width) {
+    constexpr double margin = 5;
+    Box box{margin, margin, width - margin, std::numeric_limits<float>::max()};
+    headline(box, width < narrow_width ? 17 : 20);
+    body({box.left, box.top, box.right, box.top + body_height(box.width())});
+    box.top = bottom_of(layout_.figure, fonts_) + gap / 2;
+    if (style_.legend) legend(context_.pen, box.cut_top(legend_height_in(box)));
+    if (style_.formula)
+      box.top +=
+          draw_explanation(context_.pen, explanation_, {box.left, box.top + gap / 2, box.right, box.bottom}) + gap / 2;
+    box.top += note(context_.pen, box, 14);
+    if (style_.source) {
+      box.top = draw_listing(context_.pen, listing_,
+                             {box.left, box.top + gap, std::min(box.right, box.left + 1.2 * source_width), box.bottom})
+                    .bottom;
+    }
+    return std::ceil(box.top + margin);
+  }
+
+  const FigureStyle& style_;
+  const std::string& note_;
+  const FigureData* pinned_;
+  const Fonts& fonts_;
+  View view_;
+  Listing listing_;
+  Layout layout_;
+  ViewContext context_;
+  Focus focus_;
+  Explanation explanation_;
+};
+
+}  // namespace
+
+Page lay_out_page(const FigureData& figure_data, Listing listing, const Document& document, const Fonts& fonts,
+                  const FigureData* pinned) {
+  return Composer(figure_data, pinned, std::move(listing), document, fonts).compose();
+}
+
+}  // namespace gridscope

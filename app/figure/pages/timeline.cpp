@@ -1,0 +1,158 @@
+#include "app/figure/pages/timeline.hpp"
+
+#include "app/base/words.hpp"
+
+namespace gridscope {
+namespace {
+
+using Kind = TimelineRow::Kind;
+
+constexpr double row_height = 36;
+constexpr double launch_height = 48;
+constexpr double lane_width = 12;
+constexpr double timeline_gap = 16;
+constexpr double type_size = 14;
+
+double height_of(const TimelineRow& row) { return row.kind == Kind::launch ? launch_height : row_height; }
+
+bool is_copy(const TimelineRow& row) { return row.kind == Kind::upload || row.kind == Kind::download; }
+
+/// What stands to the right of the device's lane.
+std::string words_beside(const TimelineRow& row) { return is_copy(row) && row.error.empty() ? "" : row.subject; }
+
+/// From the row's top.
+double findings_start(const TimelineRow& row, double type_scale) {
+  return words_beside(row).empty() ? 8 : height_of(row) / 2 + (height_of(row) / 2 - 2) * type_scale;
+}
+
+const Swatch& host_colours(const Theme& theme) { return theme.hues[1]; }
+const Swatch& device_colours(const Theme& theme) { return theme.hues[0]; }
+
+Swatch colours_of(const Theme& theme, Severity severity) {
+  if (severity == Severity::note) return {theme.panel, theme.muted};
+  return severity == Severity::error ? theme.illegal : theme.unwritten;
+}
+
+}  // namespace
+
+CallTimeline::CallTimeline(Pen& pen, std::vector<TimelineRow> rows, const Box& across)
+    : rows_(std::move(rows)),
+      across_(across),
+      host_(across.left + across.width() * 0.31),
+      device_(across.left + across.width() * 0.58) {
+  constexpr double most_air = 32;
+  place_rows(pen);
+  if (rows_.empty() || rows_.back().kind != Kind::end) return;
+  air_ = std::clamp((across.height() - height()) / real(std::ssize(rows_)) / 2, 0.0, most_air);
+  type_scale_ = 1 + std::min(air_ / 50, 0.25);
+  place_rows(pen);
+}
+
+void CallTimeline::place_rows(Pen& pen) {
+  double top = 0;
+  bool busy = false;
+  for (TimelineRow& row : rows_) {
+    row.top = top;
+    row.bottom = top +=
+        2 * air_ + std::max(height_of(row), findings_start(row, type_scale_) + draw_findings(pen, row, 0));
+    row.busy_before = busy;
+    const bool starts_work = row.error.empty() && row.kind != Kind::allocate && row.kind != Kind::release &&
+                             row.kind != Kind::wait && row.kind != Kind::nothing && row.kind != Kind::end;
+    row.busy_after = busy = !row.blocks && (busy || starts_work);
+  }
+}
+
+double CallTimeline::middle_of(const TimelineRow& row, double top) const {
+  return top + row.top + air_ + height_of(row) / 2;
+}
+
+void CallTimeline::write(Pen& pen, const Span& span, Point anchor, double room, Align align, double size) const {
+  const double fitted = std::max(pen.size_to_fit({span}, size * type_scale_, room), size - 2.5);
+  pen.text(pen.shortened(span, fitted, room + 1), anchor, fitted, align);
+}
+
+void CallTimeline::draw_heading(Pen& pen, const Box& box) const {
+  pen.text({"line", Font::sans, pen.theme.muted}, {across_.left, box.centre().y}, 13);
+  pen.text({"Host", Font::sans_bold, host_colours(pen.theme).strong}, {host_, box.centre().y}, 16, Align::centre);
+  pen.text({"Device", Font::sans_bold, device_colours(pen.theme).strong}, {device_, box.centre().y}, 16, Align::centre);
+  const Span key{"dark: at work · pale: waiting or idle", Font::sans, pen.theme.muted};
+  if (pen.width(key, 13) < across_.right - device_ - 40)
+    pen.text(key, {across_.right, box.centre().y}, 13, Align::right);
+}
+
+void CallTimeline::draw_row(Pen& pen, const TimelineRow& row, double top, bool lit) const {
+  draw_lanes(pen, row, top);
+  const double middle = middle_of(row, top);
+  const Span line = pen.shortened(pen.label(row.line), 13, (host_ - across_.left) * 0.4);
+  pen.text(line, {across_.left, middle}, 13);
+  const std::string call = row.times > 1 ? fmt::format("{}× {}", grouped(row.times), row.call) : row.call;
+  write(pen, {call, row.kind == Kind::end ? Font::sans : Font::mono, pen.theme.ink}, {host_ - timeline_gap, middle},
+        host_ - timeline_gap - across_.left - pen.width(line, 13) - 10, Align::right, type_size);
+  draw_deed(pen, row, top, lit);
+  draw_findings(pen, row, top + row.top + air_ + findings_start(row, type_scale_));
+}
+
+void CallTimeline::draw_lanes(Pen& pen, const TimelineRow& row, double top) const {
+  const double start = top + row.top;
+  const double middle = middle_of(row, top);
+  const auto lane = [&](double x, const Swatch& colours, double from, double to, bool working) {
+    const Box box{x - lane_width / 2, from, x + lane_width / 2, to + 0.5};
+    pen.add(Rect{.box = box, .fill = working ? colours.strong : colours.pale});
+  };
+  lane(host_, host_colours(pen.theme), start, middle, !(row.blocks && row.busy_before));
+  lane(device_, device_colours(pen.theme), start, middle, row.busy_before);
+  if (row.kind == Kind::end) return;
+  lane(host_, host_colours(pen.theme), middle, top + row.bottom, true);
+  lane(device_, device_colours(pen.theme), middle, top + row.bottom, row.busy_after);
+}
+
+void CallTimeline::draw_deed(Pen& pen, const TimelineRow& row, double top, bool lit) const {
+  const Theme& theme = pen.theme;
+  const double middle = middle_of(row, top);
+  const Point host{host_ + lane_width / 2 + 3, middle};
+  const Point device{device_ - lane_width / 2 - 3, middle};
+  const bool copies = is_copy(row);
+  const bool returns = row.kind == Kind::download || row.kind == Kind::wait;
+  const Colour colour = !row.error.empty()         ? theme.illegal.strong
+                        : row.kind == Kind::launch ? device_colours(theme).strong
+                        : copies                   ? theme.ink
+                                                   : theme.muted;
+  const Stroke stroke{colour, copies || row.kind == Kind::launch ? 2.0 : 1.0, row.kind == Kind::wait};
+  if (row.kind != Kind::end) pen.arrow(returns ? std::vector{device, host} : std::vector{host, device}, stroke);
+  const std::string above = !row.error.empty()              ? row.error
+                            : row.kind == Kind::launch      ? "the host goes on at once"
+                            : copies                        ? row.subject
+                            : row.blocks && row.busy_before ? "the host waits"
+                                                            : "";
+  write(pen, {above, Font::sans, row.error.empty() && !copies ? theme.muted : colour},
+        {(host_ + device_) / 2, middle - 10 * type_scale_}, device.x - host.x - 14, Align::centre, 13);
+  if (row.kind != Kind::launch) {
+    return write(pen, {words_beside(row), Font::sans, theme.muted}, {device_ + timeline_gap, middle},
+                 across_.right - device_ - timeline_gap, Align::left, type_size);
+  }
+  const double reach = (launch_height / 2 - 6) * type_scale_;
+  const Box card{device_ + timeline_gap, middle - reach, across_.right, middle + reach};
+  const Swatch& colours = row.error.empty() ? device_colours(theme) : theme.illegal;
+  pen.add(Rect{card, colours.strong.faded(lit ? 0.24 : 0.1), {colours.strong, lit ? 2.0 : 1.0}, 6});
+  write(pen, {row.subject, Font::mono_bold, theme.ink}, {card.left + 12, middle}, card.width() - 40, Align::left,
+        type_size);
+  pen.add(Path{{{card.right - 18, middle - 5}, {card.right - 13, middle}, {card.right - 18, middle + 5}},
+               {colours.strong, 2}});
+}
+
+double CallTimeline::draw_findings(Pen& pen, const TimelineRow& row, double top) const {
+  Box box{device_ + timeline_gap + 12, top, across_.right, top + 1000};
+  for (const Finding& finding : row.findings) {
+    const Colour colour = colours_of(pen.theme, finding.severity).strong;
+    const double start = box.top;
+    const Spans words = {{fmt::format("{}: ", finding.kind), Font::sans_bold, colour},
+                         {finding.message, Font::sans, finding.severity == Severity::note ? colour : pen.theme.ink}};
+    box.top += pen.paragraph(words, box, 13.5, 10);
+    if (!finding.cause.empty()) box.top += pen.paragraph({{finding.cause, Font::sans, pen.theme.muted}}, box, 13.5, 10);
+    pen.add(Rect{.box = {box.left - 12, start + 2, box.left - 9, box.top - 2}, .fill = colour, .radius = 1.5});
+    box.top += 8;
+  }
+  return box.top - top;
+}
+
+}  // namespace gridscope

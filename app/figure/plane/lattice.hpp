@@ -1,0 +1,56 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "app/draw/figure.hpp"
+
+namespace gridscope {
+
+/// Gathers the codes of rectangles of cells into bins.
+class Lattice {
+ public:
+  /// The bins along each axis must be consecutive. `codes` has one for each pair, row by row.
+  Lattice(std::span<const Range> columns, std::span<const Range> rows, std::span<CellCode> codes)
+      : columns_{columns}, rows_{rows}, codes_(codes) {}
+
+  /// The cells that it covers.
+  Range columns() const { return columns_.cells(); }
+  Range rows() const { return rows_.cells(); }
+
+  /// What lies outside it is left out. It is quickest for a rectangle that follows the last along a row.
+  void add(const Range& columns, const Range& rows, CellCode code) {
+    const Range across = columns_.bins_of(columns);
+    const Range down = rows_.bins_of(rows);
+    for (Count row = down.begin; row < down.end; ++row) {
+      CellCode* const line = &codes_[row * columns_.bins.size()];
+      for (Count column = across.begin; column < across.end; ++column) line[column] |= code;
+    }
+  }
+
+ private:
+  struct Axis {
+    std::span<const Range> bins;
+    /// The bin that was found last.
+    Count last = 0;
+
+    Range cells() const { return {bins.front().begin, bins.back().end}; }
+
+    Range bins_of(const Range& cells) {
+      const Count begin = std::max(cells.begin, bins.front().begin);
+      const Count end = std::min(cells.end, bins.back().end);
+      if (begin >= end) return {0, 0};
+      if (begin < bins[last].begin) last = std::ranges::upper_bound(bins, begin, {}, &Range::end) - bins.begin();
+      while (bins[last].end <= begin) ++last;
+      const Count first = last;
+      while (bins[last].end < end) ++last;
+      return {first, last + 1};
+    }
+  };
+
+  Axis columns_;
+  Axis rows_;
+  std::span<CellCode> codes_;
+};
+
+}  // namespace gridscope

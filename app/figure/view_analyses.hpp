@@ -1,0 +1,38 @@
+// What the views other than the mapping are drawn from. Each takes work of its own, so it is made only once a view
+// needs it.
+#pragma once
+
+#include "app/analysis/hardware/block_shapes.hpp"
+#include "app/analysis/hardware/schedule.hpp"
+#include "app/analysis/step_history.hpp"
+#include "app/figure/plane/plane.hpp"
+
+namespace gridscope {
+
+struct AnalysisRequest {
+  enum class Kind : std::uint8_t { warp_map, accesses, step_trace, schedule, shapes };
+
+  Kind kind;
+  StepRequest step_trace;
+  CardChoice card = CardChoice::own;
+
+  bool operator==(const AnalysisRequest&) const = default;
+};
+
+struct WarpMap {
+  Plane plane;
+  /// Warps that are neither divergent nor idle.
+  Count plain_warps = 0;
+};
+
+struct ViewAnalyses {
+  std::shared_ptr<const WarpMap> warps;
+  std::shared_ptr<const StepHistory> history;
+  std::shared_ptr<const Schedule> schedule;
+  std::shared_ptr<const ShapeTable> shapes;
+  /// The last need that could not be met, and why.
+  std::optional<AnalysisRequest> failed;
+  std::string failure;
+};
+
+}  // namespace gridscope

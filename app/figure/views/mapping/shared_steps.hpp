@@ -1,0 +1,45 @@
+// A block's shared memory, a row for each stretch between barriers that changes it.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "app/figure/parts/strip.hpp"
+#include "app/figure/parts/thread_row.hpp"
+
+namespace gridscope {
+
+/// Of so many rows, at the natural size.
+double steps_height(Count rows);
+
+class SharedSteps {
+ public:
+  /// `strips` give each shared array's columns. With fewer `rows` than steps, the last row is the last step. Names go
+  /// from `left` to the box.
+  SharedSteps(ViewContext& context, const BlockMemory& memory, std::vector<Strip> strips, const Box& box, double left,
+              Count rows, double type_size);
+
+  void draw(const ThreadRow& threads, PanelCells& slots);
+  /// Links from the last row to the elements of `output` that were written from it.
+  void link_to(const Strip& output, PanelCells& slots) const;
+
+ private:
+  Interval row(Count number) const;
+  /// Empty for an element that is folded away.
+  std::optional<Box> cell(const Location& location, Count number) const;
+  void draw_row(Count number, const std::vector<Transfer>& writes);
+  void link_row(Count number, const std::vector<Transfer>& writes, const ThreadRow& threads, PanelCells& slots) const;
+
+  ViewContext& context_;
+  const BlockMemory& memory_;
+  std::vector<Strip> strips_;
+  Box box_;
+  double left_;
+  Count rows_;
+  double type_size_;
+  double unit_;
+  /// What has been written so far.
+  std::map<Location, std::optional<std::uint64_t>> contents_;
+};
+
+}  // namespace gridscope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/figure/layout.hpp"
+
+namespace gridscope {
+
+/// The SMs side by side, with time running down: the blocks as they were measured, or the model's waves.
+void draw_placement(ViewContext& context, const Schedule& schedule, Box box);
+
+}  // namespace gridscope

@@ -1,0 +1,183 @@
+#include "app/host/build/build.hpp"
+
+#include "app/base/words.hpp"
+#include "app/compile/debug/symbol_types.hpp"
+#include "app/compile/directives.hpp"
+#include "app/compile/nvrtc/nvrtc.hpp"
+#include "app/host/build/build_errors.hpp"
+#include "app/host/build/toolchain.hpp"
+#include "app/platform/demangle.hpp"
+#include "app/platform/process/process.hpp"
+#include "app/platform/text_file.hpp"
+#include "app/source/cpp_tokens.hpp"
+#include "app/source/pasted_text.hpp"
+
+namespace gridscope {
+namespace {
+
+namespace fs = std::filesystem;
+using Arguments = std::vector<std::string>;
+
+constexpr std::chrono::minutes build_time_limit{5};
+
+ProcessResult run_nvcc(std::initializer_list<Arguments> parts, const std::stop_token& stop) {
+  Arguments command;
+  for (const Arguments& part : parts) command.insert(command.end(), part.begin(), part.end());
+  ProcessResult result = run_process(command, "", build_time_limit, stop);
+  if (result.timed_out) throw Error("nvcc had not finished after {} minutes.", build_time_limit.count());
+  return result;
+}
+
+/// A card that is newer than nvcc counts as the newest that it knows.
+int known_capability(const Arguments& nvcc, int wanted, const std::stop_token& stop) {
+  const std::string known = run_nvcc({nvcc, {"--list-gpu-code"}}, stop).out;
+  for (int capability = wanted; capability > 0; --capability) {
+    if (known.find(fmt::format("sm_{}\n", capability)) != std::string::npos) return capability;
+  }
+  return wanted;
+}
+
+std::string as_literal(std::string_view text) {
+  std::string literal = "\"";
+  for (const char each : text)
+    literal += each == '"' || each == '\\' || each == '\n' ? fmt::format("\\{:03o}", each) : std::string(1, each);
+  return literal + '"';
+}
+
+/// Integers and pointers are passed alike, so one signature serves for all. Words past the last argument are not used.
+std::string forwarding_source(const std::vector<std::string_view>& calls) {
+  std::string text = R"(typedef unsigned long W;
+W gridscope_forward(const char*, const W*);
+#define FORWARD(name) W name(W a, W b, W c, W d, W e, W f, W g, W h, W i, W j) \
+  { const W words[] = {a, b, c, d, e, f, g, h, i, j}; return gridscope_forward(#name, words); }
+)";
+  for (const std::string_view call : calls) text += fmt::format("FORWARD({})\n", call);
+  return text;
+}
+
+Arguments openmp_option(const Sources& sources) {
+  const auto includes_it = [](const SourceFile& file) {
+    return std::ranges::count(preprocess(file.text).headers, "<omp.h>") > 0;
+  };
+  return std::ranges::any_of(sources.files, includes_it) ? Arguments{"-Xcompiler", "-fopenmp"} : Arguments();
+}
+
+}  // namespace
+
+std::string Sources::defining_lines() const {
+  std::string lines;
+  for (const std::string& definition : definitions) {
+    if (definition.empty() || definition.find('\n') != std::string::npos)
+      throw Error("-D needs NAME or NAME=VALUE, on one line.");
+    const std::size_t equals = definition.find('=');
+    lines += fmt::format("#define {} {}\n", definition.substr(0, equals),
+                         equals == std::string::npos ? "1" : definition.substr(equals + 1));
+  }
+  return lines;
+}
+
+std::string Sources::text_of(const fs::path& file) const {
+  if (const auto given = std::ranges::find(files, file, &SourceFile::path); given != files.end()) return given->text;
+  try {
+    return read_text_file(file);
+  } catch (const Error&) {
+    return "";
+  }
+}
+
+bool has_main(std::string_view source) {
+  const std::vector<CppToken> code = preprocess(source).code;
+  for (std::size_t i = 1; i < code.size(); ++i) {
+    if (code[i].text == "main" && text_at(code, i + 1) == "(" && code[i - 1].kind == CppToken::Kind::name) return true;
+  }
+  return false;
+}
+
+Build::Build(const Sources& sources, const std::vector<std::string_view>& calls, std::stop_token stop)
+    : sources_(sources), stop_(std::move(stop)), nvcc_(nvcc_command(stop_)) {
+  // What is added to learn the types of shared memory must not be why a build fails.
+  const auto has_shared = [](const SourceFile& file) { return with_shared_pointers(file.text) != file.text; };
+  std::optional<std::string> failure = compile_all(true);
+  if (failure && std::ranges::any_of(sources.files, has_shared)) failure = compile_all(false);
+  if (!failure) {
+    write_file(path_in("calls.c"), forwarding_source(calls));
+    Arguments inputs = {path_in("calls.c")};
+    for (std::size_t i = 0; i < sources.files.size(); ++i) inputs.push_back(path_in(fmt::format("{}.o", i)));
+    fs::copy_file(helper_path("libgridscope_runtime.a"), inputs.emplace_back(path_in("runtime.a")));
+    const Arguments options = {"--no-device-link",   "-cudart=none", "--cudadevrt=none",
+                               "-Xcompiler=-no-pie", "-o",           executable().string()};
+    const ProcessResult link = run_nvcc({nvcc_, options, openmp_option(sources), inputs}, stop_);
+    if (link.status != 0) failure = link.err + link.out;
+  }
+  if (failure) throw build_error(*failure, folder_.path());
+}
+
+std::vector<Arguments> Build::write_copies(bool with_shared_types) const {
+  const auto linked = [&](const std::string& name, const fs::path& folder) {
+    if (!fs::is_symlink(path_in(name))) fs::create_directory_symlink(fs::absolute(folder), path_in(name));
+    return path_in(name);
+  };
+  std::vector<Arguments> all;
+  for (std::size_t i = 0; i < sources_.files.size(); ++i) {
+    const SourceFile& file = sources_.files[i];
+    const std::string ending = ending_of(file.path);
+    const bool is_cuda = !is_any_of(ending, {".c", ".cpp", ".cc", ".cxx"});
+    const std::string text = cleaned_source(file.text).text;
+    const bool takes_older_cuda = is_cuda || (ending != ".c" && has(cpp_tokens(text), "cudaDeviceProp"));
+    const std::string copy = path_in(fmt::format("{}{}", i, is_cuda ? ".cu" : ending));
+    write_file(copy, fmt::format("{}{}#line 1 {}\n{}\n", takes_older_cuda ? "#include <gridscope_older_cuda.h>\n" : "",
+                                 sources_.defining_lines(), as_literal(file.path.string()),
+                                 with_shared_types ? with_shared_pointers(text) : text));
+    Arguments& arguments = all.emplace_back(openmp_option(sources_));
+    arguments.push_back("-Xcompiler=-iquote," + linked(fmt::format("beside-{}", i), file.path.parent_path()));
+    for (std::size_t k = 0; k < sources_.include_folders.size(); ++k)
+      arguments.push_back("-I" + linked(fmt::format("include-{}", k), sources_.include_folders[k]));
+    arguments.insert(arguments.end(),
+                     {"-I" + linked("own", resource_path("program_include")), "-w",
+                      // GCC 15 would stop programs that every earlier one, and its own optimised builds, let run.
+                      "-D_GLIBCXX_NO_ASSERTIONS", copy});
+  }
+  return all;
+}
+
+std::optional<std::string> Build::compile_all(bool with_shared_types) {
+  const Arguments options = {"-c",
+                             "-G",
+                             "-g",
+                             "-Xcompiler=-gdwarf-4",
+                             "--fmad=false",
+                             "--no-compress",
+                             "--expt-relaxed-constexpr",
+                             "--extended-lambda",
+                             "-gencode=arch=compute_75,code=compute_75"};
+  const std::vector<Arguments> copies = write_copies(with_shared_types);
+  for (std::size_t i = 0; i < copies.size(); ++i) {
+    const ProcessResult result = run_nvcc({nvcc_, options, copies[i], {"-o", path_in(fmt::format("{}.o", i))}}, stop_);
+    if (result.status != 0) return result.err + result.out;
+  }
+  return std::nullopt;
+}
+
+std::string Build::assembler_log(int capability) const {
+  const Arguments options = {"-cubin",
+                             "-Xptxas=-v",
+                             "--expt-relaxed-constexpr",
+                             "--extended-lambda",
+                             fmt::format("-arch=sm_{}", known_capability(nvcc_, capability, stop_)),
+                             "-o",
+                             path_in("usage.cubin")};
+  std::string log;
+  for (const Arguments& copy : write_copies(false)) {
+    if (copy.back().ends_with(".cu")) log += run_nvcc({nvcc_, options, copy}, stop_).err;
+  }
+  return log;
+}
+
+Optimised Build::usage_of(const std::string& symbol, int capability) {
+  if (assembler_log_.empty()) assembler_log_ = assembler_log(capability);
+  const std::optional<Optimised> usage = usage_in(assembler_log_, symbol);
+  if (!usage) throw Error("The assembler did not say how many registers {} needs.", demangled(symbol));
+  return *usage;
+}
+
+}  // namespace gridscope

@@ -1,0 +1,92 @@
+#pragma once
+
+// What the calls of one program work on.
+
+#include <chrono>
+#include <set>
+
+#include "app/host/device/launcher.hpp"
+#include "app/host/journal.hpp"
+
+namespace gridscope {
+
+/// Ends a call with an error for the program.
+struct Failure {
+  cudaError_t error;
+};
+
+/// For an argument that CUDA only answers with a code, such as an unknown flag.
+inline void require_valid(bool holds) {
+  if (!holds) throw Failure{cudaErrorInvalidValue};
+}
+
+struct HostEvent {
+  bool is_timed = true;
+  std::optional<std::chrono::steady_clock::time_point> recorded;
+};
+
+/// A launch that CUDA refused, until the program asks for the error.
+struct Unchecked {
+  Site site;
+  std::string kernel;
+};
+
+struct Context {
+  HostProcess& process;
+  Build& build;
+  HostCode& code;
+  Allocations& allocations;
+  Modules& modules;
+  Launcher& launcher;
+  Journal& journal;
+  Card card;
+
+  /// The call in hand, the lines that led to it, and what the timeline is to show of it.
+  runtime::Call call{};
+  std::vector<Site> sites;
+  std::optional<Step> step;
+
+  /// By the host's threads.
+  std::map<runtime::Word, cudaError_t> last_errors;
+  std::map<runtime::Word, std::vector<Unchecked>> unchecked;
+  /// A launch's fault is `coming` until the host waits for the device, and from then on every call's result.
+  cudaError_t coming = cudaSuccess;
+  cudaError_t sticky = cudaSuccess;
+  /// What kernels have printed since the host last waited, and the first launch that did.
+  std::string unflushed;
+  Site unflushed_site;
+  Site crash_site;
+
+  runtime::Word next_handle = 0x1000;
+  std::set<runtime::Word> streams;
+  std::map<runtime::Word, HostEvent> events;
+  /// Those that the program has set.
+  std::map<int, Count> limits;
+  /// Constant text in the program's memory.
+  std::map<std::string, Address> texts;
+
+  std::string_view name() const { return call.name.data(); }
+  Site site() const { return sites.empty() ? Site() : sites.front(); }
+
+  Step& show(Step::Kind kind, std::string subject);
+  /// An error finding at this call.
+  void blame(std::string_view kind, std::string message, std::string cause = "") const;
+  /// The host waits for the device: its output appears, and its fault becomes this call's.
+  void wait();
+  void flush_output();
+  void require_stream(runtime::Word stream) const;
+
+  /// These two are for a call's own parameters and results. They fail on a pointer that leads nowhere.
+  template <class T>
+  T get(Address address) {
+    T value{};
+    if (process.read(address, std::as_writable_bytes(std::span(&value, 1))) != sizeof value) fail_on_pointer(address);
+    return value;
+  }
+  void put(Address address, const auto& value) {
+    if (process.write(address, std::as_bytes(std::span(&value, 1))) != sizeof value) fail_on_pointer(address);
+  }
+  [[noreturn]] void fail_on_pointer(Address address) const;
+};
+
+}  // namespace gridscope

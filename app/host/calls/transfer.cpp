@@ -1,0 +1,226 @@
+#include "app/host/calls/transfer.hpp"
+
+#include "app/base/words.hpp"
+#include "app/source/cpp_tokens.hpp"
+
+namespace gridscope {
+namespace {
+
+struct End {
+  CopyEnd place;
+  /// "destination" or "source"
+  std::string_view role;
+  /// Null for plain host memory.
+  Allocation* allocation;
+
+  bool is_device() const { return allocation != nullptr && !allocation->is_on_host(); }
+  std::string title() const {
+    return allocation == nullptr ? "host" : allocation->name.empty() ? "device" : allocation->name;
+  }
+  /// From its first byte to past its last.
+  Count span(const Dim3& size) const {
+    constexpr Count plenty = Count{1} << 60;
+    return std::min(saturating_product(place.slice_pitch, size.z - 1), plenty) +
+           std::min(saturating_product(place.pitch, size.y - 1), plenty) + std::min(size.x, plenty);
+  }
+  Address row(Count y, Count z) const { return place.address + y * place.pitch + z * place.slice_pitch; }
+};
+
+/// For sizes of which one is the other times an element's.
+std::string cause_of_overrun(Count wanted, Count room) {
+  const Count times = room > 0 && wanted % room == 0 ? wanted / room : 0;
+  if (times != 2 && times != 4 && times != 8 && times != 16) return "";
+  return fmt::format("That is {} times as much: one of the two sizes may lack its sizeof, or have it twice.", times);
+}
+
+void require_size(const Context& context, const End& end, const Dim3& size, bool is_copy) {
+  if (size.x < 0 || size.y < 0 || size.z < 0)
+    refuse_copy(context, fmt::format("{} is given a negative size.", context.name()), "An int may have overflowed.");
+  const bool one_row = size.y == 1 && size.z == 1;
+  const cudaError_t error = is_copy && !one_row ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
+  if (end.place.pitch >= size.x && size.z > 1 && end.place.slice_pitch < saturating_product(end.place.pitch, size.y)) {
+    refuse_copy(context,
+                fmt::format("{} is given slices of {}, but the {}'s ysize is {}.", context.name(),
+                            counted(size.y, "row"), end.role, grouped(end.place.slice_pitch / end.place.pitch)),
+                "", error);
+  }
+  if (end.place.pitch >= size.x || (one_row && (!is_copy || end.place.pitch == 0))) return;
+  refuse_copy(context,
+              fmt::format("{} is given rows of {}, but the {}'s pitch is {}.", context.name(), counted(size.x, "byte"),
+                          end.role, grouped(end.place.pitch)),
+              "A pitch is in bytes.", error);
+}
+
+void require_inside(const Context& context, const End& end, const Dim3& size) {
+  if (end.place.address == 0)
+    refuse_copy(context, fmt::format("The {} of {} is a null pointer.", end.role, context.name()));
+  if (end.allocation == nullptr) return;
+  const Allocation& allocation = *end.allocation;
+  if (allocation.freed) {
+    refuse_copy(context, fmt::format("The {} of {} is {}, which {} has freed.", end.role, context.name(),
+                                     allocation.title(), allocation.freed->text()));
+  }
+  const Count offset = allocation.offset_of(end.place.address);
+  if (offset >= 0 && end.span(size) <= allocation.bytes - offset) return;
+  refuse_copy(context,
+              fmt::format("{} needs {} of {}{}, which has {}.", context.name(), counted(end.span(size), "byte"),
+                          allocation.title(), offset == 0 ? "" : fmt::format(" from byte {}", grouped(offset)),
+                          grouped(allocation.bytes)),
+              cause_of_overrun(end.span(size), allocation.bytes));
+}
+
+/// How many bytes plain host memory has from there on, at most `wanted`. CUDA would not notice.
+Count room_on_host(Context& context, const End& end, Count wanted) {
+  if (end.allocation != nullptr) return wanted;
+  const std::optional<HostVariable> variable = context.code.variable_at(end.place.address, context.call);
+  const std::optional<Range> buffer = variable ? variable->addresses : context.process.heap_block_at(end.place.address);
+  const Count room = buffer ? buffer->end - static_cast<Count>(end.place.address) : wanted;
+  if (room >= wanted) return wanted;
+  const bool is_pointer = variable && room == sizeof(Address);
+  context.blame("bad-copy",
+                fmt::format("{} needs {} of {}, which has {}.", context.name(), counted(wanted, "byte"),
+                            variable ? variable->name : fmt::format("its {} on the host", end.role), grouped(room)),
+                is_pointer ? fmt::format("If {0} is a pointer, pass {0} and not &{0}.", variable->name)
+                           : cause_of_overrun(wanted, room));
+  return room;
+}
+
+void require_direction(const Context& context, const End& to, const End& from, int kind) {
+  if (kind == cudaMemcpyDefault) return;
+  if (kind < cudaMemcpyHostToHost || kind > cudaMemcpyDeviceToDevice)
+    refuse_copy(context, fmt::format("{} is given {} for its direction.", context.name(), kind), "",
+                cudaErrorInvalidMemcpyDirection);
+  const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
+  const bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
+  const bool fails = (to_device && to.allocation == nullptr) || (from_device && from.allocation == nullptr);
+  if (!fails && (to_device || !to.is_device()) && (from_device || !from.is_device())) return;
+  const auto side = [](bool device) { return device ? "device" : "host"; };
+  const bool reversed = to_device != from_device && to.is_device() == from_device && from.is_device() == to_device;
+  context.blame(
+      "bad-copy",
+      fmt::format("{} is told to copy from {} to {}, but its source is {} memory and its destination is {} memory.",
+                  context.name(), side(from_device), side(to_device), side(from.is_device()), side(to.is_device())),
+      reversed ? "The direction or the pointers are the wrong way round: the destination comes first." : "");
+  if (fails) throw Failure{cudaErrorInvalidValue};
+}
+
+void note_traffic(const Context& context, const End& end, Traffic Allocation::* direction, Address row, Count bytes) {
+  if (end.allocation == nullptr) return;
+  Traffic& traffic = end.allocation->*direction;
+  traffic.bytes.add({end.allocation->offset_of(row), end.allocation->offset_of(row) + bytes});
+  traffic.site = context.site();
+}
+
+void copy_row(Context& context, Address to, Address from, Count bytes) {
+  in_parts({0, bytes}, [&](Count offset, std::span<std::byte> part) {
+    const bool was_read = context.allocations.read(from + offset, part) == std::ssize(part);
+    if (was_read && context.allocations.write(to + offset, part) == std::ssize(part)) return;
+    refuse_copy(context,
+                fmt::format("The {} of {} leads to memory that the program cannot {}.",
+                            was_read ? "destination" : "source", context.name(), was_read ? "write" : "read"),
+                "The pointer was never set, or the copy is too long.");
+  });
+}
+
+/// Whether the statement takes the size of a variable that it also passes, as in `cudaMemcpy(a, b, sizeof(b), …)`.
+bool takes_size_of_argument(const std::vector<CppToken>& tokens) {
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens[i].text != "sizeof" || text_at(tokens, i + 3) != ")") continue;
+    if (text_at(tokens, i + 4) != "*" && text_at(tokens, i - 1) != "*" &&
+        std::ranges::count(tokens, text_at(tokens, i + 2), &CppToken::text) > 1)
+      return true;
+  }
+  return false;
+}
+
+/// `wanted` is what kernels used and only such a call could have seen to.
+void judge_short(Context& context, const Allocation& allocation, const Traffic& traffic, const Ranges& wanted,
+                 std::string_view deed) {
+  const Count bytes = traffic.bytes.total();
+  const Count element = allocation.element_bytes;
+  if (bytes == 0 || bytes != traffic.bytes.end() || wanted.end() <= bytes || element < 2) return;
+  const std::vector<CppToken> tokens = cpp_tokens(context.code.statement_at(traffic.site));
+  const bool has_sizeof = has(tokens, "sizeof");
+  const bool counts_elements = !has_sizeof && bytes != element && bytes * element == allocation.bytes;
+  if (!counts_elements && (bytes != sizeof(Address) || !takes_size_of_argument(tokens))) return;
+  context.journal.add(
+      "bad-copy", Severity::error, traffic.site,
+      fmt::format("Only {} of the {} bytes of {} are {}.", grouped(bytes), grouped(allocation.bytes),
+                  allocation.title(), deed),
+      counts_elements
+          ? fmt::format("{} is its number of elements. The size is in bytes: multiply by sizeof.", grouped(bytes))
+          : "sizeof of a pointer is the pointer's own size, not that of what it points to.");
+}
+
+}  // namespace
+
+void refuse_copy(const Context& context, std::string message, std::string cause, cudaError_t error) {
+  context.blame("bad-copy", std::move(message), std::move(cause));
+  throw Failure{error};
+}
+
+void copy_memory(Context& context, const CopyEnd& to_place, const CopyEnd& from_place, const Dim3& size, int kind) {
+  const End to{to_place, "destination", context.allocations.find(to_place.address)};
+  const End from{from_place, "source", context.allocations.find(from_place.address)};
+  if (size.x == 0 || size.y == 0 || size.z == 0) return void(context.show(Step::Kind::nothing, "0 bytes"));
+  const bool down = from.is_device() && !to.is_device();
+  const bool across = from.is_device() != to.is_device();
+  context.show(!across ? Step::Kind::fill
+               : down  ? Step::Kind::download
+                       : Step::Kind::upload,
+               fmt::format("{}, {}", (down ? from : to).title(), bytes_text(std::max<Count>(size.volume(), 0))));
+  for (const End* end : {&to, &from}) require_size(context, *end, size, true);
+  for (const End* end : {&to, &from}) require_inside(context, *end, size);
+  require_direction(context, to, from, kind);
+  // Only pinned memory can be copied to behind the host's back, and no copy within the device holds it up.
+  if ((!context.name().ends_with("Async") && !(from.is_device() && to.is_device())) || to.allocation == nullptr)
+    context.wait();
+  const Count to_room = room_on_host(context, to, to.span(size));
+  const Count from_room = room_on_host(context, from, from.span(size));
+  for (Count z = 0; z < size.z; ++z) {
+    for (Count y = 0; y < size.y; ++y) {
+      const Count bytes = std::min({size.x, to_room - static_cast<Count>(to.row(y, z) - to_place.address),
+                                    from_room - static_cast<Count>(from.row(y, z) - from_place.address)});
+      if (bytes <= 0) return;
+      copy_row(context, to.row(y, z), from.row(y, z), bytes);
+      note_traffic(context, to, &Allocation::set_by_host, to.row(y, z), bytes);
+      note_traffic(context, from, &Allocation::fetched_by_host, from.row(y, z), bytes);
+    }
+  }
+}
+
+void set_memory(Context& context, const CopyEnd& place, int value, const Dim3& size) {
+  const End to{place, "destination", context.allocations.find(place.address)};
+  if (size.x == 0 || size.y == 0 || size.z == 0) return void(context.show(Step::Kind::nothing, "0 bytes"));
+  context.show(Step::Kind::fill, fmt::format("{}, {}", to.title(), bytes_text(std::max<Count>(size.volume(), 0))));
+  require_size(context, to, size, false);
+  require_inside(context, to, size);
+  if (to.allocation == nullptr)
+    refuse_copy(context, fmt::format("{} is given host memory.", context.name()),
+                "It sets device memory; memset sets the host's.");
+  const auto byte = static_cast<std::byte>(value);
+  for (Count row = 0; row < size.y * size.z; ++row) {
+    const Address start = to.row(row % size.y, row / size.y);
+    const Range bytes{to.allocation->offset_of(start), to.allocation->offset_of(start) + size.x};
+    if (to.is_device()) {
+      to.allocation->contents.fill(bytes, byte);
+    } else {
+      in_parts(bytes, [&](Count offset, std::span<std::byte> part) {
+        std::ranges::fill(part, byte);
+        context.allocations.write(to.allocation->address + offset, part);
+      });
+    }
+    note_traffic(context, to, &Allocation::set_by_host, start, size.x);
+  }
+}
+
+void find_short_copies(Context& context) {
+  for (const Allocation* allocation : context.allocations.all()) {
+    if (allocation->is_on_host()) continue;
+    judge_short(context, *allocation, allocation->set_by_host, allocation->read, "set, and a kernel reads more");
+    judge_short(context, *allocation, allocation->fetched_by_host, allocation->written,
+                "copied back, and a kernel wrote more");
+  }
+}
+
+}  // namespace gridscope

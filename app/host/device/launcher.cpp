@@ -1,0 +1,184 @@
+#include "app/host/device/launcher.hpp"
+
+#include <bit>
+#include <set>
+#include <utility>
+
+#include "app/base/words.hpp"
+#include "app/engine/memory_budget.hpp"
+#include "app/launch/arguments.hpp"
+#include "app/launch/captured.hpp"
+#include "app/scene/edit/edits.hpp"
+
+namespace gridscope {
+namespace {
+
+constexpr std::size_t most_shapes_of_a_line = 16;
+/// Like launches are searched for races until there have been this many and they have had this many threads. After
+/// that, only the 16th, the 32nd and so on are.
+constexpr Count always_checked_runs = 8;
+constexpr Count always_checked_threads = Count{1} << 20;
+/// A GPU maps memory in pages of this size, and does not notice an access that stays on one.
+constexpr Count gpu_page_bytes = Count{1} << 21;
+
+cudaError_t fault_of(const Trace& trace) {
+  const auto& faults = trace.summary->faults;
+  for (const Array& array : trace.launch->arrays) {
+    const record::Fault& fault = faults[array.region];
+    if (fault.threads == 0) continue;
+    const bool is_shared = array.space == record::Space::shared;
+    const Count lowest = record::offset_of(~fault.lowest_address_inverted);
+    const Count highest = record::offset_of(fault.highest_address);
+    const bool is_far = is_shared ? array.bytes() == 0 || lowest < 0 || highest >= max_shared_bytes
+                                  : lowest < -gpu_page_bytes || highest >= array.bytes() + gpu_page_bytes;
+    if (is_far) return cudaErrorIllegalAddress;
+  }
+  constexpr auto errors = std::to_array<std::pair<record::FaultSlot, cudaError_t>>({
+      {record::bad_pointer, cudaErrorIllegalAddress},
+      {record::misaligned, cudaErrorMisalignedAddress},
+      {record::failed_assertion, cudaErrorAssert},
+      {record::trapped, cudaErrorLaunchFailure},
+      {record::step_limit, cudaErrorLaunchTimeout},
+  });
+  const auto found = std::ranges::find_if(errors, [&](const auto& each) { return faults[each.first].threads > 0; });
+  return found == errors.end() ? cudaSuccess : found->second;
+}
+
+/// What sets groups apart.
+auto mistakes_of(const Findings& findings) {
+  std::set<std::tuple<std::string_view, int, std::string>> mistakes;
+  for (const Finding& finding : findings) {
+    if (finding.severity != Severity::note && !is_about_coverage(finding))
+      mistakes.emplace(finding.kind, finding.line, finding.array);
+  }
+  return mistakes;
+}
+
+/// An allocation that has as many bytes as the kernel is told that it has elements.
+void explain_by_allocation(const Plan& plan, const Binding& binding, Findings& findings) {
+  for (Finding& finding : findings) {
+    const auto placement = std::ranges::find(binding.placements(), finding.array, &Placement::name);
+    if (finding.kind != "illegal-access" || placement == binding.placements().end()) continue;
+    const Allocation& allocation = *placement->allocation;
+    // The same numbers come of bytes that are passed for a length, and then the grid is too small for them.
+    if (allocation.is_variable || placement->element.bytes == 1 || plan.launch->threads() < allocation.bytes) continue;
+    const auto length = std::ranges::find_if(plan.program->parameters, [&](const Parameter& each) {
+      return !each.element && !each.type.is_floating() &&
+             std::cmp_equal(argument_bits(*plan.launch, each), allocation.bytes);
+    });
+    if (length == plan.program->parameters.end()) continue;
+    finding.cause = fmt::format(
+        "{0} allocates {1}, and {2} is {3} too: one of them mixes up bytes and elements. An "
+        "allocation needs {2} × sizeof({4}) bytes.",
+        allocation.made.text(), counted(allocation.bytes, "byte"), length->name, grouped(allocation.bytes),
+        placement->element.name);
+    finding.remedies.clear();
+  }
+}
+
+}  // namespace
+
+Launched Launcher::launch(const HostKernel& kernel, const Configuration& configuration, const Binding& binding,
+                          const Site& site) {
+  Line& line = lines_[{&kernel, site}];
+  Remembered& last = last_[&kernel];
+  if (last.line != &line || last.configuration != configuration || last.placements != binding.placements() ||
+      last.capture != binding.capture()) {
+    last = {};
+    auto shape = std::ranges::find(line.shapes, configuration, &Line::Shaped::configuration);
+    if (shape == line.shapes.end())
+      shape = line.shapes.size() > most_shapes_of_a_line ? shape - 1 : line.shapes.insert(shape, {configuration});
+    LaunchGroup launch{site, kernel.file, {plan_of(kernel, configuration, binding.capture())}, launches_ + 1};
+    CheckedLaunch& checked = launch.checked;
+    checked.engine = runner_.engine();
+    last.result.text = launch_text(checked.plan);
+    if (checked.plan.refusal) {
+      checked.findings = {invalid_launch(*checked.plan.refusal)};
+      last.result.refused = true;
+    } else {
+      ++shape->runs;
+      const bool with_race_check = shape->runs <= always_checked_runs || shape->threads < always_checked_threads ||
+                                   std::has_single_bit(static_cast<std::uint64_t>(shape->runs));
+      shape->threads += checked.plan.launch->threads();
+      const LaunchRun& run = checked.run.emplace(
+          runner_.run_briefly(checked.plan, stop_, settings_.with_accesses && shape->groups.empty(), with_race_check));
+      checked.engine = run.engine;
+      checked.findings = run.report.findings;
+      explain_by_allocation(checked.plan, binding, checked.findings);
+      if (const std::string lost = lost_calls_text(run.trace.summary->printf_calls, run.trace.summary->printed);
+          !lost.empty())
+        checked.findings.push_back({"printf-limit", Severity::note, lost});
+      last.effects = binding.effects_of(run.trace);
+      last.ordered = run.report.not_checked().empty();
+      last.result.fault = fault_of(run.trace);
+      for (const PrintedLine& printed : run.trace.summary->printed) last.result.printed += printed.text;
+    }
+    const Findings findings = checked.findings;
+    const std::size_t group = last.result.group = group_for(*shape, std::move(launch));
+    groups_[group].sizes_vary |= shape->configuration != configuration;
+    coverage_.note(group, groups_[group].times == 0, findings, binding.placements(), last.effects);
+    last = {&line,       configuration, binding.capture(), binding.placements(), std::move(last.effects),
+            last.result, last.ordered};
+  }
+  ++launches_;
+  ++groups_[last.result.group].times;
+  groups_[last.result.group].times_race_checked += last.ordered ? 1 : 0;
+  binding.apply(last.effects);
+  return last.result;
+}
+
+Plan Launcher::plan_of(const HostKernel& kernel, const Configuration& configuration, Capture capture) {
+  const auto& [grid, block, shared_bytes] = configuration;
+  infer_shapes(*kernel.program, grid, block, capture);
+  const Scene scene{.title = kernel.file.filename().string(),
+                    .source = kernel.program->source,
+                    .kernel = kernel.program->name,
+                    .data = capture.data,
+                    .block = {block, block.rank()},
+                    .grid = grid_of_numbers({grid, grid.rank()}),
+                    .shared_bytes = shared_bytes,
+                    .max_steps = settings_.max_steps,
+                    .capture = std::move(capture)};
+  return plan_launch(kernel.program, scene, programs_);
+}
+
+std::size_t Launcher::group_for(Line::Shaped& shape, LaunchGroup launch) {
+  const auto mistakes = mistakes_of(launch.checked.findings);
+  const bool is_whole = !launch.checked.run || launch.checked.run->report.not_checked().empty();
+  for (const std::size_t group : shape.groups) {
+    const auto theirs = mistakes_of(groups_[group].checked.findings);
+    if (is_whole ? theirs == mistakes : std::ranges::includes(theirs, mistakes)) return group;
+  }
+  keep_lightly(launch);
+  groups_.push_back(std::move(launch));
+  return shape.groups.emplace_back(groups_.size() - 1);
+}
+
+void Launcher::keep_lightly(LaunchGroup& group) {
+  Plan& plan = group.checked.plan;
+  const Count bytes = plan.scene.capture ? plan.scene.capture->bytes() : 0;
+  group.has_contents = kept_bytes_ + bytes <= host_budget() / 4;
+  if (group.has_contents) {
+    kept_bytes_ += bytes;
+  } else if (plan.scene.capture) {
+    plan.scene.capture->drop_contents();
+    auto launch = std::make_shared<Launch>(*plan.launch);
+    for (Array& array : launch->arrays) array.initial = {};
+    plan.launch = std::move(launch);
+  }
+  if (!group.checked.run) return;
+  const Summary& whole = *group.checked.run->trace.summary;
+  group.checked.run->trace = {plan.program, plan.launch,
+                              std::make_shared<const Summary>(Summary{.tallies = whole.tallies,
+                                                                      .divergent_warps = whole.divergent_warps,
+                                                                      .faults = whole.faults,
+                                                                      .printed = whole.printed,
+                                                                      .printf_calls = whole.printf_calls})};
+}
+
+void Launcher::finish(bool ran_to_its_end) {
+  last_.clear();
+  (ran_to_its_end ? coverage_ : Coverage()).judge(groups_);
+}
+
+}  // namespace gridscope

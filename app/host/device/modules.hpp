@@ -1,0 +1,69 @@
+#pragma once
+
+// The device code of a whole program: a module for each of its .cu files.
+
+#include <deque>
+
+#include "app/host/device/allocations.hpp"
+#include "app/host/process/host_code.hpp"
+#include "app/program/program.hpp"
+
+namespace gridscope {
+
+struct HostKernel {
+  std::size_t module = 0;
+  std::string symbol;
+  /// The rest is set when it is first used.
+  std::shared_ptr<const Program> program;
+  /// Where it is defined.
+  std::filesystem::path file;
+  std::vector<Count> parameter_bytes;
+  /// What `__launch_bounds__` allows in a block; 0 if it has none.
+  Count most_threads = 0;
+};
+
+class Modules {
+ public:
+  Modules(const Sources& sources, const HostCode& code, HostProcess& process, Allocations& allocations)
+      : sources_(sources), code_(code), process_(process), allocations_(allocations) {}
+
+  /// Takes nvcc's description of a fat binary. Returns the module's number.
+  std::size_t add_module(Address wrapper);
+  void add_kernel(std::size_t module, Address function, std::string symbol);
+  /// `shadow` is the address by which host code names it; a managed variable is named by its own.
+  Allocation& add_variable(std::size_t module, const std::string& symbol, std::optional<Address> shadow);
+
+  /// Compiled once. Null for an address that is no kernel.
+  const HostKernel* kernel_at(Address function);
+  /// Null for an address that names no variable.
+  Allocation* variable_at(Address shadow);
+  Allocation& variable(std::size_t module, const std::string& symbol, MemoryKind kind = MemoryKind::device);
+  /// Gives each variable its first value again.
+  void reset_variables();
+
+ private:
+  struct Module {
+    std::string ptx;
+    /// By the file whose lines it keeps.
+    std::map<std::string, ptx::Module> readings;
+    std::unique_ptr<DebugInfo> debug;
+    std::map<std::string, Allocation*> variables;
+
+    const ptx::Module& reading(const std::string& file = "");
+  };
+
+  void initialise(std::size_t module, const std::string& symbol);
+
+  const Sources& sources_;
+  const HostCode& code_;
+  HostProcess& process_;
+  Allocations& allocations_;
+  std::deque<Module> modules_;
+  std::map<Address, HostKernel> kernels_;
+  std::map<Address, Allocation*> shadows_;
+};
+
+/// `negate<int>` for the symbol of `void negate<int>(int*, int)`.
+std::string kernel_name(const std::string& symbol);
+
+}  // namespace gridscope

@@ -1,0 +1,85 @@
+#include "app/host/process/host_process.hpp"
+
+#include <cstring>
+
+#include "app/base/error.hpp"
+
+namespace gridscope {
+
+using runtime::Command;
+using runtime::Word;
+
+runtime::Call HostProcess::next_call() { return rest_of_call(answer()); }
+
+runtime::Call HostProcess::rest_of_call(Word start) {
+  runtime::Call call{};
+  std::memcpy(call.name.data(), &start, sizeof start);
+  child_.receive(std::as_writable_bytes(std::span(&call, 1)).subspan(sizeof start));
+  call.name.back() = '\0';
+  return call;
+}
+
+void HostProcess::finish_call(Word result) { order(Command::finish, {result}); }
+
+Count HostProcess::read(Address address, std::span<std::byte> into) {
+  order(Command::read, {address, into.size()});
+  const Word bytes = answer();
+  if (bytes > into.size()) throw Error("The program called CUDA from a signal handler.");
+  child_.receive(into.first(bytes));
+  return static_cast<Count>(bytes);
+}
+
+Count HostProcess::write(Address address, std::span<const std::byte> from) {
+  order(Command::write, {address, from.size()});
+  child_.send(from);
+  return static_cast<Count>(answer());
+}
+
+std::string HostProcess::text_at(Address address) {
+  std::string text;
+  for (std::string part(1024, '\0');;) {
+    const Count bytes = read(address + text.size(), std::as_writable_bytes(std::span(part)));
+    const std::size_t end = std::min<std::size_t>(part.find('\0'), bytes);
+    text.append(part, 0, end);
+    if (end < part.size()) return text;
+  }
+}
+
+bool HostProcess::map(Address address, Count bytes) {
+  order(Command::map, {address, static_cast<Word>(bytes)});
+  return answer() != 0;
+}
+
+void HostProcess::unmap(Address address, Count bytes) { order(Command::unmap, {address, static_cast<Word>(bytes)}); }
+
+void HostProcess::print(std::string_view text) {
+  order(Command::print, {text.size()});
+  child_.send(std::as_bytes(std::span(text)));
+}
+
+void HostProcess::invoke(Address function, const std::array<Word, 3>& arguments,
+                         const std::function<Word(const runtime::Call&)>& answer_call) {
+  order(Command::invoke, {function, arguments[0], arguments[1], arguments[2]});
+  // It sends 0 when it has returned. Anything else is the start of a call.
+  for (Word word = answer(); word != 0; word = answer()) finish_call(answer_call(rest_of_call(word)));
+}
+
+std::optional<Range> HostProcess::heap_block_at(Address address) {
+  order(Command::find_block, {address});
+  const auto start = static_cast<Count>(answer());
+  const auto bytes = static_cast<Count>(answer());
+  return start == 0 ? std::nullopt : std::optional(Range{start, start + bytes});
+}
+
+void HostProcess::order(Command command, const std::array<Word, 4>& words) {
+  const runtime::Order order{command, words};
+  child_.send(std::as_bytes(std::span(&order, 1)));
+}
+
+Word HostProcess::answer() {
+  Word word = 0;
+  child_.receive(std::as_writable_bytes(std::span(&word, 1)));
+  return word;
+}
+
+}  // namespace gridscope

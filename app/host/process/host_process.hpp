@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "app/base/bytes.hpp"
+#include "app/platform/process/child.hpp"
+#include "app/platform/runtime/protocol.hpp"
+
+namespace gridscope {
+
+/// In the program's own process.
+using Address = runtime::Word;
+
+/// A whole program as it runs. But for `next_call`, each of these is for while it waits in a call, and throws
+/// `Child::Gone` if it has ended.
+class HostProcess {
+ public:
+  HostProcess(const Child::Setup& setup, const std::stop_token& stop) : child_(setup, stop) {}
+
+  runtime::Call next_call();
+  void finish_call(runtime::Word result);
+  Child::Ending wait() { return child_.wait(); }
+
+  /// These two return how many of the bytes are there.
+  Count read(Address address, std::span<std::byte> into);
+  Count write(Address address, std::span<const std::byte> from);
+  /// Up to its terminating zero.
+  std::string text_at(Address address);
+
+  /// Gives it zeroed memory. Returns whether there was room.
+  bool map(Address address, Count bytes);
+  void unmap(Address address, Count bytes);
+  /// On its standard output, in turn with what it prints itself.
+  void print(std::string_view text);
+  /// `answer_call` gives the result of each call that the function makes meanwhile.
+  void invoke(Address function, const std::array<runtime::Word, 3>& arguments,
+              const std::function<runtime::Word(const runtime::Call&)>& answer_call);
+  /// What `malloc` or `new` gave, if it is known.
+  std::optional<Range> heap_block_at(Address address);
+
+ private:
+  void order(runtime::Command command, const std::array<runtime::Word, 4>& words);
+  runtime::Word answer();
+  runtime::Call rest_of_call(runtime::Word start);
+
+  Child child_;
+};
+
+}  // namespace gridscope

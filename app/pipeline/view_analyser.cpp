@@ -1,0 +1,159 @@
+#include "app/pipeline/view_analyser.hpp"
+
+#include "app/analysis/divergence.hpp"
+#include "app/compile/nvrtc/nvrtc.hpp"
+#include "app/engine/cpu/stepper.hpp"
+#include "app/figure/plane/thread_plane.hpp"
+
+namespace gridscope {
+namespace {
+
+/// After a run on the GPU. What a block's shape breaks shows in the first blocks.
+constexpr std::chrono::milliseconds race_check_budget_for_shapes{300};
+/// One launch of the plain kernel cannot be sliced or stopped, and must not wake a display's watchdog.
+constexpr std::chrono::seconds longest_recorded_run{5};
+
+template <class T>
+T& remember(std::list<T>& list, T item) {
+  constexpr std::size_t most_items = 48;
+  if (list.size() == most_items) list.pop_back();
+  return list.emplace_front(std::move(item));
+}
+
+WarpMap warp_map_of(const LaunchRun& run, const std::stop_token& stop) {
+  const Counts& counts = run.report.counts;
+  const Count both = counts.idle_warps > 0 ? count_idle_divergent(run.trace, stop) : 0;
+  return {warp_plane(run.trace, stop), run.trace.launch->warps() - counts.divergent_warps - counts.idle_warps + both};
+}
+
+}  // namespace
+
+std::string hazard_of(const LaunchRun& run) {
+  const auto& instructions = run.trace.program->code.instructions;
+  const auto is_fault = [](const record::Fault& fault) { return fault.threads > 0; };
+  const auto is_hazard = [](const Finding& finding) {
+    return finding.severity == Severity::error || finding.kind == "barrier-divergence";
+  };
+  if (std::ranges::any_of(run.trace.summary->faults, is_fault) || std::ranges::any_of(run.report.findings, is_hazard))
+    return "a launch with a fault is never run unguarded";
+  if (std::ranges::count(instructions, Role::print, &Instruction::role) > 0) return "the kernel prints";
+  // Those are addresses of gridscope's own, which mean nothing to the card.
+  const auto holds_pointers = [](const Array& array) { return array.users && !array.element.pointers.empty(); };
+  if (std::ranges::any_of(run.trace.launch->arrays, holds_pointers)) return "its memory holds pointers";
+  if (std::ranges::any_of(instructions, &Instruction::polls)) return "the kernel may wait for other threads";
+  return run.time > longest_recorded_run ? "the launch is too long to run in one piece" : "";
+}
+
+void ViewAnalyser::meet(const AnalysisRequest& need, const Scene& scene, LaunchRun& run, ViewAnalyses& analyses,
+                        const std::stop_token& stop) {
+  const Launch& launch = *run.trace.launch;
+  switch (need.kind) {
+    case AnalysisRequest::Kind::warp_map:
+      analyses.warps = std::make_shared<const WarpMap>(warp_map_of(run, stop));
+      return;
+    case AnalysisRequest::Kind::accesses: return runner_.add_accesses(run, stop);
+    case AnalysisRequest::Kind::step_trace:
+      analyses.history = std::make_shared<const StepHistory>(
+          step_history_of(step_through_block(*run.trace.program, launch, need.step_trace, stop), launch));
+      return;
+    case AnalysisRequest::Kind::schedule:
+      if (chosen_gpu(run, need.card) != nullptr) runner_.add_race_check(run, stop);
+      analyses.schedule = std::make_shared<const Schedule>(schedule_of(scene, run, need.card, stop));
+      return;
+    case AnalysisRequest::Kind::shapes: break;
+  }
+  const GpuEngine* gpu = chosen_gpu(run, need.card);
+  ShapeTable table = analyses.shapes && analyses.shapes->choice == need.card
+                         ? *analyses.shapes
+                         : ShapeTable{need.card, gpu != nullptr ? gpu->card() : model_card(need.card), gpu != nullptr,
+                                      hazard_of(run), candidate_shapes(scene, launch)};
+  add_shape(scene, run, table, stop);
+  analyses.shapes = std::make_shared<const ShapeTable>(std::move(table));
+}
+
+GpuEngine* ViewAnalyser::chosen_gpu(const LaunchRun& run, CardChoice choice) {
+  return choice == CardChoice::own ? runner_.gpu_of(run) : nullptr;
+}
+
+const Optimised& ViewAnalyser::optimised(const LaunchRun& run, const Card& card, const std::stop_token& stop) {
+  const std::shared_ptr<const Program>& program = run.trace.program;
+  const auto known = std::ranges::find_if(
+      builds_, [&](const Build& build) { return build.program == program && build.capability == card.capability; });
+  if (known != builds_.end()) return known->kernel;
+  return remember(builds_, {program, card.capability, optimise(program->input, program->symbol, card.capability, stop)})
+      .kernel;
+}
+
+Schedule ViewAnalyser::schedule_of(const Scene& scene, const LaunchRun& run, CardChoice choice,
+                                   const std::stop_token& stop) {
+  const Launch& launch = *run.trace.launch;
+  GpuEngine* gpu = chosen_gpu(run, choice);
+  const Card card = gpu != nullptr ? gpu->card() : model_card(choice);
+  const Optimised& kernel = optimised(run, card, stop);
+  Schedule schedule{choice, card, kernel.registers, kernel.shared_bytes + launch.shared_bytes,
+                    occupancy_of(card, kernel, launch.block_size(), launch.shared_bytes)};
+  for (Count threads = record::warp_size; threads <= max_block_size; threads += record::warp_size) {
+    const Count shared = scene.shared_bytes.value_or(launch.shared_bytes / launch.block_size() * threads);
+    schedule.by_warps.push_back(occupancy_of(card, kernel, threads, shared).share());
+  }
+  if (gpu == nullptr || schedule.occupancy.blocks == 0) return schedule;
+  schedule.why_model =
+      launch.blocks() > gpu::most_stamped_blocks ? "the launch has too many blocks to note" : hazard_of(run);
+  if (schedule.why_model.empty()) {
+    schedule.measured =
+        timeline_of(gpu->plain_run(*run.trace.program, kernel, launch).stamps(), card.sms, schedule.occupancy.blocks);
+  }
+  return schedule;
+}
+
+void ViewAnalyser::add_shape(const Scene& scene, const LaunchRun& run, ShapeTable& table, const std::stop_token& stop) {
+  // A kernel that cannot be optimised is the whole table's failure, and not a row's.
+  optimised(run, table.card, stop);
+  bool tried = false;
+  for (ShapeRow& row : table.rows) {
+    if (row.result) continue;
+    Scene other = scene;
+    other.block = row.block;
+    other.grid = row.grid;
+    const auto known = std::ranges::find_if(
+        trials_, [&](const Trial& trial) { return trial.card == table.choice && trial.scene == other; });
+    if (known != trials_.end()) {
+      row.result = known->result;
+      continue;
+    }
+    if (std::exchange(tried, true)) return;
+    const ShapeResult result = try_shape(other, table, stop);
+    row.result = remember(trials_, {std::move(other), table.choice, result}).result;
+  }
+}
+
+ShapeResult ViewAnalyser::try_shape(const Scene& scene, const ShapeTable& table, const std::stop_token& stop) {
+  LaunchRun run;
+  try {
+    const Plan plan = plan_launch(scene, programs_);
+    if (plan.refusal) return {"invalid-launch"};
+    run = runner_.run_without_race_check(plan, stop, true);
+    runner_.add_race_check(run, stop, race_check_budget_for_shapes);
+  } catch (const Error& error) {
+    return {error.what()};
+  }
+  const Launch& launch = *run.trace.launch;
+  const Counts& counts = run.report.counts;
+  const Optimised& kernel = optimised(run, table.card, stop);
+  const Occupancy occupancy = occupancy_of(table.card, kernel, launch.block_size(), launch.shared_bytes);
+  ShapeResult result{.filtered = real(counts.threads(is_filtered).count) / real(launch.threads()),
+                     .divergent = real(counts.divergent_warps) / real(launch.warps()),
+                     .divergent_warps = counts.divergent_warps,
+                     .accesses = totals_of(run.report.accesses.value_or(AccessRows())),
+                     .occupancy = occupancy.share()};
+  const Findings& findings = run.report.findings;
+  if (!findings.empty() && findings.front().severity != Severity::note) result.fault = findings.front().kind;
+  if (std::ranges::count(findings, "assumed-size", &Finding::kind) > 0 && result.fault.empty())
+    result.fault = "assumed-size";
+  if (occupancy.blocks == 0) result.fault = "too few " + occupancy.limited_by();
+  if (GpuEngine* gpu = chosen_gpu(run, table.choice); gpu != nullptr && result.fault.empty() && hazard_of(run).empty())
+    result.seconds = gpu->plain_run(*run.trace.program, kernel, launch).seconds(stop);
+  return result;
+}
+
+}  // namespace gridscope

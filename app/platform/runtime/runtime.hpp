@@ -1,0 +1,37 @@
+#pragma once
+
+// The library that whole programs link against in place of CUDA's. It knows nothing of CUDA's rules: it passes each
+// call to gridscope. Any compiler must be able to link it, so it uses only the C library.
+
+#include <cstddef>
+
+#include "app/platform/runtime/protocol.hpp"
+
+namespace gridscope::runtime {
+
+/// With the caller's frames.
+Call call_here(const char* name, const Words& words);
+/// Returns the call's result.
+Word send_call(const Call& call);
+
+/// How many bytes from `address` on can be read, or written.
+std::size_t reachable(Word address, std::size_t bytes, bool for_writing);
+/// From here on gridscope is told of a crash.
+void watch_for_crashes();
+
+struct Block {
+  Word start;
+  Word bytes;
+};
+
+/// Zeros if none is known.
+Block heap_block_at(Word address);
+
+template <class T>
+T* at(Word address) {
+  return reinterpret_cast<T*>(address);
+}
+
+inline Word word_of(const void* pointer) { return reinterpret_cast<Word>(pointer); }
+
+}  // namespace gridscope::runtime

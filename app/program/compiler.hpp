@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+#include <string>
+
+#include "app/program/program.hpp"
+
+namespace gridscope {
+
+/// Turns source into programs. Code that plans a launch sees only this, so it can be linked without NVRTC or Clang.
+class Compiler {
+ public:
+  virtual ~Compiler() = default;
+
+  /// `kernel` may be empty if the source has only one.
+  virtual std::shared_ptr<const Program> compile(const std::string& source, const std::string& kernel = "",
+                                                 const std::stop_token& stop = {}) = 0;
+};
+
+}  // namespace gridscope

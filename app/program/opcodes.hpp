@@ -1,0 +1,29 @@
+#pragma once
+
+#include <set>
+#include <string_view>
+
+#include "app/program/code.hpp"
+
+namespace gridscope {
+
+/// Opcodes for the probes. No PTX text can hold them.
+inline constexpr std::string_view variable_probe = "#variable";
+inline constexpr std::string_view real_probe = "#real";
+inline constexpr std::string_view comparison_probe = "#comparison";
+inline constexpr std::string_view condition_probe = "#condition";
+
+/// Splits a mnemonic into opcode, modifiers and types, and sets the role. Throws for one that gridscope does not know,
+/// so nothing unknown reaches either engine.
+Instruction instruction_named(std::string_view mnemonic, std::size_t operand_count, int line);
+
+/// Without the probes.
+std::set<std::string_view> known_opcodes();
+
+[[noreturn]] void throw_unsupported(std::string_view what, int line);
+/// For a known opcode in a form that gridscope lacks.
+[[noreturn]] void throw_unsupported(const Instruction& instruction);
+/// For a call of a function that the module has no body for.
+[[noreturn]] void throw_missing_function(std::string_view name, int line);
+
+}  // namespace gridscope

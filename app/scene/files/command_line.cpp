@@ -1,0 +1,131 @@
+#include "app/scene/files/command_line.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "app/base/error.hpp"
+#include "app/base/words.hpp"
+#include "app/scene/files/lessons.hpp"
+#include "app/scene/sizes.hpp"
+
+namespace gridscope {
+namespace {
+
+class Arguments {
+ public:
+  std::vector<std::string> words;
+
+  /// A value that starts with a minus would be taken for an option if it stood alone.
+  void add(std::string_view option, const std::string& value) {
+    if (value.starts_with('-')) return words.push_back(fmt::format("--{}={}", option, value));
+    words.insert(words.end(), {fmt::format("--{}", option), value});
+  }
+  void add_changed(std::string_view option, const auto& value, const auto& usual) {
+    if (value != usual) add(option, fmt::to_string(value));
+  }
+  template <class Enum>
+  void add_named(std::string_view option, Enum value, Enum usual, std::span<const std::string_view> names) {
+    if (value != usual) add(option, std::string(names[static_cast<std::size_t>(value)]));
+  }
+};
+
+void add_launch(const Scene& scene, const Scene& lesson, Arguments& arguments) {
+  arguments.add("n", compact(scene.data.size, scene.data.rank));
+  arguments.add("block", compact(scene.block.size, scene.block.rank));
+  if (scene.grid != with_sizes(lesson, {scene.data, scene.block}).grid)
+    arguments.add("grid", fmt::to_string(fmt::join(grid_parts(scene.grid), ",")));
+  if (!scene.guarded) arguments.words.emplace_back("--no-guard");
+  for (const auto& [option, values] :
+       {std::pair{"set", &scene.scalars}, {"array", &scene.array_sizes}, {"fill", &scene.fills}}) {
+    for (const auto& [name, value] : *values) arguments.add(option, fmt::format("{}={}", name, value));
+  }
+  if (!scene.index.empty()) arguments.add("index", fmt::to_string(fmt::join(scene.index, ",")));
+  arguments.add_changed("kernel", scene.kernel, "");
+  if (scene.shared_bytes) arguments.add("shared", std::to_string(*scene.shared_bytes));
+  arguments.add_changed("max-steps", scene.max_steps, default_max_steps);
+}
+
+void add_view(const View& view, const View& usual, Arguments& arguments) {
+  if (view.kind != ViewKind::mapping || usual.kind != ViewKind::mapping)
+    arguments.add("view", std::string(view_names[static_cast<std::size_t>(view.kind)]));
+  arguments.add_changed("access", view.access, usual.access);
+  arguments.add_changed("request", view.request, usual.request);
+  arguments.add_changed("step", view.step, usual.step);
+  if (view.one_warp != usual.one_warp) arguments.words.emplace_back(view.one_warp ? "--one-warp" : "--whole-block");
+  arguments.add_named("card", view.card, usual.card, card_names);
+  arguments.add_named("stage", view.stage, usual.stage, stage_names);
+  arguments.add_named("question", view.question, usual.question, question_names);
+  arguments.add_named("labels", view.labels, usual.labels, label_names);
+  arguments.add_named("elements", view.element_labels, usual.element_labels, element_label_names);
+  if (view.flat != usual.flat) arguments.words.emplace_back(view.flat ? "--flat" : "--no-flat");
+  if (const std::optional<Item>& item = view.selected) {
+    arguments.add(
+        item_names[static_cast<std::size_t>(item->kind)],
+        item->array.empty() ? std::to_string(item->number) : fmt::format("{}[{}]", item->array, item->number));
+  }
+  arguments.add_changed("yaw", view.orbit.yaw, usual.orbit.yaw);
+  arguments.add_changed("pitch", view.orbit.pitch, usual.orbit.pitch);
+  arguments.add_changed("pull-apart", view.orbit.pulled_apart, usual.orbit.pulled_apart);
+  arguments.add_changed("cut-away", view.orbit.cut_away, usual.orbit.cut_away);
+  for (std::size_t i = 0; i < view.cameras.size(); ++i) {
+    const auto& [zoom, centre] = view.cameras[i];
+    if (zoom > 1)
+      arguments.add(fmt::format("zoom-{}", camera_names[i]), fmt::format("{},{},{}", zoom, centre.x, centre.y));
+  }
+}
+
+/// Several lessons share a kernel, and the title tells them apart.
+std::string lesson_to_name(const Scene& scene) {
+  for (const Lesson& lesson : built_in_lessons()) {
+    const Scene& own = lesson.document.scene;
+    const bool is_one_launch = !lesson.document.pinned && lesson.name != lecture_name;
+    if (is_one_launch && own.lesson == scene.lesson && own.title == scene.title && (own.guarded || !scene.guarded))
+      return lesson.name;
+  }
+  return scene.lesson;
+}
+
+}  // namespace
+
+std::vector<std::string> arguments_for(const Document& document) {
+  if (document.scene.lesson.empty())
+    throw Error("This kernel is not a lesson's, so a command cannot name it. Save the scene, and give that.");
+  if (document.pinned) throw Error("A command cannot hold a comparison. Save the scene, and give that.");
+  Arguments arguments{{lesson_to_name(document.scene)}};
+  const Document lesson = load_document(arguments.words.front());
+  const auto keeps = [&](std::map<std::string, std::string> Scene::* choices) {
+    return std::ranges::includes(std::views::keys(document.scene.*choices), std::views::keys(lesson.scene.*choices));
+  };
+  if (lesson.pinned || !keeps(&Scene::scalars) || !keeps(&Scene::array_sizes) || !keeps(&Scene::fills))
+    throw Error("A command cannot take back what the lesson sets. Save the scene, and give that.");
+  add_launch(document.scene, lesson.scene, arguments);
+  add_view(document.view, lesson.view, arguments);
+  const FigureStyle& style = document.figure;
+  const FigureStyle usual;
+  arguments.add_named("theme", style.theme, usual.theme, theme_names);
+  arguments.add_named("preset", style.preset, usual.preset, preset_names);
+  if (style.width != usual.width) arguments.add("width", fmt::format("{}pt", style.width));
+  arguments.add_changed("scale", style.scale, usual.scale);
+  for (const FigureSwitch& each : figure_switches) {
+    if (style.*each.value != usual.*each.value)
+      arguments.words.push_back(fmt::format("--{}{}", style.*each.value ? "" : "no-", each.name));
+  }
+  return std::move(arguments.words);
+}
+
+std::string shell_line(const std::vector<std::string>& words) {
+  constexpr std::string_view harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,/:+";
+  std::string line;
+  for (const std::string& word : words) {
+    const std::string_view quote = word.empty() || word.find_first_not_of(harmless) != std::string::npos ? "'" : "";
+    line += line.empty() ? "" : " ";
+    line += quote;
+    for (const char c : word) line += c == '\'' ? R"('\'')" : std::string(1, c);
+    line += quote;
+  }
+  return line;
+}
+
+}  // namespace gridscope

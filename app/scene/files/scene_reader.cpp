@@ -1,0 +1,194 @@
+#include <fmt/ranges.h>
+
+#include "app/base/words.hpp"
+#include "app/scene/edit/source_edits.hpp"
+#include "app/scene/files/capture_file.hpp"
+#include "app/scene/files/lessons.hpp"
+#include "app/scene/files/scene_file.hpp"
+#include "app/scene/files/toml_section.hpp"
+#include "app/scene/sizes.hpp"
+
+namespace gridscope {
+namespace {
+
+/// A list of sizes, or one string as an option would take it.
+template <class Parse>
+auto sizes(TomlSection& section, std::string_view key, Parse parse) -> std::optional<decltype(parse(""))> {
+  const std::optional<std::vector<std::string>> parts = section.texts(key);
+  try {
+    return parts ? std::optional(parse(fmt::to_string(fmt::join(*parts, ",")))) : std::nullopt;
+  } catch (const Error& error) {
+    section.fail(key, error.what());
+  }
+}
+
+/// A file that has the source stands alone. Of the scene that it started from, only the sizes go on, and if that has
+/// the same kernel, its names.
+Scene with_stated_source(const Scene& start, std::string source) {
+  Scene scene{.title = std::string(own_kernel_title),
+              .source = std::move(source),
+              .data = start.data,
+              .block = start.block,
+              .grid = start.grid};
+  if (scene.source != start.source || start.lesson.empty()) return scene;
+  scene.lesson = start.lesson;
+  scene.title = start.title;
+  scene.guard = start.guard;
+  scene.guarded = start.guarded;
+  return scene;
+}
+
+void replace_in_source(TomlSection& kernel, Scene& scene) {
+  const std::vector<std::string> pairs = kernel.texts("replace").value_or(std::vector<std::string>());
+  if (pairs.size() % 2 != 0) kernel.fail("replace", "expected each old text to be followed by its new one.");
+  for (std::size_t i = 0; i < pairs.size(); i += 2) {
+    std::string source = scene.source;
+    const std::size_t at = source.find(pairs[i]);
+    if (at == std::string::npos) kernel.fail("replace", fmt::format("the source has no '{}'.", pairs[i]));
+    set_source(scene, source.replace(at, pairs[i].size(), pairs[i + 1]));
+  }
+}
+
+Scene read_launch(TomlSection& top, const std::optional<Scene>& base, std::int64_t format) {
+  TomlSection launch = top.section("launch");
+  const Sizes chosen{sizes(launch, "n", parse_shape), sizes(launch, "block", parse_shape),
+                     sizes(launch, "grid", parse_grid)};
+  TomlSection kernel = top.section("kernel");
+  std::size_t lesson = lesson_names.size();
+  kernel.choose("lesson", lesson, lesson_names);
+  Scene scene = lesson < lesson_names.size() ? with_sizes(load_lesson(lesson_names[lesson]), chosen)
+                : base                       ? with_sizes(*base, chosen)
+                                             : scene_for(chosen);
+  if (kernel.find("source") != nullptr) {
+    std::string source;
+    kernel.read("source", source);
+    scene = with_stated_source(scene, std::move(source));
+    // Format 1 had no dynamic shared memory unless it said so.
+    if (format == 1 && scene.lesson.empty()) scene.shared_bytes = 0;
+  }
+  replace_in_source(kernel, scene);
+  kernel.read("name", scene.kernel);
+  kernel.read("guard", scene.guard);
+  kernel.read("check", scene.guarded);
+  kernel.finish();
+
+  if (launch.find("shared") != nullptr) launch.read("shared", scene.shared_bytes.emplace());
+  launch.read("open_n", scene.open_data);
+  launch.read("open_block", scene.open_block);
+  launch.read("max_steps", scene.max_steps);
+  scene.index = launch.texts("index").value_or(scene.index);
+  launch.read("set", scene.scalars);
+  launch.read("array", scene.array_sizes);
+  launch.read("fill", scene.fills);
+  launch.finish();
+  if (top.find("capture") != nullptr) scene.capture = read_capture(top.section("capture"));
+  top.read("title", scene.title);
+  return scene;
+}
+
+void read_view(TomlSection section, View& view) {
+  section.choose("show", view.kind, view_names);
+  section.read("access", view.access);
+  section.read("request", view.request);
+  section.read("step", view.step);
+  section.read("one_warp", view.one_warp);
+  section.choose("card", view.card, card_names);
+  section.choose("stage", view.stage, stage_names);
+  section.choose("question", view.question, question_names);
+  section.choose("labels", view.labels, label_names);
+  for (const Item::Kind kind : {Item::Kind::thread, Item::Kind::element}) {
+    const std::string_view key = item_names[static_cast<std::size_t>(kind)];
+    Count number = -1;
+    section.read(key, number);
+    if (number >= 0 && view.selected) section.fail(key, "only a thread or an element can be selected, not both.");
+    if (number >= 0) view.selected = {kind, number};
+  }
+  std::string array;
+  section.read("array", array);
+  if (view.selected && view.selected->kind == Item::Kind::element) view.selected->array = array;
+  section.choose("elements", view.element_labels, element_label_names);
+  section.read("flat", view.flat);
+  section.read("ptx", view.ptx);
+  section.read("yaw", view.orbit.yaw, -widest_yaw, widest_yaw);
+  section.read("pitch", view.orbit.pitch, -steepest_pitch, steepest_pitch);
+  section.read("pull_apart", view.orbit.pulled_apart, 0, 1);
+  section.read("cut_away", view.orbit.cut_away, 0, 1);
+  TomlSection cameras = section.section("camera");
+  for (std::size_t i = 0; i < view.cameras.size(); ++i) {
+    TomlSection camera = cameras.section(camera_names[i]);
+    camera.read("zoom", view.cameras[i].zoom, 1, farthest_camera);
+    camera.read("x", view.cameras[i].centre.x, -farthest_camera, farthest_camera);
+    camera.read("y", view.cameras[i].centre.y, -farthest_camera, farthest_camera);
+    camera.finish();
+  }
+  cameras.finish();
+  section.finish();
+}
+
+Slide read_slide(TomlSection& section, const std::optional<Scene>& base, std::int64_t format, const View& view = {}) {
+  Slide slide{read_launch(section, base, format), view};
+  section.read("note", slide.note);
+  read_view(section.section("view"), slide.view);
+  if (section.find("pinned") != nullptr) {
+    TomlSection pinned = section.section("pinned");
+    slide.pinned = read_launch(pinned, slide.scene, format);
+    pinned.finish();
+  }
+  return slide;
+}
+
+void read_guide(TomlSection& top, Document& document, std::int64_t format) {
+  top.read("group", document.guide.group);
+  top.read("notice", document.guide.notice);
+  for (TomlSection& section : top.sections("experiment")) {
+    Experiment experiment{.slide = read_slide(section, document.scene, format, document.view.options())};
+    section.read("label", experiment.label);
+    if (experiment.label.empty()) section.fail("label", "an experiment needs a label for its button.");
+    section.read("notice", experiment.notice);
+    section.finish();
+    document.guide.experiments.push_back(std::move(experiment));
+  }
+}
+
+void read_figure(TomlSection section, FigureStyle& style) {
+  section.choose("theme", style.theme, theme_names);
+  section.choose("preset", style.preset, preset_names);
+  section.read("width", style.width, narrowest_figure, widest_figure);
+  section.read("scale", style.scale, smallest_scale, largest_scale);
+  for (const FigureSwitch& each : figure_switches) section.read(each.name, style.*each.value);
+  section.finish();
+}
+
+}  // namespace
+
+Document read_scene(std::string_view text, std::string_view file, const std::optional<Scene>& base) {
+  toml::table table;
+  try {
+    table = toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    throw Error("{}, line {}: this is not TOML in UTF-8. {}.", file, error.source().begin.line, error.description());
+  }
+  TomlSection top(&table, "", file);
+  std::int64_t format = 0;
+  top.read("format", format);
+  if (format == 0) top.fail("format", fmt::format("a scene starts with the line  format = {}", scene_format));
+  if (format > scene_format) {
+    top.fail("format",
+             fmt::format("this scene is from a newer gridscope. It has format {}, and this one reads up to {}.", format,
+                         scene_format));
+  }
+  Document document{read_slide(top, base, format)};
+  for (TomlSection& step : top.sections("step")) {
+    document.lecture.push_back(
+        read_slide(step, document.lecture.empty() ? document.scene : document.lecture.back().scene, format));
+    step.finish();
+  }
+  // A lecture with no launch of its own opens on its first step.
+  if (!document.lecture.empty() && top.find("launch") == nullptr) document.slide() = document.lecture.front();
+  read_guide(top, document, format);
+  read_figure(top.section("figure"), document.figure);
+  top.finish();
+  return document;
+}
+
+}  // namespace gridscope

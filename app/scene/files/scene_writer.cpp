@@ -1,0 +1,201 @@
+#include <fmt/ranges.h>
+#include <toml++/toml.h>
+
+#include <sstream>
+#include <utility>
+
+#include "app/base/words.hpp"
+#include "app/scene/files/capture_file.hpp"
+#include "app/scene/files/scene_file.hpp"
+#include "app/scene/sizes.hpp"
+
+namespace gridscope {
+namespace {
+
+std::string in_quotes(std::string_view text) {
+  constexpr auto flags = toml::format_flags::allow_unicode_strings | toml::format_flags::allow_multi_line_strings;
+  const toml::value<std::string> value{std::string(text)};
+  std::ostringstream out;
+  // A line break straight after the opening quotes is not part of a TOML string.
+  out << toml::toml_formatter(value, text.starts_with('\n') ? toml::format_flags::allow_unicode_strings : flags);
+  std::string result = std::move(out).str();
+  if (result.starts_with(R"(""")")) result.insert(3, "\n");
+  // An SVG carries the scene, and XML has no way to write these two.
+  for (const auto& [character, escape] : {std::pair("\ufffe", R"(\uFFFE)"), std::pair("\uffff", R"(\uFFFF)")}) {
+    for (std::size_t at = 0; (at = result.find(character, at)) != result.npos;) result.replace(at, 3, escape);
+  }
+  return result;
+}
+
+/// Writes the keys of one table, with its header ahead of the first.
+class Table {
+ public:
+  Table(std::string& text, std::string_view name)
+      : text_(text), header_(name.empty() ? "" : fmt::format("\n[{}]\n", name)) {}
+
+  void raw(std::string_view key, const auto& value) {
+    text_ += fmt::format("{}{} = {}\n", std::exchange(header_, ""), key, value);
+  }
+  void text(std::string_view key, std::string_view value) {
+    if (!value.empty()) raw(key, in_quotes(value));
+  }
+  /// Only if it is not the usual value.
+  void changed(std::string_view key, const auto& value, const auto& usual) {
+    if (value != usual) raw(key, value);
+  }
+  void list(std::string_view key, const std::vector<std::string>& items) {
+    raw(key, fmt::format("[{}]", fmt::join(items, ", ")));
+  }
+
+ private:
+  std::string& text_;
+  std::string header_;
+};
+
+std::vector<std::string> numbers_of(const Shape& shape) {
+  std::vector<std::string> numbers(shape.rank);
+  for (int axis = 0; axis < shape.rank; ++axis) numbers[axis] = std::to_string(shape.size[axis]);
+  return numbers;
+}
+
+void write_launch(const Scene& scene, const std::string& prefix, std::string& text) {
+  Table launch(text, prefix + "launch");
+  launch.list("n", numbers_of(scene.data));
+  launch.list("block", numbers_of(scene.block));
+  launch.changed("open_n", scene.open_data, false);
+  launch.changed("open_block", scene.open_block, false);
+  std::vector<std::string> grid = grid_parts(scene.grid);
+  for (std::string& part : grid) part = std::to_string(as_count(part).value_or(-1)) == part ? part : in_quotes(part);
+  launch.list("grid", grid);
+  if (scene.shared_bytes) launch.raw("shared", *scene.shared_bytes);
+  launch.changed("max_steps", scene.max_steps, default_max_steps);
+  std::vector<std::string> index;
+  std::ranges::transform(scene.index, std::back_inserter(index),
+                         [](const std::string& name) { return in_quotes(name); });
+  if (!index.empty()) launch.list("index", index);
+  for (const auto& [name, values] :
+       {std::pair{"launch.set", &scene.scalars}, {"launch.array", &scene.array_sizes}, {"launch.fill", &scene.fills}}) {
+    Table table(text, prefix + name);
+    for (const auto& [key, value] : *values) table.raw(in_quotes(key), in_quotes(value));
+  }
+}
+
+/// Only what differs from `usual`.
+void write_view(const View& view, const View& usual, const std::string& prefix, std::string& text) {
+  Table table(text, prefix + "view");
+  if (view.kind != usual.kind) table.text("show", view_names[static_cast<std::size_t>(view.kind)]);
+  table.changed("access", view.access, usual.access);
+  table.changed("request", view.request, usual.request);
+  table.changed("step", view.step, usual.step);
+  table.changed("one_warp", view.one_warp, usual.one_warp);
+  if (view.card != usual.card) table.text("card", card_names[static_cast<std::size_t>(view.card)]);
+  if (view.stage != usual.stage) table.text("stage", stage_names[static_cast<std::size_t>(view.stage)]);
+  if (view.question != usual.question) table.text("question", question_names[static_cast<std::size_t>(view.question)]);
+  if (view.labels != usual.labels) table.text("labels", label_names[static_cast<std::size_t>(view.labels)]);
+  if (view.selected) table.raw(item_names[static_cast<std::size_t>(view.selected->kind)], view.selected->number);
+  if (view.selected) table.text("array", view.selected->array);
+  if (view.element_labels != usual.element_labels)
+    table.text("elements", element_label_names[static_cast<std::size_t>(view.element_labels)]);
+  table.changed("flat", view.flat, usual.flat);
+  table.changed("ptx", view.ptx, usual.ptx);
+  table.changed("yaw", view.orbit.yaw, usual.orbit.yaw);
+  table.changed("pitch", view.orbit.pitch, usual.orbit.pitch);
+  table.changed("pull_apart", view.orbit.pulled_apart, usual.orbit.pulled_apart);
+  table.changed("cut_away", view.orbit.cut_away, usual.orbit.cut_away);
+  for (std::size_t i = 0; i < view.cameras.size(); ++i) {
+    const auto& [zoom, centre] = view.cameras[i];
+    if (zoom > 1)
+      table.raw(fmt::format("camera.{}", camera_names[i]),
+                fmt::format("{{ zoom = {}, x = {}, y = {} }}", zoom, centre.x, centre.y));
+  }
+}
+
+void write_figure(const FigureStyle& style, std::string& text) {
+  const FigureStyle usual;
+  Table table(text, "figure");
+  if (style.theme != usual.theme) table.text("theme", theme_names[static_cast<std::size_t>(style.theme)]);
+  if (style.preset != usual.preset) table.text("preset", preset_names[static_cast<std::size_t>(style.preset)]);
+  table.changed("width", style.width, usual.width);
+  table.changed("scale", style.scale, usual.scale);
+  for (const FigureSwitch& each : figure_switches) table.changed(each.name, style.*each.value, usual.*each.value);
+}
+
+void write_kernel(const Scene& scene, const std::string& prefix, std::string& text) {
+  Table kernel(text, prefix + "kernel");
+  kernel.text("lesson", scene.lesson);
+  kernel.text("name", scene.kernel);
+  kernel.text("guard", scene.guard);
+  kernel.raw("check", scene.guarded);
+  kernel.raw("source", in_quotes(scene.source));
+}
+
+void write_capture(Capture capture, Count most_bytes, const std::string& prefix, std::string& text) {
+  if (capture.bytes() > most_bytes) capture.drop_contents();
+  const auto packed = [](const Bytes& bytes) { return fmt::format("'{}'", packed_text(bytes)); };
+  Table table(text, prefix + "capture");
+  table.raw("signature", in_quotes(capture.signature));
+  table.list("n", numbers_of(capture.data));
+  table.raw("arguments", packed(capture.arguments));
+  Table variables(text, prefix + "capture.variables");
+  for (const auto& [name, contents] : capture.variables) variables.raw(in_quotes(name), packed(contents));
+  for (const CapturedArray& array : capture.arrays) {
+    Table row(text, fmt::format("[{}capture.array]", prefix));
+    row.raw("name", in_quotes(array.name));
+    if (array.where != Whereabouts::device) row.text("where", whereabouts_names[static_cast<std::size_t>(array.where)]);
+    row.raw("element", in_quotes(array.element));
+    row.raw("element_bytes", array.element_bytes);
+    row.text("number", array.number);
+    row.list("shape", numbers_of(array.shape));
+    row.changed("padding", array.padding, 0);
+    row.changed("partial", array.partial, false);
+    row.changed("preset", array.preset, false);
+    row.raw("contents", packed(array.contents));
+  }
+}
+
+/// Into the table that is open at the end of `text`, whose name is `prefix`.
+void write_slide(const Slide& slide, const std::string& prefix, std::string& text, Count most_bytes,
+                 const View& usual = {}) {
+  Table top(text, "");
+  top.raw("title", in_quotes(slide.scene.title));
+  top.text("note", slide.note);
+  write_launch(slide.scene, prefix, text);
+  write_view(slide.view, usual, prefix, text);
+  write_kernel(slide.scene, prefix, text);
+  if (slide.scene.capture) write_capture(*slide.scene.capture, most_bytes, prefix, text);
+  if (!slide.pinned) return;
+  Table(text, prefix + "pinned").raw("title", in_quotes(slide.pinned->title));
+  write_launch(*slide.pinned, prefix + "pinned.", text);
+  write_kernel(*slide.pinned, prefix + "pinned.", text);
+  if (slide.pinned->capture) write_capture(*slide.pinned->capture, most_bytes, prefix + "pinned.", text);
+}
+
+}  // namespace
+
+std::string left_unsaved(const Scene& scene) {
+  if (!scene.capture || scene.capture->bytes() <= most_saved_bytes) return "";
+  return fmt::format("Its {} of data are too much for a scene, so it keeps only the sizes and arguments.",
+                     bytes_text(scene.capture->bytes()));
+}
+
+std::string scene_text(const Document& document, Count most_bytes) {
+  std::string text = fmt::format("format = {}\n", scene_format);
+  Table top(text, "");
+  top.text("group", document.guide.group);
+  top.text("notice", document.guide.notice);
+  write_slide(document, "", text, most_bytes);
+  write_figure(document.figure, text);
+  for (const Slide& step : document.lecture) {
+    text += "\n[[step]]\n";
+    write_slide(step, "step.", text, most_bytes);
+  }
+  for (const Experiment& experiment : document.guide.experiments) {
+    text += "\n[[experiment]]\n";
+    top.text("label", experiment.label);
+    top.text("notice", experiment.notice);
+    write_slide(experiment.slide, "experiment.", text, most_bytes, document.view.options());
+  }
+  return text;
+}
+
+}  // namespace gridscope

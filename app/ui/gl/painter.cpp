@@ -1,0 +1,123 @@
+#include "app/ui/gl/painter.hpp"
+
+namespace gridscope::ui {
+namespace {
+
+ImDrawList& canvas() { return *ImGui::GetWindowDrawList(); }
+
+ImVec2 rounded(const ImVec2& point) { return {std::round(point.x), std::round(point.y)}; }
+
+void add_dashes(const ImVec2& from, const ImVec2& to, ImU32 colour, float width, float period) {
+  const float length = std::hypot(to.x - from.x, to.y - from.y);
+  const int count = std::max(1, static_cast<int>(std::lround(length / period)));
+  const auto along = [&](float dashes) {
+    const float share = std::clamp(dashes / static_cast<float>(count), 0.0F, 1.0F);
+    return ImVec2(std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share));
+  };
+  // Half a dash at each end, so that corners are drawn.
+  for (int dash = 0; dash <= count; ++dash) {
+    const std::array points = {along(static_cast<float>(dash) - 0.3F), along(static_cast<float>(dash) + 0.3F)};
+    canvas().AddPolyline(points.data(), points.size(), colour, width);
+  }
+}
+
+}  // namespace
+
+ImU32 packed(const Colour& colour) {
+  return IM_COL32(colour.red(), colour.green(), colour.blue(), static_cast<int>(std::lround(colour.alpha * 255)));
+}
+
+Painter::Painter(const Fonts& fonts) : metrics_(fonts) {
+  for (const Font each : all_fonts) {
+    fonts_[static_cast<std::size_t>(each)] = ImGui::GetIO().Fonts->AddFontFromFileTTF(font_file(each).c_str());
+  }
+}
+
+void Painter::begin_frame(const Theme& theme, double unit) {
+  unit_ = unit;
+  cells_.begin_frame(theme, unit);
+}
+
+void Painter::paint(const Figure& figure, double opacity) {
+  opacity_ = opacity;
+  for (const Element& element : figure) paint(element);
+  opacity_ = 1;
+}
+
+void Painter::paint(const Element& element) {
+  std::visit([this](const auto& shape) { paint_shape(shape); }, element);
+}
+
+float Painter::font_size(Font which, double size) const {
+  return std::max(1.0F, std::floor(pixels(size * metrics_.line_height(which))));
+}
+
+ImU32 Painter::ink(const Colour& colour) const { return packed(colour.faded(colour.alpha * opacity_)); }
+
+void Painter::paint_shape(const Rect& rect) const {
+  const ImVec2 low = rounded(pixels(rect.box.origin()));
+  const ImVec2 far = rounded(pixels(rect.box.origin() + rect.box.size()));
+  const ImVec2 high{std::max(far.x, low.x + 1), std::max(far.y, low.y + 1)};
+  canvas().AddRectFilled(low, high, ink(rect.fill), pixels(rect.radius));
+  canvas().AddRect(low, high, ink(rect.stroke.colour), pixels(rect.radius), std::max(1.0F, pixels(rect.stroke.width)));
+}
+
+void Painter::paint_shape(const Path& path) const {
+  std::vector<ImVec2> points;
+  double area = 0;
+  for (std::size_t i = 0; i < path.points.size(); ++i) {
+    points.push_back(pixels(path.points[i]));
+    area += cross(path.points[i], path.points[(i + 1) % path.points.size()]);
+  }
+  // ImGui smooths a filled edge properly only if it runs clockwise.
+  if (area < 0) std::ranges::reverse(points);
+  const auto count = static_cast<int>(points.size());
+  canvas().AddConvexPolyFilled(points.data(), count, ink(path.fill));
+  const ImU32 colour = ink(path.stroke.colour);
+  const float width = std::max(1.0F, pixels(path.stroke.width));
+  if (!path.stroke.dashed)
+    return canvas().AddPolyline(points.data(), count, colour, width, path.closed ? ImDrawFlags_Closed : 0);
+  for (int i = 0; i < (path.closed ? count : count - 1); ++i) {
+    add_dashes(points[i], points[(i + 1) % count], colour, width, pixels(path.stroke.dash_period()));
+  }
+}
+
+void Painter::paint_shape(const Text& text) const {
+  const auto width_of = [&](const Span& span) {
+    return font(span.font)->CalcTextSizeA(font_size(span.font, text.size), FLT_MAX, 0, span.text.c_str()).x;
+  };
+  float width = 0;
+  for (const Span& span : text.spans) width += width_of(span);
+  const ImVec2 anchor = rounded(pixels(text.anchor));
+  float x = pixels(text.anchor.x) - (text.align == Align::left ? 0 : text.align == Align::centre ? width / 2 : width);
+  const float baseline = std::round(pixels(text.anchor.y + text.size * Fonts::cap_height / 2));
+
+  ImDrawList& list = canvas();
+  const int first_vertex = list.VtxBuffer.Size;
+  // Upright text is written level and then turned, so it must not be cut off where it first lies.
+  if (text.upright) list.PushClipRect({-1e5F, -1e5F}, {1e5F, 1e5F});
+  for (const Span& span : text.spans) {
+    const float size = font_size(span.font, text.size);
+    const float top = baseline - font(span.font)->GetFontBaked(size)->Ascent;
+    list.AddText(font(span.font), size, {std::round(x), top}, ink(span.colour), span.text.c_str());
+    x += width_of(span);
+  }
+  if (!text.upright) return;
+  list.PopClipRect();
+  for (int i = first_vertex; i < list.VtxBuffer.Size; ++i) {
+    ImVec2& at = list.VtxBuffer[i].pos;
+    at = {anchor.x + (at.y - anchor.y), anchor.y - (at.x - anchor.x)};
+  }
+}
+
+void Painter::paint_shape(const Cells& cells) { cells_.add(canvas(), cells, opacity_); }
+
+void Painter::paint_shape(const Clip& clip) {
+  if (clipped_) canvas().PopClipRect();
+  clipped_ = clip.box.has_value();
+  if (clip.box)
+    canvas().PushClipRect(rounded(pixels(clip.box->origin())), rounded(pixels(clip.box->origin() + clip.box->size())),
+                          true);
+}
+
+}  // namespace gridscope::ui

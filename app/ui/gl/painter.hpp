@@ -1,0 +1,48 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <array>
+
+#include "app/draw/figure.hpp"
+#include "app/ui/gl/cell_renderer.hpp"
+
+namespace gridscope::ui {
+
+/// Paints figures into the current ImGui window. It also converts between a figure's units and the window's pixels.
+class Painter {
+ public:
+  explicit Painter(const Fonts& fonts);
+
+  void begin_frame(const Theme& theme, double unit);
+  void paint(const Figure& figure, double opacity = 1);
+  void paint(const Element& element);
+  void end_frame() { cells_.upload(); }
+
+  float pixels(double units) const { return static_cast<float>(units * unit_); }
+  ImVec2 pixels(const Point& point) const { return {pixels(point.x), pixels(point.y)}; }
+  Point units(const ImVec2& point) const { return {point.x / unit_, point.y / unit_}; }
+
+  ImFont* font(Font which) const { return fonts_[static_cast<std::size_t>(which)]; }
+  /// ImGui's size for text of `size` units to the em. It is whole, as ImGui blurs others, and is never rounded up.
+  float font_size(Font which, double size) const;
+
+ private:
+  ImU32 ink(const Colour& colour) const;
+  void paint_shape(const Rect& rect) const;
+  void paint_shape(const Path& path) const;
+  void paint_shape(const Text& text) const;
+  void paint_shape(const Cells& cells);
+  void paint_shape(const Clip& clip);
+
+  const Fonts& metrics_;
+  std::array<ImFont*, all_fonts.size()> fonts_{};
+  CellRenderer cells_;
+  double unit_ = 1;
+  double opacity_ = 1;
+  bool clipped_ = false;
+};
+
+ImU32 packed(const Colour& colour);
+
+}  // namespace gridscope::ui

@@ -1,0 +1,71 @@
+#include "app/ui/state/program_session.hpp"
+
+#include "app/host/launch_scene.hpp"
+
+namespace gridscope::ui {
+namespace {
+
+constexpr std::size_t most_output_bytes = 1 << 16;
+
+}  // namespace
+
+ProgramSession::ProgramSession(ProgramRequest request, EngineChoice engine, std::function<void()> wake)
+    : request_(std::move(request)), wake_(std::move(wake)) {
+  request_.on_built = [this] { change([&] { state_.built = true; }); };
+  request_.on_steps = [this](const std::vector<Step>& steps) {
+    change([&] { state_.steps = std::make_shared<std::vector<Step>>(steps); });
+  };
+  request_.on_output = [this](std::string_view text) {
+    change([&] {
+      std::string& output = state_.output += text;
+      if (output.size() > most_output_bytes) output.replace(0, output.size() - most_output_bytes, "...");
+    });
+  };
+  worker_ = std::jthread([this, engine](const std::stop_token& stop) { run(engine, stop); });
+}
+
+void ProgramSession::run(EngineChoice engine, const std::stop_token& stop) {
+  auto run = std::make_shared<ProgramRun>();
+  try {
+    Runner runner(engine);
+    *run = run_program(request_, runner, stop);
+  } catch (const std::exception& error) {
+    *run = {.ending = Ending::not_built, .trouble = error.what()};
+  }
+  change([&] {
+    state_.run = run;
+    state_.steps = {run, &run->steps};
+  });
+}
+
+void ProgramSession::change(const std::function<void()>& deed) {
+  {
+    const std::scoped_lock lock(mutex_);
+    deed();
+  }
+  wake_();
+}
+
+ProgramSession::State ProgramSession::state() const {
+  const std::scoped_lock lock(mutex_);
+  return state_;
+}
+
+void ProgramSession::choose(std::size_t launch) {
+  std::packaged_task<Scene(const std::stop_token&)> task(
+      [this, launch, run = state().run](const std::stop_token& stop) {
+        return scene_of(run->launches.at(launch), request_.sources, programs_, stop);
+      });
+  scene_ = task.get_future();
+  chooser_ = std::jthread([this, task = std::move(task)](const std::stop_token& stop) mutable {
+    task(stop);
+    wake_();
+  });
+}
+
+std::optional<Scene> ProgramSession::take_scene() {
+  if (!scene_.valid() || scene_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return std::nullopt;
+  return scene_.get();
+}
+
+}  // namespace gridscope::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "app/figure/pages/sweep_plot.hpp"
+#include "app/pipeline/pipeline.hpp"
+
+namespace gridscope::ui {
+
+/// Plays the x size of the data or of the block through a range. Each point of its plot is a launch that ran.
+class Sweep {
+ public:
+  Sweep(const Scene& start, Shape Scene::* part);
+
+  /// Notes the result for the value in `scene` once that is there, and then puts in the next.
+  void advance(Scene& scene, const PipelineState& results, double seconds);
+  /// Whether `scene` is still the one that is being swept.
+  bool follows(const Scene& scene) const { return scene == current_; }
+  bool playing() const { return next_ <= last_ || !noted_; }
+
+  const Scene& start() const { return start_; }
+  const SweepPlot& plot() const { return plot_; }
+
+ private:
+  Scene start_;
+  Scene current_;
+  Shape Scene::* part_;
+  Count next_;
+  Count last_;
+  Count step_;
+  bool noted_ = true;
+  double due_ = 0;
+  SweepPlot plot_;
+};
+
+}  // namespace gridscope::ui

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+
+#include "app/ui/widgets/widgets.hpp"
+
+namespace gridscope::ui {
+
+/// Rows of one height that scroll in a box. What is drawn while this lives is cut to the box.
+class ScrolledRows {
+ public:
+  ScrolledRows(Widgets& widgets, const char* id, const Box& box, Count count, double row_height);
+  ~ScrolledRows();
+  ScrolledRows(const ScrolledRows&) = delete;
+  ScrolledRows& operator=(const ScrolledRows&) = delete;
+
+  Range visible() const;
+  /// Clear of the scroll bar.
+  Box box_of(Count row) const;
+  std::optional<Count> hovered() const { return hovered_; }
+  std::optional<Count> clicked() const { return clicked_ ? hovered_ : std::nullopt; }
+
+ private:
+  Box box_;
+  Count count_;
+  double row_height_;
+  /// Of the first row, which may have scrolled out of the box.
+  double top_ = 0;
+  std::optional<Count> hovered_;
+  bool clicked_ = false;
+};
+
+}  // namespace gridscope::ui

@@ -1,0 +1,100 @@
+#include "app/ui/widgets/size_row.hpp"
+
+#include <imgui_internal.h>
+
+#include "app/scene/edit/edits.hpp"
+#include "app/scene/sizes.hpp"
+
+namespace gridscope::ui {
+namespace {
+
+using Stops = std::vector<Count>;
+
+/// Where each stop is, from 0 to 1. On a logarithmic scale 31 and 32 would be too close to pick, and on an even one
+/// the small numbers would be crowded into the corner; this is half way between.
+std::vector<double> positions_of(const Stops& stops) {
+  std::vector<double> positions = {0};
+  for (std::size_t i = 1; i < stops.size(); ++i) {
+    positions.push_back(positions.back() + std::pow(std::log(real(stops[i]) / real(stops[i - 1])), 0.7));
+  }
+  for (double& position : positions) position /= positions.back();
+  return positions;
+}
+
+/// Between two stops for a value that is.
+double position_of(const Stops& stops, Count value) {
+  const auto above = std::ranges::upper_bound(stops, value);
+  if (above == stops.begin() || above == stops.end()) return above == stops.begin() ? 0 : 1;
+  const std::vector<double> positions = positions_of(stops);
+  const auto index = above - stops.begin();
+  return std::lerp(positions[index - 1], positions[index], real(value - above[-1]) / real(above[0] - above[-1]));
+}
+
+Count stop_nearest(const Stops& stops, double position) {
+  const std::vector<double> positions = positions_of(stops);
+  return stops[std::ranges::min_element(positions, {}, [&](double each) { return std::abs(each - position); }) -
+               positions.begin()];
+}
+
+int arrow_step() {
+  const auto pressed = [](ImGuiKey a, ImGuiKey b) { return ImGui::IsKeyPressed(a) || ImGui::IsKeyPressed(b) ? 1 : 0; };
+  return pressed(ImGuiKey_RightArrow, ImGuiKey_UpArrow) - pressed(ImGuiKey_LeftArrow, ImGuiKey_DownArrow);
+}
+
+std::optional<Count> number_field(Widgets& widgets, Workspace& workspace, const SizeRow& row, const Stops& stops,
+                                  const Box& box) {
+  const auto known = workspace.drafts.find(row.id);
+  Draft draft = known == workspace.drafts.end() ? Draft{std::to_string(row.value)} : known->second;
+  const TextEdit edit = widgets.text_field(row.id, box, draft.text, row.blamed || !draft.complaint.empty());
+  std::optional<Count> value;
+  if (edit.step != 0) {
+    value = stepped(stops, row.value, edit.step);
+    draft = {std::to_string(*value)};
+    if (ImGuiInputTextState* state = ImGui::GetInputTextState(ImGui::GetItemID())) state->ReloadUserBufAndSelectAll();
+  } else if (edit.changed) {
+    try {
+      value = parse_count(draft.text);
+      draft.complaint.clear();
+    } catch (const Error& error) {
+      draft.complaint = error.what();
+    }
+  }
+  if (edit.active || !draft.complaint.empty()) {
+    workspace.drafts[row.id] = std::move(draft);
+  } else {
+    workspace.drafts.erase(row.id);
+  }
+  return value;
+}
+
+}  // namespace
+
+Count stepped(const Stops& stops, Count value, int step) {
+  if (!ImGui::GetIO().KeyShift) return std::clamp<Count>(value, 1 - step, std::numeric_limits<Count>::max() - 1) + step;
+  const auto next = step > 0 ? std::ranges::upper_bound(stops, value) : std::ranges::lower_bound(stops, value);
+  if (step > 0) return next == stops.end() ? value : *next;
+  return next == stops.begin() ? value : next[-1];
+}
+
+std::optional<Count> size_row(Widgets& widgets, Workspace& workspace, const SizeRow& row, Box box) {
+  const Stops stops = slider_stops(row.limit);
+  widgets.label(box.cut_left(row_name_width), {row.name, Font::mono, widgets.theme.ink});
+  const Box field = box.cut_right(number_field_width);
+  box.right -= 10;
+
+  std::optional<Count> value;
+  if (const std::optional<double> position = widgets.slider(row.id + ".slider", box, position_of(stops, row.value))) {
+    value = stop_nearest(stops, *position);
+  }
+  workspace.dragging = workspace.dragging || ImGui::IsItemActive();
+  workspace.slider_focused = workspace.slider_focused || ImGui::IsItemFocused();
+  if (const int step = ImGui::IsItemFocused() ? arrow_step() : 0; step != 0) value = stepped(stops, row.value, step);
+  if (value) workspace.drafts.erase(row.id);
+
+  SizeRow current = row;
+  current.value = value.value_or(row.value);
+  if (const std::optional<Count> typed = number_field(widgets, workspace, current, stops, field)) value = typed;
+  return value == row.value ? std::nullopt : value;
+}
+
+}  // namespace gridscope::ui

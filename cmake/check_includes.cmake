@@ -1,0 +1,32 @@
+# Fails on an #include of a library that the including one does not use, and on a header of the operating system outside
+# app/platform/. It runs in the folder that holds the generated layers.cmake, with APP set to the path of app/.
+cmake_minimum_required(VERSION 3.25)
+include("${CMAKE_CURRENT_BINARY_DIR}/layers.cmake")
+set(system_headers "^#include <(unistd|dlfcn|fcntl|poll|spawn|pthread|unwind|cxxabi|sys/[a-z_]+|linux/[a-z_]+)\\.h>")
+# A library in a subfolder is declared ahead of the one around it, so the first match is the right one.
+list(JOIN layers "|" any_layer)
+
+foreach(layer IN LISTS layers)
+  set(pending ${layer})
+  while(pending)
+    list(POP_BACK pending next)
+    if(NOT next IN_LIST allowed_${layer})
+      list(APPEND allowed_${layer} ${next})
+      list(APPEND pending ${uses_${next}})
+    endif()
+  endwhile()
+endforeach()
+
+file(GLOB_RECURSE files RELATIVE "${APP}" "${APP}/*.?pp")
+foreach(file IN LISTS files)
+  string(REGEX MATCH "^(${any_layer})/" layer "${file}")
+  set(layer "${CMAKE_MATCH_1}")
+  file(STRINGS "${APP}/${file}" includes REGEX "^#include ")
+  foreach(include IN LISTS includes)
+    if(include MATCHES "^#include \"app/(${any_layer})/" AND NOT CMAKE_MATCH_1 IN_LIST allowed_${layer})
+      message(SEND_ERROR "app/${file}: ${include}: app/${layer}/ does not use app/${CMAKE_MATCH_1}/.")
+    elseif(include MATCHES "${system_headers}" AND NOT layer MATCHES "^platform")
+      message(SEND_ERROR "app/${file}: ${include}: what is particular to one system belongs in app/platform/.")
+    endif()
+  endforeach()
+endforeach()
