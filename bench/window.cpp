@@ -1,4 +1,4 @@
-// gridscope-bench-window: the real window's frames while zooming and panning, and its start. It needs a display.
+// gridscope-bench-window times the window's start, and its frames while zooming and panning. It needs a display.
 
 #include <glad/glad.h>
 // glad must come first, or GLFW brings in the system's OpenGL header.
@@ -18,7 +18,7 @@
 namespace gridscope::bench {
 namespace {
 
-/// The mean, in milliseconds, over a zoom all the way in and out again with a drag at each step.
+/// Returns the mean time of a frame in milliseconds, over a zoom all the way in and out with a drag at each step.
 double frame_time(const ui::GlWindow& window, const Scene& scene) {
   Pipeline pipeline(EngineChoice::automatic, [] {});
   pipeline.show(scene);
@@ -27,14 +27,15 @@ double frame_time(const ui::GlWindow& window, const Scene& scene) {
   const auto frame = [&](const std::function<void(ImGuiIO&)>& input) {
     glfwPollEvents();
     input(ImGui::GetIO());
-    window.draw_frame([&] { screen.frame(); });
+    window.build_frame([&] { screen.frame(); });
+    window.paint_frame();
     glFinish();
   };
   for (int calm = 0; calm < 5; calm = screen.working() ? 0 : calm + 1) {
     frame([](ImGuiIO&) {});
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
-  // Over the threads, in the picture of either rank.
+  // The pointer is over the threads.
   const ImVec2 at = scene.data.rank == 1 ? ImVec2(900, 620) : ImVec2(700, 420);
   constexpr int notches = 24;
   std::vector<double> times;
@@ -71,7 +72,7 @@ void time_frames(Table& table) {
   compare("vector, 2^30", {{1000}}, {{billion}}, {{256}});
 }
 
-/// Milliseconds from starting a program until its state file tells of a picture.
+/// Returns the milliseconds from starting a program until its state file tells of a picture.
 double start_time(const std::vector<std::string>& command) {
   const std::string state = kernel_path("state.json");
   std::vector<std::string> whole = {"env", "GRIDSCOPE_STATE_FILE=" + state, "XDG_STATE_HOME=" + kernel_path("state")};
@@ -105,7 +106,8 @@ void time_start(Table& table) {
 void show_empty_window(const std::string& state_file) {
   const ui::Glfw glfw;
   const ui::GlWindow window(glfw);
-  window.draw_frame([] { ImGui::TextUnformatted("gridscope"); });
+  window.build_frame([] { ImGui::TextUnformatted("gridscope"); });
+  window.paint_frame();
   write_file(state_file, "headline");
   while (glfwWindowShouldClose(window.handle()) == GLFW_FALSE) glfwWaitEvents();
 }

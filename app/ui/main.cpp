@@ -1,4 +1,4 @@
-// gridscope-window: what `gridscope` turns into when it is given no command. For `doctor` it describes OpenGL.
+// `gridscope` turns into this program when it is given no command. For `doctor`, this program describes OpenGL.
 
 #include <iostream>
 
@@ -14,7 +14,11 @@ int main(int argc, char** argv) {
         return gridscope::exit_ok;
       }
       const auto& [path, document] = options->documents.front();
-      gridscope::ui::run_window({document, options->engine, path, !options->chose_scene, options->folder});
+      gridscope::ui::run_window({.document = document,
+                                 .engine = options->engine,
+                                 .origin = path,
+                                 .resume = !options->chose_scene,
+                                 .folder = options->folder});
     }
     return gridscope::exit_ok;
   });

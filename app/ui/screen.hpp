@@ -1,11 +1,7 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
-
-#include "app/ui/actions/file_actions.hpp"
 #include "app/ui/controls/toolbar.hpp"
+#include "app/ui/gl/desktop.hpp"
 #include "app/ui/panels/canvas.hpp"
 #include "app/ui/panels/export_panel.hpp"
 #include "app/ui/panels/gallery.hpp"
@@ -13,62 +9,61 @@
 #include "app/ui/panels/program_panel.hpp"
 #include "app/ui/panels/ptx_panel.hpp"
 #include "app/ui/panels/sidebar.hpp"
-#include "app/ui/window.hpp"
+#include "app/ui/state/controller.hpp"
 
 namespace gridscope::ui {
 
-/// Whether this frame took an event, or one is waiting for the next.
+/// Returns whether this frame took an event, or one is waiting for the next frame.
 bool has_input();
 
-/// All that is in the window. It needs a current OpenGL context and ImGui's.
-class Screen {
+/// Lays out all the panels, and passes their commands to the controller. It needs OpenGL's context and ImGui's.
+class Screen final : Frontend {
  public:
-  /// `pipeline` has been shown the opening's first scene. `wake` is called from another thread when there is something
-  /// new to show.
-  Screen(const Opening& opening, Pipeline& pipeline, std::function<void()> wake);
+  /// The arguments are those of the `Controller`.
+  Screen(const Opening& opening, Pipeline& pipeline, const std::function<void()>& wake);
 
-  /// Between ImGui's `NewFrame` and `Render`.
+  /// Call this between ImGui's `NewFrame` and `Render`.
   void frame();
 
-  /// Whether the next frame is wanted at once, or soon; if neither, only an event can change anything.
+  /// An animating screen wants its next frame at once, and a working one wants it soon. Any other waits for an event.
   bool animating() const {
-    const bool canvas_hidden =
-        workspace_.exporting || workspace_.browsing || (workspace_.program.shown && !presenting());
-    return !canvas_hidden && canvas_.moving();
+    return (presenting() || workspace_.mode == Mode::picture) && !in_gallery() && canvas_.moving();
   }
-  bool working() const {
-    return !workspace_.results.settled || !pinned_settled_ || files_.working() || gallery_.working() ||
-           program_panel_.working() || workspace_.program.to_run || is_typing() ||
-           (workspace_.sweep && workspace_.sweep->playing()) || workspace_.next_step_at;
-  }
-  bool presenting() const { return workspace_.presenting; }
+  bool working() const { return controller_.working() || gallery_.working() || is_typing() || out_of_date_; }
+  bool presenting() const { return workspace_.mode_without_gallery() == Mode::presenting; }
   /// See `Desktop::serve`.
-  bool serve_desktop() { return files_.serve_desktop(); }
-  void close() { files_.close(); }
-  void drop(const char* file) { workspace_.to_open = file; }
+  bool serve_desktop() { return desktop_.serve(); }
+  void close() { controller_.close(); }
+  void drop(const char* file) { context_.send(OpenPath{file}); }
 
-  /// JSON: what is shown, and where the controls are.
+  /// Returns JSON that says what is shown, and where the controls are.
   std::string state() const;
 
  private:
-  /// Typing 2000 passes through 200, but the last good picture that the user meant is the one from before.
-  void keep_picture_while_typing();
-  /// Whether the last keystroke in the editor is so recent that the next belongs to the same change.
+  void reveal(const Item& item) override { canvas_.reveal(item); }
+  void reveal_line(int line) override { sidebar_.source.editor.reveal(line); }
+  void zoom(int octaves) override { canvas_.zoom(octaves); }
+  void fit() override { canvas_.fit(); }
+  void focus_go_to() override { toolbar_.focus_go_to(); }
+  void ask_for_file(FileAction action, const std::filesystem::path& suggestion) override;
+  void copy_text(const std::string& text) override { ImGui::SetClipboardText(text.c_str()); }
+  void copy_png(std::string png) override { desktop_.copy_png(std::move(png)); }
+
+  bool in_gallery() const { return workspace_.mode == Mode::gallery; }
+  /// Returns whether the last key in the editor was so recent that the next one belongs to the same change.
   bool is_typing() const;
-  /// These two return the area of the picture.
-  Box show_desk(const Box& whole);
+  void carry_out_commands();
+  void show_panels(const Box& whole);
+  /// These two return the stage, which is the area of the picture.
+  Box show_with_sidebar(const Box& whole);
   Box show_presenting(Box stage);
   void show_picture(Box stage, double inspector_room);
-  void take_results();
-  void follow_pinned();
-  void ask_pipeline();
   std::optional<Focus> focus() const;
 
   Fonts fonts_;
   Painter painter_{fonts_};
   Widgets widgets_{painter_, fonts_, light_theme};
-  Workspace workspace_;
-  FileActions files_;
+  Desktop desktop_;
   ExportPanel export_panel_;
   Sidebar sidebar_;
   Toolbar toolbar_;
@@ -78,20 +73,17 @@ class Screen {
   ProgramPanel program_panel_;
   Canvas canvas_;
   Explanation explanation_;
-  /// The line that the view last pointed to.
+  /// The view last pointed to this line of the source.
   int shown_line_ = 0;
-  /// The last word on typographic characters in the source.
-  std::string replaced_;
-  std::shared_ptr<const FigureData> before_typing_;
 
-  EngineChoice engine_;
-  std::function<void()> wake_;
-  Scene asked_for_;
-  double settled_at_ = 0;
-  Pipeline& pipeline_;
-  std::optional<Scene> pinned_asked_for_;
-  bool pinned_settled_ = true;
-  std::optional<Pipeline> pinned_pipeline_;
+  Controller controller_;
+  const Workspace& workspace_ = controller_.workspace();
+  InputState input_;
+  std::vector<Command> commands_;
+  Context context_{widgets_, workspace_, input_, [this](Command command) { commands_.push_back(std::move(command)); }};
+  Count scene_serial_ = 0;
+  /// Commands were carried out after the last frame was drawn.
+  bool out_of_date_ = false;
 };
 
 }  // namespace gridscope::ui

@@ -1,4 +1,4 @@
-// What the window shows, for tests and for the scripts that take the manual's pictures.
+// Tests, and the scripts that take the manual's pictures, read this description of the window.
 
 #include <nlohmann/json.hpp>
 
@@ -14,7 +14,7 @@ Json in_pixels(const Box& box, const Painter& painter) {
   return {painter.pixels(box.left), painter.pixels(box.top), painter.pixels(box.right), painter.pixels(box.bottom)};
 }
 
-/// Where the item is in each panel that shows it.
+/// Returns where the item is in each panel that shows it.
 Json places_of(const Item& item, const Layout& layout, const Painter& painter) {
   Json places = Json::array();
   for (const auto& panel : layout.panels) {
@@ -35,12 +35,15 @@ std::string Screen::state() const {
                 {"block", workspace_.scene.block.size.parts()},
                 {"view", view_names[static_cast<std::size_t>(workspace_.view.kind)]},
                 {"step", workspace_.view.step},
-                {"status", toolbar_.status()},
+                {"lecture_step", workspace_.step},
+                {"presenting", presenting()},
+                {"status", engine_status(workspace_)},
                 {"problem", workspace_.problem().value_or(Problem()).sentence},
                 {"progress", results.advance ? results.advance->text() : ""},
                 {"notice", workspace_.notice.text},
                 {"source", workspace_.scene.source},
-                {"linked_line", workspace_.linked_line},
+                {"source_file", controller_.source_file().value_or("")},
+                {"linked_line", input_.linked_line},
                 {"title", explanation_.title},
                 {"verdict", text_of(explanation_.verdict)},
                 {"formulas", Json::array()},
@@ -49,13 +52,15 @@ std::string Screen::state() const {
   if (const Finding* finding = outcome_panel_.finding(workspace_))
     state["finding"] = {
         {"kind", finding->kind}, {"cause", finding->cause}, {"fix", finding->fix ? finding->fix->title : ""}};
-  if (workspace_.program.running) state["progress"] = program_panel_.headline();
-  if (workspace_.program.has_run) {
-    state["program"] = {{"shown", workspace_.program.shown},
-                        {"running", workspace_.program.running},
-                        {"headline", program_panel_.headline()},
-                        {"steps", program_panel_.state().steps->size()},
-                        {"output", program_panel_.state().output}};
+  if (gallery_.working()) state["progress"] = "Making the gallery's pictures";
+  const ProgramState& program = workspace_.program;
+  if (program.running()) state["progress"] = program.headline();
+  if (program.session) {
+    state["program"] = {{"shown", workspace_.mode == Mode::timeline},
+                        {"running", program.running()},
+                        {"headline", program.headline()},
+                        {"steps", program.session->steps->size()},
+                        {"output", program.session->output}};
   }
   if (workspace_.sweep) {
     for (const Point& point : workspace_.sweep->plot().points) state["sweep"].push_back({point.x, point.y});
@@ -69,9 +74,9 @@ std::string Screen::state() const {
   for (const auto& panel : canvas_.layout().panels) state["panels"].push_back(in_pixels(panel->box, painter_));
   if (const std::optional<Focus> shown = focus()) {
     state["grid"] = results.figure_data->launch().grid.size.parts();
-    state["headline"] =
-        text_of(view_headline(*results.figure_data, workspace_.pinned_data.get(), workspace_.view).title);
-    state["detail"] = view_headline(*results.figure_data, workspace_.pinned_data.get(), workspace_.view).detail;
+    const Headline headline = view_headline(*results.figure_data, workspace_.pinned_data.get(), workspace_.view);
+    state["headline"] = text_of(headline.title);
+    state["detail"] = headline.detail;
     state["kernel"] = results.figure_data->trace.program->name;
     state["elements"] = shown->elements;
     if (shown->thread) state["thread_at"] = places_of({Item::Kind::thread, *shown->thread}, canvas_.layout(), painter_);

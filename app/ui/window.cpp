@@ -4,10 +4,9 @@
 #include <GLFW/glfw3.h>
 
 #include <cstdlib>
+#include <fstream>
 #include <utility>
 
-#include "app/platform/files.hpp"
-#include "app/scene/files/kept_work.hpp"
 #include "app/ui/gl/gl_window.hpp"
 #include "app/ui/screen.hpp"
 
@@ -19,15 +18,15 @@ constexpr int frames_after_event = 2;
 constexpr double tooltip_delay = 0.5;
 constexpr double seconds_between_polls = 0.03;
 
-/// Takes the window to the monitor that it is on, and back.
+/// Makes the window fill the monitor that it is on, and puts it back afterwards.
 class FullScreen {
  public:
-  void follow(GLFWwindow* window, bool wanted) {
-    if (!wanted) {
-      if (std::exchange(left_place_, false))
-        glfwSetWindowMonitor(window, nullptr, x_, y_, width_, height_, GLFW_DONT_CARE);
-      return;
-    }
+  void leave(GLFWwindow* window) {
+    if (std::exchange(left_place_, false))
+      glfwSetWindowMonitor(window, nullptr, x_, y_, width_, height_, GLFW_DONT_CARE);
+  }
+
+  void enter(GLFWwindow* window) {
     // GLFW takes the window off a projector that is unplugged, and leaves it at the projector's size.
     if (glfwGetWindowMonitor(window) != nullptr) return;
     if (!std::exchange(left_place_, true)) {
@@ -69,7 +68,7 @@ void wait_for_event(Screen& screen) {
   glfwWaitEvents();
 }
 
-/// Returns when a frame is due. While nothing happens, none is.
+/// Waits until the next frame is due. No frame is due while nothing happens.
 class Pacer {
  public:
   void wait(Screen& screen) {
@@ -77,7 +76,7 @@ class Pacer {
       frames_left_ = frames_after_event;
       tooltip_due_ = true;
     }
-    // ImGui repeats a held key by the clock. Those that matter, the arrows and the editing keys, come ahead of Escape.
+    // ImGui needs frames to repeat a held key. The arrows and the editing keys come before Escape in its table.
     const bool key_held = std::ranges::any_of(
         std::span(ImGui::GetIO().KeysData).first(ImGuiKey_Escape - ImGuiKey_NamedKey_BEGIN), &ImGuiKeyData::Down);
     if (frames_left_ > 0) {
@@ -100,15 +99,17 @@ class Pacer {
   bool tooltip_due_ = false;
 };
 
-}  // namespace
-
-Scene Opening::first_scene() const {
-  const std::optional<Document> last = resume ? last_work() : std::nullopt;
-  return last ? last->scene : document.scene;
+/// A reader never sees a part of the state. Unlike `write_file`, this does not wait for the disk.
+void write_state(const std::string& file, const std::string& state) {
+  std::ofstream(file + ".new") << state;
+  std::filesystem::rename(file + ".new", file);
 }
+
+}  // namespace
 
 void run_window(const Opening& opening) {
   const char* state_file = std::getenv("GRIDSCOPE_STATE_FILE");
+  const char* paint_file = std::getenv("GRIDSCOPE_PAINT_FILE");
   const Glfw glfw;
   // The first kernel compiles and runs while OpenGL starts.
   Pipeline pipeline(opening.engine, glfwPostEmptyEvent);
@@ -123,9 +124,14 @@ void run_window(const Opening& opening) {
   });
   FullScreen full_screen;
   for (Pacer pacer; glfwWindowShouldClose(window) == GLFW_FALSE; pacer.wait(screen)) {
-    gl.draw_frame([&] { screen.frame(); });
-    full_screen.follow(window, screen.presenting());
-    if (state_file != nullptr) write_file(state_file, screen.state());
+    gl.build_frame([&] { screen.frame(); });
+    if (paint_file == nullptr || std::filesystem::exists(paint_file)) {
+      gl.paint_frame();
+    } else if (screen.animating()) {
+      glfwWaitEventsTimeout(seconds_between_polls);
+    }
+    screen.presenting() ? full_screen.enter(window) : full_screen.leave(window);
+    if (state_file != nullptr) write_state(state_file, screen.state());
   }
   screen.close();
 }

@@ -1,27 +1,12 @@
 #pragma once
 
-#include <filesystem>
-#include <optional>
-
-#include "app/scene/document.hpp"
+#include "app/ui/state/opening.hpp"
 
 namespace gridscope::ui {
 
-struct Opening {
-  Document document;
-  EngineChoice engine;
-  /// The file that the document is from, or its lesson's name.
-  std::filesystem::path origin;
-  /// Whether to show the last run's work in its place.
-  bool resume;
-  /// A folder of scenes to open the gallery on.
-  std::optional<std::filesystem::path> folder;
-
-  Scene first_scene() const;
-};
-
-/// Returns when the user closes the window. If the environment variable GRIDSCOPE_STATE_FILE names a file, what the
-/// window shows is written there after each frame.
+/// Returns when the user closes the window. Two environment variables serve the tests, and each names a file.
+/// What the window shows is written to GRIDSCOPE_STATE_FILE after each frame. Frames are painted only while
+/// GRIDSCOPE_PAINT_FILE exists, because painting is nearly all the cost of a frame without a GPU.
 void run_window(const Opening& opening);
 
 }  // namespace gridscope::ui

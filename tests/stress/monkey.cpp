@@ -1,4 +1,4 @@
-// gridscope-monkey SEED ACTIONS: random clicks, drags, keys and text in the real window. It fails if that crashes or
+// gridscope-monkey SEED ACTIONS clicks, drags and types at random in the real window. It fails if the window crashes or
 // does not come to rest. It saves and exports in a folder of its own.
 
 #define GLFW_INCLUDE_NONE
@@ -23,7 +23,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// None has a slash, so a file that is named from them stays in the folder.
+/// No text has a slash, so a file that is named from them stays in the folder.
 constexpr auto texts = std::to_array<const char*>({"0",
                                                    "1",
                                                    "7",
@@ -59,6 +59,8 @@ constexpr auto window_sizes =
 /// Larger launches are started, and soon given up for another lesson.
 constexpr double most_threads = 1 << 18;
 
+enum class Press : std::uint8_t { click, drag };
+
 class Monkey {
  public:
   Monkey(Count seed, const ui::GlWindow& window, ui::Screen& screen) : dice_(seed), window_(window), screen_(screen) {}
@@ -68,7 +70,7 @@ class Monkey {
     if (is_huge() && dice_.one_in(3)) {
       open_a_lesson();
     } else if (kind < 45) {
-      click(kind < 32 ? on_a_control() : anywhere(), kind % 4 == 0);
+      click(kind < 32 ? on_a_control() : anywhere(), kind % 4 == 0 ? Press::drag : Press::click);
     } else if (kind < 52) {
       move_to(anywhere());
       io_.AddMouseWheelEvent(0, static_cast<float>(dice_.between(-6, 6)));
@@ -114,7 +116,8 @@ class Monkey {
   void frame() {
     glfwPollEvents();
     screen_.serve_desktop();
-    window_.draw_frame([&] { screen_.frame(); }, dice_.one_in(48));
+    window_.build_frame([&] { screen_.frame(); });
+    if (dice_.one_in(48)) window_.paint_frame();
     if (has_queue()) return;
     state_ = Json::parse(screen_.state());
     headlines_.insert(state_.value("headline", ""));
@@ -142,10 +145,10 @@ class Monkey {
 
   void move_to(const Point& at) { io_.AddMousePosEvent(static_cast<float>(at.x), static_cast<float>(at.y)); }
 
-  void click(const Point& at, bool drags) {
+  void click(const Point& at, Press press) {
     move_to(at);
     io_.AddMouseButtonEvent(ImGuiMouseButton_Left, true);
-    if (drags) move_to(at + Point{dice_.between(-90, 90), dice_.between(-90, 90)});
+    if (press == Press::drag) move_to(at + Point{dice_.between(-90, 90), dice_.between(-90, 90)});
     io_.AddMouseButtonEvent(ImGuiMouseButton_Left, false);
   }
 

@@ -2,26 +2,28 @@
 
 #include <string>
 
-#include "app/ui/state/workspace.hpp"
-#include "app/ui/widgets/widgets.hpp"
+#include "app/ui/controls/context.hpp"
 
 namespace gridscope::ui {
 
-/// Above the picture: where to go, what the labels show, and which engine ran.
+/// The toolbar stands above the picture. It has the go-to field and the View menu, and says which engine ran.
 class Toolbar {
  public:
-  void show(Widgets& widgets, Workspace& workspace, Box box, bool slow);
-  /// Only the go-to field, and only while it is in use.
-  void show_presenting(Widgets& widgets, Workspace& workspace, const Box& stage);
-  const std::string& status() const { return status_; }
+  void show(const Context& context, const Box& bar);
+  /// Shows only the go-to field, and only while it is in use.
+  void show_presenting(const Context& context, const Box& stage);
+  void focus_go_to() { wants_focus_ = true; }
 
  private:
-  void go_to(Widgets& widgets, Workspace& workspace, const Box& box);
+  void go_to_field(const Context& context, const Box& box);
 
-  bool going_ = false;
+  bool wants_focus_ = false;
+  bool in_use_ = false;
+  /// The user pressed Enter in the last frame.
+  bool sent_ = false;
   std::string destination_;
-  std::string complaint_;
-  std::string status_;
 };
+
+std::string engine_status(const Workspace& workspace);
 
 }  // namespace gridscope::ui

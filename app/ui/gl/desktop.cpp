@@ -30,7 +30,7 @@ void Desktop::ask_for_file(Purpose purpose, const std::filesystem::path& suggest
   const SDL_DialogFileCallback deliver = [](void* owner, const char* const* files, int) {
     const std::unique_ptr<Owner> mailbox(static_cast<Owner*>(owner));
     const std::scoped_lock lock((*mailbox)->mutex);
-    (*mailbox)->answer = {files != nullptr, files != nullptr && *files != nullptr ? *files : ""};
+    (*mailbox)->result = {files != nullptr, files != nullptr && *files != nullptr ? *files : ""};
   };
   void* const owner = std::make_unique<Owner>(dialog_).release();
   if (!start()) return deliver(owner, nullptr, 0);
@@ -40,12 +40,12 @@ void Desktop::ask_for_file(Purpose purpose, const std::filesystem::path& suggest
   SDL_ShowOpenFileDialog(deliver, owner, nullptr, nullptr, 0, suggestion_.c_str(), false);
 }
 
-std::optional<Desktop::Answer> Desktop::take_answer() {
+std::optional<DialogResult> Desktop::take_result() {
   const std::shared_ptr<Mailbox> mailbox = dialog_;
   if (!mailbox) return std::nullopt;
   const std::scoped_lock lock(mailbox->mutex);
-  if (mailbox->answer) dialog_.reset();
-  return mailbox->answer;
+  if (mailbox->result) dialog_.reset();
+  return mailbox->result;
 }
 
 void Desktop::guard_pasting() {

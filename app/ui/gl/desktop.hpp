@@ -8,18 +8,13 @@
 #include <optional>
 #include <string>
 
+#include "app/ui/state/commands.hpp"
+
 namespace gridscope::ui {
 
-/// What GLFW lacks and SDL has: the system's file dialogs, and pictures on the clipboard. SDL starts at the first use.
+/// Uses SDL for what GLFW lacks: the system's file dialogs, and pictures on the clipboard. SDL starts at the first use.
 class Desktop {
  public:
-  struct Answer {
-    /// False where the system has no dialog to show.
-    bool shown;
-    /// Empty if the user cancelled.
-    std::filesystem::path file;
-  };
-
   Desktop() = default;
   ~Desktop();
   Desktop(const Desktop&) = delete;
@@ -28,20 +23,20 @@ class Desktop {
   enum class Purpose : std::uint8_t { read, write, folder };
 
   void ask_for_file(Purpose purpose, const std::filesystem::path& suggestion);
-  /// Once, when the dialog has closed.
-  std::optional<Answer> take_answer();
+  /// Returns the result once, when the dialog has closed.
+  std::optional<DialogResult> take_result();
 
   void copy_png(std::string png);
 
-  /// Answers other programs, and returns whether that must be done again soon: a dialog is open, or the clipboard is
-  /// ours.
+  /// DialogResults other programs, and returns whether that must be done again soon. It must while a dialog is open or
+  /// the clipboard holds our picture.
   bool serve();
 
  private:
-  /// The dialog's thread may outlive us.
+  /// The dialog's thread may outlive the `Desktop`, so the two share this.
   struct Mailbox {
     std::mutex mutex;
-    std::optional<Answer> answer;
+    std::optional<DialogResult> result;
   };
 
   bool start();

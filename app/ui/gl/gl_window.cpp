@@ -26,7 +26,7 @@ std::string glfw_reason() {
   return reason == nullptr ? "no reason given" : reason;
 }
 
-/// 1600 × 900 at the monitor's scale, or all of a monitor that is smaller.
+/// Returns 1600 × 900 at the monitor's scale, or the size of a smaller monitor.
 std::pair<int, int> first_size() {
   int width = 1600;
   int height = 900;
@@ -43,14 +43,14 @@ std::pair<int, int> first_size() {
   return {std::min(width, static_cast<int>(1600 * scale)), std::min(height, static_cast<int>(900 * scale))};
 }
 
-/// `glfwTerminate` destroys it.
+/// `glfwTerminate` destroys the window.
 GLFWwindow* open_window() {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   // A lecturer's notes on another screen must not take the picture off the projector.
   glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
-  // These match the window to the desktop entry, which has the icon.
+  // These names match the window to the desktop entry, which has the icon.
   for (const int name : {GLFW_WAYLAND_APP_ID, GLFW_X11_CLASS_NAME, GLFW_X11_INSTANCE_NAME})
     glfwWindowHintString(name, "gridscope");
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
@@ -87,12 +87,19 @@ void start_frame() {
 }  // namespace
 
 Glfw::Glfw() {
-  // Wayland does not tell which monitor a window is on, which presenting needs, and its library complains where it is
-  // absent.
-  if (std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") == nullptr)
-    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-  if (glfwInit() == GLFW_FALSE)
-    throw Error("The display cannot be opened ({}). 'gridscope check' needs none.", glfw_reason());
+  const auto starts = [](int platform) {
+    glfwInitHint(GLFW_PLATFORM, platform);
+    return glfwInit() == GLFW_TRUE;
+  };
+  // X11 comes first, because presenting needs to know which monitor the window is on, and Wayland does not tell.
+  if (starts(GLFW_PLATFORM_X11)) return;
+  std::string reasons = glfw_reason();
+  // Wayland's library prints a complaint if it is tried where there is no Wayland session.
+  if (const char* wayland = std::getenv("WAYLAND_DISPLAY"); wayland != nullptr && *wayland != '\0') {
+    if (starts(GLFW_PLATFORM_WAYLAND)) return;
+    reasons += "; " + glfw_reason();
+  }
+  throw Error("The display cannot be opened ({}). 'gridscope check' needs none.", reasons);
 }
 
 Glfw::~Glfw() { glfwTerminate(); }
@@ -121,13 +128,15 @@ GlWindow::~GlWindow() {
   ImGui::DestroyContext();
 }
 
-void GlWindow::draw_frame(const std::function<void()>& contents, bool shown) const {
+void GlWindow::build_frame(const std::function<void()>& contents) const {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   start_frame();
   contents();
   ImGui::Render();
-  if (!shown) return;
+}
+
+void GlWindow::paint_frame() const {
   const ImVec4 paper = ImGui::GetStyleColorVec4(ImGuiCol_WindowBg);
   glClearColor(paper.x, paper.y, paper.z, 1);
   glClear(GL_COLOR_BUFFER_BIT);

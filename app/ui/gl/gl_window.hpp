@@ -7,7 +7,7 @@ struct GLFWwindow;
 
 namespace gridscope::ui {
 
-/// While it lives, windows can be opened and woken.
+/// Windows can be opened and woken while this object lives. It uses X11 if that works, and else Wayland.
 struct Glfw {
   Glfw();
   ~Glfw();
@@ -15,10 +15,10 @@ struct Glfw {
   Glfw& operator=(const Glfw&) = delete;
 };
 
-/// The version and the renderer that a window would get. Throws if there can be none.
+/// Returns OpenGL's version and renderer. Throws if no window can be opened.
 std::string describe_opengl();
 
-/// A window with OpenGL 3.3 and Dear ImGui, and nothing in it. There can be only one.
+/// Opens an empty window with OpenGL 3.3 and Dear ImGui. A process can have only one.
 class GlWindow {
  public:
   explicit GlWindow(const Glfw& glfw);
@@ -27,8 +27,9 @@ class GlWindow {
   GlWindow& operator=(const GlWindow&) = delete;
 
   GLFWwindow* handle() const { return window_; }
-  /// `contents` makes ImGui's calls. A frame that is not `shown` is only worked out.
-  void draw_frame(const std::function<void()>& contents, bool shown = true) const;
+  /// `contents` makes ImGui's calls. The frame takes its input, but stays unseen until it is painted.
+  void build_frame(const std::function<void()>& contents) const;
+  void paint_frame() const;
 
  private:
   GLFWwindow* window_;

@@ -15,7 +15,7 @@ constexpr double flight_seconds = 0.35;
 constexpr double fade_seconds = 0.25;
 constexpr double zoom_seconds = 0.07;
 
-/// Zoom changes evenly, and the centre so that the destination stays in view all the way.
+/// The zoom changes evenly. The centre moves so that the destination stays in view all the way.
 Camera between(const Camera& from, const Camera& to, double share) {
   if (share >= 1) return to;
   const double zoom = from.zoom * std::pow(to.zoom / from.zoom, share);
@@ -25,65 +25,77 @@ Camera between(const Camera& from, const Camera& to, double share) {
 }
 
 void volume_controls(Widgets& widgets, Orbit& orbit, const Box& panel) {
-  Box row{panel.left, panel.bottom + 4, panel.right, panel.bottom + volume_controls_height};
-  const double half = std::min(row.width() / 2, 240.0);
+  constexpr double widest_control = 240;
+  constexpr double label_width = 66;
+  Box row{panel.left, panel.bottom + tiny_gap, panel.right, panel.bottom + volume_controls_height};
+  const double width = std::min(row.width() / 2, widest_control) - card_padding;
   for (const auto& [name, value] : {std::pair{"Pull apart", &orbit.pulled_apart}, {"Cut away", &orbit.cut_away}}) {
-    Box part = row.cut_left(half);
-    part.right -= 14;
-    widgets.label(part.cut_left(66), {name, Font::sans, widgets.theme.muted}, Align::left, 13.5);
+    Box part = take_left(row, width, card_padding);
+    widgets.label(part.cut_left(label_width), widgets.muted(name), Align::left, small_text);
     *value = widgets.slider(name, part, *value).value_or(*value);
   }
 }
 
 }  // namespace
 
-void Canvas::show(Widgets& widgets, Workspace& workspace, const Box& box) {
-  View& view = workspace.view;
-  view.held =
-      (workspace.dragging || workspace.sweep) && figure_data_ ? std::optional(layout_.arrangement) : std::nullopt;
-  refresh(widgets, workspace, box);
+void Canvas::show(const Context& context, const Box& box) {
+  const auto& [widgets, workspace, input, send] = context;
+  View view = workspace.view;
+  if ((input.dragging_slider || workspace.sweep) && figure_data_) view.held = layout_.arrangement;
+  refresh(context, view, box);
   if (!figure_data_) return;
-  workspace.hovered.reset();
-  for (std::size_t i = 0; i < layout_.panels.size(); ++i) take_pointer(widgets, workspace, *layout_.panels[i], i);
+  const View before = view;
+  input.hovered.reset();
+  for (std::size_t i = 0; i < layout_.panels.size(); ++i) take_pointer(context, view, *layout_.panels[i], i);
   std::optional<Box> lit;
   for (const Button& button : layout_.buttons) {
-    if (widgets.area(button.id, button.box)) button.press(workspace);
+    if (widgets.area(button.id, button.box)) send(Edit{button.press});
     if (ImGui::IsItemHovered()) lit = button.box;
   }
-  take_requests(workspace);
+  start_wanted_move(view);
   animate(view);
-  refresh(widgets, workspace, box);
+  refresh(context, view, box);
 
   if (fade_) {
     widgets.painter.paint(fade_->from);
-    widgets.painter.paint(
-        Rect{.box = box.grown(6), .fill = widgets.theme.paper.faded(fade_->progress * fade_->progress)});
+    widgets.fill(box.grown(small_gap), widgets.theme.paper.faded(fade_->progress * fade_->progress));
   }
   widgets.painter.paint(layout_.figure, fade_ ? fade_->progress : 1);
-  if (lit) widgets.painter.paint(Rect{.box = *lit, .stroke = {widgets.theme.accent}, .radius = 5});
-  const std::optional<Item> chosen = workspace.pointed_at();
+  if (lit) widgets.painter.paint(Rect{.box = *lit, .stroke = {widgets.theme.accent}, .radius = control_radius - 2});
+  const std::optional<Item> chosen = input.pointed_at(view);
   widgets.draw([&](Pen& pen) {
     draw_focus(pen, layout_, staged(focus_in(*figure_data_, workspace.shown_view(), chosen), chosen.has_value(), view),
-               workspace.hovered && workspace.hovered != view.selected ? widgets.theme.accent : widgets.theme.ink);
+               input.hovered && input.hovered != view.selected ? widgets.theme.accent : widgets.theme.ink);
   });
   for (const auto& panel : layout_.panels) {
     if (panel->camera_id() == CameraId::volume) volume_controls(widgets, view.orbit, panel->box);
   }
+  if (view == before) return;
+  send(Edit{[view, before](Document& document) {
+    document.view.cameras = view.cameras;
+    document.view.orbit = view.orbit;
+    if (view.selected != before.selected) document.view.selected = view.selected;
+  }});
 }
 
-void Canvas::refresh(const Widgets& widgets, const Workspace& workspace, const Box& box) {
+void Canvas::stop_moving() {
+  wanted_ = {};
+  zoom_.reset();
+  flight_.reset();
+}
+
+void Canvas::refresh(const Context& context, const View& view, const Box& box) {
+  const auto& [widgets, workspace, input, send] = context;
   if (!workspace.results.figure_data ||
-      (figure_data_ == workspace.results.figure_data && pinned_ == workspace.pinned_data && view_ == workspace.view &&
+      (figure_data_ == workspace.results.figure_data && pinned_ == workspace.pinned_data && view_ == view &&
        box_ == box && ink_ == widgets.theme.ink))
     return;
-  if (figure_data_ && (view_.stage != workspace.view.stage || view_.question != workspace.view.question)) {
+  if (figure_data_ && (view_.stage != view.stage || view_.question != view.question))
     fade_ = {std::move(layout_.figure), 0};
-  }
   pinned_ = workspace.pinned_data;
-  layout_ =
-      lay_out_view(*workspace.results.figure_data, workspace.view, box, widgets.fonts, widgets.theme, pinned_.get());
+  layout_ = lay_out_view(*workspace.results.figure_data, view, box, widgets.fonts, widgets.theme, pinned_.get());
   figure_data_ = workspace.results.figure_data;
-  view_ = workspace.view;
+  view_ = view;
   box_ = box;
   ink_ = widgets.theme.ink;
 }
@@ -95,19 +107,19 @@ void Canvas::move_camera(View& view, const Point& anchor, double factor, const P
   }
 }
 
-void Canvas::take_pointer(Widgets& widgets, Workspace& workspace, const Panel& panel, std::size_t number) {
+void Canvas::take_pointer(const Context& context, View& view, const Panel& panel, std::size_t number) {
+  const auto& [widgets, workspace, input, send] = context;
   const ImGuiIO& io = ImGui::GetIO();
-  View& view = workspace.view;
   const bool released = widgets.area(fmt::format("panel.{}", number), panel.box, ImGuiButtonFlags_MouseButtonMask_);
   const Point pointer = widgets.painter.units(io.MousePos);
-  if (ImGui::IsItemHovered()) workspace.hovered = panel.pick(pointer);
+  if (ImGui::IsItemHovered()) input.hovered = panel.pick(pointer);
   if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
     zoom_ = {pointer, (zoom_ ? zoom_->octaves : 0) + io.MouseWheel * octaves_per_notch};
     flight_.reset();
   }
 
   const bool was_dragged = io.MouseDragMaxDistanceSqr[0] >= io.MouseDragThreshold * io.MouseDragThreshold;
-  if (released && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !was_dragged) view.selected = workspace.hovered;
+  if (released && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !was_dragged) view.selected = input.hovered;
   for (const ImGuiMouseButton button : {ImGuiMouseButton_Left, ImGuiMouseButton_Right, ImGuiMouseButton_Middle}) {
     if (!ImGui::IsItemActive() || !ImGui::IsMouseDragging(button)) continue;
     const Point shift = widgets.painter.units(io.MouseDelta);
@@ -117,14 +129,14 @@ void Canvas::take_pointer(Widgets& widgets, Workspace& workspace, const Panel& p
     } else if (shift != Point()) {
       move_camera(view, panel.box.centre(), 1, shift);
     }
-    workspace.hovered.reset();
+    input.hovered.reset();
     flight_.reset();
   }
 }
 
-void Canvas::take_requests(Workspace& workspace) {
-  const View& view = workspace.view;
-  if (const int octaves = std::exchange(workspace.to_zoom, 0); octaves != 0) {
+void Canvas::start_wanted_move(const View& view) {
+  const auto [item, octaves, fit] = std::exchange(wanted_, {});
+  if (octaves != 0) {
     const Item thread{Item::Kind::thread, subject_of(*figure_data_, view)};
     const auto panel =
         std::ranges::find_if(layout_.panels, [](const auto& each) { return each->camera_id() == CameraId::threads; });
@@ -133,8 +145,6 @@ void Canvas::take_requests(Workspace& workspace) {
       zoom_ = {outline.empty() ? (*panel)->box.centre() : bounds_of(outline).centre(), real(octaves)};
     }
   }
-  const bool fit = std::exchange(workspace.to_fit, false);
-  const std::optional<Item> item = std::exchange(workspace.to_reveal, std::nullopt);
   if (!fit && !item) return;
   Flight flight{view.cameras, view.cameras, 0};
   for (Camera& camera : flight.to) camera = fit ? Camera{.centre = camera.centre} : camera;
@@ -143,7 +153,7 @@ void Canvas::take_requests(Workspace& workspace) {
     std::vector<Item> shown;
     if (!focus.elements.empty()) shown.push_back({Item::Kind::element, focus.elements.front()});
     if (focus.thread) shown.push_back({Item::Kind::thread, *focus.thread});
-    // Last, so that it decides where two panels share a camera.
+    // The item itself comes last, so that it decides where two panels share a camera.
     shown.push_back(*item);
     for (const Item& each : shown) {
       for (const auto& panel : layout_.panels) {
@@ -158,7 +168,7 @@ void Canvas::take_requests(Workspace& workspace) {
 }
 
 void Canvas::animate(View& view) {
-  // The first frame after a rest has the whole rest as its time.
+  // After a pause, ImGui counts the whole pause as the time of one frame.
   const double seconds = std::min(ImGui::GetIO().DeltaTime, 0.05F);
   if (fade_) fade_->progress += seconds / fade_seconds;
   if (fade_ && fade_->progress >= 1) fade_.reset();

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "app/ui/state/workspace.hpp"
-#include "app/ui/widgets/widgets.hpp"
+#include "app/ui/controls/context.hpp"
 
 namespace gridscope::ui {
 
-/// What the kernel printed, a row for each call. A click on one selects its thread. The heading goes above `box`.
-void console(Widgets& widgets, Workspace& workspace, const Box& box);
+/// Shows a row for each printf call. A click on a row selects its thread. The heading goes above `box`.
+void console(const Context& context, const Box& box);
 
 }  // namespace gridscope::ui

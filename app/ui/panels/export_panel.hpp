@@ -3,23 +3,22 @@
 #include <memory>
 
 #include "app/figure/pages/page.hpp"
-#include "app/ui/state/workspace.hpp"
-#include "app/ui/widgets/widgets.hpp"
+#include "app/ui/controls/context.hpp"
 
 namespace gridscope::ui {
 
-/// The figure as it will be exported, and the choices that compose it.
+/// Shows the figure as it will be exported, and the choices for it.
 class ExportPanel {
  public:
-  void preview(Widgets& widgets, const Workspace& workspace, const Box& box);
-  void controls(Widgets& widgets, Workspace& workspace, Box box);
+  void preview(const Context& context, const Box& box);
+  void controls(const Context& context, Box box);
 
   const Page& page() const { return page_; }
 
  private:
-  void caption(Widgets& widgets, Workspace& workspace, Box box) const;
+  void caption(const Context& context, Box box) const;
 
-  /// The page, and what it was made from.
+  /// The page was made from the three values after it.
   Page page_;
   std::shared_ptr<const FigureData> figure_data_;
   std::shared_ptr<const FigureData> pinned_;

@@ -1,14 +1,10 @@
 #pragma once
 
-#include "app/ui/state/workspace.hpp"
-#include "app/ui/widgets/widgets.hpp"
+#include "app/ui/controls/context.hpp"
 
 namespace gridscope::ui {
 
-/// What is wrong and why, with buttons to show it in the picture and to mend it. The top right corner stays free.
-void finding_card(Widgets& widgets, Workspace& workspace, const Finding& finding, Box box);
-
-/// Selects the finding's thread or element, and brings it into view.
-void reveal(Workspace& workspace, const Finding& finding);
+/// Says what is wrong and why, with buttons to show it and to fix it. The top right corner stays free for the tabs.
+void finding_card(const Context& context, const Finding& finding, Box box);
 
 }  // namespace gridscope::ui

@@ -3,101 +3,98 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "app/figure/pages/thumbnail.hpp"
-#include "app/ui/panels/sidebar.hpp"
 
 namespace gridscope::ui {
 namespace {
 
-constexpr double margin = 28;
-constexpr double gap = 14;
 constexpr double narrowest_card = 226;
-constexpr double title_height = 34;
+constexpr double card_gap = 14;
+constexpr double card_title_height = 34;
+constexpr double group_title_height = 44;
+
+void gallery_bar(const Context& context, Box bar) {
+  constexpr double open_width = 150;
+  constexpr double title_text = 22;
+  const auto& [widgets, workspace, input, send] = context;
+  Box row = row_in(bar, stage_margin, tall_control_height);
+  widgets.fill(bar.cut_bottom(1), widgets.theme.rule);
+  if (widgets.button("gallery.close", take_right(row, button_width, button_gap), "Back"))
+    send(ToggleMode{Mode::gallery});
+  if (widgets.button("gallery.folder", take_right(row, long_button_width, button_gap), "Your folder…"))
+    send(FileAction::open_folder);
+  widgets.tooltip("Show a folder of your own scenes and .cu files here. You can also drop a folder on the window.");
+  if (widgets.button("gallery.open", row.cut_right(open_width), "Open a .cu file…")) send(FileAction::open);
+  widgets.label(row, widgets.bold("Lessons"), Align::left, title_text);
+}
 
 }  // namespace
 
-void Gallery::open(Workspace& workspace) {
+void Gallery::start_previews() {
   previews_.reset();
-  lessons_.clear();
-  try {
-    if (workspace.folder) lessons_ = lessons_in(*workspace.folder);
-  } catch (const Error& error) {
-    workspace.notice = {error.what(), true};
-    workspace.folder.reset();
-  }
-  folder_ = workspace.folder;
-  std::ranges::move(built_in_lessons(), std::back_inserter(lessons_));
-  thumbnails_.assign(lessons_.size(), std::nullopt);
+  thumbnails_.assign(lessons_->size(), std::nullopt);
   std::vector<Scene> scenes;
-  scenes.reserve(lessons_.size());
-  for (const Lesson& lesson : lessons_) scenes.push_back(lesson.document.scene);
+  scenes.reserve(lessons_->size());
+  for (const Lesson& lesson : *lessons_) scenes.push_back(lesson.document.scene);
   previews_ = std::make_unique<Previews>(std::move(scenes), programs_, wake_);
 }
 
-void Gallery::header(Widgets& widgets, Workspace& workspace, Box bar) const {
-  widgets.painter.paint(Rect{.box = {bar.left, bar.bottom - 1, bar.right, bar.bottom}, .fill = widgets.theme.rule});
-  bar = Box::around(bar.centre(), bar.width() - 2 * margin, control_height + 2);
-  if (widgets.button("gallery.close", bar.cut_right(70), "Back")) workspace.browsing = false;
-  bar.right -= 8;
-  if (widgets.button("gallery.folder", bar.cut_right(130), "Your folder…")) workspace.action = Action::open_folder;
-  widgets.tooltip("Show a folder of your own scenes and .cu files here. You can also drop one on the window");
-  bar.right -= 8;
-  if (widgets.button("gallery.open", bar.cut_right(150), "Open a .cu file…")) workspace.action = Action::open;
-  widgets.label(bar, {"Lessons", Font::sans_bold, widgets.theme.ink}, Align::left, 22);
-}
-
-void Gallery::show(Widgets& widgets, Workspace& workspace, Box box) {
+void Gallery::show(const Context& context, Box box) {
+  const auto& [widgets, workspace, input, send] = context;
   Painter& painter = widgets.painter;
-  if (!previews_ || folder_ != workspace.folder) open(workspace);
-  painter.paint(Rect{.box = box, .fill = widgets.theme.panel});
-  header(widgets, workspace, box.cut_top(bar_height));
+  if (std::exchange(lessons_, workspace.lessons) != workspace.lessons || !previews_) start_previews();
+  const std::vector<Lesson>& lessons = *lessons_;
+  widgets.fill(box, widgets.theme.panel);
+  gallery_bar(context, box.cut_top(bar_height));
 
   ImGui::SetCursorScreenPos(painter.pixels(box.origin()));
   ImGui::BeginChild("gallery", painter.pixels(box.size()));
-  const double width = box.width() - 2 * margin + gap;
-  const Count columns = std::max<Count>(static_cast<Count>(width / (narrowest_card + gap)), 1);
-  const Point size{width / real(columns) - gap,
-                   (width / real(columns) - gap) * thumbnail_size.y / thumbnail_size.x + title_height};
-  const double pitch = size.y + 44;
-  double top = painter.units(ImGui::GetCursorScreenPos()).y + 46;
+  const double width = box.width() - 2 * stage_margin + card_gap;
+  const Count columns = std::max<Count>(static_cast<Count>(width / (narrowest_card + card_gap)), 1);
+  const Point size{width / real(columns) - card_gap,
+                   (width / real(columns) - card_gap) * thumbnail_size.y / thumbnail_size.x + card_title_height};
+  const double pitch = size.y + group_title_height;
+  double top = painter.units(ImGui::GetCursorScreenPos()).y + group_title_height + 2;
   Count column = 0;
-  for (std::size_t i = 0; i < lessons_.size(); ++i, ++column) {
-    const std::string& group = lessons_[i].document.guide.group;
-    const bool starts = i == 0 || lessons_[i - 1].document.guide.group != group;
+  for (std::size_t i = 0; i < lessons.size(); ++i, ++column) {
+    const std::string& group = lessons[i].document.guide.group;
+    const bool starts = i == 0 || lessons[i - 1].document.guide.group != group;
     const auto members =
-        std::ranges::count(lessons_, group, [](const Lesson& each) { return each.document.guide.group; });
+        std::ranges::count(lessons, group, [](const Lesson& each) { return each.document.guide.group; });
     // A short group joins the row before it if all of it fits there.
     if (column == columns || (starts && column > 0 && column + members > columns)) {
-      top += starts ? pitch : size.y + gap;
+      top += starts ? pitch : size.y + card_gap;
       column = 0;
     }
-    const double left = box.left + margin + real(column) * (size.x + gap);
+    const double left = box.left + stage_margin + real(column) * (size.x + card_gap);
     if (starts)
-      widgets.label({left, top - 28, left + size.x * real(std::min<Count>(members, columns)), top - 4},
-                    {group, Font::sans_bold, widgets.theme.muted}, Align::left, 15.5);
-    card(widgets, workspace, i, {left, top, left + size.x, top + size.y});
+      widgets.label(
+          {left, top - low_control_height, left + size.x * real(std::min<Count>(members, columns)), top - tiny_gap},
+          {group, Font::sans_bold, widgets.theme.muted}, Align::left, heading_text);
+    card(context, i, {left, top, left + size.x, top + size.y});
   }
   ImGui::SetCursorScreenPos(painter.pixels(Point{box.left, top + size.y}));
-  ImGui::Dummy({1, painter.pixels(margin)});
+  ImGui::Dummy({1, painter.pixels(stage_margin)});
   ImGui::EndChild();
 }
 
-void Gallery::card(Widgets& widgets, Workspace& workspace, std::size_t number, const Box& box) {
+void Gallery::card(const Context& context, std::size_t number, const Box& box) {
+  const auto& [widgets, workspace, input, send] = context;
   const Theme& theme = widgets.theme;
-  const Lesson& lesson = lessons_[number];
+  const Lesson& lesson = (*lessons_)[number];
   const bool is_file = lesson.name.find('.') != std::string::npos;
-  if (widgets.area("lesson." + std::filesystem::path(lesson.name).filename().string(), box)) {
-    if (is_file) workspace.to_open = lesson.name;
-    if (!is_file) workspace.load_lesson(lesson.document);
-  }
+  if (widgets.area("lesson." + std::filesystem::path(lesson.name).filename().string(), box))
+    send(is_file ? Command(OpenPath{lesson.name}) : OpenLesson{lesson.document});
   if (!ImGui::IsItemVisible()) return;
   const std::string& words = lesson.document.guide.notice.empty() ? lesson.document.note : lesson.document.guide.notice;
   if (!words.empty()) widgets.tooltip(words);
   const bool hovered = ImGui::IsItemHovered();
-  widgets.painter.paint(Rect{box, theme.paper, {hovered ? theme.accent : theme.rule, hovered ? 2.0 : 1.0}, 9});
-  Box inside = box.grown(-8);
-  const Box title = inside.cut_bottom(title_height - 10);
+  widgets.painter.paint(
+      Rect{box, theme.paper, {hovered ? theme.accent : theme.rule, hovered ? 2.0 : 1.0}, card_radius - 1});
+  Box inside = box.grown(-button_gap);
+  const Box title = inside.cut_bottom(card_title_height - control_gap);
   const Preview preview = previews_->at(number);
   std::optional<Thumbnail>& thumbnail = thumbnails_[number];
   if (preview.figure_data && (!thumbnail || thumbnail->paper != theme.panel))
@@ -107,10 +104,10 @@ void Gallery::card(Widgets& widgets, Workspace& workspace, std::size_t number, c
   widgets.draw([&](Pen& pen) {
     const std::string& problem = lesson.problem.empty() ? preview.problem : lesson.problem;
     if (!problem.empty())
-      pen.paragraph({pen.shortened({problem, Font::sans, theme.muted}, 13, inside.width() * 4)}, inside.grown(-4), 13,
-                    6);
-    pen.text(pen.shortened({lesson.document.scene.title, Font::sans_bold, theme.ink}, 14.5, title.width() - 4),
-             {title.left + 4, title.centre().y + 2}, 14.5);
+      pen.paragraph({pen.shortened(widgets.muted(problem), caption_text, inside.width() * 4)}, inside.grown(-tiny_gap),
+                    caption_text, 6);
+    pen.text(pen.shortened(widgets.bold(lesson.document.scene.title), control_text, title.width() - tiny_gap),
+             {title.left + tiny_gap, title.centre().y + 2}, control_text);
   });
 }
 

@@ -5,19 +5,16 @@
 
 #include "app/compile/program_cache.hpp"
 #include "app/pipeline/previews.hpp"
-#include "app/scene/files/lessons.hpp"
-#include "app/ui/state/workspace.hpp"
-#include "app/ui/widgets/widgets.hpp"
+#include "app/ui/controls/context.hpp"
 
 namespace gridscope::ui {
 
-/// The lessons, and ahead of them a folder of the user's own scenes, in groups and with a picture of each.
+/// Shows the workspace's lessons in groups, with a picture of each.
 class Gallery {
  public:
   explicit Gallery(std::function<void()> wake) : wake_(std::move(wake)) {}
 
-  void show(Widgets& widgets, Workspace& workspace, Box box);
-  /// The next `show` reads the folder again.
+  void show(const Context& context, Box box);
   void close() { previews_.reset(); }
   bool working() const { return previews_ && !previews_->done(); }
 
@@ -27,13 +24,11 @@ class Gallery {
     Colour paper;
   };
 
-  void open(Workspace& workspace);
-  void header(Widgets& widgets, Workspace& workspace, Box bar) const;
-  void card(Widgets& widgets, Workspace& workspace, std::size_t number, const Box& box);
+  void start_previews();
+  void card(const Context& context, std::size_t number, const Box& box);
 
   std::function<void()> wake_;
-  std::optional<std::filesystem::path> folder_;
-  std::vector<Lesson> lessons_;
+  std::shared_ptr<const std::vector<Lesson>> lessons_;
   std::vector<std::optional<Thumbnail>> thumbnails_;
   ProgramCache programs_;
   std::unique_ptr<Previews> previews_;

@@ -1,16 +1,13 @@
 #pragma once
 
-#include "app/ui/state/workspace.hpp"
-#include "app/ui/widgets/widgets.hpp"
+#include "app/ui/controls/context.hpp"
 
 namespace gridscope::ui {
 
-/// A lesson's words and its experiments. Takes what it needs off the top of `box`.
-void guide_panel(Widgets& widgets, Workspace& workspace, Box& box);
+/// Shows a lesson's text and its experiments. It cuts the room it needs off the top of `box`.
+void guide_panel(const Context& context, Box& box);
 
-/// What to notice in the experiment that is on show, or else in the lesson.
-const std::string& current_notice(const Workspace& workspace);
-
-void step_experiment(Workspace& workspace, int direction);
+/// Returns what to notice in the experiment that is on show, or else in the lesson.
+const std::string& guide_text(const Workspace& workspace);
 
 }  // namespace gridscope::ui

@@ -2,38 +2,30 @@
 
 #include <imgui.h>
 
-#include <iomanip>
-#include <sstream>
 #include <utility>
 
 #include "app/base/words.hpp"
 #include "app/host/timeline_rows.hpp"
-
 #include "app/ui/widgets/scrolled_rows.hpp"
 
 namespace gridscope::ui {
 namespace {
 
-constexpr double program_margin = 28;
-constexpr double output_row = 19;
+/// A list that follows its end stays scrolled to the last line, until the user scrolls away.
+enum class Scrolling : std::uint8_t { from_start, follows_end };
 
-std::vector<std::string> words_of(const std::string& text) {
-  std::vector<std::string> words;
-  std::istringstream stream(text);
-  for (std::string word; stream >> std::quoted(word);) words.push_back(word);
-  return words;
-}
-
-/// Scrolls, and with `follows` stays at its end for as long as the user leaves it there.
-void show_lines(Widgets& widgets, const std::vector<std::string_view>& lines, const Box& box, bool follows) {
-  const ScrolledRows rows(widgets, follows ? "program output" : "program errors", box, std::ssize(lines), output_row);
+void show_lines(Widgets& widgets, const std::vector<std::string_view>& lines, const Box& box, Scrolling scrolling) {
+  constexpr std::size_t longest_line = 400;
+  const bool follows = scrolling == Scrolling::follows_end;
+  const ScrolledRows rows(widgets, follows ? "program output" : "program errors", box, std::ssize(lines),
+                          list_row_height);
   if (follows && ImGui::GetScrollY() >= ImGui::GetScrollMaxY()) ImGui::SetScrollHereY(1);
   widgets.draw([&](Pen& pen) {
     for (Count i = rows.visible().begin; i < rows.visible().end; ++i) {
-      const Span text{on_one_line(lines[i].substr(0, 400)), Font::mono, pen.theme.ink};
+      const Span text{on_one_line(lines[i].substr(0, longest_line)), Font::mono, pen.theme.ink};
       const Box row = rows.box_of(i);
-      pen.text(pen.shortened(text, 13.5, row.width()), {row.left, row.centre().y}, 13.5);
-      if (i == rows.hovered() && pen.width(text, 13.5) > row.width()) widgets.tooltip(text.text);
+      pen.text(pen.shortened(text, small_text, row.width()), {row.left, row.centre().y}, small_text);
+      if (i == rows.hovered() && pen.width(text, small_text) > row.width()) widgets.tooltip(text.text);
     }
   });
 }
@@ -43,145 +35,99 @@ std::vector<std::string_view> without_last_break(std::string_view text) {
   return lines_of(text);
 }
 
+void program_bar(const Context& context, const ProgramRun* run, const Box& bar) {
+  constexpr double label_width = 82;
+  constexpr double widest_field = 280;
+  const auto& [widgets, workspace, input, send] = context;
+  widgets.fill(bar, widgets.theme.panel);
+  Box row = row_in(bar, stage_margin);
+  if (widgets.button("close timeline", take_right(row, button_width, group_gap), "Close"))
+    send(ToggleMode{Mode::timeline});
+  widgets.label(row.cut_left(label_width), widgets.plain("Arguments"));
+  std::string arguments = workspace.program.arguments;
+  const TextEdit edit =
+      widgets.text_field("program arguments", take_left(row, std::min(row.width(), widest_field), group_gap), arguments,
+                         {.hint = "for main"});
+  if (edit.changed) send(SetText{SetText::Field::program_arguments, arguments});
+  if (edit.entered) send(Action::run_program);
+  if (run == nullptr || run->ending == Ending::not_built) return;
+  widgets.label(row, widgets.muted("Kernels ran on " + (run->engine.gpu ? run->engine.note : "the CPU")), Align::right,
+                small_text);
+}
+
 }  // namespace
 
-void program_buttons(Widgets& widgets, Workspace& workspace, Box& box) {
-  ProgramControls& program = workspace.program;
-  if (!program.offered) return;
-  Box row = box.cut_top(control_height - 2);
-  box.top += 5;
-  if (program.running) {
-    program.to_stop |= widgets.button("stop program", row.cut_left(118), "Stop program");
+void program_buttons(const Context& context, Box& box) {
+  constexpr double run_width = 118;
+  const auto& [widgets, workspace, input, send] = context;
+  const ProgramState& program = workspace.program;
+  if (!program.can_run) return;
+  Box row = take_top(box, low_control_height, chip_gap);
+  const Box button = take_left(row, run_width, small_gap);
+  if (program.running()) {
+    if (widgets.button("stop program", button, "Stop program")) send(Action::stop_program);
   } else {
-    program.to_run |= widgets.button("run program", row.cut_left(118), "Run program", !program.has_run);
-    widgets.tooltip("Build this file and run its main on this computer, with your own rights");
+    if (widgets.button("run program", button, "Run program", program.session ? Emphasis::plain : Emphasis::primary))
+      send(Action::run_program);
+    widgets.tooltip(
+        "Build this file and run its main function. The program can do anything that you can do on this computer.");
   }
-  row.left += 6;
-  if (program.has_run &&
-      widgets.chip("timeline", row.cut_left(widgets.chip_width("Timeline")), "Timeline", program.shown))
-    program.shown = !program.shown;
-  row.left += 6;
-  const std::string remark = !program.has_run ? "to see its own launches and data" : program.launch;
-  widgets.label(row, {remark, Font::sans, widgets.theme.muted}, Align::left, 13.5);
+  if (program.session && widgets.chip("timeline", row.cut_left(widgets.chip_width("Timeline")), "Timeline",
+                                      workspace.mode == Mode::timeline))
+    send(ToggleMode{Mode::timeline});
+  row.left += small_gap;
+  widgets.label(row, widgets.muted(program.session ? program.launch_name : "to see its own launches and data"),
+                Align::left, small_text);
 }
 
-void ProgramPanel::update(Workspace& workspace, const std::optional<std::filesystem::path>& file) {
-  ProgramControls& program = workspace.program;
-  const Scene& scene = workspace.scene;
-  if (looked_at_ != scene.source) has_main_ = has_main(looked_at_ = scene.source);
-  // Another scene has been opened.
-  if (session_ && scene.title != title_) {
-    session_.reset();
-    program = {};
-  }
-  program.has_run = session_ != nullptr;
-  program.offered = has_main_ || program.has_run;
-  if (std::exchange(program.to_run, false) && program.offered) start(workspace, file);
-  if (!session_) return;
-  if (std::exchange(program.to_stop, false)) session_->stop();
-  state_ = session_->state();
-  program.running = !state_.run;
-  if (workspace.dragging || workspace.exporting) program.shown = false;
-  if (!scene.capture || scene.capture->data != scene.data) program.launch.clear();
-  take_scene(workspace);
-}
-
-void ProgramPanel::start(Workspace& workspace, const std::optional<std::filesystem::path>& file) {
-  const Scene& scene = workspace.scene;
-  std::error_code unknown;
-  const std::filesystem::path path = file.value_or(std::filesystem::current_path(unknown) / "program.cu");
-  // The scene of a launch may hold a header, or the program with its headers written in.
-  const bool is_as_left = session_ && (scene.source == source_ || !has_main_);
-  ProgramRequest request{.arguments = words_of(arguments_), .folder = path.parent_path(), .max_steps = scene.max_steps};
-  request.sources.files.push_back(is_as_left ? session_->sources().files.front() : SourceFile{path, scene.source});
-  session_ = std::make_unique<ProgramSession>(std::move(request), engine_, wake_);
-  title_ = scene.title;
-  source_ = scene.source;
-  chosen_.reset();
-  workspace.program = {.offered = true, .has_run = true, .shown = true};
-}
-
-void ProgramPanel::take_scene(Workspace& workspace) {
-  try {
-    std::optional<Scene> scene = session_->take_scene();
-    if (!scene || !chosen_) return;
-    const LaunchGroup& group = state_.run->launches[*chosen_];
-    scene->title = title_;
-    source_ = scene->source;
-
-    workspace.replace_scene(std::move(*scene));
-
-    workspace.program.launch = fmt::format("the launch at {}", group.site.text());
-    if (!group.has_contents)
-      workspace.notice = {"This launch's data was too large to keep. Its sizes are the program's."};
-  } catch (const std::runtime_error& error) {
-    workspace.notice = {error.what(), true};
-  }
-}
-
-std::string ProgramPanel::headline() const {
-  if (!state_.run) return state_.built ? "The program is running…" : "Building the program…";
-  return state_.run->ending == Ending::not_built ? "The program cannot be built." : state_.run->summary();
-}
-
-void ProgramPanel::show_bar(Widgets& widgets, Workspace& workspace, Box bar) {
-  widgets.painter.paint(Rect{.box = bar, .fill = widgets.theme.panel});
-  Box row = Box::around(bar.centre(), bar.width() - 2 * program_margin, control_height);
-  if (widgets.button("close timeline", row.cut_right(70), "Close")) workspace.program.shown = false;
-  row.right -= 16;
-  widgets.label(row.cut_left(82), {"Arguments", Font::sans, widgets.theme.ink});
-  const Box field = row.cut_left(std::min(row.width(), 280.0));
-  if (widgets.text_field("program arguments", field, arguments_, false, "for main").entered)
-    workspace.program.to_run = true;
-  row.left += 16;
-  if (!state_.run || state_.run->ending == Ending::not_built) return;
-  const EngineUsed& engine = state_.run->engine;
-  widgets.label(row, {"Kernels ran on " + (engine.gpu ? engine.note : "the CPU"), Font::sans, widgets.theme.muted},
-                Align::right, 13.5);
-}
-
-void ProgramPanel::show(Widgets& widgets, Workspace& workspace, Box bar, Box stage) {
-  show_bar(widgets, workspace, bar);
-  Box box{stage.left + program_margin, stage.top + 16, stage.right - program_margin, stage.bottom - 12};
-  const ProgramRun* run = state_.run.get();
+void ProgramPanel::show(const Context& context, const Box& bar, const Box& stage) {
+  constexpr double headline_text = 24;
+  constexpr double lowest_detail = 21;
+  constexpr double output_title_height = 44;
+  const auto& [widgets, workspace, input, send] = context;
+  if (!workspace.program.session) return;
+  const ProgramSession::State& state = *workspace.program.session;
+  program_bar(context, state.run.get(), bar);
+  Box box{stage.left + stage_margin, stage.top + group_gap, stage.right - stage_margin, stage.bottom - section_gap};
+  const ProgramRun* run = state.run.get();
   std::vector<std::string_view> trouble = without_last_break(run != nullptr ? run->trouble : std::string_view());
   std::string detail = trouble.empty() ? "" : std::string(trouble.front());
   if (run != nullptr && !run->launches.empty())
-    detail += (detail.empty() ? "" : " ") + std::string("Choose a launch to look into it.");
+    detail += (detail.empty() ? "" : " ") + std::string("Click a launch to see its picture.");
   widgets.draw([&](Pen& pen) {
-    box.top += pen.paragraph({{headline(), Font::sans_bold, pen.theme.ink}}, box, 24, 1) + 2;
-    box.top += std::max(pen.paragraph({{detail, Font::sans, pen.theme.muted}}, box, 15, 4), 21.0) + 8;
+    box.top += pen.paragraph({widgets.bold(workspace.program.headline())}, box, headline_text, 1) + 2;
+    box.top += std::max(pen.paragraph({widgets.muted(detail)}, box, message_text, 4), lowest_detail) + button_gap;
   });
   if (run != nullptr && run->ending == Ending::not_built) {
-    if (trouble.size() > 1) show_lines(widgets, {trouble.begin() + 1, trouble.end()}, box, false);
+    if (trouble.size() > 1) show_lines(widgets, {trouble.begin() + 1, trouble.end()}, box, Scrolling::from_start);
     return;
   }
-  if (!state_.output.empty()) {
-    const std::vector<std::string_view> lines = without_last_break(state_.output);
-    Box output = box.cut_bottom(
-        std::min(real(std::ssize(lines)), std::floor(box.height() * 0.25 / output_row)) * output_row + 46);
-    widgets.painter.paint(
-        Rect{.box = {stage.left, output.top + 4, stage.right, output.top + 5}, .fill = widgets.theme.rule});
-    widgets.label(output.cut_top(44).cut_bottom(32), {"Output", Font::sans_bold, widgets.theme.ink}, Align::left, 15.5);
-    show_lines(widgets, lines, output, true);
+  if (!state.output.empty()) {
+    const std::vector<std::string_view> lines = without_last_break(state.output);
+    Box output = box.cut_bottom(std::min(real(std::ssize(lines)), std::floor(box.height() * 0.25 / list_row_height)) *
+                                    list_row_height +
+                                output_title_height + 2);
+    widgets.fill({stage.left, output.top + tiny_gap, stage.right, output.top + tiny_gap + 1}, widgets.theme.rule);
+    widgets.heading(output.cut_top(output_title_height).cut_bottom(tall_control_height), "Output");
+    show_lines(widgets, lines, output, Scrolling::follows_end);
   }
-  if (state_.built) show_timeline(widgets, workspace, box);
+  if (state.built) show_timeline(context, state, box);
 }
 
-void ProgramPanel::show_timeline(Widgets& widgets, Workspace& workspace, Box box) {
+void ProgramPanel::show_timeline(const Context& context, const ProgramSession::State& state, Box box) {
+  const auto& [widgets, workspace, input, send] = context;
   Painter& painter = widgets.painter;
-  constexpr double heading_height = 28;
-  const Box across{box.left, 0, box.right - 16, box.height() - heading_height - 2};
-  const std::vector<Step>& steps = *state_.steps;
-  if (const std::tuple now{state_.steps, across.left, across.right, across.bottom};
-      std::exchange(laid_out_for_, now) != now) {
+  const ProgramState& program = workspace.program;
+  const Box across{box.left, 0, box.right - group_gap, box.height() - low_control_height - 2};
+  const std::vector<Step>& steps = *state.steps;
+  if (const std::pair now{state.steps, across}; std::exchange(laid_out_for_, now) != now) {
     widgets.measured([&](Pen& pen) {
-      return timeline_.emplace(pen, timeline_rows(steps, state_.run.get(), main_file()), across).height();
+      return timeline_.emplace(pen, timeline_rows(steps, state.run.get(), program.main_file), across).height();
     });
   }
   if (!timeline_) return;
   const CallTimeline& timeline = *timeline_;
-  widgets.draw([&](Pen& pen) { timeline.draw_heading(pen, box.cut_top(heading_height)); });
+  widgets.draw([&](Pen& pen) { timeline.draw_heading(pen, box.cut_top(low_control_height)); });
   ImGui::SetCursorScreenPos(painter.pixels(box.origin()));
   ImGui::BeginChild("timeline", painter.pixels(box.size()));
   const double top = painter.units(ImGui::GetCursorScreenPos()).y;
@@ -190,15 +136,17 @@ void ProgramPanel::show_timeline(Widgets& widgets, Workspace& workspace, Box box
     const TimelineRow& row = timeline.rows()[i];
     if (top + row.bottom < box.top || top + row.top > box.bottom) continue;
     const Step step = i < steps.size() ? steps[i] : Step();
-    const bool opens = step.launch && state_.run;
+    const bool opens = step.launch && state.run;
     const Box whole{across.left, top + row.top, across.right, top + row.bottom};
     const bool clicked = widgets.area(opens ? fmt::format("launch {}", i) : fmt::format("step {}", i), whole);
     const bool hovered = ImGui::IsItemHovered();
-    if (opens) widgets.tooltip("Show " + row.subject + " with the program's own sizes and data");
-    if (hovered) painter.paint(Rect{.box = whole, .fill = widgets.theme.accent.faded(0.05), .radius = 4});
-    if (clicked && step.site.file == main_file()) workspace.line_to_reveal = step.site.line;
-    if (clicked && opens) session_->choose(chosen_.emplace(step.launch.value_or(0)));
-    widgets.draw([&](Pen& pen) { timeline.draw_row(pen, row, top, opens && (hovered || chosen_ == step.launch)); });
+    if (opens) widgets.tooltip("Show " + row.subject + " with the program's own sizes and data.");
+    if (hovered) widgets.fill(whole, widgets.theme.accent.faded(0.05), tiny_gap);
+    if (clicked && step.site.file == program.main_file) send(ShowLine{step.site.line});
+    if (clicked && opens) send(ChooseLaunch{step.launch.value_or(0)});
+    widgets.draw([&](Pen& pen) {
+      timeline.draw_row(pen, row, top, opens && (hovered || program.chosen_launch == step.launch));
+    });
   }
   ImGui::EndChild();
 }

@@ -1,19 +1,18 @@
 #pragma once
 
-#include "app/ui/state/workspace.hpp"
-#include "app/ui/widgets/widgets.hpp"
+#include "app/ui/controls/context.hpp"
 
 namespace gridscope::ui {
 
 inline constexpr double ptx_panel_width = 340;
 
-/// The kernel's PTX. Pointing at a line of it or of the source lights up its counterpart.
+/// Shows the kernel's PTX. Pointing at a line of the PTX or of the source lights up the matching lines in the other.
 class PtxPanel {
  public:
-  void show(Widgets& widgets, Workspace& workspace, Box box);
+  void show(const Context& context, Box box);
 
  private:
-  /// The line of source that it last scrolled to.
+  /// The panel last scrolled to the PTX of this source line.
   int followed_line_ = 0;
 };
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "app/base/words.hpp"
-#include "app/ui/controls/file_menu.hpp"
 #include "app/ui/controls/launch_controls.hpp"
 #include "app/ui/panels/guide_panel.hpp"
 #include "app/ui/panels/ptx_panel.hpp"
@@ -13,14 +12,39 @@
 namespace gridscope::ui {
 namespace {
 
-constexpr double sidebar_margin = 18;
-constexpr double usual_width = 430;
+void file_menu(const Context& context, const Box& box) {
+  const auto& [widgets, workspace, input, send] = context;
+  std::vector<MenuItem> items;
+  std::vector<Command> commands;
+  const auto add = [&](FileAction action, const char* name, const char* keys) {
+    const bool enabled =
+        action == FileAction::undo ? workspace.can_undo : action != FileAction::redo || workspace.can_redo;
+    items.push_back({widgets.plain(name), keys, enabled});
+    commands.emplace_back(action);
+  };
+  add(FileAction::open, "Open…", "Ctrl+O");
+  add(FileAction::save, "Save", "Ctrl+S");
+  add(FileAction::save_as, "Save as…", "Ctrl+Shift+S");
+  add(FileAction::undo, "Undo", "Ctrl+Z");
+  add(FileAction::redo, "Redo", "Ctrl+Y");
+  add(FileAction::copy_picture, "Copy the picture", "C");
+  add(FileAction::copy_command, "Copy as command", "Shift+C");
+  add(FileAction::edit_note, "Write a note…", "N");
+  for (const std::filesystem::path& file : workspace.recent) {
+    items.push_back({{file.filename().string(), Font::mono, widgets.theme.muted}, "recent"});
+    commands.emplace_back(OpenPath{file});
+  }
+  if (const std::optional<int> chosen = widgets.menu("file", box, widgets.plain("File"), items, -1))
+    send(commands[*chosen]);
+}
 
 }  // namespace
 
-double Sidebar::width(const Workspace& workspace, double window_width) {
+double Sidebar::width(const Context& context, double window_width) {
+  const auto& [widgets, workspace, input, send] = context;
+  constexpr double usual_width = 430;
   constexpr double narrowest_stage = 940;
-  if (!workspace.editing || workspace.scene.open_block) {
+  if (!input.editor_has_keys || workspace.scene.open_block) {
     longest_line_ = 0;
     for (const std::string_view line : lines_of(workspace.scene.source))
       longest_line_ = std::max(longest_line_, line.size());
@@ -30,38 +54,38 @@ double Sidebar::width(const Workspace& workspace, double window_width) {
                   usual_width);
 }
 
-void Sidebar::show(Widgets& widgets, Workspace& workspace, const Box& box, const Explanation& explanation) {
+void Sidebar::show(const Context& context, const Box& box, const Explanation& explanation) {
+  const auto& [widgets, workspace, input, send] = context;
+  constexpr double file_menu_width = 68;
   Painter& painter = widgets.painter;
-  painter.paint(Rect{.box = box, .fill = widgets.theme.panel});
+  widgets.fill(box, widgets.theme.panel);
   Box rest = box;
-  const Box bar = rest.cut_top(bar_height);
-  Box row = Box::around(bar.centre(), bar.width() - 2 * sidebar_margin, control_height + 2);
-  if (widgets.button("export", row.cut_right(76), workspace.exporting ? "Back" : "Export", !workspace.exporting))
-    workspace.exporting = !workspace.exporting;
-  widgets.tooltip("Compose a figure for notes or slides.  Key: E");
-  row.right -= 8;
-  file_menu(widgets, workspace, row.cut_right(68));
-  row.right -= 8;
-  if (widgets.opener("lesson", row, {workspace.scene.title, Font::sans, widgets.theme.ink})) workspace.browsing = true;
-  widgets.tooltip("All lessons.  Key: H");
-  if (workspace.exporting) return;
+  const bool exporting = workspace.mode == Mode::export_panel;
+  Box row = row_in(rest.cut_top(bar_height), sidebar_margin, tall_control_height);
+  if (widgets.button("export", take_right(row, wide_button_width, button_gap), exporting ? "Back" : "Export",
+                     exporting ? Emphasis::plain : Emphasis::primary))
+    send(ToggleMode{Mode::export_panel});
+  widgets.tooltip("Make a figure for your notes or slides.  Key: E");
+  file_menu(context, take_right(row, file_menu_width, button_gap));
+  if (widgets.opener("lesson", row, widgets.plain(workspace.scene.title))) send(ToggleMode{Mode::gallery});
+  widgets.tooltip("Show all lessons.  Key: H");
+  if (exporting) return;
 
   ImGui::SetCursorScreenPos(painter.pixels(rest.origin()));
   ImGui::BeginChild("launch", painter.pixels(rest.size()));
   const double scrolled = painter.units({0, ImGui::GetScrollY()}).y;
-  rest = {rest.left + sidebar_margin, rest.top + 12 - scrolled, rest.right - sidebar_margin,
-          rest.bottom - 12 - scrolled};
-  guide_panel(widgets, workspace, rest);
-  launch_controls(widgets, workspace, rest);
+  rest = {rest.left + sidebar_margin, rest.top + section_gap - scrolled, rest.right - sidebar_margin,
+          rest.bottom - section_gap - scrolled};
+  guide_panel(context, rest);
+  launch_controls(context, rest);
   if (!workspace.note.empty()) {
-    widgets.draw([&](Pen& pen) {
-      rest.top += pen.paragraph({{workspace.note, Font::sans, pen.theme.muted}}, rest, 14, 12) + 4;
-    });
+    widgets.draw(
+        [&](Pen& pen) { rest.top += pen.paragraph({widgets.muted(workspace.note)}, rest, body_text, 12) + tiny_gap; });
   }
-  rest.top += 5;
-  source.show(widgets, workspace, rest, explanation);
+  rest.top += chip_gap;
+  source.show(context, rest, explanation);
   ImGui::SetCursorScreenPos(painter.pixels(rest.origin()));
-  ImGui::Dummy({1, painter.pixels(6)});
+  ImGui::Dummy({1, painter.pixels(small_gap)});
   ImGui::EndChild();
 }
 

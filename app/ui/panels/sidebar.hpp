@@ -5,14 +5,12 @@
 
 namespace gridscope::ui {
 
-inline constexpr double bar_height = 52;
-
-/// The lesson, the launch, and the source with the values of the thread in focus.
+/// Shows the lesson, the launch, and the source with the values of the thread in focus.
 class Sidebar {
  public:
-  void show(Widgets& widgets, Workspace& workspace, const Box& box, const Explanation& explanation);
-  /// Wider for source with long lines, but never while it is being typed in, and only as far as the picture can spare.
-  double width(const Workspace& workspace, double window_width);
+  void show(const Context& context, const Box& box, const Explanation& explanation);
+  /// The sidebar is wider for a source with long lines, if the picture can spare the room. Typing does not change it.
+  double width(const Context& context, double window_width);
 
   SourcePanel source;
 

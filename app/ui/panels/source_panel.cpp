@@ -7,31 +7,37 @@
 
 #include "app/figure/parts/listing.hpp"
 #include "app/scene/edit/guard.hpp"
-#include "app/scene/edit/source_edits.hpp"
 #include "app/ui/panels/program_panel.hpp"
 
 namespace gridscope::ui {
 namespace {
 
-constexpr double lowest_editor = 220;
+constexpr double lowest_editor = 110;
+/// The sidebar scrolls if it cannot give a long source this much height.
+constexpr double lowest_scrolling_editor = 220;
+constexpr double highest_footer = 400;
+constexpr double editor_overhang = 7;
 
 std::string source_of(const Scene& scene) {
   return scene.guarded ? scene.source : without_guard(scene).value_or(scene.source);
 }
 
-/// Beside the timeline, a launch that gridscope made up would pass for one of the program's.
-bool hides_launch(const Workspace& workspace) { return workspace.program.shown && workspace.program.launch.empty(); }
+/// Beside the timeline, a launch that gridscope made up would look like one of the program's.
+bool hides_launch(const Workspace& workspace) {
+  return workspace.mode == Mode::timeline && workspace.program.launch_name.empty();
+}
 
-LineMarks marks_for(const Workspace& workspace, const Explanation& explanation) {
+LineMarks marks_for(const Context& context, const Explanation& explanation) {
+  const Workspace& workspace = context.workspace;
   const PipelineState& results = workspace.results;
-  LineMarks marks{.linked = workspace.linked_line};
-  const auto add = [&](const std::vector<Diagnostic>& diagnostics, bool as_notes) {
-    for (const auto& [line, error, message] : diagnostics) {
-      marks.alerts.emplace(line, Phrase{message, error ? Tone::illegal : Tone::filtered});
-      if (error && as_notes) marks.notes.emplace(line, LineNote{{message, "error"}, Tone::illegal, true});
-    }
+  LineMarks marks{.linked = context.input.linked_line};
+  const auto alert = [&](const Diagnostic& each) {
+    marks.alerts.emplace(each.line, Phrase{each.message, each.error ? Tone::illegal : Tone::filtered});
   };
-  if (results.problem) add(results.problem->diagnostics, true);
+  for (const Diagnostic& each : results.problem ? results.problem->diagnostics : std::vector<Diagnostic>()) {
+    alert(each);
+    if (each.error) marks.notes.emplace(each.line, LineNote{{each.message, "error"}, Tone::illegal, true});
+  }
   if (results.problem || hides_launch(workspace) || !results.figure_data || !results.scene ||
       results.scene->source != workspace.scene.source)
     return marks;
@@ -42,21 +48,21 @@ LineMarks marks_for(const Workspace& workspace, const Explanation& explanation) 
       marks.alerts.emplace(
           finding.line, Phrase{finding.message, finding.severity == Severity::error ? Tone::illegal : Tone::filtered});
   }
-  add(results.figure_data->trace.program->warnings, false);
+  std::ranges::for_each(results.figure_data->trace.program->warnings, alert);
   return marks;
 }
 
-/// The compiler's first errors. Returns their height.
+/// Draws the compiler's first errors, and returns their height.
 double draw_errors(Pen& pen, const std::vector<Diagnostic>& diagnostics, Box box) {
   constexpr int most_errors = 3;
   const double top = box.top;
   int shown = 0;
   for (const auto& [line, error, message] : diagnostics) {
-    // Only a remark on the whole source goes with them, and no warning.
+    // A remark on the whole source is shown too, but a warning about a line is not.
     if (error ? shown++ >= most_errors : line > 0) continue;
     const Spans words = {{line > 0 ? fmt::format("Line {}: ", line) : "", Font::sans_bold, pen.theme.illegal.strong},
                          {message.substr(0, 400), Font::sans, pen.theme.ink}};
-    box.top += pen.paragraph(words, box, 13.5, 6) + 4;
+    box.top += pen.paragraph(words, box, small_text, 6) + tiny_gap;
   }
   return box.top - top;
 }
@@ -72,76 +78,65 @@ void SourcePanel::remember(const Workspace& workspace) {
   const bool is_another =
       !plan_ || plan_->program->name != plan->program->name || plan_->scene.title != plan->scene.title;
   const bool is_renaming =
-      editor_.active() && plan_ && plan_->program->code.instructions.size() == plan->program->code.instructions.size();
-  if (is_another && !is_renaming && start != listing.end()) editor_.reveal(start->source_line);
+      editor.active() && plan_ && plan_->program->code.instructions.size() == plan->program->code.instructions.size();
+  if (is_another && !is_renaming && start != listing.end()) editor.reveal(start->source_line);
   plan_ = plan;
 }
 
-void SourcePanel::show(Widgets& widgets, Workspace& workspace, Box& box, const Explanation& explanation) {
+void SourcePanel::show(const Context& context, Box& box, const Explanation& explanation) {
+  const auto& [widgets, workspace, input, send] = context;
   remember(workspace);
-  header(widgets, workspace, box.cut_top(control_height - 2));
-  box.top += 5;
-  program_buttons(widgets, workspace, box);
-  arguments_.show(widgets, workspace, box);
+  header(context, take_top(box, low_control_height, chip_gap));
+  program_buttons(context, box);
+  arguments_.show(context, box);
 
   const std::string source = source_of(workspace.scene);
   const std::optional<Problem>& problem = workspace.results.problem;
   const bool has_errors = problem && !problem->diagnostics.empty();
-  const Box wide{box.left - 7, box.top, box.right + 7, box.bottom};
+  const Box wide = inset(box, -editor_overhang, 0);
   const auto draw_footer = [&](Pen& pen, double top) {
-    if (has_errors) return draw_errors(pen, problem->diagnostics, {box.left, top + 2, box.right, top + 400});
+    if (has_errors) return draw_errors(pen, problem->diagnostics, {box.left, top + 2, box.right, top + highest_footer});
     return plan_ && !hides_launch(workspace)
-               ? draw_listing(pen, launch_listing(*plan_), {wide.left, top, wide.right, top + 400}).height()
+               ? draw_listing(pen, launch_listing(*plan_), {wide.left, top, wide.right, top + highest_footer}).height()
                : 0;
   };
   const double footer = widgets.measured([&](Pen& pen) { return draw_footer(pen, 0); });
-  const double height = std::min(std::max(editor_.fit(widgets.painter, source, wide.width()), 110.0),
-                                 std::max(box.height() - footer - 6, lowest_editor));
-  if (const int line = std::exchange(workspace.line_to_reveal, 0); line > 0) editor_.reveal(line);
-  if (const int line = std::exchange(workspace.line_to_keep, 0); line > 0) editor_.keep_in_view(line);
-  if (std::optional<Editor::Edit> edit = editor_.show(widgets, {wide.left, wide.top, wide.right, wide.top + height},
-                                                      source, marks_for(workspace, explanation))) {
-    take(workspace, std::move(*edit));
+  const double height = std::min(std::max(editor.fit(widgets.painter, source, wide.width()), lowest_editor),
+                                 std::max(box.height() - footer - small_gap, lowest_scrolling_editor));
+  if (std::optional<Editor::Edit> edit =
+          editor.show(widgets, Box(wide).cut_top(height), source, marks_for(context, explanation))) {
+    typed_at_ = ImGui::GetTime();
+    if (edit->new_kernel || edit->text != source) send(EditSource{std::move(edit->text), edit->new_kernel});
+    if (!edit->note.empty()) send(Notice{edit->note});
   }
-  workspace.editing = editor_.active();
-  workspace.pointed_line = editor_.pointed_line();
-  box.top += height + 6;
+  input.editor_has_keys = editor.active();
+  input.pointed_line = editor.pointed_line();
+  box.top += height + small_gap;
   widgets.draw([&](Pen& pen) { box.top += draw_footer(pen, box.top); });
 }
 
-void SourcePanel::take(Workspace& workspace, Editor::Edit edit) const {
-  workspace.typed_at = ImGui::GetTime();
-  if (edit.new_kernel) {
-    Document fresh{{scene_of_new_source(workspace.scene, std::move(edit.text))}, workspace.figure};
-    fresh.view = {.element_labels = ElementLabels::value, .ptx = workspace.view.ptx};
-    workspace.load(fresh);
-    workspace.file.reset();
-  } else if (edit.text != source_of(workspace.scene)) {
-    set_source(workspace.scene, std::move(edit.text));
-  }
-  if (!edit.note.empty()) workspace.notice = {edit.note};
-}
-
-void SourcePanel::header(Widgets& widgets, Workspace& workspace, Box row) {
-  const bool clicked = widgets.button("copy", row.cut_right(58), copied_ ? "Copied" : "Copy");
+void SourcePanel::header(const Context& context, Box row) {
+  const auto& [widgets, workspace, input, send] = context;
+  constexpr double ptx_width = 46;
+  constexpr double arguments_width = 90;
+  const bool clicked =
+      widgets.button("copy", take_right(row, copy_button_width, small_gap), copied_ ? "Copied" : "Copy");
   if (clicked)
-    ImGui::SetClipboardText(
-        (plan_ && !workspace.results.problem ? listing_of(*plan_).text : source_of(workspace.scene)).c_str());
+    send(CopyText{plan_ && !workspace.results.problem ? listing_of(*plan_).text : source_of(workspace.scene)});
   copied_ = clicked || (copied_ && ImGui::IsItemHovered());
-  widgets.tooltip("Copy the kernel and its launch");
-  row.right -= 6;
-  if (widgets.chip("ptx", row.cut_right(46), "PTX", workspace.view.ptx)) workspace.view.ptx = !workspace.view.ptx;
-  widgets.tooltip("Show what the compiler makes of each line");
-  row.right -= 6;
-  if (widgets.chip("arguments", row.cut_right(90), "Arguments", arguments_.open)) arguments_.open = !arguments_.open;
-  widgets.tooltip("Scalars, array sizes and contents, and which variables are the index");
-  row.right -= 10;
+  widgets.tooltip("Copy the kernel and its launch.");
+  if (widgets.chip("ptx", take_right(row, ptx_width, small_gap), "PTX", workspace.view.ptx))
+    send(Edit{[](Document& document) { document.view.ptx = !document.view.ptx; }});
+  widgets.tooltip("Show the instructions that the compiler makes from each line.");
+  if (widgets.chip("arguments", take_right(row, arguments_width, control_gap), "Arguments", arguments_.open))
+    arguments_.open = !arguments_.open;
+  widgets.tooltip("Set the kernel's scalars, the sizes and contents of its arrays, and its index variables.");
 
   const std::optional<Problem>& problem = workspace.results.problem;
   const std::vector<std::string> kernels = problem && !workspace.results.plan ? problem->kernels
                                            : plan_                            ? plan_->program->kernels
                                                                               : std::vector<std::string>();
-  if (kernels.size() < 2) return widgets.label(row, {"Kernel", Font::sans_bold, widgets.theme.ink}, Align::left, 15.5);
+  if (kernels.size() < 2) return widgets.heading(row, "Kernel");
   std::vector<MenuItem> items;
   items.reserve(kernels.size());
   for (const std::string& name : kernels) items.push_back({{name, Font::mono, widgets.theme.ink}});
@@ -149,16 +144,18 @@ void SourcePanel::header(Widgets& widgets, Workspace& workspace, Box row) {
   const auto current = static_cast<int>((std::ranges::find(kernels, name) - kernels.begin()) % std::ssize(kernels));
   if (const std::optional<int> chosen = widgets.menu("kernel", row, items[current].label, items, current);
       chosen && *chosen != current) {
-    Scene& scene = workspace.scene;
-    scene.kernel = kernels[*chosen];
-    // A lesson's kernels are written for its one launch; a file's may have nothing in common.
-    scene.open_data = scene.open_block = workspace.guide.experiments.empty() && scene.lesson.empty();
-    workspace.view.selected.reset();
+    send(Edit{[kernel = kernels[*chosen]](Document& document) {
+      Scene& scene = document.scene;
+      scene.kernel = kernel;
+      // A lesson's kernels are written for the same launch, but a file's kernels may have nothing in common.
+      scene.open_data = scene.open_block = document.guide.experiments.empty() && scene.lesson.empty();
+      document.view.selected.reset();
+    }});
   }
 }
 
-void SourcePanel::show_presenting(Widgets& widgets, const Workspace& workspace, const Box& box,
-                                  const Explanation& explanation) {
+void SourcePanel::show_presenting(const Context& context, const Box& box, const Explanation& explanation) {
+  const auto& [widgets, workspace, input, send] = context;
   remember(workspace);
   if (!plan_) return;
   Listing listing = listing_of(*plan_);

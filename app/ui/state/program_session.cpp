@@ -38,10 +38,10 @@ void ProgramSession::run(EngineChoice engine, const std::stop_token& stop) {
   });
 }
 
-void ProgramSession::change(const std::function<void()>& deed) {
+void ProgramSession::change(const std::function<void()>& edit) {
   {
     const std::scoped_lock lock(mutex_);
-    deed();
+    edit();
   }
   wake_();
 }

@@ -9,16 +9,15 @@
 
 namespace gridscope::ui {
 
-/// One run of a whole program, away from the window's thread. It starts as it is made, and is stopped as it goes.
+/// Runs a whole program on another thread. The constructor starts the run, and the destructor stops it.
 class ProgramSession {
  public:
-  /// How far it has come.
   struct State {
     bool built = false;
     std::shared_ptr<const std::vector<Step>> steps = std::make_shared<std::vector<Step>>();
-    /// The end of it, if it is long.
+    /// Only the end of a long output is kept.
     std::string output;
-    /// Null until it is over.
+    /// This is null until the run has ended.
     std::shared_ptr<const ProgramRun> run;
   };
 
@@ -29,15 +28,15 @@ class ProgramSession {
   const Sources& sources() const { return request_.sources; }
   void stop() { worker_.request_stop(); }
 
-  /// Starts on the scene of one of the finished run's launches.
+  /// Starts to make the scene of one of the finished run's launches.
   void choose(std::size_t launch);
-  /// That scene, once. Throws if there can be none.
+  /// Returns that scene once, when it is ready. Throws if the launch cannot become a scene.
   std::optional<Scene> take_scene();
   bool is_choosing() const { return scene_.valid(); }
 
  private:
   void run(EngineChoice engine, const std::stop_token& stop);
-  void change(const std::function<void()>& deed);
+  void change(const std::function<void()>& edit);
 
   ProgramRequest request_;
   std::function<void()> wake_;

@@ -14,7 +14,7 @@ Sweep::Sweep(const Scene& start, Shape Scene::* part) : start_(start), current_(
   const Count block =
       std::clamp<Count>(start.data.rank == 1 ? start.block.size.volume() : start.block.size.x, 1, max_block_size);
   if (part == &Scene::data) {
-    // Three teeth of the saw.
+    // The plot looks like a saw, with one tooth for each block. This range shows three teeth.
     next_ = std::clamp<Count>(start.data.size.x, 1, max_elements);
     last_ = next_ + 3 * block;
   } else {
@@ -29,19 +29,19 @@ Sweep::Sweep(const Scene& start, Shape Scene::* part) : start_(start), current_(
 }
 
 void Sweep::advance(Scene& scene, const PipelineState& results, double seconds) {
-  if (!noted_ && results.scene == scene) {
-    noted_ = true;
+  if (!plotted_ && results.scene == scene) {
+    plotted_ = true;
     const double filtered = results.problem ? 0 : real(results.figure_data->report.counts.threads(is_filtered).count);
     if (!results.problem)
       plot_.points.push_back({real((scene.*part_).size.x), filtered / real(results.figure_data->launch().threads())});
   }
-  if (!noted_ || next_ > last_ || seconds < due_) return;
+  if (!plotted_ || next_ > last_ || seconds < due_) return;
   (scene.*part_).size.x = next_;
-  // A fixed grid would not follow.
+  // A grid of fixed numbers would not follow the size.
   if (is_numbers(scene.grid)) scene.grid = {.rank = scene.grid.rank};
   current_ = scene;
   next_ += step_;
-  noted_ = false;
+  plotted_ = false;
   due_ = seconds + whole_seconds * real(step_) / std::max(plot_.range.length(), 12.0);
 }
 

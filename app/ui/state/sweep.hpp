@@ -5,16 +5,16 @@
 
 namespace gridscope::ui {
 
-/// Plays the x size of the data or of the block through a range. Each point of its plot is a launch that ran.
+/// Moves the x size of the data or of the block through a range. Each point of its plot is a launch that ran.
 class Sweep {
  public:
   Sweep(const Scene& start, Shape Scene::* part);
 
-  /// Notes the result for the value in `scene` once that is there, and then puts in the next.
+  /// Plots the result for `scene` when it arrives, and then gives `scene` the next size.
   void advance(Scene& scene, const PipelineState& results, double seconds);
-  /// Whether `scene` is still the one that is being swept.
+  /// Returns whether `scene` is still the one that is being swept.
   bool follows(const Scene& scene) const { return scene == current_; }
-  bool playing() const { return next_ <= last_ || !noted_; }
+  bool playing() const { return next_ <= last_ || !plotted_; }
 
   const Scene& start() const { return start_; }
   const SweepPlot& plot() const { return plot_; }
@@ -26,7 +26,7 @@ class Sweep {
   Count next_;
   Count last_;
   Count step_;
-  bool noted_ = true;
+  bool plotted_ = true;
   double due_ = 0;
   SweepPlot plot_;
 };

@@ -5,188 +5,106 @@
 #include <optional>
 #include <string>
 
-#include "app/figure/pages/comparison.hpp"
 #include "app/pipeline/pipeline.hpp"
-#include "app/scene/document.hpp"
+#include "app/scene/edit/work.hpp"
+#include "app/scene/files/lessons.hpp"
+#include "app/ui/state/program_session.hpp"
 #include "app/ui/state/sweep.hpp"
 
 namespace gridscope::ui {
 
-/// Text in a field that is not, or not yet, the scene's value.
+/// The mode says what fills the window.
+enum class Mode : std::uint8_t { picture, timeline, export_panel, presenting, gallery };
+
+/// A draft is the text in a size field while it is being typed, or while it cannot be read.
 struct Draft {
   std::string text;
-  /// Why it cannot be read; empty if it can.
-  std::string complaint;
+  std::string error;
+  bool operator==(const Draft&) const = default;
 };
 
-enum class Action : std::uint8_t {
-  open,
-  open_folder,
-  save,
-  save_as,
-  export_figure,
-  copy_picture,
-  copy_command,
-  edit_note,
-  undo,
-  redo
-};
-
-/// The outcome of an action, in a sentence.
+/// A notice tells the user what an action did.
 struct Notice {
   std::string text;
   bool failure = false;
 };
 
-/// For a source that is a whole program.
-struct ProgramControls {
-  bool offered = false;
-  bool has_run = false;
-  bool running = false;
-  /// Whether the timeline stands in place of the picture.
-  bool shown = false;
-  /// Which of its launches the scene is.
-  std::string launch;
-  bool to_run = false;
-  bool to_stop = false;
+/// A prompt asks the user for one line of text.
+struct Prompt {
+  std::string title;
+  std::string text;
 };
 
-/// What the window's panels share.
-struct Workspace : Document {
-  PipelineState results;
-  /// Of the pinned launch, once it has run.
-  std::shared_ptr<const FigureData> pinned_data;
+/// This state applies to a source that is a whole program.
+struct ProgramState {
+  bool can_run = false;
+  std::string arguments;
+  /// This is empty until the user starts the program.
+  std::optional<ProgramSession::State> session;
+  std::filesystem::path main_file;
+  std::optional<std::size_t> chosen_launch;
+  /// This names the program's launch that the scene shows, and is empty if it shows none.
+  std::string launch_name;
 
-  /// The place in the lecture.
-  Count step = 0;
-  bool presenting = false;
-  /// How much larger than usual the type is while presenting.
-  int type_steps = 0;
+  bool running() const { return session && !session->run; }
+  std::string headline() const;
+};
+
+/// The workspace is the state that the panels draw. Panels only read it, and the `Controller` changes it.
+struct Workspace : Work {
+  Mode mode = Mode::picture;
+  Mode mode_behind_gallery = Mode::picture;
+  /// Each step makes the text larger while presenting.
+  int text_size_steps = 0;
   bool listing_keys = false;
-  /// Whether the gallery is open, and the user's folder that it shows.
-  bool browsing = false;
-  std::optional<std::filesystem::path> folder;
+  std::optional<Prompt> prompt;
+  Notice notice;
+  std::string go_to_error;
+
+  PipelineState results;
+  /// The results have been out of date for long enough to say so.
+  bool is_slow = false;
+  std::shared_ptr<const FigureData> pinned_data;
+  ProgramState program;
   std::optional<Sweep> sweep;
-  ProgramControls program;
-  /// While the steps view plays, in ImGui's time.
+  /// While the steps view plays, this is the time of its next step, in seconds.
   std::optional<double> next_step_at;
 
-  /// Where the scene was last saved or opened from.
-  std::optional<std::filesystem::path> file;
+  std::shared_ptr<const std::vector<Lesson>> lessons;
   std::vector<std::filesystem::path> recent;
   bool can_undo = false;
   bool can_redo = false;
-  /// Whether the export panel is open, and the format chosen there.
-  bool exporting = false;
   std::string export_ending = ".pdf";
-  Notice notice;
 
-  /// By the field's id.
+  /// The key is the id of the field.
   std::map<std::string, Draft> drafts;
-  /// The user asked for fields to type the grid's expressions in, whatever those hold just now.
+  /// The grid has fields for expressions even if it could be shown with sliders.
   bool typing_grid = false;
-  /// Whether a slider of the launch is held.
-  bool dragging = false;
-  /// Whether one has the arrow keys.
-  bool slider_focused = false;
-  std::optional<Item> hovered;
-  /// Whether the editor has the keyboard, and when it last changed the source, in ImGui's time.
-  bool editing = false;
-  double typed_at = -1;
-  /// The line of source that the user is at in the editor, and the one that the PTX panel lights up; or 0.
-  int pointed_line = 0;
-  int linked_line = 0;
+  /// This goes up whenever another scene takes the place of the one on show.
+  Count scene_serial = 0;
 
-  /// Requests from one panel to another, taken when they are carried out.
-  std::optional<Item> to_reveal;
-  std::optional<Action> action;
-  std::optional<std::filesystem::path> to_open;
-  int line_to_reveal = 0;
-  int line_to_keep = 0;
-  /// In octaves.
-  int to_zoom = 0;
-  bool to_fit = false;
-  bool to_stop = false;
-  bool to_run_again = false;
-  bool to_focus_go_to = false;
+  Mode mode_without_gallery() const { return mode == Mode::gallery ? mode_behind_gallery : mode; }
+  /// Returns the error of a field that cannot be read, or else the pipeline's problem with the scene.
+  std::optional<Problem> problem() const;
+  /// Returns the view with the choices that a comparison makes for it.
+  View shown_view() const;
+  /// Returns the place of the experiment on show, or the number of experiments if none is on show.
+  Count current_experiment() const;
 
-  /// A field that cannot be read, or else the pipeline's problem with the scene.
-  std::optional<Problem> problem() const {
-    for (const auto& [id, draft] : drafts) {
-      if (!draft.complaint.empty()) return Problem{"That cannot be read as a size", draft.complaint};
-    }
-    return results.problem;
-  }
+  /// Returns a copy in which the lecture's current step has all the changes made to it.
+  Work work() const;
+  /// Returns the same as `work`, but with the choices that the launch ran with, where those differ from the scene's
+  /// own.
+  Work work_as_run() const;
 
-  Document document() const {
-    Document whole = static_cast<const Document&>(*this);
-    whole.view.held.reset();
-    return whole;
-  }
-
-  /// With the choices that the picture was made with, where the scene's own no longer apply to its source.
-  Document document_as_run() const {
-    Document whole = document();
-    if (results.plan && results.scene == scene) whole.scene = results.plan->scene;
-    return whole;
-  }
-
-  void load_lesson(const Document& lesson) {
-    const FigureStyle style = figure;
-    load(lesson);
-    if (lesson.lecture.empty()) figure = style;
-    if (!lesson.lecture.empty()) notice = {"PageDown steps through the lecture, and F5 presents it."};
-    file.reset();
-  }
-
-  /// By value, as it may be one of the guide's own.
-  void show(Slide next) {
-    const Guide kept = guide;
-    replace_scene(next.scene);
-    slide() = std::move(next);
-    guide = kept;
-  }
-
-  void load(const Document& document) {
-    show(document.slide());
-    figure = document.figure;
-    lecture = document.lecture;
-    guide = document.guide;
-    browsing = false;
-    // A step is known by its note, whatever has been tried since.
-    const auto same = std::ranges::find(lecture, note, &Slide::note);
-    step = same == lecture.end() ? 0 : same - lecture.begin();
-  }
-
-  /// Starts afresh with another kernel or shape.
-  void replace_scene(Scene next) {
-    if (next.lesson != scene.lesson && !next.lesson.empty()) guide = {};
-    scene = std::move(next);
-    drafts.clear();
-    program.shown = false;
-    sweep.reset();
-    typing_grid = false;
-    next_step_at.reset();
-    view = {.kind = view.kind,
-            .orbit = view.orbit,
-            .labels = view.labels,
-            .element_labels = view.element_labels,
-            .flat = view.flat,
-            .ptx = view.ptx,
-            .card = view.card};
-  }
-
-  /// The view, with what a comparison chooses for it.
-  View shown_view() const {
-    return results.figure_data ? paired_views(*results.figure_data, pinned_data.get(), view).current : view;
-  }
-
-  /// An open question stays about its own thread.
-  std::optional<Item> pointed_at() const {
-    return hovered && view.question == Question::none ? hovered : view.selected;
-  }
-
-  void go_to(const Item& item) { view.selected = to_reveal = item; }
+  /// Puts another kernel or shape in place. The view keeps only its general options.
+  void replace_scene(Scene next);
+  void show(Slide next);
+  void load(const Work& next);
+  /// Does nothing if the lecture has no such step.
+  void go_to_step(Count number);
+  /// Goes back to the launch that the sweep started from.
+  void end_sweep();
 };
 
 }  // namespace gridscope::ui

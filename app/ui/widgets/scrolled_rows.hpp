@@ -6,7 +6,7 @@
 
 namespace gridscope::ui {
 
-/// Rows of one height that scroll in a box. What is drawn while this lives is cut to the box.
+/// Scrolls rows of one height in a box. Whatever is drawn while this object lives is clipped to the box.
 class ScrolledRows {
  public:
   ScrolledRows(Widgets& widgets, const char* id, const Box& box, Count count, double row_height);
@@ -15,7 +15,7 @@ class ScrolledRows {
   ScrolledRows& operator=(const ScrolledRows&) = delete;
 
   Range visible() const;
-  /// Clear of the scroll bar.
+  /// A row's box leaves out the scroll bar.
   Box box_of(Count row) const;
   std::optional<Count> hovered() const { return hovered_; }
   std::optional<Count> clicked() const { return clicked_ ? hovered_ : std::nullopt; }
@@ -24,7 +24,7 @@ class ScrolledRows {
   Box box_;
   Count count_;
   double row_height_;
-  /// Of the first row, which may have scrolled out of the box.
+  /// This is the top of the first row, which may have scrolled out of the box.
   double top_ = 0;
   std::optional<Count> hovered_;
   bool clicked_ = false;

@@ -5,8 +5,8 @@
 namespace gridscope::ui {
 namespace {
 
-constexpr double corner = 7;
-constexpr double chip_text = 13.5;
+constexpr double knob_size = 17;
+constexpr double inner_radius = control_radius - 2;
 
 ImVec4 as_floats(const Colour& colour) { return ImGui::ColorConvertU32ToFloat4(packed(colour)); }
 
@@ -27,7 +27,7 @@ void apply_style(const Theme& theme, double unit) {
   ImGui::StyleColorsLight(&style);
   style.WindowPadding = {0, 0};
   style.ItemSpacing = {0, 0};
-  style.PopupRounding = corner;
+  style.PopupRounding = control_radius;
   style.ScrollbarSize = 9;
   style.ScaleAllSizes(static_cast<float>(unit));
   style.WindowBorderSize = 0;
@@ -49,12 +49,13 @@ void Widgets::label(const Box& box, const Span& span, Align align, double size) 
 }
 
 void Widgets::tooltip(const std::string& text) const {
+  constexpr double widest = 420;
   if (!ImGui::IsItemHovered(ImGuiHoveredFlags_DelayNormal) || ImGui::IsItemActive()) return;
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, painter.pixels(Point{10, 7}));
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, painter.pixels(corner));
-  ImGui::PushFont(painter.font(Font::sans), painter.font_size(Font::sans, 14));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, painter.pixels(Point{control_gap, control_radius}));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, painter.pixels(control_radius));
+  ImGui::PushFont(painter.font(Font::sans), painter.font_size(Font::sans, body_text));
   if (ImGui::BeginTooltip()) {
-    ImGui::PushTextWrapPos(painter.pixels(420));
+    ImGui::PushTextWrapPos(painter.pixels(widest));
     ImGui::TextUnformatted(text.c_str());
     ImGui::PopTextWrapPos();
     ImGui::EndTooltip();
@@ -70,65 +71,71 @@ bool Widgets::area(const std::string& id, const Box& box, int flags) {
                                 painter.pixels(Point{std::max(box.width(), 1.0), std::max(box.height(), 1.0)}), flags);
 }
 
-void Widgets::frame(const Box& box, const Colour& border, double width) {
-  painter.paint(Rect{box, theme.paper, {border, width}, corner});
+void Widgets::frame(const Box& box, const Colour& border) {
+  painter.paint(Rect{box, theme.paper, {border}, control_radius});
 }
 
-bool Widgets::button(const std::string& id, const Box& box, const std::string& text, bool primary) {
+bool Widgets::button(const std::string& id, const Box& box, const std::string& text, Emphasis emphasis) {
+  const bool primary = emphasis == Emphasis::primary;
   const bool clicked = area(id, box);
   frame(box, hovered() ? theme.accent : theme.rule);
-  if (primary) painter.paint(Rect{.box = box, .fill = theme.accent.faded(hovered() ? 0.88 : 1), .radius = corner});
-  label(box.grown(-4), {text, primary ? Font::sans_bold : Font::sans, primary ? theme.paper : theme.ink}, Align::centre,
-        14);
+  if (primary) fill(box, theme.accent.faded(hovered() ? 0.88 : 1), control_radius);
+  label(box.grown(-tiny_gap), {text, primary ? Font::sans_bold : Font::sans, primary ? theme.paper : theme.ink},
+        Align::centre, body_text);
   return clicked;
 }
 
 bool Widgets::chip(const std::string& id, const Box& box, const std::string& text, bool on) {
   const bool clicked = area(id, box);
   frame(box, hovered() || on ? theme.accent : theme.rule);
-  if (on) painter.paint(Rect{.box = box, .fill = theme.accent.faded(0.1), .radius = corner});
-  label(box.grown(-4), {text, Font::sans, on ? theme.accent : theme.ink}, Align::centre, chip_text);
+  if (on) fill(box, theme.accent.faded(0.1), control_radius);
+  label(box.grown(-tiny_gap), {text, Font::sans, on ? theme.accent : theme.ink}, Align::centre, small_text);
   return clicked;
 }
 
-double Widgets::chip_width(const std::string& text) const { return fonts.width(text, Font::sans, chip_text) + 18; }
+double Widgets::chip_width(const std::string& text) const {
+  return fonts.width(text, Font::sans, small_text) + 2 * (tiny_gap + chip_gap);
+}
 
 bool Widgets::opener(const std::string& id, const Box& box, const Span& shown) {
   const bool clicked = area(id, box);
   frame(box, hovered() || ImGui::IsPopupOpen(id.c_str()) ? theme.accent : theme.rule);
-  const Box room{box.left + 10, box.top, box.right - 26, box.bottom};
+  constexpr double arrow_room = 26;
+  constexpr double arm = 5;
+  const Box room{box.left + control_gap, box.top, box.right - arrow_room, box.bottom};
   draw([&](Pen& pen) {
-    const double size = std::max(pen.size_to_fit({shown}, control_text, room.width()), 12.0);
+    const double size = std::max(pen.size_to_fit({shown}, control_text, room.width()), tiny_text);
     pen.text(pen.shortened(shown, size, room.width() + 0.1), {room.left, room.centre().y}, size);
   });
-  const Point tip{box.right - 15, box.centre().y + 2.5};
-  painter.paint(Path{{tip + Point{-5, -5}, tip, tip + Point{5, -5}}, {theme.muted, 1.6}});
+  const Point tip{box.right - control_gap - arm, box.centre().y + arm / 2};
+  painter.paint(Path{{tip + Point{-arm, -arm}, tip, tip + Point{arm, -arm}}, {theme.muted, 1.6}});
   return clicked;
 }
 
 bool Widgets::toggle(const std::string& id, const Box& box, bool on) {
   const bool clicked = area(id, box);
-  const Box track = Box::around({box.right - 21, box.centre().y}, 42, 23);
+  constexpr Point size{42, 23};
+  const Box track = Box::around({box.right - size.x / 2, box.centre().y}, size.x, size.y);
   const Colour colour = on ? theme.accent : theme.muted.faded(0.5);
-  painter.paint(Rect{.box = track, .fill = colour.faded(colour.alpha * (hovered() ? 0.85 : 1)), .radius = 12});
-  const Point knob{on ? track.right - 11.5 : track.left + 11.5, track.centre().y};
-  painter.paint(Rect{.box = Box::around(knob, 17, 17), .fill = theme.paper, .radius = 9});
+  fill(track, colour.faded(colour.alpha * (hovered() ? 0.85 : 1)), std::ceil(size.y / 2));
+  const Point knob{on ? track.right - size.y / 2 : track.left + size.y / 2, track.centre().y};
+  fill(Box::around(knob, knob_size, knob_size), theme.paper, std::ceil(knob_size / 2));
   return clicked;
 }
 
 std::optional<int> Widgets::segments(const std::string& id, const Box& box, std::span<const std::string> names,
                                      int current) {
   std::optional<int> chosen;
-  painter.paint(Rect{.box = box, .fill = theme.rule.faded(0.6), .radius = corner});
+  fill(box, theme.rule.faded(0.6), control_radius);
   Box rest = box.grown(-2);
   double spare = rest.width();
-  for (const std::string& name : names) spare -= fonts.width(name, Font::sans_bold, 14);
+  for (const std::string& name : names) spare -= fonts.width(name, Font::sans_bold, body_text);
   for (int i = 0; i < std::ssize(names); ++i) {
-    const Box part = rest.cut_left(fonts.width(names[i], Font::sans_bold, 14) + spare / real(std::ssize(names)));
+    const Box part = rest.cut_left(fonts.width(names[i], Font::sans_bold, body_text) + spare / real(std::ssize(names)));
     if (area(id + "." + names[i], part) && i != current) chosen = i;
-    if (i == current) painter.paint(Rect{.box = part, .fill = theme.paper, .radius = corner - 2});
+    if (i == current) fill(part, theme.paper, inner_radius);
     const Colour colour = i == current || hovered() ? theme.ink : theme.muted;
-    label(part, {names[i], i == current ? Font::sans_bold : Font::sans, colour}, Align::centre, 14);
+    label(part, {names[i], i == current ? Font::sans_bold : Font::sans, colour}, Align::centre, body_text);
   }
   return chosen;
 }
@@ -140,25 +147,25 @@ std::optional<int> Widgets::menu(const std::string& id, const Box& box, const Sp
   double width = box.width();
   for (const MenuItem& item : items) {
     width = std::max(width, fonts.width(item.label.text, item.label.font, control_text) +
-                                fonts.width(item.remark, Font::mono, control_text) + 56);
+                                fonts.width(item.remark, Font::mono, control_text) + 2 * stage_margin);
   }
-  // A long list goes upwards, and then closer together, to stay in the window.
+  // To stay in the window, a long list first moves up, and then gets lower rows.
   const double window = painter.units(ImGui::GetIO().DisplaySize).y;
-  const double height = std::min(8 + control_height * real(std::ssize(items)), window - 8);
-  const double top = std::min(box.bottom + 4, window - 4 - height);
+  const double height = std::min(control_height * real(std::ssize(items)) + 2 * tiny_gap, window - 2 * tiny_gap);
+  const double top = std::min(box.bottom + tiny_gap, window - tiny_gap - height);
   const Box list{box.left, top, box.left + width, top + height};
   ImGui::SetNextWindowPos(painter.pixels(list.origin()));
   ImGui::SetNextWindowSize(painter.pixels(list.size()));
   if (!ImGui::BeginPopup(id.c_str(), ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoMove)) return std::nullopt;
   std::optional<int> chosen;
-  Box rows = list.grown(-4);
+  Box rows = list.grown(-tiny_gap);
   for (int i = 0; i < std::ssize(items); ++i) {
-    const Box row = rows.cut_top((height - 8) / real(std::ssize(items)));
+    const Box row = rows.cut_top((height - 2 * tiny_gap) / real(std::ssize(items)));
     const MenuItem& item = items[i];
     if (area(id + "." + std::to_string(i), row) && item.enabled) chosen = i;
-    const double tint = item.enabled && hovered() ? 0.14 : i == current ? 0.07 : 0;
-    painter.paint(Rect{.box = row, .fill = theme.accent.faded(tint), .radius = corner - 2});
-    const Box text{row.left + 8, row.top, row.right - 8, row.bottom};
+    const double tint = item.enabled && hovered() ? strong_tint : i == current ? faint_tint : 0;
+    fill(row, theme.accent.faded(tint), inner_radius);
+    const Box text = inset(row, button_gap, 0);
     label(text, {item.label.text, item.label.font, item.enabled ? item.label.colour : theme.muted.faded(0.6)});
     label(text, {item.remark, Font::mono_bold, theme.accent}, Align::right);
   }
@@ -168,38 +175,39 @@ std::optional<int> Widgets::menu(const std::string& id, const Box& box, const Sp
 }
 
 std::optional<double> Widgets::slider(const std::string& id, const Box& box, double position) {
-  constexpr double knob = 17;
+  constexpr double halo = 26;
   area(id, box);
-  const Interval track{box.left + knob / 2, box.right - knob / 2};
+  const Interval track{box.left + knob_size / 2, box.right - knob_size / 2};
   const Point centre{std::lerp(track.from, track.to, std::clamp(position, 0.0, 1.0)), box.centre().y};
-  painter.paint(Rect{.box = {track.from, centre.y - 2, track.to, centre.y + 2}, .fill = theme.rule, .radius = 2});
-  painter.paint(Rect{.box = {track.from, centre.y - 2, centre.x, centre.y + 2}, .fill = theme.accent, .radius = 2});
+  fill({track.from, centre.y - 2, track.to, centre.y + 2}, theme.rule, 2);
+  fill({track.from, centre.y - 2, centre.x, centre.y + 2}, theme.accent, 2);
   if (hovered() || ImGui::IsItemFocused()) {
-    painter.paint(
-        Rect{.box = Box::around(centre, knob + 9, knob + 9), .fill = theme.accent.faded(0.14), .radius = knob});
+    fill(Box::around(centre, halo, halo), theme.accent.faded(strong_tint), knob_size);
   }
-  painter.paint(Rect{Box::around(centre, knob, knob), theme.paper, {theme.accent, 2}, knob / 2});
+  painter.paint(Rect{Box::around(centre, knob_size, knob_size), theme.paper, {theme.accent, 2}, knob_size / 2});
   // Taking hold of the knob does not move it.
   const double pressed_at = painter.units(ImGui::GetIO().MouseClickedPos[0]).x;
   const bool resting_on_knob =
-      ImGui::GetIO().MouseDragMaxDistanceSqr[0] < 4 && std::abs(pressed_at - centre.x) <= knob / 2;
+      ImGui::GetIO().MouseDragMaxDistanceSqr[0] < 4 && std::abs(pressed_at - centre.x) <= knob_size / 2;
   if (!ImGui::IsItemActive() || resting_on_knob) return std::nullopt;
   return std::clamp((painter.units(ImGui::GetMousePos()).x - track.from) / track.length(), 0.0, 1.0);
 }
 
-TextEdit Widgets::text_field(const std::string& id, const Box& box, std::string& text, bool wrong, const char* hint) {
+TextEdit Widgets::text_field(const std::string& id, const Box& box, std::string& text, const FieldStyle& style) {
+  constexpr double smallest_digits = 9;
+  const auto [wrong, hint] = style;
   boxes[id] = box;
-  painter.paint(Rect{.box = box, .fill = wrong ? theme.illegal.pale : theme.paper, .radius = corner});
-  // A number with a digit out of sight reads as another number, so a long one gets smaller type.
+  fill(box, wrong ? theme.illegal.pale : theme.paper, control_radius);
+  // A number with a digit out of sight reads as another number, so a long one gets smaller digits.
   const bool is_number = !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
-  const double fitting = is_number ? (box.width() - 14) / fonts.width(text, Font::mono, 1) : 14;
-  const float size = painter.font_size(Font::mono, std::clamp(std::floor(fitting), 9.0, 14.0));
-  // ImGui centres the line, in which digits sit low.
+  const double fitting = is_number ? (box.width() - card_padding) / fonts.width(text, Font::mono, 1) : body_text;
+  const float size = painter.font_size(Font::mono, std::clamp(std::floor(fitting), smallest_digits, body_text));
+  // ImGui centres the whole line, but digits sit low in it, so the text moves up a little.
   ImGui::SetCursorScreenPos(painter.pixels(box.origin() - Point{0, 1}));
   ImGui::SetNextItemWidth(painter.pixels(box.width()));
   ImGui::PushFont(painter.font(Font::mono), size);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
-                      {painter.pixels(8), std::round((painter.pixels(box.height()) - size) / 2)});
+                      {painter.pixels(button_gap), std::round((painter.pixels(box.height()) - size) / 2)});
   TextEdit edit;
   edit.changed = ImGui::InputTextWithHint(("##" + id).c_str(), hint, &text,
                                           ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_CallbackHistory,
@@ -210,31 +218,9 @@ TextEdit Widgets::text_field(const std::string& id, const Box& box, std::string&
   edit.entered =
       ImGui::IsItemDeactivated() && (ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter));
   const Colour border = wrong ? theme.illegal.strong : edit.active ? theme.accent : theme.rule;
-  painter.paint(Rect{.box = box, .stroke = {border, wrong || edit.active ? 1.5 : 1}, .radius = corner});
+  painter.paint(
+      Rect{.box = box, .stroke = {border, wrong || edit.active ? thick_border : 1}, .radius = control_radius});
   return edit;
-}
-
-std::optional<bool> Widgets::question(const std::string& title, const Box& box, std::string& text) {
-  if (!ImGui::IsPopupOpen("question")) ImGui::OpenPopup("question");
-  ImGui::SetNextWindowPos(painter.pixels(box.origin()));
-  ImGui::SetNextWindowSize(painter.pixels(box.size()));
-  if (!ImGui::BeginPopupModal("question", nullptr,
-                              ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground))
-    return std::nullopt;
-  frame(box.grown(-2), theme.accent, 1.5);
-  Box rest = box.grown(-18);
-  label(rest.cut_top(24), {title, Font::sans_bold, theme.ink}, Align::left, 17);
-  Box row = rest.cut_bottom(control_height + 4);
-  std::optional<bool> answer;
-  if (button("cancel", row.cut_right(80), "Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape)) answer = false;
-  row.right -= 8;
-  if (button("confirm", row.cut_right(64), "OK", true)) answer = true;
-  row.right -= 8;
-  if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
-  if (text_field("answer", row, text, false).entered) answer = true;
-  if (answer) ImGui::CloseCurrentPopup();
-  ImGui::EndPopup();
-  return answer;
 }
 
 }  // namespace gridscope::ui

@@ -11,15 +11,21 @@
 
 #include "app/draw/pen.hpp"
 #include "app/ui/gl/painter.hpp"
+#include "app/ui/widgets/sizes.hpp"
 
 namespace gridscope::ui {
 
-inline constexpr double control_height = 30;
-inline constexpr double control_text = 14.5;
+enum class Emphasis : std::uint8_t { plain, primary };
+
+struct FieldStyle {
+  bool wrong = false;
+  /// The field shows its hint while it is empty.
+  const char* hint = "";
+};
 
 struct MenuItem {
   Span label;
-  /// Shown at the right.
+  /// The remark stands at the right end of the row.
   std::string remark;
   bool enabled = true;
 };
@@ -28,7 +34,7 @@ struct TextEdit {
   bool changed = false;
   bool entered = false;
   bool active = false;
-  /// +1 or -1 for the up and down keys.
+  /// The step is 1 for the up key and -1 for the down key.
   int step = 0;
 };
 
@@ -40,48 +46,54 @@ class Widgets {
   Painter& painter;
   const Fonts& fonts;
   Theme theme;
-  /// Where each control is in this frame, by its id.
+  /// This says where each control is in this frame, by its id.
   std::map<std::string, Box> boxes;
 
-  /// Paints what `draw(pen)` adds.
+  /// Paints what `with_pen(pen)` adds.
   void draw(const auto& with_pen) {
     Figure figure;
     Pen pen(figure, fonts, theme);
     with_pen(pen);
     painter.paint(figure);
   }
-  /// What `with_pen(pen)` returns, with nothing painted.
+  /// Returns what `with_pen(pen)` returns, and paints nothing.
   double measured(const auto& with_pen) const {
     Figure scratch;
     Pen pen(scratch, fonts, theme);
     return with_pen(pen);
   }
-  /// Shrinks to fit the box.
+  Span plain(std::string text) const { return {std::move(text), Font::sans, theme.ink}; }
+  Span bold(std::string text) const { return {std::move(text), Font::sans_bold, theme.ink}; }
+  Span muted(std::string text) const { return {std::move(text), Font::sans, theme.muted}; }
+
+  void fill(const Box& box, const Colour& colour, double radius = 0) {
+    painter.paint(Rect{.box = box, .fill = colour, .radius = radius});
+  }
+  /// The text shrinks to fit the box.
   void label(const Box& box, const Span& span, Align align = Align::left, double size = control_text);
-  /// For the last control, after the pointer has rested on it.
+  void heading(const Box& box, std::string text) { label(box, bold(std::move(text)), Align::left, heading_text); }
+  /// Shows `text` when the pointer has rested on the last control.
   void tooltip(const std::string& text) const;
-  /// An area that takes the pointer and paints nothing. Returns whether it was clicked.
+  /// An area takes the pointer and paints nothing. Returns whether it was clicked.
   bool area(const std::string& id, const Box& box, int flags = 0);
 
-  bool button(const std::string& id, const Box& box, const std::string& text, bool primary = false);
-  /// A small button that stays lit while it is `on`.
+  bool button(const std::string& id, const Box& box, const std::string& text, Emphasis emphasis = Emphasis::plain);
+  /// A chip is a small button that stays lit while it is `on`.
   bool chip(const std::string& id, const Box& box, const std::string& text, bool on);
   double chip_width(const std::string& text) const;
-  /// The closed face of a menu.
+  /// An opener looks like a closed menu.
   bool opener(const std::string& id, const Box& box, const Span& shown);
   bool toggle(const std::string& id, const Box& box, bool on);
   /// These return what the user chose, if that is new.
   std::optional<int> segments(const std::string& id, const Box& box, std::span<const std::string> names, int current);
   std::optional<int> menu(const std::string& id, const Box& box, const Span& shown, std::span<const MenuItem> items,
                           int current);
-  /// From 0 to 1.
+  /// Positions go from 0 to 1.
   std::optional<double> slider(const std::string& id, const Box& box, double position);
-  TextEdit text_field(const std::string& id, const Box& box, std::string& text, bool wrong, const char* hint = "");
-  /// A card over everything else that asks for a line of text. Returns whether the user confirmed it, once they answer.
-  std::optional<bool> question(const std::string& title, const Box& box, std::string& text);
+  TextEdit text_field(const std::string& id, const Box& box, std::string& text, const FieldStyle& style = {});
 
  private:
-  void frame(const Box& box, const Colour& border, double width = 1);
+  void frame(const Box& box, const Colour& border);
 };
 
 /// Sets ImGui's own style, for the little that it draws itself.

@@ -1,4 +1,4 @@
-#include "app/ui/widgets/size_row.hpp"
+#include "app/ui/controls/size_row.hpp"
 
 #include <imgui_internal.h>
 
@@ -10,8 +10,8 @@ namespace {
 
 using Stops = std::vector<Count>;
 
-/// Where each stop is, from 0 to 1. On a logarithmic scale 31 and 32 would be too close to pick, and on an even one
-/// the small numbers would be crowded into the corner; this is half way between.
+/// Returns the position of each stop, from 0 to 1. On a logarithmic scale, 31 and 32 would be too close to pick. With
+/// equal distances, the small numbers would be crowded into the corner. This scale lies between the two.
 std::vector<double> positions_of(const Stops& stops) {
   std::vector<double> positions = {0};
   for (std::size_t i = 1; i < stops.size(); ++i) {
@@ -21,7 +21,7 @@ std::vector<double> positions_of(const Stops& stops) {
   return positions;
 }
 
-/// Between two stops for a value that is.
+/// A value between two stops gets a position between theirs.
 double position_of(const Stops& stops, Count value) {
   const auto above = std::ranges::upper_bound(stops, value);
   if (above == stops.begin() || above == stops.end()) return above == stops.begin() ? 0 : 1;
@@ -41,11 +41,12 @@ int arrow_step() {
   return pressed(ImGuiKey_RightArrow, ImGuiKey_UpArrow) - pressed(ImGuiKey_LeftArrow, ImGuiKey_DownArrow);
 }
 
-std::optional<Count> number_field(Widgets& widgets, Workspace& workspace, const SizeRow& row, const Stops& stops,
-                                  const Box& box) {
-  const auto known = workspace.drafts.find(row.id);
-  Draft draft = known == workspace.drafts.end() ? Draft{std::to_string(row.value)} : known->second;
-  const TextEdit edit = widgets.text_field(row.id, box, draft.text, row.blamed || !draft.complaint.empty());
+std::optional<Count> number_field(const Context& context, const SizeRow& row, const Stops& stops, const Box& box) {
+  const auto& drafts = context.workspace.drafts;
+  const std::optional<Draft> before = drafts.contains(row.id) ? std::optional(drafts.at(row.id)) : std::nullopt;
+  Draft draft = before.value_or(Draft{std::to_string(row.value)});
+  const TextEdit edit =
+      context.widgets.text_field(row.id, box, draft.text, {.wrong = row.blamed || !draft.error.empty()});
   std::optional<Count> value;
   if (edit.step != 0) {
     value = stepped(stops, row.value, edit.step);
@@ -54,16 +55,13 @@ std::optional<Count> number_field(Widgets& widgets, Workspace& workspace, const 
   } else if (edit.changed) {
     try {
       value = parse_count(draft.text);
-      draft.complaint.clear();
+      draft.error.clear();
     } catch (const Error& error) {
-      draft.complaint = error.what();
+      draft.error = error.what();
     }
   }
-  if (edit.active || !draft.complaint.empty()) {
-    workspace.drafts[row.id] = std::move(draft);
-  } else {
-    workspace.drafts.erase(row.id);
-  }
+  const std::optional<Draft> after = edit.active || !draft.error.empty() ? std::optional(draft) : std::nullopt;
+  if (after != before) context.send(SetDraft{row.id, after});
   return value;
 }
 
@@ -76,24 +74,22 @@ Count stepped(const Stops& stops, Count value, int step) {
   return next == stops.begin() ? value : next[-1];
 }
 
-std::optional<Count> size_row(Widgets& widgets, Workspace& workspace, const SizeRow& row, Box box) {
+std::optional<Count> size_row(const Context& context, const SizeRow& row, Box box) {
+  const auto& [widgets, workspace, input, send] = context;
   const Stops stops = slider_stops(row.limit);
   widgets.label(box.cut_left(row_name_width), {row.name, Font::mono, widgets.theme.ink});
-  const Box field = box.cut_right(number_field_width);
-  box.right -= 10;
+  const Box field = take_right(box, number_field_width, control_gap);
 
   std::optional<Count> value;
-  if (const std::optional<double> position = widgets.slider(row.id + ".slider", box, position_of(stops, row.value))) {
+  if (const std::optional<double> position = widgets.slider(row.id + ".slider", box, position_of(stops, row.value)))
     value = stop_nearest(stops, *position);
-  }
-  workspace.dragging = workspace.dragging || ImGui::IsItemActive();
-  workspace.slider_focused = workspace.slider_focused || ImGui::IsItemFocused();
+  input.dragging_slider = input.dragging_slider || ImGui::IsItemActive();
+  input.slider_has_keys = input.slider_has_keys || ImGui::IsItemFocused();
   if (const int step = ImGui::IsItemFocused() ? arrow_step() : 0; step != 0) value = stepped(stops, row.value, step);
-  if (value) workspace.drafts.erase(row.id);
 
-  SizeRow current = row;
-  current.value = value.value_or(row.value);
-  if (const std::optional<Count> typed = number_field(widgets, workspace, current, stops, field)) value = typed;
+  const std::optional<Count> typed = number_field(context, row, stops, field);
+  if (value && workspace.drafts.contains(row.id)) send(SetDraft{row.id});
+  if (typed) value = typed;
   return value == row.value ? std::nullopt : value;
 }
 

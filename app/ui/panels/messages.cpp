@@ -1,0 +1,113 @@
+#include "app/ui/panels/messages.hpp"
+
+#include "app/base/words.hpp"
+
+namespace gridscope::ui {
+
+void problem_card(const Context& context, const Box& stage) {
+  constexpr double card_height = 102;
+  constexpr Point button_size{170, 36};
+  constexpr double title_text = 23;
+  constexpr double sentence_text = 16;
+  const auto& [widgets, workspace, input, send] = context;
+  const Theme& theme = widgets.theme;
+  const std::optional<Problem> problem = workspace.problem();
+  if (!problem) return;
+  // Someone who is typing knows that the line is unfinished, and the editor already shows the compiler's message.
+  const bool is_typing = input.editor_has_keys && !problem->diagnostics.empty() && workspace.results.figure_data;
+  widgets.fill(stage, theme.paper.faded(is_typing ? 0.4 : 0.7));
+  if (is_typing) return;
+  const Box card = inset(stage, card_margin, control_gap).cut_top(card_height);
+  const Colour strong = problem->stopped ? theme.accent : theme.illegal.strong;
+  widgets.painter.paint(
+      Rect{card, problem->stopped ? theme.paper : theme.illegal.pale, {strong, thick_border}, card_radius});
+  Box text = card.grown(1 - card_padding);
+  const auto offer = [&](const char* id, const std::string& name) {
+    const Box side = take_right(text, button_size.x, card_padding);
+    return widgets.button(id, row_in(side, 0, button_size.y), name, Emphasis::primary);
+  };
+  if (problem->stopped && offer("again", "Run again")) send(Action::run_launch_again);
+  if (problem->nearest && offer("nearest", "Use " + product_text(problem->nearest->size, problem->nearest->rank)))
+    send(Action::use_nearest_launch);
+  widgets.draw([&](Pen& pen) {
+    text.top += pen.paragraph({{problem->title, Font::sans_bold, strong}}, text, title_text, 1) + tiny_gap;
+    pen.paragraph({pen.shortened(widgets.plain(problem->sentence), tiny_text, text.width() * 1.9)}, text, sentence_text,
+                  2);
+  });
+}
+
+void progress_card(const Context& context, const Box& stage) {
+  constexpr Point largest_card{620, 64};
+  constexpr double stop_width = 72;
+  constexpr double track_height = 7;
+  const auto& [widgets, workspace, input, send] = context;
+  const std::optional<Advance>& advance = workspace.results.advance;
+  if (!advance) return;
+  const Theme& theme = widgets.theme;
+  const Box card = Box::around(inset(stage, 0, group_gap).cut_bottom(largest_card.y).centre(),
+                               std::min(stage.width() - 2 * card_margin, largest_card.x), largest_card.y);
+  widgets.painter.paint(Rect{card, theme.paper, {theme.accent, thick_border}, card_radius});
+  Box inside = card.grown(-card_padding);
+  if (widgets.button("stop", take_right(inside, stop_width, card_padding), "Stop")) send(Action::stop_launch);
+  widgets.tooltip("Key: Esc");
+  Box track = inside.cut_bottom(track_height);
+  widgets.fill(track, theme.rule, track_height / 2);
+  widgets.fill(track.cut_left(std::max(track.width() * advance->share, track_height)), theme.accent, track_height / 2);
+  widgets.label(inside.cut_top(2 * control_gap), widgets.plain(advance->text()), Align::left, message_text);
+}
+
+void notice_card(Widgets& widgets, const Notice& notice, const Box& stage) {
+  constexpr int most_lines = 4;
+  constexpr Point margins{40, 26};
+  constexpr double padding = 11;
+  if (notice.text.empty()) return;
+  const Theme& theme = widgets.theme;
+  const Spans words = {{notice.text, Font::sans, notice.failure ? theme.illegal.strong : theme.paper}};
+  widgets.draw([&](Pen& pen) {
+    Box room = inset(stage, margins.x, margins.y);
+    const double width = std::min(pen.width(words, message_text) + 1, room.width());
+    const Count lines = std::min<Count>(std::ssize(pen.wrapped(words, message_text, width)), most_lines);
+    const double height = message_text * line_spacing * real(lines);
+    const Box text = Box::around(room.cut_bottom(height).centre(), width, height);
+    pen.add(Rect{text.grown(padding),
+                 notice.failure ? theme.illegal.pale : theme.ink,
+                 {notice.failure ? theme.illegal.strong : theme.ink},
+                 control_radius + 1});
+    pen.paragraph(words, text, message_text, most_lines);
+  });
+}
+
+void prompt_card(const Context& context, const Box& stage) {
+  constexpr double card_height = 130;
+  constexpr double title_text = 17;
+  constexpr double cancel_width = 80;
+  const auto& [widgets, workspace, input, send] = context;
+  if (!workspace.prompt) return;
+  const Box card = inset(stage, 2 * card_margin, card_height).cut_top(card_height);
+  if (!ImGui::IsPopupOpen("prompt")) ImGui::OpenPopup("prompt");
+  ImGui::SetNextWindowPos(widgets.painter.pixels(card.origin()));
+  ImGui::SetNextWindowSize(widgets.painter.pixels(card.size()));
+  if (!ImGui::BeginPopupModal("prompt", nullptr,
+                              ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground))
+    return;
+  widgets.painter.paint(
+      Rect{card.grown(-2), widgets.theme.paper, {widgets.theme.accent, thick_border}, control_radius});
+  Box rest = card.grown(-sidebar_margin);
+  widgets.label(rest.cut_top(2 * section_gap), widgets.bold(workspace.prompt->title), Align::left, title_text);
+  Box row = rest.cut_bottom(control_height + tiny_gap);
+  const bool cancelled = widgets.button("cancel", take_right(row, cancel_width, button_gap), "Cancel") ||
+                         ImGui::IsKeyPressed(ImGuiKey_Escape);
+  const bool confirmed =
+      widgets.button("confirm", take_right(row, narrow_button_width, button_gap), "OK", Emphasis::primary);
+  if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+  std::string text = workspace.prompt->text;
+  const TextEdit edit = widgets.text_field("answer", row, text);
+  if (edit.changed) send(SetText{SetText::Field::prompt, text});
+  if (cancelled || confirmed || edit.entered) {
+    send(cancelled ? Action::escape : Action::confirm_prompt);
+    ImGui::CloseCurrentPopup();
+  }
+  ImGui::EndPopup();
+}
+
+}  // namespace gridscope::ui

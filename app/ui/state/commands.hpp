@@ -1,0 +1,170 @@
+#pragma once
+
+// Panels and keys send these commands, and the `Controller` carries them out.
+
+#include <functional>
+#include <variant>
+
+#include "app/ui/state/workspace.hpp"
+
+namespace gridscope::ui {
+
+enum class Action : std::uint8_t {
+  escape,
+  dismiss_messages,
+  toggle_keys,
+  toggle_pin,
+  toggle_play,
+  toggle_build_up,
+  go_to_first_filtered,
+  go_to_first_finding,
+  start_go_to,
+  fit,
+  stop_launch,
+  run_launch_again,
+  use_nearest_launch,
+  run_program,
+  stop_program,
+  confirm_prompt
+};
+
+enum class FileAction : std::uint8_t {
+  open,
+  open_folder,
+  save,
+  save_as,
+  export_figure,
+  copy_picture,
+  copy_command,
+  edit_note,
+  undo,
+  redo
+};
+
+/// Enters the mode, or leaves it if the window is in it.
+struct ToggleMode {
+  Mode mode;
+};
+
+/// Moves forward (1) or back (-1) through something that has an order.
+struct Move {
+  enum class Through : std::uint8_t {
+    /// This shows an open question's answer, or else moves through the lecture, the view or the build-up.
+    presentation,
+    experiments,
+    views,
+    /// These are the view's warps, accesses, blocks or lines.
+    view_items,
+    /// These are the view's divergent warps, requests or barriers.
+    view_strides,
+    threads,
+    blocks,
+    zoom_levels,
+    text_sizes
+  };
+  Through through;
+  int direction;
+};
+
+/// Changes values in the document, where no other state has to follow.
+struct Edit {
+  std::function<void(Document&)> apply;
+};
+struct SetRank {
+  Scene (*with_rank)(const Scene&, int);
+  int rank;
+};
+struct ChooseGrid {
+  GridChoice grid;
+  bool as_expressions = false;
+};
+/// A draft without a value is removed.
+struct SetDraft {
+  std::string id;
+  std::optional<Draft> draft;
+};
+struct EditSource {
+  std::string text;
+  bool is_new_kernel = false;
+};
+/// Applies a finding's fix, or an answer to its question.
+struct ApplyChange {
+  Change change;
+};
+
+struct SwitchView {
+  ViewKind kind;
+};
+/// Asks the audience this question, or takes back the question that is open.
+struct ToggleQuestion {
+  Question question;
+};
+struct ToggleSweep {
+  Shape Scene::* part;
+};
+struct ShowKernelStep {
+  Count step;
+};
+struct ShowExperiment {
+  Count number;
+};
+struct ShowFinding {
+  Finding finding;
+};
+struct ShowLine {
+  int line;
+};
+struct GoTo {
+  Item item;
+};
+struct GoToNamed {
+  std::string name;
+};
+struct ChooseLaunch {
+  std::size_t number;
+};
+
+struct SetText {
+  enum class Field : std::uint8_t { prompt, program_arguments, export_ending };
+  Field field;
+  std::string text;
+};
+struct CopyText {
+  std::string text;
+};
+struct OpenLesson {
+  Document lesson;
+};
+/// The path is a file's or a folder's.
+struct OpenPath {
+  std::filesystem::path path;
+};
+struct DialogResult {
+  /// This is false where the system has no file dialog.
+  bool shown;
+  /// This is empty if the user cancelled.
+  std::filesystem::path file;
+};
+
+using Command =
+    std::variant<Action, FileAction, ToggleMode, Move, Edit, SetRank, ChooseGrid, SetDraft, EditSource, ApplyChange,
+                 SwitchView, ToggleQuestion, ToggleSweep, ShowKernelStep, ShowExperiment, ShowFinding, ShowLine, GoTo,
+                 GoToNamed, ChooseLaunch, SetText, CopyText, OpenLesson, OpenPath, DialogResult, Notice>;
+
+/// The front end does the parts of a command that need a real window.
+class Frontend {
+ public:
+  virtual ~Frontend() = default;
+
+  virtual void reveal(const Item& item) = 0;
+  virtual void reveal_line(int line) = 0;
+  virtual void zoom(int octaves) = 0;
+  virtual void fit() = 0;
+  virtual void focus_go_to() = 0;
+  /// The answer comes back later, as a `DialogResult`.
+  virtual void ask_for_file(FileAction action, const std::filesystem::path& suggestion) = 0;
+  virtual void copy_text(const std::string& text) = 0;
+  virtual void copy_png(std::string png) = 0;
+};
+
+}  // namespace gridscope::ui

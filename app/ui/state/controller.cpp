@@ -1,0 +1,216 @@
+#include "app/ui/state/controller.hpp"
+
+#include "app/figure/go_to.hpp"
+#include "app/scene/edit/edits.hpp"
+#include "app/scene/edit/source_edits.hpp"
+#include "app/ui/state/navigation.hpp"
+
+namespace gridscope::ui {
+
+Controller::Controller(const Opening& opening, Pipeline& pipeline, Frontend& frontend,
+                       const std::function<void()>& wake)
+    : frontend_(frontend),
+      files_(workspace_, frontend, opening, wake),
+      program_(workspace_, opening.engine, wake),
+      pipelines_(workspace_, pipeline, opening.first_scene(), opening.engine, wake) {
+  if (opening.folder) carry_out(OpenPath{*opening.folder});
+}
+
+void Controller::carry_out(const Command& command) {
+  report_failure_of([&] { std::visit([this](const auto& each) { apply(each); }, command); });
+}
+
+void Controller::report_failure_of(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Cancelled&) {
+    workspace_.notice = {"The figure was stopped, and nothing was written."};
+  } catch (const std::exception& error) {
+    workspace_.notice = {.text = error.what(), .failure = true};
+  }
+}
+
+void Controller::begin_frame(double seconds) {
+  seconds_ = seconds;
+  report_failure_of([&] { files_.update(); });
+  pipelines_.take_results(seconds);
+  play(workspace_, seconds);
+  report_failure_of([&] { program_.update(); });
+}
+
+void Controller::end_frame(WantedDetail detail, Gesture gesture) {
+  pipelines_.ask(std::move(detail));
+  if (gesture == Gesture::finished && !workspace_.sweep) files_.record();
+}
+
+bool Controller::working() const {
+  return pipelines_.working() || files_.working() || program_.working() ||
+         (workspace_.sweep && workspace_.sweep->playing()) || workspace_.next_step_at;
+}
+
+/// One press does the first of these things that applies. docs/window.md lists the same order.
+void Controller::escape() {
+  if (workspace_.prompt) {
+    files_.cancel_prompt();
+  } else if (workspace_.listing_keys) {
+    workspace_.listing_keys = false;
+  } else if (files_.is_exporting()) {
+    files_.stop_export();
+  } else if (!workspace_.notice.text.empty() || !workspace_.go_to_error.empty()) {
+    apply(Action::dismiss_messages);
+  } else if (workspace_.mode == Mode::timeline && workspace_.program.running()) {
+    program_.stop();
+  } else if (workspace_.mode != Mode::picture && workspace_.mode != Mode::presenting) {
+    apply(ToggleMode{workspace_.mode});
+  } else if (workspace_.sweep) {
+    workspace_.end_sweep();
+  } else if (workspace_.results.advance) {
+    pipelines_.stop();
+  } else if (workspace_.mode == Mode::presenting) {
+    workspace_.mode = Mode::picture;
+  } else {
+    workspace_.view.selected.reset();
+  }
+}
+
+void Controller::apply(Action action) {
+  switch (action) {
+    case Action::escape: return escape();
+    case Action::dismiss_messages: workspace_.notice = {}; return workspace_.go_to_error.clear();
+    case Action::toggle_keys: workspace_.listing_keys = !workspace_.listing_keys; return;
+    case Action::toggle_pin:
+      workspace_.pinned =
+          workspace_.pinned || workspace_.problem() ? std::nullopt : std::optional(workspace_.work_as_run().scene);
+      return;
+    case Action::toggle_play: return toggle_play(workspace_, seconds_);
+    case Action::toggle_build_up:
+      workspace_.view.stage = workspace_.view.stage == Stage::arrows ? Stage::data : Stage::arrows;
+      return switch_view(workspace_, ViewKind::mapping);
+    case Action::go_to_first_filtered: return go_to_first_filtered(workspace_, frontend_);
+    case Action::go_to_first_finding: return go_to_first_finding(workspace_, frontend_);
+    case Action::start_go_to: return frontend_.focus_go_to();
+    case Action::fit: return frontend_.fit();
+    case Action::stop_launch: return pipelines_.stop();
+    case Action::run_launch_again: return pipelines_.run_again();
+    case Action::use_nearest_launch: return use_nearest_launch();
+    case Action::run_program: return program_.run(files_.source_file());
+    case Action::stop_program: return program_.stop();
+    case Action::confirm_prompt: return files_.confirm_prompt();
+  }
+}
+
+void Controller::apply(const ToggleMode& command) {
+  const Mode now = workspace_.mode;
+  if (command.mode == Mode::gallery && now != Mode::gallery) {
+    files_.fill_gallery();
+    workspace_.mode_behind_gallery = now;
+  }
+  // The export panel does not fit the layout for presenting, and its key must not end a lecture by accident.
+  if (command.mode == Mode::export_panel && workspace_.mode_without_gallery() == Mode::presenting) return;
+  workspace_.mode = command.mode != now    ? command.mode
+                    : now == Mode::gallery ? workspace_.mode_behind_gallery
+                                           : Mode::picture;
+}
+
+void Controller::apply(const Move& command) {
+  // What was being typed or dragged is a change of its own, which undo finds in the step where it was made.
+  if (command.through == Move::Through::presentation && !workspace_.sweep) files_.record();
+  move_through(workspace_, frontend_, command);
+}
+
+void Controller::apply(const SetRank& command) {
+  Scene next = command.with_rank(workspace_.scene, command.rank);
+  if (next.lesson != workspace_.scene.lesson && !next.lesson.empty()) workspace_.guide = {};
+  workspace_.replace_scene(std::move(next));
+}
+
+void Controller::apply(const ChooseGrid& command) {
+  std::erase_if(workspace_.drafts, [](const auto& draft) { return draft.first.starts_with("grid"); });
+  workspace_.scene.grid = command.grid;
+  workspace_.typing_grid = command.as_expressions;
+}
+
+void Controller::apply(const SetDraft& command) {
+  workspace_.drafts.erase(command.id);
+  if (command.draft) workspace_.drafts.emplace(command.id, *command.draft);
+}
+
+void Controller::apply(const EditSource& command) {
+  if (!command.is_new_kernel) return set_source(workspace_.scene, command.text);
+  Slide fresh{scene_of_new_source(workspace_.scene, command.text),
+              {.element_labels = ElementLabels::value, .ptx = workspace_.view.ptx}};
+  if (workspace_.lecture.empty()) return workspace_.load(Document{std::move(fresh), workspace_.figure});
+  fresh.note = workspace_.note;
+  workspace_.show(std::move(fresh));
+}
+
+void Controller::apply(const ApplyChange& command) {
+  const PipelineState& results = workspace_.results;
+  // A change is made for one scene, and may not suit the next.
+  if (results.scene != workspace_.scene || !results.plan || results.problem) return;
+  workspace_.scene = results.plan->scene;
+  command.change.apply(workspace_.scene);
+  workspace_.drafts.clear();
+  workspace_.typing_grid = false;
+  workspace_.notice = {"Done. Press Ctrl+Z to undo it."};
+}
+
+void Controller::use_nearest_launch() {
+  const std::optional<Problem>& problem = workspace_.results.problem;
+  if (!problem || !problem->nearest) return;
+  if (problem->blame == Blame::block) workspace_.scene.block = *problem->nearest;
+  if (problem->blame == Blame::grid) workspace_.scene.grid = grid_of_numbers(*problem->nearest);
+  workspace_.drafts.clear();
+}
+
+void Controller::apply(const SwitchView& command) { switch_view(workspace_, command.kind); }
+
+void Controller::apply(const ToggleQuestion& command) {
+  switch_view(workspace_, ViewKind::mapping);
+  Question& question = workspace_.view.question;
+  question = question == Question::none ? command.question : Question::none;
+  if (Slide* stored = workspace_.step_at(workspace_.step)) stored->view.question = question;
+}
+
+void Controller::apply(const ToggleSweep& command) {
+  if (workspace_.sweep) return workspace_.end_sweep();
+  workspace_.sweep.emplace(workspace_.scene, command.part);
+}
+
+void Controller::apply(const ShowKernelStep& command) {
+  workspace_.view.step = command.step;
+  workspace_.next_step_at.reset();
+}
+
+void Controller::apply(const ShowFinding& command) { go_to_finding(workspace_, frontend_, command.finding); }
+
+void Controller::apply(const GoTo& command) { go_to(workspace_, frontend_, command.item); }
+
+void Controller::apply(const GoToNamed& command) {
+  workspace_.go_to_error.clear();
+  if (!workspace_.results.figure_data) return;
+  try {
+    go_to(workspace_, frontend_, item_named(*workspace_.results.figure_data, command.name));
+  } catch (const Error& error) {
+    workspace_.go_to_error = error.what();
+  }
+}
+
+void Controller::apply(const SetText& command) {
+  if (command.field == SetText::Field::prompt && workspace_.prompt) workspace_.prompt->text = command.text;
+  if (command.field == SetText::Field::program_arguments) workspace_.program.arguments = command.text;
+  if (command.field == SetText::Field::export_ending) workspace_.export_ending = command.text;
+}
+
+void Controller::apply(const OpenLesson& command) {
+  files_.record();
+  const FigureStyle style = workspace_.figure;
+  workspace_.load(command.lesson);
+  if (command.lesson.lecture.empty()) {
+    workspace_.figure = style;
+  } else {
+    workspace_.notice = {"PageDown goes to the next step of the lecture. F5 presents it in full screen."};
+  }
+}
+
+}  // namespace gridscope::ui
