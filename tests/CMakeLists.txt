@@ -12,7 +12,7 @@ set_target_properties(old_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRAR
 
 add_executable(gridscope-tests ${sources})
 target_link_libraries(gridscope-tests PRIVATE
-  gridscope_cli GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json reproc++ hwy::hwy)
+  gridscope_ui GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json reproc++ hwy::hwy)
 target_compile_definitions(gridscope-tests PRIVATE
   GRIDSCOPE_PTXAS="${PTXAS}" GRIDSCOPE_CMAKE="${CMAKE_COMMAND}" GRIDSCOPE_CPACK="${CMAKE_CPACK_COMMAND}"
   GRIDSCOPE_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")

@@ -1,17 +1,20 @@
 #include "tests/support/real_window.hpp"
 
 #include <fmt/format.h>
+#include <poll.h>
+#include <sys/inotify.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
 #include <sstream>
-#include <thread>
 
 #include "app/base/error.hpp"
+#include "app/base/words.hpp"
 #include "app/platform/files.hpp"
 
 namespace gridscope::testing {
-namespace {
 
 using namespace std::chrono_literals;
 
@@ -21,8 +24,6 @@ void start(reproc::process& process, const std::vector<std::string>& command) {
   if (const std::error_code failure = process.start(command, options))
     throw Error("Cannot run {}: {}.", command[0], failure.message());
 }
-
-}  // namespace
 
 std::vector<std::uint32_t> Screenshot::in(const Box& box) const {
   std::vector<std::uint32_t> all;
@@ -37,9 +38,21 @@ double Screenshot::share(const Box& box, const Colour& colour) const {
   return real(std::ranges::count(all, colour.rgb)) / real(std::ssize(all));
 }
 
+RealWindow::RealWindow() : state_watch_(inotify_init1(IN_CLOEXEC)) {
+  // reproc tries to close every possible descriptor for each process that it starts, and these tests start many.
+  rlimit descriptors{};
+  getrlimit(RLIMIT_NOFILE, &descriptors);
+  descriptors.rlim_cur = std::min<rlim_t>(descriptors.rlim_cur, 256);
+  setrlimit(RLIMIT_NOFILE, &descriptors);
+  std::filesystem::create_directory(folder_.path() / "frames");
+  if (inotify_add_watch(state_watch_, (folder_.path() / "frames").c_str(), IN_MOVED_TO) < 0)
+    throw Error("The window's state cannot be watched.");
+}
+
+RealWindow::~RealWindow() { close(state_watch_); }
+
 void RealWindow::SetUp() {
-  if (run_process({"sh", "-c", "command -v Xvfb && command -v xdotool && command -v xclip"}, "", 10s).status == 0)
-    return;
+  if (find_program("Xvfb") && find_program("xdotool") && find_program("xclip")) return;
   ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must have Xvfb, xdotool and xclip.";
   GTEST_SKIP() << "The window tests need Xvfb, xdotool and xclip.";
 }
@@ -51,7 +64,7 @@ void RealWindow::open(const std::vector<std::string>& arguments, const std::stri
   display_ = "DISPLAY=:";
   for (std::uint8_t digit = 0; !server_.read(reproc::stream::out, &digit, 1).second && digit != '\n';)
     display_ += static_cast<char>(digit);
-  run_process({"env", display_, "xdotool", "mousemove", "1", "1"}, "", 10s);
+  xdotool({"mousemove", "1", "1"});
   restart(arguments);
 }
 
@@ -64,85 +77,113 @@ void RealWindow::set_clipboard(const std::string& text) {
   write_file(file, text);
   clipboard_owner_ = reproc::process();
   start(clipboard_owner_, {"env", display_, "xclip", "-quiet", "-selection", "clipboard", file.string()});
-  settle_until([&] { return clipboard("UTF8_STRING") == text; });
+  wait_until([&] { return clipboard("UTF8_STRING") == text; });
 }
 
-void RealWindow::settle_until(const std::function<bool()>& done) {
-  for (const auto deadline = std::chrono::steady_clock::now() + 30s; !done(); settle()) {
-    if (std::chrono::steady_clock::now() > deadline) throw Error("The window did not get there: {}", state_.dump());
-  }
-}
-
-void RealWindow::restart(const std::vector<std::string>& arguments) {
+void RealWindow::launch(const std::vector<std::string>& arguments) {
   if (!window_.kill()) window_.wait(10s);
   window_ = reproc::process();
-  std::filesystem::remove(folder_.path() / "state.json");
+  const std::filesystem::path state_file = folder_.path() / "frames/state.json";
+  std::filesystem::remove(state_file);
+  state_ = nlohmann::json::object();
   std::vector<std::string> command = {"env",
                                       "--chdir=/",
                                       "--unset=WAYLAND_DISPLAY",
                                       display_,
-                                      "GRIDSCOPE_STATE_FILE=" + (folder_.path() / "state.json").string(),
+                                      "GRIDSCOPE_STATE_FILE=" + state_file.string(),
+                                      "GRIDSCOPE_PAINT_FILE=" + (folder_.path() / "paint").string(),
                                       "XDG_STATE_HOME=" + folder_.path().string(),
-                                      "SDL_FILE_DIALOG_DRIVER=none",
-                                      gridscope_binary().string(),
-                                      "--engine",
-                                      "cpu"};
+                                      "SDL_FILE_DIALOG_DRIVER=none"};
+  command.insert(command.end(), environment_.begin(), environment_.end());
+  command.insert(command.end(), {gridscope_binary().string(), "--engine", "cpu"});
   command.insert(command.end(), arguments.begin(), arguments.end());
   start(window_, command);
-  settle();
-  run_process({"env", display_, "xdotool", "search", "--onlyvisible", "--name", "gridscope", "windowfocus", "--sync"},
-              "", 10s);
-  settle();
 }
 
-int RealWindow::frames_drawn() {
-  const std::filesystem::path file = folder_.path() / "state.json";
-  if (!std::filesystem::exists(file)) return 0;
-  state_ = nlohmann::json::parse(read_file(file));
-  return state_["frame"];
+void RealWindow::restart(const std::vector<std::string>& arguments) {
+  launch(arguments);
+  wait_until([&] { return state_.contains("frame"); });
+  window_id_ =
+      trimmed(run_process({"env", display_, "xdotool", "search", "--onlyvisible", "--name", "gridscope"}, "", 30s).out);
+  if (window_id_.empty()) throw Error("The X server shows no window.");
+  send({"windowfocus", window_id_});
+}
+
+int RealWindow::read_state() {
+  const std::filesystem::path file = folder_.path() / "frames/state.json";
+  if (std::filesystem::exists(file)) state_ = nlohmann::json::parse(read_file(file));
+  return state_.value("frame", 0);
+}
+
+bool RealWindow::next_frame(std::chrono::milliseconds limit) const {
+  pollfd watch{.fd = state_watch_, .events = POLLIN};
+  std::array<char, 1 << 16> events{};
+  return poll(&watch, 1, static_cast<int>(limit.count())) > 0 && read(state_watch_, events.data(), events.size()) > 0;
+}
+
+void RealWindow::wait_until(const std::function<bool()>& done) {
+  // The time limit of `next_frame` serves a condition that can come true without a frame.
+  for (const auto deadline = std::chrono::steady_clock::now() + 90s;; next_frame(100ms)) {
+    read_state();
+    if (done()) return;
+    if (std::chrono::steady_clock::now() > deadline || !window_.wait(0ms).second)
+      throw Error("The window did not get there: {}", state_.dump());
+  }
 }
 
 void RealWindow::settle() {
   // The frame after next waits for the X server later than now, so the one after that has all events that were sent.
-  // An idle window draws none, so it is woken by a change of a property.
-  const int first_with_all_events = frames_drawn() + 3;
-  const auto deadline = std::chrono::steady_clock::now() + 90s;
-  while (frames_drawn() < first_with_all_events ||
-         (state_["settled"] != true && (!waits_for_progress_ || text("progress").empty()))) {
-    if (std::chrono::steady_clock::now() > deadline || !window_.wait(0ms).second)
-      throw Error("The window did not settle: {}", state_.dump());
-    run_process({"env", display_, "xdotool", "search", "--name", "gridscope", "set_window", "--role", "tested"}, "",
-                10s);
-    std::this_thread::sleep_for(20ms);
+  next_frame(0ms);
+  const int first_with_all_events = read_state() + 3;
+  wait_until([&] {
+    const bool settled = state_["settled"] == true;
+    if (state_["frame"] >= first_with_all_events) return settled || (waits_for_progress_ && !text("progress").empty());
+    // An idle window draws no frames, so it is woken by a change of a property.
+    if (settled) xdotool({"set_window", "--role", "tested", window_id_});
+    return false;
+  });
+}
+
+bool RealWindow::comes_to_rest_for(std::chrono::milliseconds time) {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point deadline = Clock::now() + 60s;
+  for (Clock::time_point busy_at = Clock::now(); Clock::now() < deadline;) {
+    const long ticks = ticks_used();
+    if (next_frame(100ms) || ticks_used() != ticks) busy_at = Clock::now();
+    if (Clock::now() - busy_at >= time) return true;
   }
+  return false;
+}
+
+void RealWindow::xdotool(const std::vector<std::string>& arguments) const {
+  std::vector<std::string> command = {"env", display_, "xdotool"};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  const ProcessResult result = run_process(command, "", 30s);
+  if (result.status != 0) throw Error("xdotool failed: {}", result.err);
 }
 
 void RealWindow::send(const std::vector<std::string>& xdotool_arguments) {
-  std::vector<std::string> command = {"env", display_, "xdotool"};
-  command.insert(command.end(), xdotool_arguments.begin(), xdotool_arguments.end());
-  const ProcessResult result = run_process(command, "", 30s);
-  if (result.status != 0) throw Error("xdotool failed: {}", result.err);
+  xdotool(xdotool_arguments);
   settle();
 }
 
 void RealWindow::click(const Point& at) {
-  send({"mousemove", std::to_string(std::lround(at.x)), std::to_string(std::lround(at.y)), "click", "1"});
-}
-
-void RealWindow::chord(const std::string& modifier, const std::string& name) {
-  send({"keydown", modifier});
-  key(name);
-  send({"keyup", modifier});
+  send({"mousemove", std::to_string(std::lround(at.x)), std::to_string(std::lround(at.y)), "mousedown", "1", "mouseup",
+        "1"});
 }
 
 void RealWindow::type_in(const std::string& control_id, const std::string& text) {
   click(control_id);
   chord("ctrl", "a");
-  send({"type", "--", text});
+  type(text);
 }
 
-Screenshot RealWindow::screenshot() const {
-  // An XWD file: big-endian header fields, a colour table, then the rows of 32-bit pixels.
+Screenshot RealWindow::screenshot() {
+  const bool painted_already = std::filesystem::exists(folder_.path() / "paint");
+  paint_every_frame();
+  settle();
+  if (!painted_already) std::filesystem::remove(folder_.path() / "paint");
+  // An XWD file has big-endian header fields, a colour table, and then the rows of 32-bit pixels.
   const std::string file = read_file(folder_.path() / "Xvfb_screen0");
   const auto field = [&](std::size_t index) {
     std::size_t value = 0;

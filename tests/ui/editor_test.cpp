@@ -50,7 +50,7 @@ TEST_F(OwnKernel, KeepsItsPictureThroughAnErrorAndItsTextThroughEscape) {
   const std::string before = text("source");
   click("editor");
   chord("ctrl", "End");
-  send({"type", "--delay", "5", "__device__ int f() { return oops; }"});
+  type("__device__ int f() { return oops; }");
   key("Escape");
   EXPECT_EQ(text("source"), before + "__device__ int f() { return oops; }");
   click("editor");
@@ -76,7 +76,8 @@ int main() {{ second<<<1, 3>>>() oops }})",
   open({file.string()});
   EXPECT_EQ(text("kernel"), "first");
   save(2);
-  settle_until([&] { return text("source").find("2 * i") != std::string::npos; });
+  wait_until([&] { return text("source").find("2 * i") != std::string::npos; });
+  settle();
   EXPECT_EQ(text("headline"), "Is a 2 × n long?");
   click("finding.answer.1");
   EXPECT_EQ(finding("kind"), "illegal-access");
@@ -103,7 +104,9 @@ TEST_F(OwnKernel, HasArgumentsToChangeAndPtxByLine) {
 
 TEST_F(OwnKernel, ComesFromTheGalleryWithItsExperiments) {
   open({});
+  waits_for_progress_ = true;
   click("lesson");
+  waits_for_progress_ = false;
   click("lesson.fill");
   EXPECT_EQ(text("lesson"), "fill");
   click("experiment.1");
@@ -112,7 +115,9 @@ TEST_F(OwnKernel, ComesFromTheGalleryWithItsExperiments) {
   EXPECT_EQ(state()["block"][0], 4);
 
   write_file(folder_.path() / "own.toml", "format = 2\n[launch]\nn = 77\n");
+  waits_for_progress_ = true;
   restart({folder_.path().string()});
+  waits_for_progress_ = false;
   click("lesson.own.toml");
   EXPECT_EQ(state()["data"][0], 77);
 }

@@ -15,7 +15,7 @@ class WindowFiles : public RealWindow {
   std::string path(const std::string& name) const { return (folder_.path() / name).string(); }
   /// The typed path starts out selected.
   void answer(const std::string& name) {
-    send({"type", "--delay", "1", path(name)});
+    type(path(name));
     key("Return");
   }
 };
@@ -86,14 +86,17 @@ TEST_F(WindowFiles, ASourceIsNoLongerFollowedOnceASceneIsOpened) {
   write_file(path("mine.cu"), "__global__ void mine(int* a) { *a = 1; }");
   write_file(path("scene.toml"), "format = 4\nlaunch.n = 11");
   open({path("mine.cu")}, "1024x768");
+  EXPECT_EQ(text("source_file"), path("mine.cu"));
   chord("ctrl", "o");
   answer("scene.toml");
   write_file(path("mine.cu"), "__global__ void changed(int* a) { *a = 2; }");
-  send({"sleep", "1"});
+  settle();
+  EXPECT_EQ(text("source_file"), "");
   EXPECT_EQ(text("kernel"), "vecAdd");
 }
 
 TEST_F(WindowFiles, GoesOnAfterBeingHiddenOrSqueezed) {
+  paint_every_frame();
   open({}, "1024x768");
   const std::string headline = text("headline");
   send({"search", "--name", "gridscope", "windowsize", "1", "1"});

@@ -17,15 +17,21 @@ TEST_F(LongLaunch, ShowsItsProgressAndStopsByKeyOrButton) {
   key("Left");
   EXPECT_THAT(text("progress"), HasSubstr("Running 1,024 threads: 0%"));
   key("Escape");
-  settle_until([&] { return text("progress").empty(); });
+  wait_until([&] { return state()["settled"] == true; });
   EXPECT_EQ(text("problem"), "Run it again, or choose another.");
 
-  send({"key", "c", "sleep", "1", "key", "Escape"});
-  settle_until([&] { return text("notice") == "The figure was stopped, and nothing was written."; });
+  key("F5");
+  xdotool({"key", "c"});
+  wait_until([&] { return text("notice") == "Making the figure. Esc stops it."; });
+  key("Escape");
+  EXPECT_EQ(text("notice"), "The figure was stopped, and nothing was written.");
+  EXPECT_EQ(state()["presenting"], true);
+  key("F5");
 
   click("again");
   click("stop");
-  settle_until([&] { return text("progress").empty(); });
+  wait_until([&] { return state()["settled"] == true; });
+  waits_for_progress_ = false;
   key("Left");
   EXPECT_EQ(text("problem"), "");
   EXPECT_EQ(state()["data"][0], 998);
@@ -43,9 +49,9 @@ TEST_F(LongLaunch, KeepsItsPictureWhenTheSearchForRacesIsStopped) {
   waits_for_progress_ = true;
   type_in("data.x", "8e6");
   key("Return");
-  settle_until([&] { return state()["grid"][0] == 31'250 && !text("progress").empty(); });
+  wait_until([&] { return state()["grid"][0] == 31'250 && !text("progress").empty(); });
   key("Escape");
-  settle_until([&] { return text("progress").empty(); });
+  wait_until([&] { return state()["settled"] == true; });
   EXPECT_EQ(text("problem"), "");
   EXPECT_EQ(state()["grid"][0], 31'250);
 }

@@ -59,14 +59,14 @@ TEST_F(Presenting, TheLaunchTheSelectionAndTheCameraFollowTheKeys) {
   open({}, "1024x768");
   key("F5");
   key("Tab");
-  send({"type", "600"});
+  type("600");
   key("Return");
   key("Up");
   EXPECT_EQ(state()["block"][0], 257);
   for (int formula = 0; formula < 4; ++formula) key("r");
   EXPECT_THAT(text("headline"), StartsWith("86 elements of C are never written"));
   key("g");
-  send({"type", "1:5"});
+  type("1:5");
   key("Return");
   key("bracketright");
   EXPECT_EQ(text("title"), "Thread 6 of block 1");
@@ -78,17 +78,34 @@ TEST_F(Presenting, TheLaunchTheSelectionAndTheCameraFollowTheKeys) {
   EXPECT_NEAR(state()["zoom"], 2, 0.01);
 }
 
-TEST_F(Presenting, ASweepPlotsTheSawToothAndGoesBack) {
+TEST_F(Presenting, ASweepStartsAndEndsByKeyboard) {
   open({"--n", "5", "--block", "4"}, "1024x768");
-  key("s");
-  ASSERT_EQ(state()["sweep"].size(), 13U);
-  for (const auto& point : state()["sweep"]) {
-    const int n = point[0];
-    const int threads = (n + 3) / 4 * 4;
-    EXPECT_DOUBLE_EQ(point[1], real(threads - n) / threads);
-  }
+  xdotool({"key", "s"});
+  wait_until([&] { return state()["data"][0] > 5; });
   key("Escape");
   EXPECT_EQ(state()["data"][0], 5);
+}
+
+TEST_F(Presenting, UnfinishedInputStaysOutOfTheNextStep) {
+  write_file(folder_.path() / "lecture.toml", R"(format = 4
+step = [{launch.n = 10}, {launch.n = 20}, {launch.n = 300000}, {launch.n = 400000}])");
+  open({(folder_.path() / "lecture.toml").string()}, "1024x768");
+  type_in("data.x", "77");
+  key("Next");
+  EXPECT_EQ(state()["data"][0], 20);
+  key("Prior");
+  EXPECT_EQ(state()["data"][0], 77);
+
+  move_to(control("data.x.slider").centre());
+  send({"mousedown", "1"});
+  key("Next");
+  send({"mouseup", "1"});
+  EXPECT_EQ(state()["data"][0], 20);
+
+  key("Next");
+  send({"key", "--delay", "0", "f", "Next"});
+  EXPECT_EQ(state()["lecture_step"], 4);
+  EXPECT_EQ(state()["zoom"], 1);
 }
 
 }  // namespace

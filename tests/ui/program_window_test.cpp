@@ -35,7 +35,7 @@ int main() { fclose(fopen("ran", "w")); k<<<1, 1>>>(); puts("on"); for (volatile
   EXPECT_FALSE(std::filesystem::exists(mark));
   waits_for_progress_ = true;
   click("run program");
-  settle_until([&] { return state()["program"]["output"] == "on\n"; });
+  wait_until([&] { return state()["program"]["output"] == "on\n"; });
   EXPECT_TRUE(std::filesystem::exists(mark));
   waits_for_progress_ = false;
   key("Escape");

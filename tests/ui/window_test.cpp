@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
 #include <set>
-#include <thread>
 
 #include "tests/support/real_window.hpp"
 
@@ -113,7 +112,7 @@ TEST_F(Window, AThreadAndItsElementLightEachOtherUp) {
 TEST_F(Window, AKeyOrATypedIndexGoesToOneThreadInMillions) {
   open({"--n", "5000001"});
   key("g");
-  send({"type", "2500000"});
+  type("2500000");
   key("Return");
   EXPECT_EQ(state()["formulas"][0], "i = 9765 * 256 + 160 = 2500000");
   EXPECT_GT(box_of(state()["thread_at"][1]).width(), 40);
@@ -124,7 +123,7 @@ TEST_F(Window, AKeyOrATypedIndexGoesToOneThreadInMillions) {
   key("Home");
   EXPECT_EQ(state()["zoom"], 1);
   move_to(box_of(state()["panels"][1]).centre());
-  send({"click", "--repeat", "4", "--delay", "10", "4"});
+  send({"click", "--repeat", "4", "--delay", "0", "4"});
   EXPECT_NEAR(state()["zoom"], 4, 0.01);
 }
 
@@ -149,7 +148,7 @@ TEST_F(Window, AWrongEntryIsMarkedInPlaceAndTheLastPictureStaysDimmed) {
 
 TEST_F(Window, TheGridComesFromTheMenuOrAnExpression) {
   open({});
-  while (state().value("formula_grids", Json()).size() < 4) settle();
+  wait_until([&] { return state().value("formula_grids", Json()).size() == 4; });
   EXPECT_EQ(state()["formula_grids"], Json({{4, 1, 1}, {4, 1, 1}, {4, 1, 1}, {3, 1, 1}}));
   click("grid");
   click("grid.4");
@@ -158,21 +157,51 @@ TEST_F(Window, TheGridComesFromTheMenuOrAnExpression) {
   click("grid.6");
   type_in("grid.x.expression", "n/100+");
   EXPECT_THAT(text("problem"), HasSubstr("expected an expression"));
-  send({"type", "2"});
+  type("2");
   EXPECT_EQ(state()["grid"][0], 12);
 }
 
 TEST_F(Window, DrawsNothingAndUsesNoProcessorWhenIdle) {
-  open({});
+  paint_every_frame();
+  open({}, "1024x768");
   click("data.x");
-  // The lessons are compiled ahead, and a tooltip may be due.
-  for (long ticks = -1; ticks != ticks_used(); std::this_thread::sleep_for(std::chrono::seconds(1)))
-    ticks = ticks_used();
-  const int frames = frames_drawn();
-  const long ticks = ticks_used();
-  std::this_thread::sleep_for(std::chrono::seconds(2));
-  EXPECT_EQ(frames_drawn(), frames);
-  EXPECT_EQ(ticks_used(), ticks);
+  EXPECT_TRUE(comes_to_rest_for(std::chrono::seconds(2)));
+}
+
+TEST_F(Window, AnEscapeThatClosesAMenuAFieldOrAPromptDoesNothingElse) {
+  open({}, "1024x768");
+  key("e");
+  for (const auto& [opener, inside] :
+       {std::pair{"file", "file.0"}, {"labels", "labels.0"}, {"save_figure", "answer"}}) {
+    click(opener);
+    ASSERT_TRUE(state()["controls"].contains(inside));
+    key("Escape");
+    EXPECT_FALSE(state()["controls"].contains(inside));
+    ASSERT_TRUE(state()["controls"].contains("preview")) << opener;
+  }
+  type_in("go_to", "5");
+  key("Escape");
+  EXPECT_TRUE(state()["controls"].contains("preview"));
+  key("Escape");
+  EXPECT_FALSE(state()["controls"].contains("preview"));
+}
+
+TEST_F(Window, UsesWaylandOnlyIfTheXServerDoesNotAnswer) {
+  if (!find_program("weston")) GTEST_SKIP() << "This needs weston.";
+  environment_ = {"XDG_RUNTIME_DIR=" + folder_.path().string(), "WAYLAND_DISPLAY=compositor"};
+  reproc::process weston;
+  start(weston, {"env", environment_[0], "weston", "--backend=headless-backend.so", "--shell=kiosk-shell.so",
+                 "--no-config", "--socket=compositor", "--log=" + (folder_.path() / "weston.log").string()});
+  open({"--n", "7"}, "1024x768");
+  wait_until([&] { return std::filesystem::exists(folder_.path() / "compositor"); });
+  // This fails unless the window is on the X server.
+  restart({"--n", "8"});
+
+  environment_.push_back("DISPLAY=" + (folder_.path() / "no-server/:0").string());
+  paint_every_frame();
+  launch({"--n", "1000"});
+  wait_until([&] { return state().contains("headline"); });
+  EXPECT_EQ(text("headline"), "24 out-of-bounds threads, filtered by i < n");
 }
 
 }  // namespace
