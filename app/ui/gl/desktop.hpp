@@ -28,7 +28,7 @@ class Desktop {
 
   void copy_png(std::string png);
 
-  /// DialogResults other programs, and returns whether that must be done again soon. It must while a dialog is open or
+  /// Answers other programs, and returns whether that must be done again soon. It must while a dialog is open or
   /// the clipboard holds our picture.
   bool serve();
 

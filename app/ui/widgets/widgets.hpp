@@ -1,7 +1,7 @@
 #pragma once
 
-// The window's controls. Each is given its box in a figure's units, takes its behaviour from ImGui, and is painted with
-// a figure's shapes, so that controls and picture look alike at any scale.
+// Each of the window's controls is given its box in a figure's units, takes its behaviour from ImGui, and is painted
+// with a figure's shapes, so that controls and picture look alike at any scale.
 
 #include <map>
 #include <optional>
