@@ -62,7 +62,7 @@ Scene scene_for(const Shape& data, const Shape& block, bool guarded) {
 }
 
 std::string kernel_path(std::string_view name) {
-  return std::filesystem::path(own_program()).parent_path().parent_path() / "bench" / "kernels" / name;
+  return own_program().parent_path().parent_path() / "bench" / "kernels" / name;
 }
 
 std::string output_of(const std::vector<std::string>& command) {
@@ -70,7 +70,5 @@ std::string output_of(const std::vector<std::string>& command) {
   if (result.status != 0) throw Error("{} failed: {}", command[0], result.err.substr(0, result.err.find('\n')));
   return result.out;
 }
-
-std::string own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 }  // namespace gridscope::bench

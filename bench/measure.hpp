@@ -1,12 +1,13 @@
 #pragma once
 
-// Timing, and the table of figures beside their targets.
+// These functions take times, and print the table of figures beside their targets.
 
 #include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "app/platform/files.hpp"
 #include "app/scene/scene.hpp"
 
 namespace gridscope::bench {
@@ -21,7 +22,7 @@ class Table {
  public:
   void at_most(std::string_view name, double value, double target, std::string_view unit, std::string_view basis = "");
   void at_least(std::string_view name, double value, double target, std::string_view unit, std::string_view basis = "");
-  /// For a figure with no target.
+  /// Prints a figure that has no target.
   static void state(std::string_view name, double value, std::string_view unit, std::string_view basis = "");
   static void skip(std::string_view name, std::string_view reason);
 
@@ -31,13 +32,12 @@ class Table {
   bool all_met_ = true;
 };
 
-/// The built-in kernel for these shapes, under a grid that covers the data.
+/// Returns the built-in kernel for these shapes, under a grid that covers the data.
 Scene scene_for(const Shape& data, const Shape& block, bool guarded = true);
-/// A file of bench/kernels, or of the build's.
+/// Returns the path of one of the benchmarks' kernels in the build tree.
 std::string kernel_path(std::string_view name);
 
 /// Runs a program to its end, and returns its stdout. Throws if it is missing or fails.
 std::string output_of(const std::vector<std::string>& command);
-std::string own_program();
 
 }  // namespace gridscope::bench

@@ -2,9 +2,7 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
-#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
@@ -17,13 +15,15 @@ namespace gridscope {
 namespace fs = std::filesystem;
 namespace {
 
-/// The folder that holds bin/, libexec/ and share/: the build tree or an installation.
+/// Returns the folder that holds bin/, libexec/ and share/: the build tree or an installation.
 fs::path prefix() {
-  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
+  const fs::path folder = own_program().parent_path();
   return folder.filename() == "bin" ? folder.parent_path() : folder.parent_path().parent_path();
 }
 
 }  // namespace
+
+fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
 
 fs::path resource_path(const fs::path& relative) { return prefix() / "share/gridscope" / relative; }
 
@@ -67,24 +67,6 @@ std::string read_file(const fs::path& path) {
   std::ostringstream contents;
   contents << file.rdbuf();
   return std::move(contents).str();
-}
-
-void write_file(const fs::path& path, std::string_view contents) {
-  // A link stays a link, and the file keeps its permissions.
-  std::error_code ignored;
-  const fs::path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path) : path;
-  const fs::path draft = fmt::format("{}.{}.tmp", target.string(), getpid());
-  std::FILE* file = std::fopen(draft.c_str(), "wb");
-  bool written = file != nullptr && std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() &&
-                 std::fflush(file) == 0 && fsync(fileno(file)) == 0;
-  written = file != nullptr && std::fclose(file) == 0 && written;
-  std::error_code failure(written ? 0 : errno, std::generic_category());
-  if (const fs::file_status old = fs::status(target, ignored); fs::is_regular_file(old))
-    fs::permissions(draft, old.permissions(), ignored);
-  if (!failure) fs::rename(draft, target, failure);
-  if (!failure) return;
-  fs::remove(draft, ignored);
-  throw Error("Cannot write {}: {}.", path.string(), failure.message());
 }
 
 }  // namespace gridscope

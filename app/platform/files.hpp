@@ -7,15 +7,19 @@
 
 namespace gridscope {
 
-/// A font, shader, lesson or kernel that is installed with the program: `resource_path("lessons/vector.toml")`.
+/// Returns the file of the running program.
+std::filesystem::path own_program();
+
+/// Returns the path of a font, shader, lesson or kernel that is installed with the program:
+/// `resource_path("lessons/vector.toml")`.
 std::filesystem::path resource_path(const std::filesystem::path& relative);
-/// One of the programs behind the `gridscope` command.
+/// Returns the path of one of the programs behind the `gridscope` command.
 std::filesystem::path helper_path(std::string_view name);
 
-/// Where this user's unsaved work and recent files are kept. It may not exist yet.
+/// Returns the folder for this user's unsaved work and recent files. It may not exist yet.
 std::filesystem::path state_folder();
 
-/// A new folder for this user alone, which is removed with all that is in it.
+/// This is a new folder that only this user can read. The destructor removes it with all that is in it.
 class TemporaryFolder {
  public:
   explicit TemporaryFolder(std::string_view stem = "gridscope-");
@@ -29,14 +33,16 @@ class TemporaryFolder {
   std::filesystem::path path_;
 };
 
-/// The first program of that name on the search path.
+/// Returns the first program of that name on the search path.
 std::optional<std::filesystem::path> find_program(std::string_view name);
 
-/// In lower case: ".png".
+/// Returns the file's extension in lower case, such as ".png".
 std::string ending_of(const std::filesystem::path& file);
 
 std::string read_file(const std::filesystem::path& path);
-/// A reader sees the old contents or the new, never a part. On failure the old file is whole.
+/// Replaces a regular file in one step, so a reader sees the old contents or the new, and a failure leaves the old
+/// ones. The file keeps its permissions, and a symbolic link to it stays a link. What cannot be replaced is written to:
+/// a FIFO, a device, a stream such as /dev/stdout, or a file in a read-only folder.
 void write_file(const std::filesystem::path& path, std::string_view contents);
 
 }  // namespace gridscope

@@ -1,9 +1,10 @@
-// What can go wrong around gridscope. Each must give a sentence that names the cause.
+// These tests cover what can go wrong around gridscope. Each fault must give a sentence that names the cause.
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <clocale>
+#include <csignal>
 
 #include "app/base/words.hpp"
 #include "app/scene/files/kept_work.hpp"
@@ -65,7 +66,8 @@ TEST(Faults, AWriteThatIsCutShortLeavesTheOldFileWhole) {
   const ScratchFolder folder;
   write_file(folder.path() / "figure.svg", "old");
   // Past this size, the system kills the writer.
-  EXPECT_NE(in_shell(R"(ulimit -c 0 -f 4; "$0" export -o "$1/figure.svg")", folder.path()).status, 0);
+  EXPECT_EQ(in_shell(R"(ulimit -c 0 -f 4; "$0" export -o "$1/figure.svg")", folder.path()).status, 128 + SIGXFSZ);
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
   EXPECT_EQ(read_file(folder.path() / "figure.svg"), "old");
 }
 
@@ -77,6 +79,19 @@ TEST(Faults, AWriteThatFindsNoRoomSaysSoAndLeavesOnlyTheOldFile) {
   EXPECT_THAT(result.err, HasSubstr("figure.svg: File too large."));
   EXPECT_EQ(read_file(folder.path() / "figure.svg"), "old");
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(Faults, AFigureAndAReportGoIntoAFifo) {
+  const ScratchFolder folder;
+  write_file(folder.path() / "only.h", "");
+  const ProcessResult result = in_shell(R"(cd "$1" && mkfifo fifo.svg fifo.json
+    timeout 60 cat fifo.svg >figure & "$0" export -o fifo.svg
+    timeout 60 cat fifo.json >report & "$0" run only.h --report fifo.json
+    wait; test -p fifo.svg -a -p fifo.json)",
+                                        folder.path());
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(read_file(folder.path() / "figure"), ::testing::EndsWith("</svg>\n"));
+  EXPECT_THAT(read_file(folder.path() / "report"), HasSubstr(R"("ending": "not-built")"));
 }
 
 TEST(Faults, ALocaleWithDecimalCommasChangesNothing) {
@@ -130,20 +145,35 @@ TEST(Faults, PastEachLimitTheRefusalNamesItUnderFourGigabytes) {
   const ScratchFolder folder;
   write_file(folder.path() / "long.cu", std::string((1 << 20) + 1, ' '));
   write_file(folder.path() / "endless.cu", "__global__ void k(int* a) { for (;;) a[threadIdx.x]++; }");
-  const auto cases = std::to_array<std::array<std::string, 2>>({
-      {"check --n 1e9", "GB"},
-      {"check --grid 2000000000,60000", "1,099,511,627,776"},
-      {"check --array C=1e11", "274.9 GB"},
-      {"check long.cu", "larger than 1 MiB"},
-      {"check endless.cu --n 1 --block 1", "step limit"},
-      {"export --scale 12 --width 2400pt -o huge.png", "pixels"},
+  struct Case {
+    const char* arguments;
+    int status;
+    const char* sentence;
+  };
+  // The first needs 3 × (4 + 1 + 1/128) + 1 + 1/32 bytes for each thread. The last is 12 × 2,400 pixels wide.
+  constexpr auto cases = std::to_array<Case>({
+      {"check --n 1e9", 2,
+       "This launch of 1,000,000,000 threads needs 16.1 GB of memory, and gridscope uses at most 3.0 GB of this "
+       "computer's."},
+      {"check --grid 2000000000,60000", 2,
+       "This launch has 2,000,000,000 × 60,000 blocks of 256 threads, and gridscope runs at most 1,099,511,627,776 "
+       "threads."},
+      {"check --array C=1e11", 2,
+       "C would take 400.0 GB, which is larger than the 274.9 GB that gridscope allows for an array."},
+      {"check long.cu", 2, "Cannot read long.cu: it is larger than 1 MiB."},
+      {"check endless.cu --n 1 --block 1", 1,
+       "error: step-limit, line 1: 1 thread had not ended at the step limit, which --max-steps raises."},
+      {"export --scale 12 --width 2400pt -o huge.png", 2, "huge.png was not written. The PNG would have 28,800 × "},
   });
-  for (const auto& [arguments, words] : cases) {
+  for (const auto& [arguments, status, sentence] : cases) {
     const ProcessResult result =
-        in_shell(fmt::format(R"(cd "$1"; ulimit -v 3906250; "$0" {} --engine cpu 2>&1)", arguments), folder.path());
-    EXPECT_THAT(result.status, ::testing::AnyOf(1, 2)) << arguments;
-    EXPECT_THAT(result.out, HasSubstr(words)) << arguments;
+        in_shell(fmt::format(R"(cd "$1"; ulimit -v 3906250; "$0" {} --engine cpu)", arguments), folder.path());
+    EXPECT_EQ(result.status, status) << arguments;
+    // A finding is part of the report. A refusal goes to stderr, and there is no report.
+    EXPECT_THAT(status == 1 ? result.out : result.err, HasSubstr(sentence));
+    EXPECT_EQ(status == 1 ? result.err : result.out, "") << arguments;
   }
+  EXPECT_FALSE(fs::exists(folder.path() / "huge.png"));
 }
 
 TEST(Faults, ASceneFromSomeoneElseRunsNoHostCodeAndReadsNoFile) {

@@ -1,4 +1,4 @@
-// A GPU that is full, or lost.
+// These tests cover a GPU that is full, or lost.
 
 #include <gmock/gmock.h>
 
@@ -12,7 +12,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-/// Its output is large enough to stay on the card.
+/// This launch's output is large enough to stay on the card.
 Plan large_plan() { return plan_of(scene_of({"--n", "1e7"})); }
 
 TEST(LostValues, AreDrawnAsUnknownAndTheElementSaysWhy) {

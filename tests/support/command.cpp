@@ -4,9 +4,7 @@
 
 namespace gridscope::testing {
 
-std::filesystem::path gridscope_binary() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path() / "gridscope";
-}
+std::filesystem::path gridscope_binary() { return own_program().parent_path() / "gridscope"; }
 
 ProcessResult gridscope(const std::vector<std::string>& arguments) {
   std::vector<std::string> command = {

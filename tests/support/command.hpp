@@ -9,13 +9,13 @@
 
 namespace gridscope::testing {
 
-/// The `gridscope` that was built with these tests.
+/// Returns the `gridscope` that was built with these tests.
 std::filesystem::path gridscope_binary();
 
-/// Runs it with no display, no GPU in sight, and the root as its working directory.
+/// Runs `gridscope` with no display, no GPU in sight, and the root as its working directory.
 ProcessResult gridscope(const std::vector<std::string>& arguments);
 
-/// A new folder, with a space in its name, that is removed afterwards.
+/// This is a new folder, with a space in its name, that is removed afterwards.
 struct ScratchFolder : TemporaryFolder {
   ScratchFolder() : TemporaryFolder("gridscope test ") {}
 };
