@@ -33,7 +33,11 @@ template <class Real>
 void integer_to_real(const Computation& work) {
   each_lane(work, [from = work.instruction.source_type](Bits bits) {
     bits = widened(bits, from);
-    return to_bits(from.is_signed() ? static_cast<Real>(from_bits<std::int64_t>(bits)) : static_cast<Real>(bits));
+    const auto whole = from_bits<std::int64_t>(bits);
+    if (from.is_signed() || whole >= 0) return to_bits(static_cast<Real>(whole));
+    // Only signed numbers are converted, as a compiler's code for unsigned ones may assume rounding to nearest. Halving
+    // keeps the lowest bit, so it does not change how the number rounds.
+    return to_bits(2 * static_cast<Real>(static_cast<std::int64_t>(bits >> 1 | (bits & 1))));
   });
 }
 
