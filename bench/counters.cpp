@@ -1,4 +1,5 @@
-// The counts of requests, sectors and bank conflicts beside Nsight Compute's, for the optimised kernel.
+// This group compares gridscope's counts of requests, sectors and bank conflicts with those of Nsight Compute, for the
+// optimised kernel.
 
 #include <fmt/ranges.h>
 
@@ -61,7 +62,7 @@ Plan plan_of(const Case& which, ProgramCache& programs) {
   return plan_launch(scene, programs);
 }
 
-/// Global requests, sectors, shared requests, bank conflicts.
+/// The counters are global requests, sectors, shared requests and bank conflicts, in that order.
 using Counters = std::array<Count, 4>;
 
 Counters counted_by_gridscope(const LaunchRun& run) {
@@ -119,7 +120,7 @@ void compare_counters() {
   ProgramCache programs;
   const std::vector<Case> all = cases();
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const LaunchRun run = runner.run(plan_of(all[i], programs), {}, true);
+    const LaunchRun run = runner.run(plan_of(all[i], programs), {.count_accesses = true});
     if (const std::string hazard = hazard_of(run); !hazard.empty()) throw Error("{}: {}.", all[i].name, hazard);
     const Counters own = counted_by_gridscope(run);
     const Counters theirs = counted_by_profiler(i);

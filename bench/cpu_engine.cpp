@@ -1,4 +1,5 @@
-// The CPU engine beside Oclgrind, a compiled loop, and itself. Each run has a process of its own, held to its cores.
+// This group compares the CPU engine with Oclgrind, a compiled loop, and itself. Each run has a process of its own,
+// held to its cores.
 
 #include <sstream>
 
@@ -29,7 +30,7 @@ Cost cost_of(const std::string& kernel, Count size, const std::string& cores = "
   return cost;
 }
 
-/// On one core, with its memory already in place.
+/// Times the loop on one core, with its memory already in place.
 double plain_loop(Count n) {
   const std::vector<float> a(n, 1);
   const std::vector<float> b(n, 2);
@@ -47,7 +48,8 @@ double plain_loop(Count n) {
   });
 }
 
-/// Milliseconds on two cores, less those for the smallest launch, which are its start-up.
+/// Returns the milliseconds on two cores. The time of the smallest launch is subtracted, as that is Oclgrind's
+/// start-up.
 double oclgrind(const std::string& kernel, Count size) {
   const bool flat = kernel == "vector";
   const auto time_of = [&](Count side) {
@@ -92,8 +94,8 @@ void time_on_cpu(const std::string& kernel, Count size) {
   ProgramCache programs;
   const Plan plan = plan_launch(scene, programs);
   const double time = median_milliseconds(rounds, [&](int) {
-    const LaunchRun outcome = Runner(EngineChoice::cpu).run_without_race_check(plan);
-    if (outcome.report.counts.threads(is_active).count != scene.data.size.volume()) throw Error("The count is wrong.");
+    const LaunchRun run = Runner(EngineChoice::cpu).run(plan, {.check_races = false});
+    if (run.report.counts.threads(is_active).count != scene.data.size.volume()) throw Error("The count is wrong.");
   });
   fmt::print("{} {}\n", time, peak_memory());
 }

@@ -1,4 +1,4 @@
-// The GPU engine beside the plain optimised kernel, and beside that kernel under compute-sanitizer.
+// This group compares the GPU engine with the plain optimised kernel, and with that kernel under compute-sanitizer.
 
 #include "app/compile/program_cache.hpp"
 #include "app/platform/files.hpp"
@@ -18,7 +18,7 @@ double plain_kernel() {
   const gpu::Buffer b(*device, threads * Count{sizeof(float)});
   const gpu::Buffer c(*device, threads * Count{sizeof(float)});
   std::vector<std::byte> arguments = gpu::arguments_of(a.address(), b.address(), c.address(), threads);
-  // n is an int.
+  // The last argument, n, is an int.
   arguments.resize(arguments.size() - sizeof(std::int32_t));
   const std::string ptx = read_file(kernel_path("vector.ptx"));
   return median_milliseconds(rounds, [&](int) {
@@ -27,7 +27,8 @@ double plain_kernel() {
   });
 }
 
-/// With the summary fetched and counted, and no detail. If `resized`, each round has other inputs to fill.
+/// The time includes fetching and counting the summary, but no detail. If `resized`, each round has other inputs to
+/// fill.
 double recorded_kernel(bool resized) {
   GpuEngine engine(gpu::open_cuda_device());
   ProgramCache programs;

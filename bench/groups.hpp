@@ -12,12 +12,12 @@ void compare_counters();
 void measure_pipeline(Table& table);
 void measure_programs(Table& table);
 
-// What those run in a process of its own. Each prints its figures.
-/// Milliseconds and peak bytes for "vector", "blur" or "tiled" at this size, or for the "plain" loop.
+// The groups run each of the following in a process of its own, which prints its figures.
+/// Prints the milliseconds and peak bytes for "vector", "blur" or "tiled" at this size, or for the "plain" loop.
 void time_on_cpu(const std::string& kernel, Count size);
-/// Milliseconds for the plain vector addition.
+/// Prints the milliseconds for the plain vector addition.
 void time_plain_kernel();
-/// One of the launches of `compare_counters`.
+/// Runs one of the launches of `compare_counters`.
 void run_plain_kernel(std::size_t number);
 
 }  // namespace gridscope::bench

@@ -1,4 +1,4 @@
-// From a changed scene to a laid-out figure, and to an exported file, on the CPU engine.
+// This group measures the time from a changed scene to a laid-out figure, and to an exported file, on the CPU engine.
 
 #include "app/pipeline/exporter.hpp"
 #include "app/platform/files.hpp"
@@ -30,7 +30,7 @@ void time_pictures(Table& table) {
   table.at_most("stopping vector, 2^29", viewer.time_stop(scene_for({{Count{1} << 29}}, {{256}})), 100, "ms");
 }
 
-/// From a change of the source, which has to be compiled, to its figure.
+/// Measures the time from a change of the source, which has to be compiled, to its figure.
 void time_edits(Table& table) {
   Viewer viewer(EngineChoice::cpu);
   for (const char* lesson : {"vector", "average", "transpose"}) {
@@ -43,7 +43,7 @@ void time_edits(Table& table) {
   }
 }
 
-/// Each from nothing, compiling included, as the command does it.
+/// Each export starts from nothing and includes compiling, as the command does.
 void time_exports(Table& table) {
   const Document document{{scene_for({{1920, 1080}, 2}, {{32, 8}, 2})}, {.preset = Preset::slide}};
   for (const char* file : {"a.png", "a.svg", "a.pdf", "a.tex"}) {

@@ -14,7 +14,7 @@ int check_command(const Options& options, std::ostream& out) {
     checked.findings = {invalid_launch(*checked.plan.refusal)};
   } else {
     const ProgressLine line(progress);
-    LaunchRun& run = checked.run.emplace(runner.run(checked.plan, {}, true));
+    LaunchRun& run = checked.run.emplace(runner.run(checked.plan, {.count_accesses = true}));
     add_fixes(checked.plan, run.report, runner, programs);
     checked.engine = run.engine;
     checked.findings = run.report.findings;

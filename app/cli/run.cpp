@@ -19,7 +19,7 @@ Sources sources_of(const ProgramOptions& options) {
   Sources sources{.definitions = options.definitions};
   for (const std::string& file : options.files) {
     std::string text = read_text_file(file);
-    // As in `gridscope run *`. The sources include them.
+    // Headers may be named too, as by `gridscope run *`. They are skipped, as the sources include them.
     if (is_any_of(ending_of(file), {".h", ".cuh", ".hpp"})) continue;
     sources.files.push_back({fs::weakly_canonical(fs::absolute(file)), std::move(text)});
   }
@@ -31,7 +31,7 @@ Sources sources_of(const ProgramOptions& options) {
   return sources;
 }
 
-/// Returns whether all could be written.
+/// Returns whether all scenes could be written.
 bool write_scenes(const ProgramRun& run, const Sources& sources, const fs::path& folder) {
   std::error_code failure;
   if (fs::create_directories(folder, failure); failure)
@@ -55,10 +55,10 @@ bool write_scenes(const ProgramRun& run, const Sources& sources, const fs::path&
   return all;
 }
 
-int status_of(const ProgramRun& run, bool strict) {
+int status_of(const ProgramRun& run, const Options& options) {
   const bool has_warning = run.findings_of(Severity::warning) > 0;
-  if (run.findings_of(Severity::error) > 0 || (strict && has_warning)) return exit_finding;
-  // A program that checks its own result fails for what a warning is about.
+  if (run.findings_of(Severity::error) > 0 || (options.strict && has_warning)) return exit_finding;
+  // A program that checks its own result may exit with a failure. A warning then explains that.
   const bool is_explained = run.ending == Ending::exited && (run.status == 0 || has_warning);
   return is_explained ? exit_ok : exit_cannot_run;
 }
@@ -91,7 +91,7 @@ int run_command(const Options& options) {
     write_file(program.report, report.view());
   }
   if (!program.scenes.empty() && !write_scenes(run, request.sources, program.scenes)) return exit_cannot_run;
-  return status_of(run, options.strict);
+  return status_of(run, options);
 }
 
 }  // namespace gridscope

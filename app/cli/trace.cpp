@@ -52,7 +52,7 @@ int trace_command(const Options& options, std::ostream& out) {
   const Launch& launch = *plan.launch;
   LaunchRun run = [&] {
     const ProgressLine line(progress);
-    return runner.run_without_race_check(plan);
+    return runner.run(plan, {.check_races = false});
   }();
   out << fmt::format("{}\n", fmt::join(columns_for(*plan.program), ","));
   for (Count block = 0; block < launch.blocks() && out; ++block) {

@@ -13,20 +13,20 @@ namespace gridscope {
 
 struct RunRequest {
   std::vector<Count> detailed_blocks;
-  /// If false, only the detailed blocks run, and the record has no summary.
+  /// If this is false, only the detailed blocks run, and the record has no summary.
   bool whole = true;
   /// The run throws `Cancelled` soon after this is triggered.
   std::stop_token stop;
-  /// May be null.
+  /// The progress may be null.
   Progress* progress = nullptr;
-  /// Whether a whole run also counts the requests that warps make of memory, which slows it down.
+  /// A whole run can also count the requests that warps make of memory, which slows it down.
   bool requests = false;
 
-  /// How many blocks run.
+  /// Returns the number of blocks that run.
   Count blocks(const Launch& launch) const {
     return whole ? launch.blocks() : std::ssize(std::set(detailed_blocks.begin(), detailed_blocks.end()));
   }
-  /// What `progress` calls it.
+  /// Returns the name under which `progress` shows the run.
   std::string task(const Launch& launch) const {
     return "Running " + counted(blocks(launch) * launch.block_size(), "thread");
   }
@@ -35,7 +35,7 @@ struct RunRequest {
 struct Record {
   Summary summary;
   Detail detail;
-  /// Empty unless they were asked for.
+  /// The table is empty unless the requests were asked for.
   RequestTable requests;
 };
 

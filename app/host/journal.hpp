@@ -7,14 +7,14 @@
 
 namespace gridscope {
 
-/// Takes down a run's steps and the mistakes of its host code. What the same lines do again is only counted.
+/// Records a run's steps and the mistakes of its host code. What the same lines do again is only counted.
 class Journal {
  public:
   using Watcher = std::function<void(const std::vector<Step>&)>;
 
   Journal(ProgramRun& run, Watcher watcher) : run_(run), watcher_(std::move(watcher)) {}
 
-  /// `sites` are those that led to the call.
+  /// `sites` are the lines that led to the call.
   void add(Step step, const std::vector<Site>& sites);
   void add(std::string_view kind, Severity severity, const Site& site, std::string message, std::string cause = "");
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a whole program did.
+// These types say what a whole program did.
 
 #include <vector>
 
@@ -10,38 +10,38 @@
 
 namespace gridscope {
 
-/// Launches of one kernel from one line, with the same sizes and the same findings.
+/// A group has the launches of one kernel from one line, with the same sizes and the same findings.
 struct LaunchGroup {
   Site site;
-  /// Where the kernel is defined: the findings' lines are in this file.
+  /// The kernel is defined in this file, so the findings' lines are in it too.
   std::filesystem::path file;
-  /// The first of them. Its trace has no marks or detail left.
+  /// This is the group's first launch. Its trace has no marks or detail left.
   CheckedLaunch checked;
-  /// The first one's place among all the program's launches, from 1.
+  /// This is the first launch's place among all the program's launches, counted from 1.
   Count number = 0;
   Count times = 0;
-  /// How many of them were searched for races and the like.
+  /// The race check ran on this many of the launches.
   Count times_race_checked = 0;
-  /// Whether the others have other sizes: a line with many is not given a group for each.
+  /// The sizes vary if a line has too many different sizes to get a group for each.
   bool sizes_vary = false;
-  /// False where the memory was too large to keep.
+  /// The contents are dropped if they are too large to keep.
   bool has_contents = true;
 };
 
-/// A call of the runtime, and all others that the same lines made.
+/// A step is a call of the runtime, with all its repeats from the same lines.
 struct Step {
   using Kind = TimelineRow::Kind;
   Kind kind;
-  /// "cudaMemcpy"
+  /// The call is a name such as "cudaMemcpy".
   std::string call;
-  /// What it was done to: "d_A, 4 kB"
+  /// The subject is what the call worked on, such as "d_A, 4 kB".
   std::string subject;
   Site site;
-  /// Whether the host waits for all that the device has been given.
+  /// A call blocks if the host waits in it for all that the device has been given.
   bool blocks = false;
-  /// A position in the run's launches.
+  /// This is a position in the run's launches.
   std::optional<std::size_t> launch;
-  /// The error that it returned; empty for none.
+  /// This is the error that the call returned. It is empty if there was none.
   std::string error;
   Count times = 1;
 };
@@ -60,19 +60,19 @@ struct ProgramRun {
   std::vector<LaunchGroup> launches;
   std::vector<HostFinding> findings;
   Ending ending = Ending::exited;
-  /// The program's own.
+  /// This is the program's own exit status.
   int status = 0;
-  /// Says what went wrong; empty if it exited with 0.
+  /// This says what went wrong. It is empty if the program exited with 0.
   std::string trouble;
 
   Count launch_count() const;
-  /// Of the launches and the host code together.
+  /// Counts the findings of the launches and of the host code together.
   Count findings_of(Severity severity) const;
-  /// "3 launches, 1 error and 2 warnings."
+  /// Returns a sentence such as "3 launches, 1 error and 2 warnings."
   std::string summary() const;
 };
 
-/// `vecAdd<<<4, dim3(16, 16)>>>`
+/// Returns text such as `vecAdd<<<4, dim3(16, 16)>>>`.
 std::string launch_text(const Plan& plan);
 
 }  // namespace gridscope

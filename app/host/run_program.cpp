@@ -1,7 +1,5 @@
 #include "app/host/run_program.hpp"
 
-#include <csignal>
-
 #include "app/analysis/hardware/occupancy.hpp"
 #include "app/base/words.hpp"
 #include "app/host/calls/calls.hpp"
@@ -17,7 +15,7 @@ void end_with(ProgramRun& run, Ending ending, std::string trouble) {
 
 std::string at_site(const Site& site) { return site.line > 0 ? " at " + site.text() : ""; }
 
-/// What only shows in a program that has come to its end.
+/// Finds what only shows in a program that has come to its end.
 void find_omissions(const Context& context) {
   for (const auto& [thread, launches] : context.unchecked) {
     for (const Unchecked& launch : launches) {
@@ -34,7 +32,7 @@ void find_omissions(const Context& context) {
                       "A kernel's printf appears when the host waits for it: call cudaDeviceSynchronize.");
 }
 
-/// Until the program has ended, or cannot be gone on with.
+/// Answers calls until the program has ended, or until the run cannot go on.
 void serve(Context& context, ProgramRun& run, const std::stop_token& stop) {
   try {
     for (;;) {
@@ -45,7 +43,7 @@ void serve(Context& context, ProgramRun& run, const std::stop_token& stop) {
     const Child::Ending ending = context.process.wait();
     run.status = ending.status;
     // Ctrl+C reaches the program too, and sooner.
-    if (stop.stop_requested() || ending.signal == SIGINT)
+    if (stop.stop_requested() || ending.was_interrupted())
       return end_with(run, Ending::stopped, "The program was stopped.");
     if (ending.signal != 0)
       return end_with(run, Ending::crashed,
@@ -78,7 +76,7 @@ void run_built(const ProgramRequest& request, Build& build, Runner& runner, Prog
       process, build,    code,    allocations,
       modules, launcher, journal, runner.gpu() != nullptr ? runner.gpu()->card() : model_card(CardChoice::own)};
   serve(context, run, stop);
-  launcher.finish(run.ending == Ending::exited);
+  launcher.finish(run.ending);
   if (run.ending == Ending::exited) find_short_copies(context);
   std::ranges::stable_sort(run.findings, {}, [](const HostFinding& each) { return each.finding.severity; });
 }

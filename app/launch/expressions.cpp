@@ -13,8 +13,8 @@
 namespace gridscope {
 namespace {
 
-/// Host C++ lets `ceil` and its kin take an integer; in device code that is ambiguous. The two diagnostics are
-/// division and remainder by a constant zero, which would otherwise be folded to nonsense.
+/// Host C++ lets `ceil` and similar functions take an integer; in device code that is ambiguous. The two diagnostics
+/// are division and remainder by a constant zero, which would otherwise be folded to nonsense.
 constexpr std::string_view prelude = R"(
 #pragma nv_diag_error 39, 179
 namespace host {
@@ -37,7 +37,7 @@ void require_expression(const std::string& text, Blame blame) {
   if (closing_bracket(tokens, 0) != tokens.size() - 1) throw Error(blame, "The brackets in '{}' do not match.", text);
 }
 
-/// The compiler's first complaint, without its place in source that the user never wrote.
+/// Returns the compiler's first error. It leaves out the place, which is in source that the user never wrote.
 std::string first_complaint(const Error& error) {
   const auto* rejected = dynamic_cast<const CompileError*>(&error);
   if (rejected == nullptr) return error.what();

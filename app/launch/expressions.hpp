@@ -9,9 +9,9 @@
 
 namespace gridscope {
 
-/// The values of sizes, each a number or a C++ expression over the scene's data and block, cut to whole numbers as
-/// passing them to `dim3` would. Expressions are compiled and run as a kernel, so `ceil(n/256)` is wrong for the real
-/// reason. Errors carry `blame`.
+/// Returns the values of sizes, cut to whole numbers as `dim3` would cut them. Each size is a number, or a C++
+/// expression over the scene's data and block. Expressions are compiled and run as a kernel, so `ceil(n/256)` is wrong
+/// for the real reason. Errors carry `blame`.
 std::vector<Count> evaluate_sizes(const std::vector<std::string>& expressions, const Scene& scene, Compiler& compiler,
                                   Blame blame);
 

@@ -7,6 +7,7 @@
 #include "app/launch/expressions.hpp"
 #include "app/launch/guess/index_variables.hpp"
 #include "app/launch/guess/open_sizes.hpp"
+#include "app/launch/stoppable_compiler.hpp"
 #include "app/scene/edit/guard.hpp"
 
 namespace gridscope {
@@ -56,18 +57,20 @@ Plan plan_as_edited(Scene scene, Compiler& compiler, const std::stop_token& stop
     program = compiler.compile(source, scene.kernel, stop);
   }
   if (kernels != nullptr) *kernels = program->kernels;
-  return plan_launch(without_stale_choices(std::move(scene), *program), compiler);
+  return plan_launch(without_stale_choices(std::move(scene), *program), compiler, stop);
 }
 
-Plan plan_launch(const Scene& asked, Compiler& compiler) {
-  return plan_launch(compiler.compile(source_to_run(asked), asked.kernel), asked, compiler);
+Plan plan_launch(const Scene& asked, Compiler& compiler, const std::stop_token& stop) {
+  return plan_launch(compiler.compile(source_to_run(asked), asked.kernel, stop), asked, compiler, stop);
 }
 
 bool Plan::is_captured() const { return capture_in_force(scene, *program) != nullptr; }
 
-Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Compiler& compiler) {
+Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Compiler& compiler,
+                 const std::stop_token& stop) {
+  StoppableCompiler stoppable(compiler, stop);
   Plan plan{.program = std::move(program)};
-  const Scene& scene = plan.scene = with_sizes_chosen(asked, *plan.program, compiler);
+  const Scene& scene = plan.scene = with_sizes_chosen(asked, *plan.program, stoppable);
   plan.refusal = refusal_of_block(scene.block);
   const Count one_for_each =
       saturating_product(scene.block.size.volume(), dynamic_shared_element(*plan.program).value_or(0));
@@ -76,7 +79,7 @@ Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Com
                 .shared_bytes = scene.shared_bytes.value_or(one_for_each),
                 .max_steps = scene.max_steps};
   try {
-    launch.grid = evaluate_grid(scene, compiler);
+    launch.grid = evaluate_grid(scene, stoppable);
   } catch (const Error&) {
     // A block of 0 makes the usual formulas divide by zero, and is the better thing to report.
     if (!plan.refusal) throw;
@@ -85,7 +88,7 @@ Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Com
   if (!plan.refusal) {
     require_within_limits(scene.data);
     choose_index(*plan.program, scene.index, launch);
-    bind_arguments(*plan.program, scene, compiler, launch);
+    bind_arguments(*plan.program, scene, stoppable, launch);
     require_within_limits(launch);
   }
   plan.launch = std::make_shared<const Launch>(std::move(launch));

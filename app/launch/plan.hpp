@@ -9,31 +9,32 @@
 
 namespace gridscope {
 
-/// A scene made ready to run, or the reason that CUDA would refuse it.
+/// A plan is a scene that is ready to run, or that CUDA would refuse.
 struct Plan {
   std::shared_ptr<const Program> program;
   /// If the launch is refused, this has only its dimensions.
   std::shared_ptr<const Launch> launch;
   std::optional<Refusal> refusal;
-  /// With no size left open.
+  /// This scene has no size left open.
   Scene scene;
 
-  /// Whether the arguments are those that a whole program gave it.
+  /// Returns whether the arguments are those that a whole program gave the kernel.
   bool is_captured() const;
 };
 
 /// Throws if the scene cannot be compiled, evaluated or bound, or is past gridscope's own limits.
-Plan plan_launch(const Scene& asked, Compiler& compiler);
+Plan plan_launch(const Scene& asked, Compiler& compiler, const std::stop_token& stop = {});
 
-/// The same with the kernel already compiled.
-Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Compiler& compiler);
+/// This form is for a kernel that is already compiled.
+Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Compiler& compiler,
+                 const std::stop_token& stop = {});
 
-/// The same for source that changes under the user's hands. A choice that no longer applies gives way and is no error,
-/// and so does the lack of one among several kernels. `kernels` gets their names, even if this then throws.
+/// This form is for source that the user is editing. A choice that no longer applies is dropped, and if no kernel is
+/// chosen, the first is taken. `kernels` gets the names of all kernels, even if this then throws.
 Plan plan_as_edited(Scene scene, Compiler& compiler, const std::stop_token& stop,
                     std::vector<std::string>* kernels = nullptr);
 
-/// The scene's grid as numbers.
+/// Returns the scene's grid as numbers.
 Shape evaluate_grid(const Scene& scene, Compiler& compiler);
 
 }  // namespace gridscope

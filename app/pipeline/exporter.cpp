@@ -4,48 +4,35 @@
 
 #include "app/figure/pages/comparison.hpp"
 #include "app/figure/views.hpp"
+#include "app/pipeline/analysed_launch.hpp"
 #include "app/scene/files/scene_file.hpp"
 
 namespace gridscope {
 
-namespace {
-
-/// A launch, and what has been found out about it so far.
-struct Subject {
-  Plan plan;
-  LaunchRun outcome;
-  ViewAnalyses analyses;
-  std::shared_ptr<const Planes> planes;
-
-  FigureData figure_data() const { return {outcome.trace, outcome.report, planes, analyses}; }
-};
-
-}  // namespace
-
 Page Exporter::page_of(const Document& document, const std::stop_token& stop) {
   const View& view = document.view;
   const auto run = [&](const Scene& scene) {
-    Subject subject{plan_launch(scene, programs_)};
-    if (subject.plan.refusal) throw Error("{}", invalid_launch(*subject.plan.refusal).message);
-    subject.outcome = runner_.run(subject.plan, stop, view.kind == ViewKind::memory);
-    subject.planes = std::make_shared<const Planes>(make_planes(subject.outcome.trace, subject.outcome.report, stop));
-    return subject;
+    AnalysedLaunch launch{plan_launch(scene, programs_, stop)};
+    if (launch.plan.refusal) throw Error("{}", invalid_launch(*launch.plan.refusal).message);
+    launch.run = runner_.run(launch.plan, {.stop = stop, .count_accesses = view.kind == ViewKind::memory});
+    launch.update_planes(stop);
+    return launch;
   };
-  const auto analyse = [&](Subject& subject, const View& as) {
-    while (const std::optional<AnalysisRequest> need = missing_analysis(subject.figure_data(), as))
-      analyser_.meet(*need, subject.plan.scene, subject.outcome, subject.analyses, stop);
+  const auto analyse = [&](AnalysedLaunch& launch, const View& shown) {
+    while (const std::optional<AnalysisRequest> request = missing_analysis(launch.figure_data(), shown))
+      analyser_.meet(*request, launch.plan.scene, launch.run, launch.analyses, stop);
   };
-  // Returns whether it lacked any.
-  const auto add_detail = [&](Subject& subject, const std::vector<Count>& blocks) {
-    LaunchRun& outcome = subject.outcome;
-    if (outcome.trace.has_detail(blocks)) return false;
-    runner_.add_detail(outcome, blocks, stop);
-    subject.planes = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report, stop));
+  // Returns whether any detail was missing.
+  const auto add_detail = [&](AnalysedLaunch& launch, const std::vector<Count>& blocks) {
+    if (launch.run.trace.has_detail(blocks)) return false;
+    runner_.add_detail(launch.run, blocks, stop);
+    launch.update_planes(stop);
     return true;
   };
-  Subject own = run(document.scene);
-  std::optional<Subject> other = document.pinned ? std::optional(run(*document.pinned)) : std::nullopt;
-  // Detail can let the layout show more, which may want detail in its turn.
+
+  AnalysedLaunch own = run(document.scene);
+  std::optional<AnalysedLaunch> other = document.pinned ? std::optional(run(*document.pinned)) : std::nullopt;
+  // Detail can let the layout show more, which may need more detail.
   constexpr int most_rounds = 3;
   for (int round = 0;; ++round) {
     FigureData pinned = other ? other->figure_data() : FigureData();

@@ -17,7 +17,7 @@ struct Exported {
 /// Takes documents all the way to a figure's bytes, on the caller's thread.
 class Exporter {
  public:
-  explicit Exporter(EngineChoice engine, Progress* progress = nullptr) : runner_(engine, progress) {}
+  explicit Exporter(const EngineSetup& setup, Progress* progress = nullptr) : runner_(setup, progress) {}
 
   /// Throws for a launch that CUDA would refuse, as that has no picture. The PDF of a lecture has a page for each step,
   /// and one more for each answer.

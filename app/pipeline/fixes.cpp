@@ -5,7 +5,7 @@
 namespace gridscope {
 namespace {
 
-/// Of threads and turns of loops together, in one run.
+/// A launch gets fixes only up to this many threads and evaluated conditions together.
 constexpr Count most_work = Count{1} << 24;
 constexpr std::size_t most_trials = 12;
 
@@ -24,10 +24,10 @@ bool mends(const Finding& finding, const Report& before, const Report& after) {
 
 class Trials {
  public:
-  Trials(Runner& runner, ProgramCache& programs, std::stop_token stop)
-      : runner_(runner), programs_(programs), stop_(std::move(stop)) {}
+  Trials(Runner& runner, Compiler& compiler, std::stop_token stop)
+      : runner_(runner), compiler_(compiler), stop_(std::move(stop)) {}
 
-  /// Null if the scene does not run. One change often mends several findings, and runs only once.
+  /// Returns null if the scene does not run. One change often mends several findings, and runs only once.
   const Report* report_of(const Scene& scene) {
     auto known = std::ranges::find(done_, scene, &Trial::scene);
     if (known == done_.end()) {
@@ -47,25 +47,25 @@ class Trials {
 
   std::optional<Report> run(const Scene& scene) {
     try {
-      const Plan plan = plan_launch(scene, programs_);
+      const Plan plan = plan_launch(scene, compiler_, stop_);
       if (plan.refusal || plan.launch->threads() > most_work) return std::nullopt;
-      return runner_.run(plan, stop_).report;
+      return runner_.run(plan, {.stop = stop_}).report;
     } catch (const Error&) {
       return std::nullopt;
     }
   }
 
   Runner& runner_;
-  ProgramCache& programs_;
+  Compiler& compiler_;
   std::stop_token stop_;
   std::vector<Trial> done_;
 };
 
 }  // namespace
 
-bool add_fixes(const Plan& plan, Report& report, Runner& runner, ProgramCache& programs, const std::stop_token& stop) {
+bool add_fixes(const Plan& plan, Report& report, Runner& runner, Compiler& compiler, const std::stop_token& stop) {
   if (work_of(plan, report) > most_work) return false;
-  Trials trials(runner, programs, stop);
+  Trials trials(runner, compiler, stop);
   for (Finding& finding : report.findings) {
     for (const Change& remedy : finding.remedies) {
       Scene changed = plan.scene;

@@ -7,9 +7,8 @@
 
 namespace gridscope {
 
-/// Runs the findings' remedies, and makes a fix of the first for each that ends it and brings no new finding. Returns
-/// whether there is any. A launch that would be slow to run again and again gets none.
-bool add_fixes(const Plan& plan, Report& report, Runner& runner, ProgramCache& programs,
-               const std::stop_token& stop = {});
+/// Runs the findings' remedies. The first remedy that ends a finding and brings no new one becomes its fix. Returns
+/// whether there is any fix. A launch that would be slow to run again and again gets none.
+bool add_fixes(const Plan& plan, Report& report, Runner& runner, Compiler& compiler, const std::stop_token& stop = {});
 
 }  // namespace gridscope

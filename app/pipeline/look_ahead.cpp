@@ -3,13 +3,14 @@
 #include <utility>
 
 #include "app/launch/plan.hpp"
+#include "app/launch/stoppable_compiler.hpp"
 #include "app/scene/edit/guard.hpp"
 #include "app/scene/files/lessons.hpp"
 
 namespace gridscope {
 namespace {
 
-/// Nobody has asked for this work yet. Whoever does gets its error then.
+/// Errors are ignored, as nobody has asked for this work yet. Whoever asks later gets the error then.
 void attempt(const auto& work) {
   try {
     work();
@@ -17,7 +18,7 @@ void attempt(const auto& work) {
   }
 }
 
-FormulaGrids grids_for(Scene scene, ProgramCache& programs) {
+FormulaGrids grids_for(Scene scene, Compiler& programs) {
   FormulaGrids grids;
   if (!formulas_apply(scene)) return grids;
   for (const GridFormula formula : grid_formulas) {
@@ -27,7 +28,7 @@ FormulaGrids grids_for(Scene scene, ProgramCache& programs) {
   return grids;
 }
 
-void compile_lessons(ProgramCache& programs, const std::stop_token& quit) {
+void compile_lessons(Compiler& programs, const std::stop_token& quit) {
   for (const std::string_view name : {"vector", "image", "volume", "flat"}) {
     for (const bool guarded : {true, false}) {
       if (quit.stop_requested()) return;
@@ -58,17 +59,19 @@ FormulaGrids LookAhead::formula_grids() const {
 }
 
 void LookAhead::work(const std::stop_token& quit) {
+  // A newer scene stops nothing, as it mostly needs the same compiled formulas.
+  StoppableCompiler compiler(programs_, quit);
   std::unique_lock lock(mutex_);
   for (bool first = true; wake_.wait(lock, quit, [&] { return next_.has_value(); }) && !quit.stop_requested();
        first = false) {
     const Scene scene = std::exchange(next_, std::nullopt).value_or(Scene());
     lock.unlock();
-    FormulaGrids grids = grids_for(scene, programs_);
+    FormulaGrids grids = grids_for(scene, compiler);
     lock.lock();
     if (!next_) grids_ = std::move(grids);
     lock.unlock();
     on_news_();
-    if (first) compile_lessons(programs_, quit);
+    if (first) compile_lessons(compiler, quit);
     lock.lock();
   }
 }

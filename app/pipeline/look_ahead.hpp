@@ -14,14 +14,14 @@ namespace gridscope {
 
 using FormulaGrids = std::map<GridFormula, Shape>;
 
-/// Does, on a thread of its own, what makes the user's next click instant: it works out the grid that each formula
-/// would give, and compiles the kernels that the switches of axes bring.
+/// Works ahead on a thread of its own, so that the user's next click is instant. It works out the grid that each
+/// formula would give, and compiles the kernels for the other numbers of axes.
 class LookAhead {
  public:
   LookAhead(ProgramCache& programs, std::function<void()> on_news);
 
   void look_from(const Scene& scene);
-  /// For the last scene; empty until they are known.
+  /// Returns the grids for the last scene. There are none until they are known.
   FormulaGrids formula_grids() const;
 
  private:

@@ -9,9 +9,11 @@
 namespace gridscope {
 namespace {
 
+/// A launch that a newer scene has replaced may run this long.
 constexpr std::chrono::milliseconds patience{100};
-constexpr Count quick_threads = Count{1} << 16;
-constexpr Count threads_studied_at_once = Count{1} << 22;
+/// Up to these numbers of threads, the first picture waits for the race check, and for the view's analyses.
+constexpr Count most_threads_checked_at_once = Count{1} << 16;
+constexpr Count most_threads_analysed_at_once = Count{1} << 22;
 
 Problem problem_of(const std::exception& failure) {
   if (const auto* rejected = dynamic_cast<const CompileError*>(&failure)) {
@@ -28,46 +30,46 @@ Problem problem_of(const std::exception& failure) {
 
 }  // namespace
 
-Pipeline::Pipeline(EngineChoice engine, std::function<void()> on_news)
-    : on_news_(std::move(on_news)), thread_([this, engine](const std::stop_token& quit) { work(quit, engine); }) {}
+Pipeline::Pipeline(EngineSetup setup, std::function<void()> on_news)
+    : setup_(std::move(setup)),
+      on_news_(std::move(on_news)),
+      thread_([this](const std::stop_token& quit) { work(quit); }) {}
 
 Pipeline::~Pipeline() {
   const std::scoped_lock lock(mutex_);
   thread_.request_stop();
-  current_.request_stop();
+  if (running_) running_->stop.request_stop();
 }
 
 void Pipeline::show(const Scene& scene) {
   const std::scoped_lock lock(mutex_);
   // A picture of source that has been typed over is of no use, however soon it would come.
-  if (scene.source != std::exchange(last_source_, scene.source)) current_.request_stop();
-  next_scene_ = scene;
-  next_blocks_.clear();
+  if (running_ && (running_->stage != PipelineStage::first_picture || running_->inputs.scene.source != scene.source))
+    running_->stop.request_stop();
+  inputs_.scene = scene;
+  due_.insert(PipelineStage::first_picture);
   wake_.notify_one();
 }
 
 void Pipeline::look(const View& view) {
   const std::scoped_lock lock(mutex_);
-  view_ = view;
-  const bool lacks = !next_scene_ && results_.figure_data && missing_analysis(*results_.figure_data, view);
-  const bool interrupts = (analysed_view_ && analysed_view_ != view.kind) || (following_up_ && lacks);
-  if (interrupts) current_.request_stop();
-  if (!interrupts && (working_ || !lacks)) return;
-  next_analysis_ = true;
+  inputs_.view = view;
+  if (due_.contains(PipelineStage::first_picture)) return;
+  const bool lacks_analysis = state_.figure_data && missing_analysis(*state_.figure_data, view);
+  if (running_) {
+    // An analysis for another view gives way, and so do the checks. They start again afterwards.
+    const bool gives_way = running_->stage == PipelineStage::view_analysis
+                               ? running_->inputs.view.kind != view.kind
+                               : running_->stage > PipelineStage::view_analysis && lacks_analysis;
+    if (gives_way && running_->stop.request_stop()) due_.insert(running_->stage);
+  }
+  if (!lacks_analysis) return;
+  due_.insert(PipelineStage::view_analysis);
   wake_.notify_one();
 }
 
-View Pipeline::view() {
-  const std::scoped_lock lock(mutex_);
-  return view_;
-}
-
-std::shared_ptr<const FigureData> Pipeline::figure_data() const {
-  return outcome_ ? std::make_shared<const FigureData>(outcome_->trace, outcome_->report, planes_, analyses_) : nullptr;
-}
-
 void Pipeline::want_detail(const FigureData& figure_data, std::vector<Count> blocks) {
-  // They may have been chosen for an earlier picture.
+  // The blocks may have been chosen for an earlier picture.
   std::erase_if(blocks, [&](Count block) { return block >= figure_data.launch().blocks(); });
   if (!figure_data.trace.has_detail(blocks)) ask_for_detail(figure_data, std::move(blocks));
 }
@@ -78,87 +80,101 @@ void Pipeline::want_all_detail(const FigureData& figure_data, Count block) {
 
 void Pipeline::ask_for_detail(const FigureData& figure_data, std::vector<Count> blocks) {
   const std::scoped_lock lock(mutex_);
-  const bool newest = !next_scene_ && !working_ && results_.figure_data.get() == &figure_data;
-  if (!newest || blocks == last_blocks_) return;
-  next_blocks_ = std::move(blocks);
+  const bool is_newest =
+      !running_ && !due_.contains(PipelineStage::first_picture) && state_.figure_data.get() == &figure_data;
+  // The window asks in every frame, also for detail that has just failed to come.
+  if (!is_newest || blocks == last_detail_) return;
+  inputs_.blocks = std::move(blocks);
+  due_.insert(PipelineStage::detail);
   wake_.notify_one();
 }
 
 void Pipeline::stop() {
   const std::scoped_lock lock(mutex_);
-  current_.request_stop();
+  if (!running_) return;
+  running_->stopped_by_user = true;
+  running_->stop.request_stop();
+  due_.erase(due_.lower_bound(PipelineStage::race_check), due_.end());
 }
 
 PipelineState Pipeline::poll() {
   const std::scoped_lock lock(mutex_);
-  if (next_scene_ && std::chrono::steady_clock::now() - started_ > patience) current_.request_stop();
-  results_.settled = results_.scene && !working_ && !has_request();
-  results_.formula_grids = look_ahead_.formula_grids();
-  results_.advance = progress_.advance();
-  return results_;
+  if (running_ && due_.contains(PipelineStage::first_picture) &&
+      std::chrono::steady_clock::now() - running_->started > patience)
+    running_->stop.request_stop();
+  state_.settled = state_.scene && !running_ && due_.empty();
+  state_.formula_grids = look_ahead_.formula_grids();
+  state_.advance = progress_.advance();
+  return state_;
 }
 
-bool Pipeline::is_outdated() {
+View Pipeline::current_view() {
   const std::scoped_lock lock(mutex_);
-  return next_scene_.has_value();
+  return inputs_.view;
+}
+
+bool Pipeline::stopped_by_user() {
+  const std::scoped_lock lock(mutex_);
+  return running_ && running_->stopped_by_user && !due_.contains(PipelineStage::first_picture);
 }
 
 void Pipeline::publish(const std::function<void(PipelineState&)>& change) {
   {
     const std::scoped_lock lock(mutex_);
-    change(results_);
-    results_.revision = ++revision_;
+    const Count revision = state_.revision;
+    change(state_);
+    state_.revision = revision + 1;
   }
   on_news_();
 }
 
-void Pipeline::work(const std::stop_token& quit, EngineChoice engine) {
-  try {
-    analyser_.emplace(runner_.emplace(engine, &progress_), programs_);
-  } catch (const Error& error) {
-    runner_failure_ = error.what();
-  }
+void Pipeline::publish_launch() {
+  auto figure_data = std::make_shared<const FigureData>(launch_.figure_data());
+  // With a swap, the old data is freed after the lock is released.
+  publish([&](PipelineState& state) { std::swap(state.figure_data, figure_data); });
+}
+
+void Pipeline::work(const std::stop_token& quit) {
   std::unique_lock lock(mutex_);
-  while (wake_.wait(lock, quit, [&] { return has_request(); }) && !quit.stop_requested()) {
-    working_ = true;
-    const std::optional<Scene> scene = std::exchange(next_scene_, std::nullopt);
-    const std::vector<Count> blocks = last_blocks_ = std::exchange(next_blocks_, {});
-    next_analysis_ = false;
-    current_ = std::stop_source();
-    started_ = std::chrono::steady_clock::now();
-    const std::stop_token stop = current_.get_token();
+  while (wake_.wait(lock, quit, [&] { return !due_.empty(); }) && !quit.stop_requested()) {
+    const Task task = running_.emplace(Task{due_.extract(due_.begin()).value(), inputs_});
+    if (task.stage == PipelineStage::first_picture) due_.clear();
+    last_detail_ = task.stage == PipelineStage::detail ? task.inputs.blocks : std::vector<Count>();
     lock.unlock();
-    if (scene) {
-      run_scene(*scene, stop);
-    } else if (!blocks.empty()) {
-      fetch_detail(blocks, stop);
-    }
-    analyse(stop, false);
-    follow_up(stop);
-    publish([&](PipelineState&) { working_ = false; });
+    Stages next = perform(task);
+    lock.lock();
+    if (running_ && !running_->stopped_by_user) due_.merge(next);
+    running_.reset();
+    if (!due_.empty()) continue;
+    lock.unlock();
+    // That the pipeline has settled is news too.
+    on_news_();
     lock.lock();
   }
 }
 
-void Pipeline::run_plan(const Plan& plan, const std::stop_token& stop) {
-  if (!runner_) throw Error("{}", runner_failure_);
-  Runner& runner = *runner_;
-  {
-    const std::scoped_lock lock(mutex_);
-    results_.coming_grid = plan.launch->grid.size;
+Pipeline::Stages Pipeline::perform(const Task& task) {
+  const std::stop_token stop = task.stop.get_token();
+  try {
+    if (task.stage != PipelineStage::first_picture && !launch_.planes) return {};
+    switch (task.stage) {
+      case PipelineStage::first_picture: return make_first_picture(task.inputs.scene, stop);
+      case PipelineStage::detail: return add_detail(task.inputs.blocks, stop);
+      case PipelineStage::view_analysis: return add_view_analysis(task.inputs.view, stop);
+      case PipelineStage::race_check: return add_race_check(stop);
+      case PipelineStage::fixes: return try_fixes(stop);
+    }
+  } catch (const Cancelled&) {
+    return {};
+  } catch (const std::exception& failure) {
+    const char* title =
+        task.stage == PipelineStage::detail ? "These threads cannot be shown" : "This launch cannot be checked";
+    publish([&](PipelineState& state) { state.problem = {title, failure.what()}; });
   }
-  const auto start = std::chrono::steady_clock::now();
-  LaunchRun outcome = runner.run_without_race_check(plan, stop, view().kind == ViewKind::memory);
-  // Where it costs little, the first picture has all its findings, and its headline does not change after it.
-  if (plan.launch->threads() <= quick_threads && std::chrono::steady_clock::now() - start < patience / 4)
-    runner.add_race_check(outcome, stop);
-  planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report, stop));
-  outcome_ = std::move(outcome);
-  outcome_scene_ = plan.scene;
-  analyses_ = {};
+  return {};
 }
 
-void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
+Pipeline::Stages Pipeline::make_first_picture(const Scene& scene, const std::stop_token& stop) {
   PipelineState fresh{.scene = scene};
   std::vector<std::string> kernels;
   try {
@@ -167,116 +183,103 @@ void Pipeline::run_scene(const Scene& scene, const std::stop_token& stop) {
       fresh.problem = {"CUDA would refuse this launch", plan.refusal->sentence(), plan.refusal->blame,
                        plan.refusal->nearest};
     } else {
-      if (!outcome_ || plan.scene != outcome_scene_) run_plan(plan, stop);
-      analyses_.failed.reset();
-      // So that a drag goes from picture to picture, with no gap between.
-      if (plan.launch->threads() <= threads_studied_at_once) analyse(stop, true);
-      if (outcome_) {
-        fresh.figure_data = figure_data();
-        fresh.engine = outcome_->engine;
+      if (!launch_.planes || plan.scene != launch_.plan.scene) run_plan(plan, stop);
+      launch_.analyses.failed.reset();
+      // With its analyses in the first picture, a view does not flicker during a drag. A table fills in later.
+      while (plan.launch->threads() <= most_threads_analysed_at_once && !stop.stop_requested()) {
+        const std::optional<AnalysisRequest> request = missing_analysis(launch_.figure_data(), current_view());
+        if (!request || (request->kind == AnalysisRequest::Kind::shapes && launch_.analyses.shapes)) break;
+        analyse(*request, stop);
       }
+      fresh.figure_data = std::make_shared<const FigureData>(launch_.figure_data());
     }
   } catch (const Cancelled&) {
-    if (is_outdated()) return;
+    if (!stopped_by_user()) return {};
     fresh.problem = {
         .title = "This launch was stopped", .sentence = "Run it again, or choose another.", .stopped = true};
   } catch (const std::exception& failure) {
     fresh.problem = problem_of(failure);
     fresh.problem->kernels = std::move(kernels);
   }
-  to_follow_up_ = fresh.figure_data ? fresh.plan : std::nullopt;
-  publish([&](PipelineState& results) {
-    if (!fresh.figure_data) {
-      fresh.figure_data = results.figure_data;
-      fresh.engine = results.engine;
-    }
-    // The old results go out of scope below, so that nobody waits for the lock while their memory is freed.
-    std::swap(results, fresh);
+  const bool has_run = fresh.figure_data != nullptr;
+  fresh.engine = launch_.run.engine;
+  publish([&](PipelineState& state) {
+    if (!has_run) fresh.figure_data = state.figure_data;
+    std::swap(state, fresh);
   });
-  look_ahead_.look_from(to_follow_up_ ? to_follow_up_->scene : scene);
-  const std::scoped_lock lock(mutex_);
-  // The picture is out, so the next scene need have no patience with what is left.
-  started_ = {};
+  look_ahead_.look_from(has_run ? launch_.plan.scene : scene);
+  return has_run ? Stages{PipelineStage::view_analysis, PipelineStage::race_check}
+                 : Stages{PipelineStage::view_analysis};
 }
 
-void Pipeline::analyse(const std::stop_token& stop, bool quietly) {
-  while (analyser_ && outcome_ && !stop.stop_requested() && (quietly || !is_outdated())) {
-    const View wanted = view();
-    const std::optional<AnalysisRequest> need = missing_analysis(*figure_data(), wanted);
-    if (!need || (quietly && analyses_.shapes && need->kind == AnalysisRequest::Kind::shapes)) return;
-    const auto set_studied = [&](std::optional<ViewKind> kind) {
-      const std::scoped_lock lock(mutex_);
-      analysed_view_ = kind;
-    };
-    const auto fail = [&](std::string why) {
-      analyses_.failed = need;
-      analyses_.failure = std::move(why);
-    };
-    // The first picture of a launch must not be given up for a change of view.
-    if (!quietly) set_studied(wanted.kind);
-    try {
-      if (analyser_ && outcome_) analyser_->meet(*need, outcome_scene_, *outcome_, analyses_, stop);
-    } catch (const Cancelled&) {
-      if (!is_outdated() && view().kind == wanted.kind) fail("This was stopped. Change the launch to try again.");
-    } catch (const std::exception& failure) {
-      fail(failure.what());
-    }
-    set_studied(std::nullopt);
-    std::shared_ptr<const FigureData> fresh = figure_data();
-    if (!quietly) publish([&](PipelineState& results) { std::swap(results.figure_data, fresh); });
+void Pipeline::run_plan(const Plan& plan, const std::stop_token& stop) {
+  if (!runner_) {
+    runner_ = std::make_unique<Runner>(setup_, &progress_);
+    analyser_ = std::make_unique<ViewAnalyser>(*runner_, programs_);
   }
+  {
+    const std::scoped_lock lock(mutex_);
+    state_.coming_grid = plan.launch->grid.size;
+  }
+  const auto start = std::chrono::steady_clock::now();
+  AnalysedLaunch launch{
+      plan, runner_->run(
+                plan, {.stop = stop, .count_accesses = current_view().kind == ViewKind::memory, .check_races = false})};
+  // Where it costs little, the first picture has all its findings, so that its headline does not change afterwards.
+  if (plan.launch->threads() <= most_threads_checked_at_once && std::chrono::steady_clock::now() - start < patience / 4)
+    runner_->add_race_check(launch.run, stop);
+  launch.update_planes(stop);
+  launch_ = std::move(launch);
 }
 
-void Pipeline::follow_up(const std::stop_token& stop) {
-  if (!to_follow_up_) return;
-  std::unique_lock lock(mutex_);
-  following_up_ = true;
-  started_ = {};
-  lock.unlock();
-  check_further(*to_follow_up_, stop);
-  lock.lock();
-  following_up_ = false;
-  if (!next_analysis_) to_follow_up_.reset();
+Pipeline::Stages Pipeline::add_detail(const std::vector<Count>& blocks, const std::stop_token& stop) {
+  LaunchRun run = launch_.run;
+  runner_->add_detail(run, blocks, stop);
+  // A second run has the same findings, and their fixes have been tried.
+  run.report.findings = launch_.run.report.findings;
+  replace_run(std::move(run), stop);
+  return {PipelineStage::view_analysis};
 }
 
-void Pipeline::check_further(const Plan& plan, const std::stop_token& stop) {
-  if (!runner_ || !outcome_ || stop.stop_requested()) return;
-  Runner& runner = *runner_;
+Pipeline::Stages Pipeline::add_view_analysis(const View& view, const std::stop_token& stop) {
+  const std::optional<AnalysisRequest> request = missing_analysis(launch_.figure_data(), view);
+  if (!request) return {};
+  analyse(*request, stop);
+  publish_launch();
+  return {PipelineStage::view_analysis};
+}
+
+void Pipeline::analyse(const AnalysisRequest& request, const std::stop_token& stop) {
   try {
-    LaunchRun outcome = *outcome_;
-    if (!outcome.report.race_check && !is_outdated()) {
-      runner.add_race_check(outcome, stop);
-      adopt(outcome, stop);
-    }
-    if (!is_outdated() && add_fixes(plan, outcome.report, runner, programs_, stop)) adopt(std::move(outcome), stop);
+    return analyser_->meet(request, launch_.plan.scene, launch_.run, launch_.analyses, stop);
   } catch (const Cancelled&) {
-    return;
+    if (!stopped_by_user()) return;
+    launch_.analyses.failure = "This was stopped. Change the launch to try again.";
   } catch (const std::exception& failure) {
-    publish([&](PipelineState& results) { results.problem = {"This launch cannot be checked", failure.what()}; });
+    launch_.analyses.failure = failure.what();
   }
+  launch_.analyses.failed = request;
 }
 
-void Pipeline::adopt(LaunchRun outcome, const std::stop_token& stop) {
-  if (!outcome_ || outcome.trace.summary != outcome_->trace.summary)
-    planes_ = std::make_shared<const Planes>(make_planes(outcome.trace, outcome.report, stop));
-  outcome_ = std::move(outcome);
-  std::shared_ptr<const FigureData> fresh = figure_data();
-  publish([&](PipelineState& results) { std::swap(results.figure_data, fresh); });
+Pipeline::Stages Pipeline::add_race_check(const std::stop_token& stop) {
+  if (launch_.run.report.race_check) return {PipelineStage::fixes};
+  LaunchRun run = launch_.run;
+  runner_->add_race_check(run, stop);
+  replace_run(std::move(run), stop);
+  return {PipelineStage::view_analysis, PipelineStage::fixes};
 }
 
-void Pipeline::fetch_detail(const std::vector<Count>& blocks, const std::stop_token& stop) {
-  if (!runner_ || !outcome_) return;
-  try {
-    LaunchRun outcome = *outcome_;
-    runner_->add_detail(outcome, blocks, stop);
-    // A second run has the same findings, and their fixes have been tried.
-    outcome.report.findings = outcome_->report.findings;
-    adopt(std::move(outcome), stop);
-  } catch (const Cancelled&) {
-    return;
-  } catch (const std::exception& failure) {
-    publish([&](PipelineState& results) { results.problem = {"These threads cannot be shown", failure.what()}; });
-  }
+Pipeline::Stages Pipeline::try_fixes(const std::stop_token& stop) {
+  LaunchRun run = launch_.run;
+  if (add_fixes(launch_.plan, run.report, *runner_, programs_, stop)) replace_run(std::move(run), stop);
+  return {};
+}
+
+void Pipeline::replace_run(LaunchRun run, const std::stop_token& stop) {
+  if (run.trace.summary != launch_.run.trace.summary)
+    launch_.planes = std::make_shared<const Planes>(make_planes(run.trace, run.report, stop));
+  launch_.run = std::move(run);
+  publish_launch();
 }
 
 }  // namespace gridscope

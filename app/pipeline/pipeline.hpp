@@ -6,128 +6,144 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <thread>
 
 #include "app/compile/program_cache.hpp"
-#include "app/figure/figure_data.hpp"
+#include "app/pipeline/analysed_launch.hpp"
 #include "app/pipeline/look_ahead.hpp"
 #include "app/pipeline/view_analyser.hpp"
 
 namespace gridscope {
 
-/// Why a scene has no picture.
+/// A problem says why a scene has no picture.
 struct Problem {
   std::string title;
   std::string sentence;
   Blame blame = Blame::nothing;
-  /// A block or grid that would do, as `blame` says.
+  /// This is the nearest legal block or grid, whichever `blame` names.
   std::optional<Shape> nearest;
-  /// The compiler's, if it is the compiler that objects.
+  /// There are diagnostics only if the compiler refused the source.
   std::vector<Diagnostic> diagnostics;
-  /// To choose from in its place, if the kernel that was chosen cannot be run.
+  /// If the chosen kernel cannot be run, the user can choose one of these instead.
   std::vector<std::string> kernels;
-  /// Nothing is wrong, but that the user stopped it.
+  /// The user stopped the launch, and nothing else is wrong.
   bool stopped = false;
 };
 
-/// The newest results.
+/// The state holds the pipeline's newest results.
 struct PipelineState {
-  /// The scene that `plan` and `problem` are about. Empty until the first is done.
+  /// `plan` and `problem` are about this scene. It is empty until the first scene is done.
   std::optional<Scene> scene;
   std::optional<Plan> plan;
   std::optional<Problem> problem;
-  /// Of that scene, or if it has a problem, of the last that had none.
+  /// The data is that of `scene`. If `scene` has a problem, the data is that of the last scene that had none.
   std::shared_ptr<const FigureData> figure_data;
   EngineUsed engine;
-  /// The grid that each formula gives for that scene. They come a little after the picture.
+  /// These are the grids that the formulas give for `scene`. They come a little after the picture.
   FormulaGrids formula_grids;
-  /// Of a newer scene than that, while it runs.
+  /// This is the grid of a newer scene that is still running.
   std::optional<Dim3> coming_grid;
-  /// Of the task in hand, if that is a long one.
+  /// This is the progress of the running task, if that is a long one.
   std::optional<Advance> advance;
-  /// Whether all that was asked for is done.
+  /// The pipeline is settled when all that was asked for is done.
   bool settled = false;
-  /// Goes up with each piece of news.
+  /// The revision goes up with each new result.
   Count revision = 0;
 };
 
-/// Turns scenes into pictures on a thread of its own. The newest request wins, and none is queued.
+/// Turns scenes into pictures on a thread of its own. That thread runs one stage at a time: the first of those that are
+/// due. A newer request replaces an older one, so none is queued.
 class Pipeline {
  public:
-  /// `on_news` is called, from the pipeline's thread, whenever `poll` would give something new.
-  Pipeline(EngineChoice engine, std::function<void()> on_news);
+  /// `on_news` is called, from the pipeline's threads, whenever `poll` would return something new.
+  Pipeline(EngineSetup setup, std::function<void()> on_news);
   ~Pipeline();
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
 
+  /// The window gives this setup to its other engines, so that they all share one memory budget.
+  const EngineSetup& engine_setup() const { return setup_; }
+
   void show(const Scene& scene);
-  /// Says how the picture is looked at, now and for the scenes to come. What that needs is added to it.
+  /// Sets the view, for this scene and the next ones. The analyses that the view needs are added to the picture.
   void look(const View& view);
-  /// Asks for detail of these blocks of `figure_data`, if it is still the newest and lacks any.
+  /// Asks for the detail of these blocks, if `figure_data` is still the newest and lacks any of it.
   void want_detail(const FigureData& figure_data, std::vector<Count> blocks);
-
-  /// The same for all that one block did, where sharing the room with others has cut that short.
+  /// Asks for all that one block did, if its detail was cut short to leave room for other blocks.
   void want_all_detail(const FigureData& figure_data, Count block);
-
-  /// Gives up the task in hand. A launch that is stopped has that as its problem; one whose later checks are, lacks
-  /// those.
+  /// Stops the running stage and drops the checks that are still due. A stopped launch is reported as a problem.
   void stop();
 
-  /// Never waits. Also gives up on outdated work that is taking long; quick work may finish, so that a drag shows
-  /// pictures on its way.
+  /// Returns the newest state, and never waits. It also stops a slow launch that a newer scene has replaced. A quick
+  /// one may finish, so that a drag shows pictures on its way.
   PipelineState poll();
 
  private:
-  void work(const std::stop_token& quit, EngineChoice engine);
-  void run_scene(const Scene& scene, const std::stop_token& stop);
-  void run_plan(const Plan& plan, const std::stop_token& stop);
-  /// It gives way to what a view needs, and starts again after that.
-  void follow_up(const std::stop_token& stop);
-  void check_further(const Plan& plan, const std::stop_token& stop);
-  /// Meets the view's needs one by one. `quietly` publishes nothing, and leaves a table to be filled in later.
-  void analyse(const std::stop_token& stop, bool quietly);
-  std::shared_ptr<const FigureData> figure_data() const;
-  View view();
-  void ask_for_detail(const FigureData& figure_data, std::vector<Count> blocks);
-  void adopt(LaunchRun outcome, const std::stop_token& stop);
-  void fetch_detail(const std::vector<Count>& blocks, const std::stop_token& stop);
-  bool is_outdated();
-  void publish(const std::function<void(PipelineState&)>& change);
-  bool has_request() const { return next_scene_ || !next_blocks_.empty() || next_analysis_; }
+  /// The most urgent stage comes first.
+  enum class PipelineStage : std::uint8_t { first_picture, detail, view_analysis, race_check, fixes };
+  using Stages = std::set<PipelineStage>;
 
+  /// What the window has asked for.
+  struct Inputs {
+    Scene scene;
+    View view;
+    std::vector<Count> blocks;
+  };
+  /// One run of one stage.
+  struct Task {
+    PipelineStage stage;
+    Inputs inputs;
+    std::stop_source stop;
+    std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
+    bool stopped_by_user = false;
+  };
+
+  void work(const std::stop_token& quit);
+  Stages perform(const Task& task);
+
+  // Each stage updates `launch_`, publishes it, and returns the stages that follow from it.
+  /// Plans and runs the scene. The output is a new launch, or a problem.
+  Stages make_first_picture(const Scene& scene, const std::stop_token& stop);
+  /// Runs some blocks again. The output is their detail in the trace.
+  Stages add_detail(const std::vector<Count>& blocks, const std::stop_token& stop);
+  /// Makes the next analysis that the view lacks. The output is that analysis, or the reason that it failed.
+  Stages add_view_analysis(const View& view, const std::stop_token& stop);
+  /// Runs the launch again in the race check. The output is the report's remaining findings.
+  Stages add_race_check(const std::stop_token& stop);
+  /// Tries the findings' remedies. The output is a fix for each finding that has one.
+  Stages try_fixes(const std::stop_token& stop);
+
+  void run_plan(const Plan& plan, const std::stop_token& stop);
+  void analyse(const AnalysisRequest& request, const std::stop_token& stop);
+  void replace_run(LaunchRun run, const std::stop_token& stop);
+  void publish_launch();
+  void publish(const std::function<void(PipelineState&)>& change);
+  void ask_for_detail(const FigureData& figure_data, std::vector<Count> blocks);
+  View current_view();
+  bool stopped_by_user();
+
+  const EngineSetup setup_;
   std::function<void()> on_news_;
   Progress progress_;
   ProgramCache programs_;
   LookAhead look_ahead_{programs_, on_news_};
 
-  // Only the pipeline's thread uses these.
-  std::optional<Runner> runner_;
-  std::optional<ViewAnalyser> analyser_;
-  std::string runner_failure_;
-  std::optional<LaunchRun> outcome_;
-  /// As it was run, with all its open choices made.
-  Scene outcome_scene_;
-  std::shared_ptr<const Planes> planes_;
-  ViewAnalyses analyses_;
-  /// The plan of the outcome, until its later checks are done.
-  std::optional<Plan> to_follow_up_;
+  // Only the pipeline's thread uses these members. They are set by the first launch, as opening a GPU is slow.
+  std::unique_ptr<Runner> runner_;
+  std::unique_ptr<ViewAnalyser> analyser_;
+  /// The last launch that ran.
+  AnalysedLaunch launch_;
 
+  // The mutex guards these members.
   std::mutex mutex_;
   std::condition_variable_any wake_;
-  std::optional<Scene> next_scene_;
-  std::string last_source_;
-  std::vector<Count> next_blocks_;
-  std::vector<Count> last_blocks_;
-  View view_;
-  bool next_analysis_ = false;
-  /// What is being worked on for a view, if anything.
-  std::optional<ViewKind> analysed_view_;
-  bool following_up_ = false;
-  bool working_ = false;
-  std::stop_source current_;
-  std::chrono::steady_clock::time_point started_;
-  PipelineState results_;
-  Count revision_ = 0;
+  Inputs inputs_;
+  Stages due_;
+  std::optional<Task> running_;
+  /// The blocks of the last task, if that was for detail.
+  std::vector<Count> last_detail_;
+  PipelineState state_;
 
   std::jthread thread_;
 };

@@ -7,11 +7,11 @@ namespace {
 
 /// Up to this many threads, all have detail from the start.
 constexpr Count small_launch = Count{1} << 15;
-/// The detail of the first run, that of the landmarks, and the newest few.
+/// A trace keeps the details of the first run and of the key threads, and the newest few.
 constexpr std::size_t lasting_details = 3;
 constexpr std::size_t most_details = 7;
 
-/// The blocks that a folded picture starts and ends with.
+/// Returns the blocks that a folded picture starts and ends with.
 std::vector<Count> opening_blocks(const Launch& launch) {
   if (launch.threads() <= small_launch) return block_range(launch);
   std::vector<Count> blocks = block_range(launch, 0, std::max<Count>(4 * launch.block_size(), 64));
@@ -21,7 +21,7 @@ std::vector<Count> opening_blocks(const Launch& launch) {
 
 bool crosses_blocks(record::Mark mark) { return record::was_written(mark) && (mark & record::several_blocks) != 0; }
 
-/// Whether the threads of `detail`, run without the rest, read what they read in the whole launch.
+/// Returns whether the threads of `detail`, run without the rest, read what they read in the whole launch.
 bool stands_alone(const Trace& trace, const Detail& detail) {
   bool complete = true;
   for (Count place = 0; place < detail.headers.size(); ++place) {
@@ -52,43 +52,39 @@ std::vector<Count> key_blocks(const LaunchRun& run) {
 
 }  // namespace
 
-Runner::Runner(EngineChoice choice, Progress* progress)
-    : choice_(choice), progress_(progress), why_no_gpu_("The CPU engine was chosen.") {
-  if (choice == EngineChoice::cpu) return;
+Runner::Runner(const EngineSetup& setup, Progress* progress)
+    : choice_(setup.choice), progress_(progress), cpu_(setup.budget) {
+  if (choice_ == EngineChoice::cpu) return;
   try {
-    gpu_.emplace(gpu::open_cuda_device());
+    gpu_.emplace(setup.open_gpu(), setup.budget);
   } catch (const Error& error) {
-    if (choice == EngineChoice::gpu) throw Error("The GPU engine cannot run. {}", error.what());
+    if (choice_ == EngineChoice::gpu) throw Error("The GPU engine cannot run. {}", error.what());
     why_no_gpu_ = error.what();
   }
 }
 
-LaunchRun Runner::run(const Plan& plan, const std::stop_token& stop, bool with_accesses) {
-  LaunchRun run = run_without_race_check(plan, stop, with_accesses);
-  add_race_check(run, stop);
+LaunchRun Runner::run(const Plan& plan, const RunOptions& options) {
+  LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine()};
+  run_whole(run, opening_blocks(*plan.launch), options);
+  add_key_blocks(run, options.stop);
+  if (options.check_races) add_race_check(run, options.stop);
   return run;
 }
 
-LaunchRun Runner::run_without_race_check(const Plan& plan, const std::stop_token& stop, bool with_accesses) {
+LaunchRun Runner::run_briefly(const Plan& plan, const RunOptions& options) {
   LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine()};
-  run_whole(run, opening_blocks(*plan.launch), stop, with_accesses);
-  add_key_blocks(run, stop);
-  return run;
-}
-
-LaunchRun Runner::run_briefly(const Plan& plan, const std::stop_token& stop, bool with_accesses, bool with_race_check) {
-  LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine()};
-  run_whole(run, {0}, stop, with_accesses);
-  using Budget = std::optional<std::chrono::milliseconds>;
+  run_whole(run, {0}, options);
+  using Limit = std::optional<std::chrono::milliseconds>;
   if (!run.report.race_check)
-    find_order(run, !with_race_check ? Budget(0) : run.engine.gpu ? race_check_budget : Budget(), stop);
-  if (!run.report.findings.empty() && run.report.findings.front().severity != Severity::note && with_race_check)
-    add_key_blocks(run, stop);
+    check_races(run, !options.check_races ? Limit(0) : run.engine.gpu ? race_check_time_limit : Limit(), options.stop);
+  if (options.check_races && !run.report.findings.empty() && run.report.findings.front().severity != Severity::note)
+    add_key_blocks(run, options.stop);
   return run;
 }
 
-void Runner::find_order(LaunchRun& run, std::optional<std::chrono::milliseconds> budget, const std::stop_token& stop) {
-  run.report.race_check = run_race_check(run.trace, run.report.counts, budget, stop, progress_);
+void Runner::check_races(LaunchRun& run, std::optional<std::chrono::milliseconds> time_limit,
+                         const std::stop_token& stop) {
+  run.report.race_check = run_race_check(run.trace, run.report.counts, cpu_, time_limit, stop, progress_);
   conclude(run.trace, run.report);
 }
 
@@ -98,10 +94,10 @@ void Runner::add_accesses(LaunchRun& run, const std::stop_token& stop) {
   run.report.accesses = access_rows(*run.trace.program, *run.trace.launch, result.requests);
 }
 
-void Runner::add_race_check(LaunchRun& run, const std::stop_token& stop, std::chrono::milliseconds budget) {
+void Runner::add_race_check(LaunchRun& run, const std::stop_token& stop, std::chrono::milliseconds time_limit) {
   if (run.report.race_check) return;
   // A launch that the CPU engine has run once takes only a few times as long again.
-  find_order(run, run.engine.gpu ? std::optional(budget) : std::nullopt, stop);
+  check_races(run, run.engine.gpu ? std::optional(time_limit) : std::nullopt, stop);
   add_key_blocks(run, stop);
 }
 
@@ -116,30 +112,31 @@ void Runner::add_key_blocks(LaunchRun& run, const std::stop_token& stop) {
 }
 
 void Runner::add_detail(LaunchRun& run, const std::vector<Count>& blocks, const std::stop_token& stop) {
-  Detail detail = record(run, {blocks, false, stop}).detail;
+  Detail detail = record(run, {.detailed_blocks = blocks, .whole = false, .stop = stop}).detail;
   if (!stands_alone(run.trace, detail)) {
     // A whole run has no more room for each thread than the last had.
     if (run.trace.has_detail(blocks)) return;
     std::vector<Count> all = key_blocks(run);
     all.insert(all.end(), blocks.begin(), blocks.end());
     std::ranges::copy(opening_blocks(*run.trace.launch), std::back_inserter(all));
-    return run_whole(run, std::move(all), stop);
+    return run_whole(run, std::move(all), {.stop = stop});
   }
   auto& details = run.trace.details;
   details.push_back(std::make_shared<const Detail>(std::move(detail)));
   if (details.size() > most_details) details.erase(details.begin() + lasting_details);
 }
 
-void Runner::run_whole(LaunchRun& run, std::vector<Count> blocks, const std::stop_token& stop, bool with_accesses) {
+void Runner::run_whole(LaunchRun& run, std::vector<Count> blocks, const RunOptions& options) {
   const auto start = std::chrono::steady_clock::now();
-  Record result = record(run, {.detailed_blocks = std::move(blocks), .stop = stop, .requests = with_accesses});
+  Record result =
+      record(run, {.detailed_blocks = std::move(blocks), .stop = options.stop, .requests = options.count_accesses});
   run.time = std::chrono::steady_clock::now() - start;
-  if (with_accesses) run.report.accesses = access_rows(*run.trace.program, *run.trace.launch, result.requests);
+  if (options.count_accesses) run.report.accesses = access_rows(*run.trace.program, *run.trace.launch, result.requests);
   run.trace.summary = std::make_shared<const Summary>(std::move(result.summary));
   run.trace.details = {std::make_shared<const Detail>(std::move(result.detail))};
   run.report.counts = count(run.trace);
   if (!needs_race_check(run.trace, run.report.counts))
-    run.report.race_check = run_race_check(run.trace, run.report.counts, {}, stop);
+    run.report.race_check = run_race_check(run.trace, run.report.counts, cpu_, {}, options.stop);
   conclude(run.trace, run.report);
 }
 

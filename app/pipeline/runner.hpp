@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -14,22 +15,32 @@
 
 namespace gridscope {
 
+/// Says which engine to use, and with what. Runners that are given copies of one setup share its memory budget.
+struct EngineSetup {
+  EngineSetup(EngineChoice chosen, SharedBudget shared = {}) : choice(chosen), budget(std::move(shared)) {}
+
+  EngineChoice choice;
+  SharedBudget budget;
+  /// Tests put a simulated device here.
+  std::function<std::unique_ptr<gpu::Device>()> open_gpu = gpu::open_cuda_device;
+};
+
 struct EngineUsed {
   bool gpu = false;
-  /// The GPU's name, or a sentence that says why it was not the GPU.
+  /// The note is the GPU's name, or a sentence that says why the GPU was not used.
   std::string note;
 };
 
-/// A launch that ran.
+/// A run holds the record and the report of a launch that ran.
 struct LaunchRun {
   Trace trace;
   Report report;
   EngineUsed engine;
-  /// How long the whole launch took with its recorder.
+  /// The whole launch took this long, with its recorder.
   std::chrono::duration<double> time{};
 };
 
-/// What is reported of a launch. There is no run if CUDA would refuse it.
+/// This is what is reported of a launch. There is no run if CUDA would refuse it.
 struct CheckedLaunch {
   Plan plan;
   std::optional<LaunchRun> run;
@@ -37,45 +48,49 @@ struct CheckedLaunch {
   Findings findings;
 };
 
-/// After a run on the GPU, the checks that need the CPU engine get this long.
-inline constexpr std::chrono::seconds race_check_budget{5};
+struct RunOptions {
+  std::stop_token stop;
+  /// The report's `accesses` are counted only on request, as that slows the run down.
+  bool count_accesses = false;
+  /// The race check needs a run of its own. `Runner::add_race_check` can do it later.
+  bool check_races = true;
+};
 
-/// Runs and analyses launches, on the caller's thread.
+/// After a run on the GPU, the race check on the CPU engine gets this long.
+inline constexpr std::chrono::seconds race_check_time_limit{5};
+
+/// Runs and analyses launches, on the caller's thread. With `EngineChoice::automatic`, a launch that fails on the GPU
+/// runs on the CPU.
 class Runner {
  public:
-  /// With `EngineChoice::gpu` and no GPU to use, throws.
-  /// `progress` may be null.
-  explicit Runner(EngineChoice choice, Progress* progress = nullptr);
+  /// Throws if the choice is `EngineChoice::gpu` and there is no GPU to use. `progress` may be null.
+  explicit Runner(const EngineSetup& setup, Progress* progress = nullptr);
 
-  /// The engine that a run starts on.
+  /// Returns the engine that a run starts on.
   EngineUsed engine() const { return {gpu_.has_value(), gpu_ ? gpu_->device_name() : why_no_gpu_}; }
-
-  /// The trace has detail for all of a small launch, and for the landmarks of a large one.
-  LaunchRun run(const Plan& plan, const std::stop_token& stop = {}, bool with_accesses = false);
-
-  /// For one of a program's many launches: it has detail for one block, and for more only to explain a finding.
-  LaunchRun run_briefly(const Plan& plan, const std::stop_token& stop, bool with_accesses, bool with_race_check);
-
-  /// `run` in two steps, so that a picture need not wait for the checks that need a run of their own.
-  LaunchRun run_without_race_check(const Plan& plan, const std::stop_token& stop = {}, bool with_accesses = false);
-  void add_race_check(LaunchRun& run, const std::stop_token& stop = {},
-                      std::chrono::milliseconds budget = race_check_budget);
-  /// Runs the whole launch again to count its requests, unless the first run has.
-  void add_accesses(LaunchRun& run, const std::stop_token& stop = {});
-  /// Null without a GPU.
+  /// Returns null if there is no GPU.
   const GpuEngine* gpu() const { return gpu_ ? &*gpu_ : nullptr; }
-
-  /// Null unless that is what ran the launch.
+  /// Returns null unless the GPU ran this launch.
   GpuEngine* gpu_of(const LaunchRun& run) { return run.engine.gpu && gpu_ ? &*gpu_ : nullptr; }
 
-  /// Adds detail for these blocks, and drops older detail but for the landmarks'. The blocks run again alone, unless
-  /// they read what others wrote: then the whole launch does, and all of `run` comes from that.
+  /// The trace has detail for all of a small launch, and for the key threads of a large one.
+  LaunchRun run(const Plan& plan, const RunOptions& options = {});
+  LaunchRun run(const Plan& plan, const std::stop_token& stop, bool count) { return run(plan, {stop, count}); }
+  /// Runs one of a program's many launches. The trace has detail for one block, and for more only to explain a finding.
+  LaunchRun run_briefly(const Plan& plan, const RunOptions& options);
+
+  void add_race_check(LaunchRun& run, const std::stop_token& stop = {},
+                      std::chrono::milliseconds time_limit = race_check_time_limit);
+  /// Runs the whole launch again to count its requests, unless the first run has counted them.
+  void add_accesses(LaunchRun& run, const std::stop_token& stop = {});
+  /// Adds detail for these blocks, and drops older detail except that of the key threads. The blocks run again alone,
+  /// unless they read what others wrote. Then the whole launch runs again, and all of `run` comes from that.
   void add_detail(LaunchRun& run, const std::vector<Count>& blocks, const std::stop_token& stop = {});
 
  private:
   /// Sets the summary, the report and the first detail.
-  void run_whole(LaunchRun& run, std::vector<Count> blocks, const std::stop_token& stop, bool with_accesses = false);
-  void find_order(LaunchRun& run, std::optional<std::chrono::milliseconds> budget, const std::stop_token& stop);
+  void run_whole(LaunchRun& run, std::vector<Count> blocks, const RunOptions& options);
+  void check_races(LaunchRun& run, std::optional<std::chrono::milliseconds> time_limit, const std::stop_token& stop);
   void add_key_blocks(LaunchRun& run, const std::stop_token& stop);
   Record record(LaunchRun& run, RunRequest request);
 
@@ -83,7 +98,7 @@ class Runner {
   Progress* progress_;
   CpuEngine cpu_;
   std::optional<GpuEngine> gpu_;
-  std::string why_no_gpu_;
+  std::string why_no_gpu_ = "The CPU engine was chosen.";
 };
 
 }  // namespace gridscope

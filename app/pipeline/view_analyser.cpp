@@ -8,8 +8,9 @@
 namespace gridscope {
 namespace {
 
-/// After a run on the GPU. What a block's shape breaks shows in the first blocks.
-constexpr std::chrono::milliseconds race_check_budget_for_shapes{300};
+/// After a run on the GPU, the race check of a shape gets this long. What a block's shape breaks shows in the first
+/// blocks.
+constexpr std::chrono::milliseconds race_check_time_for_shapes{300};
 /// One launch of the plain kernel cannot be sliced or stopped, and must not wake a display's watchdog.
 constexpr std::chrono::seconds longest_recorded_run{5};
 
@@ -37,36 +38,36 @@ std::string hazard_of(const LaunchRun& run) {
   if (std::ranges::any_of(run.trace.summary->faults, is_fault) || std::ranges::any_of(run.report.findings, is_hazard))
     return "a launch with a fault is never run unguarded";
   if (std::ranges::count(instructions, Role::print, &Instruction::role) > 0) return "the kernel prints";
-  // Those are addresses of gridscope's own, which mean nothing to the card.
+  // Such pointers hold gridscope's own addresses, which mean nothing to the card.
   const auto holds_pointers = [](const Array& array) { return array.users && !array.element.pointers.empty(); };
   if (std::ranges::any_of(run.trace.launch->arrays, holds_pointers)) return "its memory holds pointers";
   if (std::ranges::any_of(instructions, &Instruction::polls)) return "the kernel may wait for other threads";
   return run.time > longest_recorded_run ? "the launch is too long to run in one piece" : "";
 }
 
-void ViewAnalyser::meet(const AnalysisRequest& need, const Scene& scene, LaunchRun& run, ViewAnalyses& analyses,
+void ViewAnalyser::meet(const AnalysisRequest& request, const Scene& scene, LaunchRun& run, ViewAnalyses& analyses,
                         const std::stop_token& stop) {
   const Launch& launch = *run.trace.launch;
-  switch (need.kind) {
+  switch (request.kind) {
     case AnalysisRequest::Kind::warp_map:
       analyses.warps = std::make_shared<const WarpMap>(warp_map_of(run, stop));
       return;
     case AnalysisRequest::Kind::accesses: return runner_.add_accesses(run, stop);
     case AnalysisRequest::Kind::step_trace:
       analyses.history = std::make_shared<const StepHistory>(
-          step_history_of(step_through_block(*run.trace.program, launch, need.step_trace, stop), launch));
+          step_history_of(step_through_block(*run.trace.program, launch, request.step_trace, stop), launch));
       return;
     case AnalysisRequest::Kind::schedule:
-      if (chosen_gpu(run, need.card) != nullptr) runner_.add_race_check(run, stop);
-      analyses.schedule = std::make_shared<const Schedule>(schedule_of(scene, run, need.card, stop));
+      if (chosen_gpu(run, request.card) != nullptr) runner_.add_race_check(run, stop);
+      analyses.schedule = std::make_shared<const Schedule>(schedule_of(scene, run, request.card, stop));
       return;
     case AnalysisRequest::Kind::shapes: break;
   }
-  const GpuEngine* gpu = chosen_gpu(run, need.card);
-  ShapeTable table = analyses.shapes && analyses.shapes->choice == need.card
+  const GpuEngine* gpu = chosen_gpu(run, request.card);
+  ShapeTable table = analyses.shapes && analyses.shapes->choice == request.card
                          ? *analyses.shapes
-                         : ShapeTable{need.card, gpu != nullptr ? gpu->card() : model_card(need.card), gpu != nullptr,
-                                      hazard_of(run), candidate_shapes(scene, launch)};
+                         : ShapeTable{request.card, gpu != nullptr ? gpu->card() : model_card(request.card),
+                                      gpu != nullptr, hazard_of(run), candidate_shapes(scene, launch)};
   add_shape(scene, run, table, stop);
   analyses.shapes = std::make_shared<const ShapeTable>(std::move(table));
 }
@@ -130,10 +131,10 @@ void ViewAnalyser::add_shape(const Scene& scene, const LaunchRun& run, ShapeTabl
 ShapeResult ViewAnalyser::try_shape(const Scene& scene, const ShapeTable& table, const std::stop_token& stop) {
   LaunchRun run;
   try {
-    const Plan plan = plan_launch(scene, programs_);
+    const Plan plan = plan_launch(scene, programs_, stop);
     if (plan.refusal) return {"invalid-launch"};
-    run = runner_.run_without_race_check(plan, stop, true);
-    runner_.add_race_check(run, stop, race_check_budget_for_shapes);
+    run = runner_.run(plan, {.stop = stop, .count_accesses = true, .check_races = false});
+    runner_.add_race_check(run, stop, race_check_time_for_shapes);
   } catch (const Error& error) {
     return {error.what()};
   }

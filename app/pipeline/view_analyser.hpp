@@ -13,8 +13,8 @@ class ViewAnalyser {
  public:
   ViewAnalyser(Runner& runner, ProgramCache& programs) : runner_(runner), programs_(programs) {}
 
-  /// `scene` is the one that ran. A table of shapes gains one row at each call.
-  void meet(const AnalysisRequest& need, const Scene& scene, LaunchRun& run, ViewAnalyses& analyses,
+  /// Makes the analysis that is requested. `scene` is the one that ran. A table of shapes gains one row at each call.
+  void meet(const AnalysisRequest& request, const Scene& scene, LaunchRun& run, ViewAnalyses& analyses,
             const std::stop_token& stop = {});
 
  private:
@@ -29,9 +29,9 @@ class ViewAnalyser {
     ShapeResult result;
   };
 
-  /// Null unless the launch ran on the card that is chosen.
+  /// Returns null unless the launch ran on the card that is chosen.
   GpuEngine* chosen_gpu(const LaunchRun& run, CardChoice choice);
-  /// Valid until the next call.
+  /// The result is valid until the next call.
   const Optimised& optimised(const LaunchRun& run, const Card& card, const std::stop_token& stop);
   Schedule schedule_of(const Scene& scene, const LaunchRun& run, CardChoice choice, const std::stop_token& stop);
   void add_shape(const Scene& scene, const LaunchRun& run, ShapeTable& table, const std::stop_token& stop);
@@ -39,12 +39,12 @@ class ViewAnalyser {
 
   Runner& runner_;
   ProgramCache& programs_;
-  /// These two have the newest first. Choosing a row of the table then runs none of them again.
+  /// These two lists have the newest first. With them, choosing a row of the table runs no shape again.
   std::list<Build> builds_;
   std::list<Trial> trials_;
 };
 
-/// Why the kernel must not be run on a GPU without the recorder to guard it; empty if it may.
+/// Returns why the kernel must not run on a GPU without the recorder to guard it. The text is empty if it may.
 std::string hazard_of(const LaunchRun& run);
 
 }  // namespace gridscope

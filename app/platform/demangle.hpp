@@ -4,7 +4,7 @@
 
 namespace gridscope {
 
-/// `void ns::k<int>(int*)`; the symbol itself if it is not mangled.
+/// Returns a name such as `void ns::k<int>(int*)`, or the symbol itself if that is not mangled.
 std::string demangled(const std::string& symbol);
 
 }  // namespace gridscope

@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 /// Polling works on network drives and under WSL too, where no notification comes.
 constexpr std::chrono::milliseconds interval{60};
 
-/// Empty while the file is missing or empty, as it is in the middle of a save.
+/// Returns nothing while the file is missing or empty, as it is in the middle of a save.
 std::optional<std::pair<fs::file_time_type, std::uintmax_t>> stamp_of(const fs::path& file) {
   std::error_code failure;
   const std::uintmax_t size = fs::file_size(file, failure);

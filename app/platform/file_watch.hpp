@@ -14,7 +14,7 @@ class FileWatch {
   FileWatch(std::filesystem::path file, std::function<void()> on_change);
 
   const std::filesystem::path& file() const { return file_; }
-  /// Whether it has been saved since the last call.
+  /// Returns whether the file has been saved since the last call.
   bool take_change() { return changed_.exchange(false); }
 
  private:

@@ -20,7 +20,7 @@ Interruption::Interruption() {
   signalled() = false;
   handle_with([](int) {
     signalled() = true;
-    // A second one ends it at once.
+    // A second signal ends the process at once.
     handle_with(SIG_DFL);
   });
   watcher_ = std::jthread([this](const std::stop_token& done) {

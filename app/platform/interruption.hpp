@@ -8,8 +8,8 @@
 
 namespace gridscope {
 
-/// While it lives, Ctrl+C and a request to terminate ask for a stop and do not end this process. So does the end of a
-/// time limit.
+/// While this object lives, Ctrl+C and a request to terminate ask for a stop and do not end this process. So does the
+/// end of a time limit.
 class Interruption {
  public:
   Interruption();
@@ -18,7 +18,7 @@ class Interruption {
   Interruption& operator=(const Interruption&) = delete;
 
   std::stop_token token() const { return source_.get_token(); }
-  /// From now.
+  /// The time counts from now.
   void limit_time(std::chrono::duration<double> limit);
   bool timed_out() const { return timed_out_; }
 

@@ -2,17 +2,18 @@
 
 namespace gridscope {
 
-/// A library loaded at run time. It stays loaded: a GPU driver has threads of its own that outlive any handle.
+/// A shared library is loaded at run time. It stays loaded: a GPU driver has threads of its own that outlive any
+/// handle.
 class SharedLibrary {
  public:
-  /// NVIDIA's driver, which a machine may not have.
+  /// Loads NVIDIA's driver, which a machine may not have.
   static SharedLibrary cuda_driver();
 
-  /// What NVRTC of this version loads as it first compiles.
+  /// Loads the library that NVRTC of this version would load at its first compile.
   static SharedLibrary nvrtc_builtins(int major, int minor);
 
   bool loaded() const { return handle_ != nullptr; }
-  /// Null if the library has no such symbol.
+  /// Returns null if the library has no such symbol.
   void* symbol(const char* name) const;
 
  private:

@@ -33,7 +33,7 @@ std::size_t machine_memory() {
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0) bytes = std::min<std::size_t>(bytes, limit.rlim_cur);
   }
-  // A container's limit. It reads "max" where there is none.
+  // This file holds a container's limit, or "max" if there is none.
   if (std::size_t allowed = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> allowed) bytes = std::min(bytes, allowed);
   return bytes;
 }

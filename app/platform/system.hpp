@@ -1,6 +1,6 @@
 #pragma once
 
-// The memory, limits and surroundings of this process.
+// These functions are about the memory, the limits and the surroundings of this process.
 
 #include <cstddef>
 
@@ -10,15 +10,15 @@ namespace gridscope {
 void limit_own_memory(std::size_t bytes);
 /// From here on, this process can open no file. Returns whether that holds.
 bool give_up_files();
-/// The most physical memory that this process has held.
+/// Returns the most physical memory that this process has held.
 std::size_t peak_memory();
-/// The machine's memory, or as much of it as this process is allowed.
+/// Returns the machine's memory, or as much of it as this process is allowed.
 std::size_t machine_memory();
 
-/// Whether a person is likely to be reading stderr as it is written.
+/// Returns whether a person is likely to be reading stderr as it is written.
 bool errors_go_to_terminal();
 
-/// Whether the environment names a display that a window could open on.
+/// Returns whether the environment names a display that a window could open on.
 bool has_display();
 
 }  // namespace gridscope

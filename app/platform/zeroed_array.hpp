@@ -10,14 +10,14 @@
 
 namespace gridscope {
 
-/// Whether memory will be touched in long stretches, or only here and there.
+/// The density says whether memory will be touched in long stretches, or only here and there.
 enum class Density : std::uint8_t { dense, sparse };
 
-/// Zero bytes. Large amounts take up memory only where they are touched.
+/// Returns memory that holds zeros. Large amounts take up memory only where they are touched.
 void* allocate_zeroed(std::size_t bytes, Density density);
 void release_zeroed(void* memory, std::size_t bytes) noexcept;
 
-/// An array that starts as zeros at no cost, where a vector would write every page.
+/// This array starts as zeros at no cost, where a vector would write every page.
 template <class T>
   requires std::is_trivially_copyable_v<T>
 class ZeroedArray {

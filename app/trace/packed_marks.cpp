@@ -12,9 +12,9 @@ using record::Mark;
 using record::page_shift;
 using record::page_size;
 
-void PackedMarks::PageWriter::add(Mark first, Count places, bool rises) {
+void PackedMarks::PageWriter::add(Mark first, Count places, Owners owners) {
   const auto access = static_cast<std::uint64_t>(record::strongest_access(first));
-  rises = rises && access != 0 && places > 1;
+  const bool rises = owners == Owners::rising && access != 0 && places > 1;
   bool joins = false;
   if (!runs_.empty()) {
     Run& last = runs_.back();
@@ -36,7 +36,7 @@ void PackedMarks::PageWriter::add(Mark first, Count places, bool rises) {
 }
 
 void PackedMarks::PageWriter::add_flags(std::span<const std::uint8_t> flags) {
-  // Most pages have one value throughout, which is quickest seen like this.
+  // Most pages have one value throughout, and this is the quickest test for that.
   if (std::memcmp(flags.data(), flags.data() + 1, flags.size() - 1) == 0) return add(flags[0], std::ssize(flags));
   for (auto at = flags.begin(); at != flags.end();) {
     const auto next = std::find_if(at, flags.end(), [same = *at](std::uint8_t each) { return each != same; });

@@ -13,8 +13,8 @@
 
 namespace gridscope {
 
-/// Neighbouring places whose marks are of one kind, and whose owner stays the same or rises by one from each to the
-/// next.
+/// A run is neighbouring places whose marks are of one kind. Their owner stays the same, or rises by one from each
+/// place to the next.
 struct MarkRun {
   Count begin;
   Count end;
@@ -22,11 +22,11 @@ struct MarkRun {
   bool rises;
 };
 
-/// A mark for each of a row of places, without loss, as runs. Pages that are alike but for their first owner share
-/// their runs, and a series of such pages is one entry. So a regular launch of any size takes next to nothing, and none
-/// takes much over 8 bytes for a place. Thread flags are kept in it as marks with no owner.
+/// This class keeps a mark for each of a row of places, as runs and without loss. Pages that differ only in their first
+/// owner share their runs, and a series of such pages is one entry. So a regular launch of any size takes next to
+/// nothing, and none takes much over 8 bytes for a place. Thread flags are kept in it as marks with no owner.
 class PackedMarks {
-  /// Its owner is counted from the page's `base`.
+  /// A run's owner is counted from the page's `base`.
   struct Run {
     std::uint64_t begin : record::page_shift;
     std::uint64_t access : 2;
@@ -39,10 +39,13 @@ class PackedMarks {
   };
 
  public:
+  /// Says whether neighbouring places have one owner, or each the thread after that of the place before.
+  enum class Owners : std::uint8_t { same, rising };
+
   /// Takes a page's marks from first to last. Places that it is not told of are 0.
   class PageWriter {
    public:
-    void add(record::Mark first, Count places = 1, bool rises = false);
+    void add(record::Mark first, Count places = 1, Owners owners = Owners::same);
     void add_flags(std::span<const std::uint8_t> flags);
     Count bytes() const { return std::ssize(runs_) * Count{sizeof(Run)}; }
 
@@ -57,22 +60,22 @@ class PackedMarks {
   using Describe = std::function<void(Count, PageWriter&)>;
 
   PackedMarks() = default;
-  /// It cannot be read until it is finished.
+  /// The marks cannot be read until `finish` has been called.
   explicit PackedMarks(Count size) : size_(size) {}
   PackedMarks(PackedMarks&&) noexcept = default;
   PackedMarks& operator=(PackedMarks&&) noexcept = default;
 
-  /// Sets these pages, on all cores. They must ascend, from call to call too.
+  /// Sets these pages, on all cores. The pages must ascend, also from one call to the next.
   void describe(std::span<const Count> pages, const Describe& describe_page, const std::stop_token& stop);
   /// Pages that were not described are all zeros.
   void finish();
-  /// In its place: each page is like one that was described. The series must ascend, and each lasts until the next.
+  /// With this form, each page is like one that was described. The series must ascend, and each lasts until the next.
   void finish(std::span<const record::PageSeries> series);
 
   Count size() const { return size_; }
-  /// All the memory that it holds.
+  /// Returns the size of all the memory that this object holds.
   Count bytes() const;
-  /// 0 outside the row.
+  /// Returns 0 outside the row.
   record::Mark operator[](Count place) const;
 
   /// Calls `visit(MarkRun)`, in order, to cover those of `places` that are in the row.
@@ -93,8 +96,8 @@ class PackedMarks {
     }
   }
 
-  /// The same for `visit(kind, Bin)`, where a kind is a mark without its owner. It takes no longer for many pages of
-  /// one kind than for one.
+  /// Calls `visit(kind, Range)` in the same way, where a kind is a mark without its owner. Many pages of one kind take
+  /// no longer than one page.
   void for_each_kind(Range places, const auto& visit) const {
     places.end = std::min(places.end, size_);
     while (places.begin < places.end) {
@@ -110,9 +113,9 @@ class PackedMarks {
     }
   }
 
-  /// The kind at a place in the row, and a later place up to which it stays.
+  /// Returns the kind at a place in the row, and a later place up to which the kind stays the same.
   std::pair<record::Mark, Count> kind_from(Count place) const;
-  /// The first of `places` in the row whose kind passes the test.
+  /// Returns the first of `places` in the row whose kind passes the test.
   std::optional<Count> find(Range places, bool (*test)(record::Mark)) const;
   bool any(bool (*test)(record::Mark)) const { return find({0, size_}, test).has_value(); }
 
@@ -135,13 +138,14 @@ class PackedMarks {
     }
   };
 
-  /// Pages with one pattern, whose bases go up evenly.
+  /// A series is pages with one pattern, whose bases go up evenly.
   struct Series {
     Count first_page;
     Count end_page;
     Page first;
     Count step = 0;
-    /// Where the series after it end that have one and the same kind throughout as it has; or its own end.
+    /// If this series has only one kind, the following series with only that kind end here. Otherwise this is its own
+    /// end.
     Count kind_end_page = 0;
 
     Page page(Count number) const { return {first.base + (number - first_page) * step, first.pattern}; }
@@ -154,7 +158,7 @@ class PackedMarks {
 
   Count size_ = 0;
   std::vector<Series> series_;
-  /// One list for each worker that has described pages.
+  /// There is one list for each worker that has described pages.
   std::vector<std::deque<Pattern>> patterns_;
 };
 

@@ -60,7 +60,8 @@ TEST_P(Engines, GiveTheSameDetailForBlocksRunAlone) {
   const Plan plan = plan_of(scene_of({"--n", "76,62", "--block", "16,16"}));
   const Trace whole = trace_of(plan);
   Trace part = whole;
-  part.details = {std::make_shared<Detail>(engine().run(*plan.program, *plan.launch, {{19, 4, 7}, false}).detail)};
+  part.details = {std::make_shared<Detail>(
+      engine().run(*plan.program, *plan.launch, {.detailed_blocks = {19, 4, 7}, .whole = false}).detail)};
   EXPECT_EQ(part.details[0]->blocks, (std::vector<Count>{4, 7, 19}));
   part.details.push_back(whole.details[0]);
   EXPECT_EQ(first_difference(whole, part, true), "");

@@ -15,7 +15,8 @@ constexpr std::array families = {integer_cases,    bit_cases,    real_cases,    
                                  conversion_cases, memory_cases, control_cases, syntax_cases};
 constexpr std::size_t words_per_case = 3;
 
-/// One kernel with a block for each case, which has three 64-bit words of the array and leaves its result in the first.
+/// Returns one kernel with a block for each case, which has three 64-bit words of the array and leaves its result in
+/// the first.
 std::string module_text(const std::vector<Case>& cases) {
   std::string text = R"(.version 9.0
 .target sm_75

@@ -1,4 +1,4 @@
-// What kernels compute and what is recorded of them, against values worked out here.
+// These tests compare what kernels compute, and what is recorded of them, with values worked out here.
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-// CUDA's maths library and intrinsics, as NVRTC compiles them, against the host's library.
+// These tests compare CUDA's maths library and intrinsics, as NVRTC compiles them, with the host's library.
 
 #include <gtest/gtest.h>
 
@@ -20,7 +20,7 @@ struct Function {
   Wide (*exact)(Wide x, Wide y);
   double low;
   double high;
-  /// The CUDA programming guide's bounds, for floats and for doubles.
+  /// These are the CUDA programming guide's bounds, for floats and for doubles.
   std::array<int, 2> ulps;
 };
 
@@ -86,7 +86,8 @@ constexpr auto exact = std::to_array<Function>({
      {0, 0}},
 });
 
-/// For floats only. Each range keeps the result away from zero, so that an absolute error is a few ulps.
+/// The intrinsics are for floats only. Each range keeps the result away from zero, so that an absolute error is a few
+/// ulps.
 constexpr auto intrinsics = std::to_array<Function>({
     {"__sinf(x)", OF_X(std::sin(x)), 0.6, 2.5, {8}},
     {"__cosf(x)", OF_X(std::cos(x)), -1, 1, {8}},

@@ -1,4 +1,4 @@
-// The optimised kernel on a GPU, with no recorder.
+// These tests run the optimised kernel on a GPU, with no recorder.
 
 #include <gmock/gmock.h>
 
@@ -37,7 +37,7 @@ TEST(Hazards, KeepAKernelFromRunningUnguarded) {
   EXPECT_THAT(
       hazard_of(run_of(scene_of_source("__device__ int x, *p = &x; __global__ void k(int* a) { *a = *p; }", 1, 1, 1))),
       HasSubstr("holds pointers"));
-  // Only a question in the report, but past the array's end all the same.
+  // The report has only a question, but the kernel still goes past the array's end.
   EXPECT_THAT(hazard_of(run_of(scene_of_source(
                   "__global__ void k(float* a, float* b) { int i = threadIdx.x + blockIdx.x * 8; b[i] = a[3 * i]; }", 8,
                   8, 1))),

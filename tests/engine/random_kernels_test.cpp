@@ -1,4 +1,5 @@
-// Random functions, compiled for both sides. The host's compiler and processor give the expected values.
+// These tests compile random functions for both the host and the device. The host's compiler and processor give the
+// expected values.
 
 #include <gmock/gmock.h>
 

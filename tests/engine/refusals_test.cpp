@@ -1,4 +1,4 @@
-// What neither engine runs, and the sentence that says so.
+// These tests cover what neither engine runs, and the sentence that says so.
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,5 @@
-// Requests, sectors and bank conflicts on each engine, against sets of bytes and words enumerated here.
+// These tests compare each engine's requests, sectors and bank conflicts with sets of bytes and words that are listed
+// here.
 
 #include <gmock/gmock.h>
 
@@ -21,7 +22,7 @@ class Requests : public OnEngine {
     return engine().run(*plan.program, *plan.launch, {.requests = true}).requests;
   }
 
-  /// "read A[i]: 32 requests, 125 sectors", or "…, 64 passes, 2 ways".
+  /// Returns rows such as "read A[i]: 32 requests, 125 sectors", or "…, 64 passes, 2 ways".
   std::vector<std::string> rows_of(const Scene& scene) {
     const Plan plan = plan_of(scene);
     std::vector<std::string> rows;
@@ -83,7 +84,7 @@ TEST_P(Requests, ConflictWithinAWarpAHalfOrAQuarterByTheirWidth) {
                                               type),
                                   32, 32, 1);
     for (const int step : {0, 1, 2, 3, 8, 32, 33}) {
-      // For each phase and bank, the words asked of it.
+      // For each phase and bank, this holds the words that are asked of it.
       std::map<int, std::map<int, std::set<int>>> words;
       for (int lane = 0; lane < 32; ++lane) {
         for (int byte = lane * step * bytes; byte < (lane * step + 1) * bytes; ++byte)

@@ -1,4 +1,4 @@
-// What only shows in launches of more than a few pages, slices or bits.
+// These tests cover what only shows in launches of more than a few pages, slices or bits.
 
 #include <gmock/gmock.h>
 
@@ -19,7 +19,7 @@ using ::testing::HasSubstr;
 
 class Scale : public OnEngine {
  protected:
-  /// With detail for the first block and the last.
+  /// The trace has detail for the first block and the last.
   Trace summary_of(const Scene& scene) {
     const Plan plan = plan_of(scene);
     Record record = engine().run(*plan.program, *plan.launch, {{0, plan.launch->blocks() - 1}});
@@ -34,7 +34,7 @@ class Scale : public OnEngine {
   }
 };
 
-/// An element's mark, from the lists of who did what to it.
+/// Returns an element's mark, from the lists of who did what to it.
 record::Mark mark_from(const std::set<Count>& readers, const std::set<Count>& writers, Count block_size) {
   std::set<Count> all = readers;
   all.insert(writers.begin(), writers.end());
@@ -106,13 +106,14 @@ TEST_P(Scale, InputsThatAKernelWroteAreNotHandedToTheNextRun) {
       scene_of_source("__global__ void k(float* a, float* b) { a[threadIdx.x] += 1 + b[threadIdx.x]; }", 32, 32, 1);
   const std::vector<double> first = values_of(summary_of(scene), "a");
   const Plan plan = plan_of(scene);
-  engine().run(*plan.program, *plan.launch, {{0}, false});
+  engine().run(*plan.program, *plan.launch, {.detailed_blocks = {0}, .whole = false});
   EXPECT_EQ(values_of(summary_of(scene), "a"), first);
   EXPECT_EQ(first, values_of(run_of(scene).trace, "a"));
 }
 
 TEST_P(Scale, ALaunchPastTheMemoryIsRefusedWithItsSizeAndTheLimit) {
-  // Three arrays of 4 bytes and a mark of 1 for each element, and a little over 1 for each thread.
+  // The launch needs 4 bytes and a mark of 1 for each element of three arrays, and a little over 1 byte for each
+  // thread.
   EXPECT_THAT(
       complaint_of([&] { summary_of(scene_of({"--n", "200000,200000", "--block", "16,16"})); }),
       AllOf(HasSubstr("40,000,000,000 threads needs "), HasSubstr("GB of memory, and gridscope uses at most ")));
@@ -126,8 +127,9 @@ TEST_P(Scale, AnEndlessLaunchShowsProgressAndStops) {
   const Plan plan = plan_of(scene);
   Progress progress;
   std::stop_source stop;
-  auto running = std::async(
-      std::launch::async, [&] { engine().run(*plan.program, *plan.launch, {{}, true, stop.get_token(), &progress}); });
+  auto running = std::async(std::launch::async, [&] {
+    engine().run(*plan.program, *plan.launch, {.stop = stop.get_token(), .progress = &progress});
+  });
   while (!progress.advance() && running.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout) {
   }
   EXPECT_EQ(progress.advance().value_or(Advance()).text(), "Running 64,000 threads: 0%");
@@ -167,7 +169,8 @@ TEST(MemoryBudget, CountsWhatAScatterNeedsAsItGoes) {
     out[n - 1 - i] = 1;
   })",
                                             1'024'000, 256, 4000));
-  // Before the run: 4 + 1 + 1/128 bytes an element, and 1 + 1/32 a thread. During it, 8 more an element.
+  // Before the run, an element needs 4 + 1 + 1/128 bytes and a thread 1 + 1/32. During the run, an element needs 8
+  // more.
   EXPECT_EQ(
       complaint_of([&] { CpuEngine(6'000'000).run(*plan.program, *plan.launch, {}); }),
       "This launch of 1,024,000 threads needs 6.2 MB of memory, and gridscope uses at most 6.0 MB of this computer's.");
@@ -180,7 +183,7 @@ TEST(MemoryBudget, CountsWhatAScatterNeedsAsItGoes) {
 TEST(Slicer, CoversEachBlockOnceAndFollowsTheTimeThatSlicesTake) {
   const Plan plan = plan_of(scene_of({"--n", "32000", "--block", "32"}));
   const Detail detail(*plan.program, *plan.launch, {0, 1, 500, 999});
-  gpu::Slicer slicer(*plan.launch, detail, true, {10, 300});
+  gpu::Slicer slicer(*plan.launch, detail, {.whole = true}, {10, 300});
   std::string slices;
   // A block takes 0.125 ms, so 160 take the 20 ms that a slice should.
   while (const std::optional<gpu::Slice> slice = slicer.next()) {

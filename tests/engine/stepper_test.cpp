@@ -1,4 +1,4 @@
-// Stepping, against the algorithms worked through here.
+// These tests compare stepping with the algorithms as they are worked through here.
 
 #include "app/engine/cpu/stepper.hpp"
 
@@ -18,7 +18,7 @@ StepHistory step_history_for(const Plan& plan, const StepRequest& request = {}) 
   return step_history_of(step_through_block(*plan.program, *plan.launch, request), *plan.launch);
 }
 
-/// "line:threads" for each step.
+/// Returns "line:threads" for each step.
 std::string outline_of(const StepTrace& step_trace) {
   std::string text;
   for (const TracedStep& step : step_trace.steps) {
@@ -43,7 +43,7 @@ TEST(StepTrace, OfTheTreeHalvesItsThreadsAtEachTurn) {
   EXPECT_EQ(outline_of(history.step_trace),
             "1:8 4:8 5:8 6:8 7:8 8:8 9:8 10:8 11:4 12:8 13:8 8:8 9:8 10:8 11:2 12:8 13:8 8:8 9:8 10:8 11:1 12:8 13:8 "
             "8:8 15:8 16:1");
-  // in, s four times, part.
+  // The versions are those of `in`, four of `s`, and `part`.
   ASSERT_EQ(history.versions.size(), 6U);
   for (const Write& write : history.writes) {
     if (write.version >= 2 && write.version <= 4) {

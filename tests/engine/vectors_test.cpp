@@ -12,7 +12,7 @@
 namespace gridscope::testing {
 namespace {
 
-/// Once for each family of processors that this one can stand in for.
+/// Runs the test once for each family of processors that this one can stand in for.
 void on_each_target(const std::function<void()>& test) {
   for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, HWY_SSE2}) {
     if ((hwy::SupportedTargets() & target) == 0) continue;

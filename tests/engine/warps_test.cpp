@@ -1,4 +1,4 @@
-// Threads that cooperate: shuffles, votes, barriers that count, and waits for each other.
+// These tests cover threads that cooperate: shuffles, votes, barriers that count, and waits for each other.
 
 #include <gtest/gtest.h>
 

@@ -29,9 +29,12 @@ std::string thread_difference(const Trace& a, const Trace& b, Count thread, bool
 
 }  // namespace
 
-void copy_written(const ArrayRecord& array, std::span<std::byte> bytes) {
-  array.marks.for_each_kind({0, std::ssize(bytes)}, [&](record::Mark kind, const Range& run) {
-    if (record::was_written(kind)) array.contents->read(run.begin, bytes.subspan(run.begin, run.end - run.begin));
+void copy_written(const ArrayRecord& array, Bytes& bytes) {
+  array.marks.for_each_kind({0, bytes.size()}, [&](record::Mark kind, const Range& run) {
+    if (!record::was_written(kind)) return;
+    ZeroedArray<std::byte> written(run.end - run.begin);
+    array.contents->read(run.begin, written.span());
+    bytes.write(run.begin, written.span());
   });
 }
 
@@ -56,16 +59,17 @@ Launch launch_on(const Program& program, Count grid, Count block, std::span<cons
 }
 
 std::string complaints_of_ptxas(const std::string& ptx) {
-  const ProcessResult result =
-      run_process({GRIDSCOPE_PTXAS, "--gpu-name=sm_75", "--warning-as-error", "--output-file=/dev/null", "-"}, ptx,
-                  std::chrono::minutes(1));
+  // The assembler checks the PTX before it optimises, and optimising takes most of its time.
+  const ProcessResult result = run_process(
+      {GRIDSCOPE_PTXAS, "--gpu-name=sm_75", "--opt-level=0", "--warning-as-error", "--output-file=/dev/null", "-"}, ptx,
+      std::chrono::minutes(1));
   return result.status == 0 ? "" : "ptxas failed: " + result.err;
 }
 
 std::string complaints_of_ptxas(const Program& program) {
   const gpu::RecorderText recorder;
   const std::vector<IndexAxis> index = {{0, 1}};
-  return complaints_of_ptxas(gpu::rewrite(program, index, {true, true}, recorder)) +
+  return complaints_of_ptxas(gpu::rewrite(program, index, {.detailed = true, .counts_requests = true}, recorder)) +
          complaints_of_ptxas(gpu::rewrite(program, index, {}, recorder));
 }
 
@@ -94,7 +98,9 @@ Trace OnEngine::trace_on(Engine& engine, const Plan& plan) {
 
 Summary OnEngine::run_in_place(const Program& program, Count grid, Count block, std::span<std::byte> contents) {
   Summary summary = engine_->run(program, launch_on(program, grid, block, contents), {}).summary;
-  copy_written(summary.arrays[0], contents);
+  Bytes after(contents);
+  copy_written(summary.arrays[0], after);
+  after.read(0, contents);
   return summary;
 }
 

@@ -12,19 +12,20 @@ namespace gridscope::testing {
 
 enum class EngineKind : std::uint8_t {
   cpu,
-  /// The GPU engine, with the CPU engine executing its rewritten module as a plain kernel.
+  /// This is the GPU engine, with the CPU engine executing its rewritten module as a plain kernel.
   recorder_on_cpu,
   gpu,
 };
 
-std::unique_ptr<gpu::Device> simulated_device();
+/// The device calls `before_launch` ahead of each kernel. It may throw, as a failing driver does.
+std::unique_ptr<gpu::Device> simulated_device(std::function<void()> before_launch = {});
 
 inline auto all_engines() { return ::testing::Values(EngineKind::cpu, EngineKind::recorder_on_cpu, EngineKind::gpu); }
 
-/// A launch of a kernel whose first parameter points to an array with these contents. Any others are zero.
+/// Returns a launch of a kernel whose first parameter points to an array with these contents. Any others are zero.
 Launch launch_on(const Program& program, Count grid, Count block, std::span<const std::byte> contents);
 
-/// Empty if NVIDIA's assembler accepts the PTX, or the program as the GPU engine rewrites it.
+/// These return nothing if NVIDIA's assembler accepts the PTX, or the program as the GPU engine rewrites it.
 std::string complaints_of_ptxas(const std::string& ptx);
 std::string complaints_of_ptxas(const Program& program);
 
@@ -36,7 +37,7 @@ class OnEngine : public ::testing::TestWithParam<EngineKind> {
  protected:
   void SetUp() override;
   Engine& engine() { return *engine_; }
-  /// With detail for every thread.
+  /// The trace has detail for every thread.
   Trace trace_of(const Plan& plan) { return trace_on(*engine_, plan); }
   static Trace trace_on(Engine& engine, const Plan& plan);
   /// Runs `launch_on`, and leaves in `contents` what the kernel made of them.
@@ -46,12 +47,12 @@ class OnEngine : public ::testing::TestWithParam<EngineKind> {
   std::unique_ptr<Engine> engine_;
 };
 
-/// Names the first place where two records of one launch differ; empty if they are the same. The values of accesses and
-/// of written elements are left out unless `with_values`, as a race leaves those open.
+/// Names the first place where two records of one launch differ. The text is empty if they are the same. The values of
+/// accesses and of written elements are left out unless `with_values`, as a race leaves those open.
 std::string first_difference(const Trace& a, const Trace& b, bool with_values);
 
-/// For an array of bytes.
-void copy_written(const ArrayRecord& array, std::span<std::byte> bytes);
+/// The array's elements must be bytes.
+void copy_written(const ArrayRecord& array, Bytes& bytes);
 std::vector<record::Mark> unpacked(const PackedMarks& marks);
 
 }  // namespace gridscope::testing

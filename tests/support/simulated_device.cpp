@@ -6,35 +6,41 @@
 namespace gridscope::testing {
 namespace {
 
-/// A "GPU" that is the CPU engine. Each allocation is one of its arrays, so a stray access by the recorder is caught.
+/// This "GPU" is the CPU engine. Each allocation is one of its arrays, so a stray access by the recorder is caught.
 class SimulatedDevice final : public gpu::Device {
  public:
+  explicit SimulatedDevice(std::function<void()> before_launch) : before_launch_(std::move(before_launch)) {}
+
   std::string name() const override { return "simulated device"; }
   Card card() const override { return {name(), 75, 1, 1024, 65'536}; }
   Count memory_bytes() const override { return Count{1} << 30; }
-  /// Few, so that small launches too are cut into slices.
+  /// The number is low, so that small launches too are cut into slices.
   Count resident_threads() const override { return 1024; }
 
   gpu::DeviceAddress allocate(Count bytes) override {
     record::Region region = record::first_allocation_region;
     while (memory_.contains(region)) ++region;
-    memory_[region].resize(bytes, std::byte{0xa5});
+    (memory_[region] = Bytes(bytes)).fill({0, bytes}, std::byte{0xa5});
     return record::address_of(region);
   }
 
   void release(gpu::DeviceAddress memory) noexcept override { memory_.erase(record::region_of(memory)); }
 
-  void clear(gpu::DeviceAddress memory, Count bytes) override { std::ranges::fill(at(memory, bytes), std::byte{0}); }
+  void clear(gpu::DeviceAddress memory, Count bytes) override {
+    const Count start = record::offset_of(memory);
+    allocation_at(memory, bytes).fill({start, start + bytes}, std::byte{0});
+  }
 
   void upload(gpu::DeviceAddress to, std::span<const std::byte> from) override {
-    std::ranges::copy(from, at(to, from.size()).begin());
+    allocation_at(to, std::ssize(from)).write(record::offset_of(to), from);
   }
 
   void download(std::span<std::byte> to, gpu::DeviceAddress from) override {
-    std::ranges::copy(at(from, to.size()), to.begin());
+    allocation_at(from, std::ssize(to)).read(record::offset_of(from), to);
   }
 
   void launch(const gpu::KernelCall& call) override {
+    if (before_launch_) before_launch_();
     const auto [entry, added] = programs_.try_emplace(call.ptx + call.kernel);
     if (added) entry->second = program_from_ptx(call.ptx, "", call.kernel);
     const Program& program = entry->second;
@@ -45,7 +51,7 @@ class SimulatedDevice final : public gpu::Device {
                   .arguments = {call.arguments.begin(), call.arguments.end()},
                   .max_steps = std::numeric_limits<Count>::max()};
     for (const auto& [region, bytes] : memory_) {
-      launch.arrays.push_back({.region = region, .shape = {{std::ssize(bytes)}}, .initial = Bytes(bytes)});
+      launch.arrays.push_back({.region = region, .shape = {{bytes.size()}}, .initial = bytes});
     }
     add_symbols(program.code, launch);
     const Summary summary = CpuEngine().run(program, launch, {}).summary;
@@ -64,19 +70,22 @@ class SimulatedDevice final : public gpu::Device {
   }
 
  private:
-  std::span<std::byte> at(gpu::DeviceAddress address, std::size_t size) {
-    std::vector<std::byte>& bytes = memory_.at(record::region_of(address));
-    const auto offset = static_cast<std::size_t>(record::offset_of(address));
-    if (offset + size > bytes.size()) throw Error("A copy leaves its allocation.");
-    return std::span(bytes).subspan(offset, size);
+  Bytes& allocation_at(gpu::DeviceAddress address, Count size) {
+    Bytes& bytes = memory_.at(record::region_of(address));
+    const Count offset = record::offset_of(address);
+    if (offset < 0 || offset + size > bytes.size()) throw Error("A copy leaves its allocation.");
+    return bytes;
   }
 
-  std::map<record::Region, std::vector<std::byte>> memory_;
+  std::function<void()> before_launch_;
+  std::map<record::Region, Bytes> memory_;
   std::map<std::string, Program> programs_;
 };
 
 }  // namespace
 
-std::unique_ptr<gpu::Device> simulated_device() { return std::make_unique<SimulatedDevice>(); }
+std::unique_ptr<gpu::Device> simulated_device(std::function<void()> before_launch) {
+  return std::make_unique<SimulatedDevice>(std::move(before_launch));
+}
 
 }  // namespace gridscope::testing

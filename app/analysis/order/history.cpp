@@ -32,46 +32,46 @@ bool BlockClock::are_apart(Count a, Count b) const {
 }
 
 bool BlockClock::orders(const PastAccess& earlier, Count thread) const {
-  const Count other = earlier.deed.thread;
+  const Count other = earlier.by.thread;
   return other == thread || (!are_apart(other, thread) && knows(thread, other) > earlier.clock);
 }
 
 bool is_harmful(const PastAccess& a, const PastAccess& b) { return !a.value || a.value != b.value; }
 
-std::optional<PastAccess> AccessHistory::add(const PastAccess& visit, const BlockClock& clock, bool across_blocks) {
+std::optional<PastAccess> AccessHistory::add(const PastAccess& current, const BlockClock& clock, record::Space space) {
   if (interval_ != clock.interval()) {
     for (OfOneKind& kind : kinds_) kind.recent.clear();
     interval_ = clock.interval();
   }
   std::optional<PastAccess> rival;
   const auto meet = [&](const PastAccess& earlier) {
-    writes_collide_ = writes_collide_ || (earlier.deed.access == Access::write && visit.deed.access == Access::write);
-    if (!rival || (!is_harmful(*rival, visit) && is_harmful(earlier, visit))) rival = earlier;
+    writes_collide_ = writes_collide_ || (earlier.by.access == Access::write && current.by.access == Access::write);
+    if (!rival || (!is_harmful(*rival, current) && is_harmful(earlier, current))) rival = earlier;
   };
   for (const Access access : {Access::write, Access::atomic, Access::read}) {
-    if (access == visit.deed.access && access != Access::write) continue;
+    if (access == current.by.access && access != Access::write) continue;
     const OfOneKind& kind = kinds_[static_cast<std::size_t>(access) - 1];
-    if (kind.first && !clock.is_in_block(kind.first->deed.thread)) meet(*kind.first);
+    if (kind.first && !clock.is_in_block(kind.first->by.thread)) meet(*kind.first);
     for (const PastAccess& earlier : kind.recent) {
-      if (!clock.orders(earlier, visit.deed.thread)) meet(earlier);
+      if (!clock.orders(earlier, current.by.thread)) meet(earlier);
     }
   }
-  keep(visit, clock, across_blocks);
+  keep(current, clock, space);
   return rival;
 }
 
-void AccessHistory::keep(PastAccess visit, const BlockClock& clock, bool across_blocks) {
-  auto& [first, recent] = kinds_[static_cast<std::size_t>(visit.deed.access) - 1];
-  if (across_blocks && !first) first = visit;
-  if (first && clock.is_in_block(first->deed.thread) && first->value != visit.value) first->value.reset();
+void AccessHistory::keep(PastAccess current, const BlockClock& clock, record::Space space) {
+  auto& [first, recent] = kinds_[static_cast<std::size_t>(current.by.access) - 1];
+  if (space == record::Space::global && !first) first = current;
+  if (first && clock.is_in_block(first->by.thread) && first->value != current.value) first->value.reset();
   std::erase_if(recent, [&](const PastAccess& earlier) {
-    const bool superseded = clock.orders(earlier, visit.deed.thread);
-    if (superseded && earlier.value != visit.value) visit.value.reset();
+    const bool superseded = clock.orders(earlier, current.by.thread);
+    if (superseded && earlier.value != current.value) current.value.reset();
     return superseded;
   });
-  // Whoever comes next is apart from one of two that are apart from each other.
-  if (recent.size() < 2 || !clock.are_apart(recent.front().deed.thread, recent.back().deed.thread))
-    recent.push_back(visit);
+  // Two accesses whose threads are apart are enough, as any later thread is apart from one of them.
+  if (recent.size() < 2 || !clock.are_apart(recent.front().by.thread, recent.back().by.thread))
+    recent.push_back(current);
 }
 
 }  // namespace gridscope

@@ -1,4 +1,4 @@
-// Which earlier accesses to a piece of memory a new one could race with.
+// These types keep the earlier accesses to a piece of memory that a new access could race with.
 #pragma once
 
 #include <array>
@@ -10,14 +10,14 @@
 namespace gridscope {
 
 struct PastAccess {
-  ThreadAccess deed;
-  /// How often the thread had passed a `__syncwarp`.
+  ThreadAccess by;
+  /// This counts the `__syncwarp` calls that the thread had passed.
   std::uint32_t clock = 0;
-  /// What a plain write stored, unless the thread stored different values in turn.
+  /// This is the value that a plain write stored. It is empty if the thread stored different values in turn.
   std::optional<std::uint64_t> value;
 };
 
-/// Where a block is among its barriers.
+/// The clock follows a block through its barriers. An interval is the time between two barriers.
 class BlockClock {
  public:
   BlockClock(Count block_size, bool has_warp_sync);
@@ -26,14 +26,15 @@ class BlockClock {
   void pass_barrier() { ++interval_; }
   void sync_warp(Count first_thread, std::uint32_t lanes);
 
-  /// Counts on from block to block.
+  /// The intervals' numbers go on from block to block.
   Count interval() const { return interval_; }
   Count in_block(Count thread) const { return thread - start_; }
   bool is_in_block(Count thread) const { return thread >= start_ && thread < start_ + size_; }
   std::uint32_t clock_of(Count thread) const { return known_.empty() ? 0 : knows(thread, thread); }
-  /// For two of the block's threads in one interval: whether `earlier` happens before whatever `thread` does now.
+  /// Returns whether `earlier` happens before whatever `thread` does now. Both threads must be in this block and
+  /// interval.
   bool orders(const PastAccess& earlier, Count thread) const;
-  /// Whether nothing but a barrier can order the two.
+  /// Returns whether only a barrier can order the two threads.
   bool are_apart(Count a, Count b) const;
 
  private:
@@ -44,28 +45,28 @@ class BlockClock {
   Count size_;
   Count start_ = 0;
   Count interval_ = 0;
-  /// For each thread, a vector clock over the lanes of its warp. Empty for a kernel with no `__syncwarp`.
+  /// Each thread has a vector clock over the lanes of its warp. There are none if the kernel has no `__syncwarp`.
   std::vector<std::array<std::uint32_t, record::warp_size>> known_;
 };
 
 class AccessHistory {
  public:
-  /// Notes the visit, and returns an earlier one that it races with: a harmful one if there is any. `across_blocks`
-  /// is false for memory that each block has its own of.
-  std::optional<PastAccess> add(const PastAccess& visit, const BlockClock& clock, bool across_blocks);
+  /// Notes the access, and returns an earlier one that it races with: a harmful one if there is any.
+  std::optional<PastAccess> add(const PastAccess& current, const BlockClock& clock, record::Space space);
   bool writes_collide() const { return writes_collide_; }
 
  private:
   struct OfOneKind {
-    /// From the first block to make such an access, which nothing orders against any other.
+    /// This access is from the first block to make one of the kind. Nothing orders it against another block's.
     std::optional<PastAccess> first;
-    /// Enough of this interval's that any access which races with one that was dropped races with one of these.
+    /// These are some of this interval's accesses. An access that races with a dropped one also races with one of
+    /// these.
     std::vector<PastAccess> recent;
   };
 
-  void keep(PastAccess visit, const BlockClock& clock, bool across_blocks);
+  void keep(PastAccess current, const BlockClock& clock, record::Space space);
 
-  /// Reads, atomics, writes.
+  /// The kinds are reads, atomics and writes, in that order.
   std::array<OfOneKind, 3> kinds_;
   Count interval_ = 0;
   bool writes_collide_ = false;

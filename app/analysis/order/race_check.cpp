@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "app/analysis/order/watcher.hpp"
+#include "app/analysis/order/race_observer.hpp"
 #include "app/base/parallel.hpp"
 #include "app/engine/cpu/cpu_engine.hpp"
 
@@ -24,9 +24,10 @@ void merge(ArrayRaces& into, const ArrayRaces& other) {
 }
 
 Count count_racy(const Trace& trace, const ArrayCounts& counts, std::size_t array,
-                 const std::deque<Watcher>& watchers) {
+                 const std::deque<RaceObserver>& race_observers) {
   std::vector<Count> seen;
-  for (const Watcher& watcher : watchers) std::ranges::copy(watcher.racy_elements(array), std::back_inserter(seen));
+  for (const RaceObserver& observer : race_observers)
+    std::ranges::copy(observer.racy_elements(array), std::back_inserter(seen));
   std::ranges::sort(seen);
   const auto repeats = std::ranges::unique(seen);
   return counts.written_across_blocks.count + std::count_if(seen.begin(), repeats.begin(), [&](Count element) {
@@ -42,24 +43,26 @@ bool needs_race_check(const Trace& trace, const Counts& counts) {
          std::ranges::any_of(counts.arrays, &ArrayCounts::contested);
 }
 
-RaceCheck run_race_check(const Trace& trace, const Counts& counts, std::optional<std::chrono::milliseconds> budget,
-                         const std::stop_token& stop, Progress* progress) {
+RaceCheck run_race_check(const Trace& trace, const Counts& counts, const CpuEngine& engine,
+                         std::optional<std::chrono::milliseconds> time_limit, const std::stop_token& stop,
+                         Progress* progress) {
   RaceCheck race_check{.arrays = std::vector<ArrayRaces>(counts.arrays.size())};
   if (!needs_race_check(trace, counts)) return race_check;
-  // Blocks that share an element must be seen by one watcher.
+  // Blocks that share an element must be seen by one observer.
   const bool apart = std::ranges::none_of(counts.arrays, &ArrayCounts::contested_by_blocks);
-  const auto deadline = budget ? std::chrono::steady_clock::now() + *budget : Watcher::Deadline::max();
-  std::deque<Watcher> watchers;
+  const auto deadline = time_limit ? std::chrono::steady_clock::now() + *time_limit : RaceObserver::Deadline::max();
+  std::deque<RaceObserver> race_observers;
   std::vector<cpu::Observer*> observers;
-  for (int i = apart ? worker_count() : 1; i > 0; --i) observers.push_back(&watchers.emplace_back(trace, deadline));
+  for (int i = apart ? worker_count() : 1; i > 0; --i)
+    observers.push_back(&race_observers.emplace_back(trace, deadline));
   try {
-    if (budget == std::chrono::milliseconds(0)) throw Watcher::OutOfTime();
-    CpuEngine().observe(*trace.program, *trace.launch, observers, stop, progress);
-  } catch (const Watcher::OutOfTime&) {
+    if (time_limit == std::chrono::milliseconds(0)) throw RaceObserver::OutOfTime();
+    engine.observe(*trace.program, *trace.launch, observers, stop, progress);
+  } catch (const RaceObserver::OutOfTime&) {
     race_check.complete = false;
   }
-  for (const Watcher& watcher : watchers) {
-    const RaceCheck& own = watcher.seen();
+  for (const RaceObserver& observer : race_observers) {
+    const RaceCheck& own = observer.seen();
     race_check.complete = race_check.complete && own.complete;
     for (std::size_t i = 0; i < own.arrays.size(); ++i) merge(race_check.arrays[i], own.arrays[i]);
     if (own.split_blocks > 0 && (race_check.split_blocks == 0 || own.split[0].thread < race_check.split[0].thread))
@@ -67,7 +70,7 @@ RaceCheck run_race_check(const Trace& trace, const Counts& counts, std::optional
     race_check.split_blocks += own.split_blocks;
   }
   for (std::size_t i = 0; i < race_check.arrays.size(); ++i)
-    race_check.arrays[i].racy_elements = count_racy(trace, counts.arrays[i], i, watchers);
+    race_check.arrays[i].racy_elements = count_racy(trace, counts.arrays[i], i, race_observers);
   return race_check;
 }
 

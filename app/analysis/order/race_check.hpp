@@ -1,5 +1,5 @@
-// What only the order of a launch's accesses can tell. It comes from a run of its own on the CPU engine, whichever
-// engine made the record.
+// The race check finds what only the order of a launch's accesses can show. It is a run of its own on the CPU engine,
+// whichever engine made the record.
 #pragma once
 
 #include <chrono>
@@ -13,27 +13,30 @@
 
 namespace gridscope {
 
+class CpuEngine;
+
 struct ThreadAccess {
   Count thread = 0;
   int line = 0;
   record::Access access = record::Access::none;
 };
 
-/// Two accesses to one element that nothing orders.
+/// A conflict is two accesses to one element that nothing orders.
 struct Conflict {
   Count element = 0;
   ThreadAccess earlier;
   ThreadAccess later;
-  /// False if both write the same value.
+  /// A conflict is harmless if both accesses write the same value.
   bool harmful = false;
 };
 
 struct ArrayRaces {
-  /// The elements that threads race on: of a shared array, those of any block.
+  /// This counts the elements that threads race on. An element of a shared array counts once, whichever blocks race on
+  /// it.
   Count racy_elements = 0;
-  /// The first harmful one, or else the first.
+  /// This is the first harmful conflict, or else the first conflict.
   std::optional<Conflict> conflict;
-  /// Whether two plain writes race, and not only a read and a write.
+  /// This says whether two plain writes race, and not only a read and a write.
   bool writes_collide = false;
 
   Count uninitialised_readers = 0;
@@ -42,20 +45,23 @@ struct ArrayRaces {
 };
 
 struct RaceCheck {
-  /// False if the run was cut short, or had too much to follow. Its counts are then lower bounds.
+  /// The check is incomplete if it was cut short, or had too much to follow. Its counts are then lower bounds.
   bool complete = true;
-  /// By the launch's arrays.
+  /// There is an entry for each of the launch's arrays.
   std::vector<ArrayRaces> arrays;
-  /// The blocks whose threads wait at different barriers, and one thread at each of two in the first such block.
+  /// In a split block, threads wait at different barriers. `split` has a thread at each of two barriers in the first
+  /// such block.
   Count split_blocks = 0;
   std::array<ThreadAccess, 2> split;
 };
 
-/// Whether the launch has anything to order: shared memory, barriers, or a written element that two threads touch.
+/// Returns whether the launch has anything to order: shared memory, barriers, or a written element that two threads
+/// touch.
 bool needs_race_check(const Trace& trace, const Counts& counts);
 
-/// With a budget of 0 nothing runs, and it has only the races between blocks.
-RaceCheck run_race_check(const Trace& trace, const Counts& counts, std::optional<std::chrono::milliseconds> budget,
-                         const std::stop_token& stop, Progress* progress = nullptr);
+/// With a time limit of 0 nothing runs, and the result has only the races between blocks.
+RaceCheck run_race_check(const Trace& trace, const Counts& counts, const CpuEngine& engine,
+                         std::optional<std::chrono::milliseconds> time_limit, const std::stop_token& stop,
+                         Progress* progress = nullptr);
 
 }  // namespace gridscope

@@ -13,11 +13,12 @@
 namespace gridscope {
 namespace {
 
-/// One evaluation of a condition.
+/// A decision is one evaluation of a condition.
 struct Decision {
   int line;
   bool result;
-  /// The comparison that settled it, with its numbers: "1000 < 1000". Empty if that says something else.
+  /// This is the comparison that settled the decision, with its numbers: "1000 < 1000". It is empty if no single
+  /// comparison did.
   std::string comparison;
   std::string condition;
 };
@@ -42,16 +43,16 @@ std::vector<Decision> decisions_of(const Program& program, const ThreadDetail& t
   return decisions;
 }
 
-class Teller {
+class ThreadExplainer {
  public:
-  Teller(const Trace& trace, Count thread, const ThreadDetail& detail)
+  ThreadExplainer(const Trace& trace, Count thread, const ThreadDetail& detail)
       : trace_(trace),
         launch_(*trace.launch),
         thread_(thread),
         detail_(detail),
         decisions_(decisions_of(*trace.program, detail)) {
     touches_ = trace.touches(detail);
-    // The write is what a line or a thread is remembered by, and above all one to global memory.
+    // Writes come first, above all those to global memory, as they say most about a line or a thread.
     std::ranges::stable_sort(touches_, {},
                              [&](const Touch& touch) { return std::pair(!touch.writes(), !is_global(touch)); });
   }
@@ -59,7 +60,7 @@ class Teller {
   std::map<int, LineNote> notes() const {
     std::map<int, LineNote> notes;
     if (is_filtered(flags()) && !decisions_.empty())
-      notes.emplace(decisions_.back().line, note_for(decisions_.back(), true));
+      notes.emplace(decisions_.back().line, note_for(decisions_.back(), Tone::filtered));
     for (const Touch& touch : touches_) {
       if (!touch.performed) notes.emplace(touch.site.line, note_for(touch));
     }
@@ -71,7 +72,7 @@ class Teller {
       }
     }
     for (const Decision& decision : decisions_) {
-      if (!notes.contains(decision.line)) notes.emplace(decision.line, note_for(decision, false));
+      if (!notes.contains(decision.line)) notes.emplace(decision.line, note_for(decision, Tone::thread));
     }
     for (const Touch& touch : touches_) {
       if (!notes.contains(touch.site.line)) notes.emplace(touch.site.line, note_for(touch));
@@ -101,9 +102,9 @@ class Teller {
     const auto is_elsewhere = [&](const Touch& other) { return other.element != touch.element || !is_global(other); };
     if (std::ranges::any_of(touches_, is_elsewhere) || is_atomic(touch)) return many_accesses();
     const std::string subject = decisions_.size() == 1 ? reason(decisions_[0]) + ", so this thread" : "This thread";
-    const std::string deed =
+    const std::string action =
         is_read(touch) ? "reads " + name_of(touch) : fmt::format("writes {} to {}", value_of(touch), name_of(touch));
-    if (!is_shared(touch)) return {{fmt::format("{} {}.", subject, deed)}};
+    if (!is_shared(touch)) return {{fmt::format("{} {}.", subject, action)}};
     return {{fmt::format("{} writes {}. ", subject, name_of(touch))},
             {fmt::format("So does {}.", other_writer(touch)), Tone::illegal}};
   }
@@ -113,7 +114,7 @@ class Teller {
   static bool is_read(const Touch& touch) { return touch.site.access == record::Access::read; }
   static bool is_atomic(const Touch& touch) { return touch.site.access == record::Access::atomic; }
   bool is_global(const Touch& touch) const { return launch_.arrays[touch.array].space == record::Space::global; }
-  /// Loads and stores often do not say what their bits mean; the array does.
+  /// A load or store often does not say what its bits mean, but the array's type does.
   std::string value_of(const Touch& touch) const {
     const NumberType number = launch_.arrays[touch.array].element.number;
     return value_text(touch.bits, number.bits == touch.site.type.bits ? number : touch.site.type);
@@ -131,7 +132,7 @@ class Teller {
                        own.size() > 1 ? fmt::format(" and {} more", own.size() - 1) : "");
   }
 
-  /// "A[8] to A[15]", for each array.
+  /// Returns words such as "A[8] to A[15]" for each array.
   std::string places(record::Access access) const {
     std::map<std::size_t, std::set<Count>> elements;
     for (const Touch& touch : touches_) {
@@ -184,7 +185,7 @@ class Teller {
     }
   }
 
-  /// The record names an element's lowest writer; for that one, a second is looked for in the detail.
+  /// The record names an element's lowest writer. If that is this thread, a second writer is looked for in the detail.
   std::string other_writer(const Touch& touch) const {
     const Count owner = record::owner_of(trace_.mark_of(touch.array, touch.element));
     if (owner != thread_) return thread_name(launch_, owner);
@@ -214,8 +215,8 @@ class Teller {
                        is_shared(touch) ? fmt::format(", which {} also writes", other_writer(touch)) : "");
   }
 
-  static LineNote note_for(const Decision& decision, bool decisive) {
-    LineNote note{{fmt::to_string(decision.result)}, decisive ? Tone::filtered : Tone::thread, decisive};
+  static LineNote note_for(const Decision& decision, Tone tone) {
+    LineNote note{{fmt::to_string(decision.result)}, tone, tone == Tone::filtered};
     if (!decision.comparison.empty()) note.texts.insert(note.texts.begin(), decision.comparison + " " + note.texts[0]);
     return note;
   }
@@ -241,10 +242,10 @@ class Teller {
 Explanation explain_thread(const Trace& trace, Count thread) {
   Explanation explanation{.title = capitalised(thread_name(*trace.launch, thread))};
   if (const std::optional<ThreadDetail> detail = trace.detail_of(thread)) {
-    const Teller teller(trace, thread, *detail);
+    const ThreadExplainer explainer(trace, thread, *detail);
     explanation.formulas = formulas_of(trace, *detail);
-    explanation.verdict = teller.verdict();
-    explanation.notes = teller.notes();
+    explanation.verdict = explainer.verdict();
+    explanation.notes = explainer.notes();
   }
   return explanation;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-// What one thread did, in the terms of its source. Text comes from the source, and every number from the record.
+// An explanation says what one thread did, in the terms of its source. Its text comes from the source, and every number
+// from the record.
 
 #include <map>
 #include <string>
@@ -11,7 +12,8 @@
 
 namespace gridscope {
 
-/// `i` = `blockIdx.x * blockDim.x + threadIdx.x` = `3 * 256 + 232` = `1000`. The middle two may be empty.
+/// A formula reads `i` = `blockIdx.x * blockDim.x + threadIdx.x` = `3 * 256 + 232` = `1000`. The middle two parts may
+/// be empty.
 struct Formula {
   std::string name;
   Sentence as_written;
@@ -19,12 +21,12 @@ struct Formula {
   std::string value;
 };
 
-/// What to show beside a line of source.
+/// A note is shown beside a line of source.
 struct LineNote {
-  /// Ways to say it, the longest first, for the first that fits.
+  /// The texts say the same thing, the longest first. The first that fits is shown.
   std::vector<std::string> texts;
   Tone tone = Tone::thread;
-  /// Whether this line decided the thread's fate.
+  /// A note is decisive if its line decided what became of the thread.
   bool decisive = false;
 };
 
@@ -32,14 +34,14 @@ struct Explanation {
   std::string title;
   std::vector<Formula> formulas;
   Sentence verdict;
-  /// By line.
+  /// The key is a line of the source.
   std::map<int, LineNote> notes;
 };
 
-/// Only the title, until the trace has detail for the thread.
+/// The explanation has only its title until the trace has detail for the thread.
 Explanation explain_thread(const Trace& trace, Count thread);
 
-/// For an element that no thread touched, or several did.
+/// Explains an element that no thread touched, or that several threads did.
 Explanation explain_element(const Trace& trace, std::size_t array, Count element, const std::vector<Visitor>& visitors);
 
 }  // namespace gridscope

@@ -26,7 +26,7 @@ bool has(const Findings& findings, std::string_view kind) {
 
 constexpr bool is_stray_writer(ThreadFlags flags) { return is_stray(flags) && (flags & record::wrote_global) != 0; }
 
-/// Whether each stray writer's detail is at hand and shows it writing one row below its own.
+/// Returns whether each stray writer has detail, and writes one row below its own.
 bool strays_land_in_next_row(const Facts& facts) {
   const Launch& launch = *facts.trace.launch;
   if (launch.index.size() != 2 || !facts.counts.main_array) return false;
@@ -47,17 +47,19 @@ bool strays_land_in_next_row(const Facts& facts) {
   return true;
 }
 
-/// "past the end of C", with the array left out if there is no room for it or no single one.
-std::string illegal_place(const Facts& facts, bool writes, bool name_array) {
+enum class ArrayNames : std::uint8_t { given, left_out };
+
+/// Returns words such as "past the end of C".
+std::string illegal_place(const Facts& facts, record::Access weakest, ArrayNames array_names) {
   std::vector<std::string> names;
   bool past_end = facts.trace.summary->faults[record::bad_pointer].threads == 0;
   for (const Array& array : facts.trace.launch->arrays) {
     const record::Fault& fault = facts.trace.summary->faults[array.region];
-    if (fault.threads == 0 || (writes && fault.access == static_cast<std::uint64_t>(record::Access::read))) continue;
+    if (fault.threads == 0 || fault.access < static_cast<std::uint64_t>(weakest)) continue;
     names.push_back(array.name);
     past_end = past_end && array.element_at(~fault.lowest_address_inverted) >= 0;
   }
-  if (!name_array || names.empty()) return past_end ? "past the end" : "outside the arrays";
+  if (array_names == ArrayNames::left_out || names.empty()) return past_end ? "past the end" : "outside the arrays";
   return (past_end ? "past the end of " : "outside ") + listed(names);
 }
 
@@ -67,17 +69,18 @@ bool checks_index(const Trace& trace) {
          (trace.program->parts_read & any_block_idx) == 0;
 }
 
-Sentence trespass_title(const Facts& facts) {
+Sentence illegal_access_title(const Facts& facts) {
   const Count illegal = facts.threads(is_illegal);
   const Count strays = strays_do_harm(facts.findings, facts.trace) ? facts.threads(is_stray_writer) : 0;
   const Count writers = facts.threads([](ThreadFlags flags) { return (flags & record::illegal_write) != 0; });
   const std::string_view verb = writers == illegal ? "write" : writers == 0 ? "read" : "reach";
-  const auto deed = [&](bool name_array) {
-    return fmt::format("{}{} {}", verb, agreeing(illegal, verb == "reach" ? "es" : "s", ""),
-                       illegal_place(facts, writers == illegal, name_array));
+  const auto action = [&](ArrayNames array_names) {
+    return fmt::format(
+        "{}{} {}", verb, agreeing(illegal, verb == "reach" ? "es" : "s", ""),
+        illegal_place(facts, writers == illegal ? record::Access::atomic : record::Access::none, array_names));
   };
   if (facts.threads([](ThreadFlags flags) { return is_illegal(flags) && !is_out_of_bounds(flags); }) > 0) {
-    return {{counted(illegal, "thread") + " "}, {deed(true), Tone::illegal}};
+    return {{counted(illegal, "thread") + " "}, {action(ArrayNames::given), Tone::illegal}};
   }
   const Count all = illegal + strays;
   const bool checked = checks_index(facts.trace) && facts.threads([](ThreadFlags flags) {
@@ -86,13 +89,13 @@ Sentence trespass_title(const Facts& facts) {
   const std::string subject = counted(all, "out-of-bounds thread") + " " +
                               std::string(checked ? agreeing(all, "passes the check", "pass the check")
                                                   : agreeing(all, "runs unchecked", "run unchecked"));
-  if (strays == 0) return {{subject + " and "}, {deed(true), Tone::illegal}};
+  if (strays == 0) return {{subject + " and "}, {action(ArrayNames::given), Tone::illegal}};
   const std::string_view landing = strays_land_in_next_row(facts) ? "into the next row" : "into the wrong element";
-  const std::string stray_deed = fmt::format("{} {}", agreeing(strays, "writes", "write"), landing);
-  if (illegal == 0) return {{subject + " and "}, {stray_deed, Tone::illegal}};
+  const std::string stray_action = fmt::format("{} {}", agreeing(strays, "writes", "write"), landing);
+  if (illegal == 0) return {{subject + " and "}, {stray_action, Tone::illegal}};
   return {{subject + ": "},
-          {fmt::format("{} {}, {} {}", grouped(illegal), deed(false), grouped(strays),
-                       verb == "write" ? landing : stray_deed),
+          {fmt::format("{} {}, {} {}", grouped(illegal), action(ArrayNames::left_out), grouped(strays),
+                       verb == "write" ? landing : stray_action),
            Tone::illegal}};
 }
 
@@ -123,7 +126,7 @@ Sentence title_of(const Facts& facts) {
   const std::optional<std::size_t> main = facts.counts.main_array;
   const Count multi_written = main ? facts.counts.arrays[*main].multi_written.count : 0;
   const bool harmful_strays = facts.threads(is_stray_writer) > 0 && strays_do_harm(facts.findings, facts.trace);
-  if (has(facts.findings, "illegal-access") || harmful_strays) return trespass_title(facts);
+  if (has(facts.findings, "illegal-access") || harmful_strays) return illegal_access_title(facts);
   for (const Finding& finding : facts.findings) {
     if (finding.kind == "assumed-size") return {{finding.first_sentence(), Tone::thread}};
     if (finding.severity == Severity::note) continue;

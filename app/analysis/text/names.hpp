@@ -1,6 +1,6 @@
 #pragma once
 
-// What threads, elements and launches are called in sentences.
+// These functions name threads, elements and launches in sentences.
 
 #include <string>
 
@@ -8,14 +8,14 @@
 
 namespace gridscope {
 
-/// "thread 232 of block 3", "thread (3, 2) of block (3, 0)"
+/// Returns "thread 232 of block 3", or "thread (3, 2) of block (3, 0)".
 std::string thread_name(const Launch& launch, Count thread);
-/// "block (3, 0)", "warp 2 of block 3"
+/// These return "block (3, 0)" and "warp 2 of block 3".
 std::string block_name(const Launch& launch, Count block);
 std::string warp_name(const Launch& launch, Count warp);
-/// "C[1000]"
+/// Returns "C[1000]".
 std::string element_name(const Array& array, Count element);
-/// "4 blocks × 256 threads = 1,024 threads"
+/// Returns "4 blocks × 256 threads = 1,024 threads".
 std::string launch_arithmetic(const Launch& launch);
 
 }  // namespace gridscope

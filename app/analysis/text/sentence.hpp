@@ -6,7 +6,7 @@
 
 namespace gridscope {
 
-/// What a piece of text is about. A theme turns it into a colour.
+/// A tone says what a piece of text is about. A theme turns it into a colour.
 enum class Tone : std::uint8_t { plain, muted, filtered, illegal, unwritten, block, thread, divergent };
 
 struct Phrase {

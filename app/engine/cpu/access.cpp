@@ -132,7 +132,8 @@ void move_words(const WarpAccess& access, const Spread& spread, std::byte* memor
   for (int lane = 0; lane < record::warp_size; ++lane) move(lane);
 }
 
-/// The usual case, in which all lanes stay inside one array. Otherwise it does nothing, and returns false.
+/// Performs the usual access, in which all lanes stay inside one array. For any other it does nothing, and returns
+/// false.
 template <class Word, Access Kind>
 bool perform_together(const WarpAccess& access) {
   const Instruction& instruction = access.step.instruction;

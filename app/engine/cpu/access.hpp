@@ -16,12 +16,12 @@ struct WarpAccess {
   const WorkerMemory& memory;
   WarpRecorder& recorder;
   const Vectors& vectors;
-  /// May be null.
+  /// The observer may be null.
   Observer* observer;
 };
 
-/// Gives what records a load, store or atomic for each active lane, and performs those that stay inside their array. A
-/// blocked read gives 0.
+/// Returns the function that records a load, store or atomic for each active lane, and performs those that stay inside
+/// their array. A blocked read gives 0.
 Perform perform_for(NumberType type, record::Access kind);
 
 /// Calls `visit(region, request)` for each region that the active lanes are about to go to.

@@ -12,12 +12,12 @@ namespace gridscope {
 namespace cpu {
 namespace {
 
-/// Enough work for a worker to take at once: its marks and pages are then seldom another's too.
+/// A worker takes this many warps at once, so that it seldom shares marks and pages with another worker.
 constexpr Count warps_per_piece = 512;
 constexpr Count elements_per_piece = Count{1} << 18;
 constexpr Count most_pieces_per_share = 128;
 constexpr Count looping_warps_per_report = 32;
-/// For the registers and local memory of all workers together.
+/// The registers and local memory of all workers together may take this much.
 constexpr Count worker_budget_bytes = Count{1} << 30;
 
 /// Runs blocks, one after another, on one core.
@@ -44,7 +44,8 @@ class Worker {
   Totals& totals() { return totals_; }
 
  private:
-  /// Returns those that have not ended. One that has makes way for the next, so its registers stay in the cache.
+  /// Returns the warps that have not ended. A warp that has ended makes way for the next, so its registers stay in the
+  /// cache.
   std::span<Warp> start_warps(Count block) {
     WarpPlace place{
         .block = block, .block_idx = run_.launch.grid.size.position(block), .detail = output_.detail.place_of(block)};
@@ -61,7 +62,7 @@ class Worker {
     return std::span(warps_).first(resident);
   }
 
-  /// Every thread is at a barrier or gone.
+  /// Every thread must be at a barrier or have ended.
   void pass_barrier(std::span<Warp> resident) {
     if (observer_ != nullptr) {
       std::vector<BarrierWait> waits;
@@ -81,7 +82,7 @@ class Worker {
   std::vector<Warp> warps_;
 };
 
-/// How many workers fit in `worker_budget_bytes`.
+/// Returns how many workers fit in `worker_budget_bytes`.
 Count affordable_workers(const RunContext& run) {
   const auto frame = std::ranges::find(run.code.symbols, record::frame_region, &Symbol::region);
   const Count registers = std::ssize(run.decoded.initial) * Count{sizeof(Lanes)} * run.launch.warps_per_block();
@@ -89,18 +90,20 @@ Count affordable_workers(const RunContext& run) {
   return std::max<Count>(worker_budget_bytes / (registers + local), 1);
 }
 
-/// Few threads on much data each do much, and are worth spreading over the cores. A small launch is not spread, so that
-/// even a race has the same outcome each time.
+/// A few threads on much data each have much to do, and are worth spreading over the cores. A small launch is not
+/// spread, so that even a race has the same outcome each time.
 Count blocks_per_piece(const Launch& launch) {
   const Count elements_per_warp = std::max<Count>(launch.data.size.volume() / launch.warps(), 1);
   return ceil_div(std::clamp<Count>(elements_per_piece / elements_per_warp, 1, warps_per_piece),
                   launch.warps_per_block());
 }
 
-/// Runs the whole launch, or else the notebook's detailed blocks, with at most one worker for each of `observers`,
-/// which may be null. Returns the totals of each worker.
-std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, SharedOutput& output, bool whole,
-                               std::span<Observer* const> observers, const Progress::Task& task) {
+/// Runs the whole launch, or else the output's detailed blocks, with at most one worker for each of `observers`, which
+/// may be null. Returns the totals of each worker.
+std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, SharedOutput& output,
+                               const RunRequest& request, std::span<Observer* const> observers,
+                               const Progress::Task& task) {
+  const bool whole = request.whole;
   const Count blocks = whole ? run.launch.blocks() : std::ssize(output.detail.blocks);
   const Count piece = blocks_per_piece(run.launch);
   const Count workers = std::min({std::ssize(observers), ceil_div(blocks, piece), affordable_workers(run)});
@@ -138,17 +141,16 @@ std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, Shar
 }  // namespace cpu
 
 Record CpuEngine::run(const Program& program, const Launch& launch, const RunRequest& request) {
-  MemoryBudget budget(launch, bytes_);
-  if (request.whole) budget.take_certain(false);
+  MemoryBudget budget(launch, budget_);
+  if (request.whole) budget.reserve(SparseArrays::touched_pages, request.stop);
   cpu::SharedOutput output{Detail(program, launch, request.detailed_blocks),
                            ZeroedArray<record::ThreadFlags>(request.whole ? launch.threads() : 0),
                            ZeroedArray<std::uint8_t>(request.whole ? launch.warps() : 0)};
   if (request.whole && request.requests) output.requests = RequestTable(program.code, launch);
   cpu::LaunchMemory memory(program.code, launch, request.whole, budget);
   const Progress::Task task(request.progress, request.task(launch), request.blocks(launch));
-  std::vector<cpu::Totals> all_totals =
-      cpu::run_blocks(cpu::RunContext(program, launch, request.stop), memory, output, request.whole,
-                      std::vector<cpu::Observer*>(worker_count()), task);
+  std::vector<cpu::Totals> all_totals = cpu::run_blocks(cpu::RunContext(program, launch, request.stop), memory, output,
+                                                        request, std::vector<cpu::Observer*>(worker_count()), task);
   if (!request.whole) return {Summary(), std::move(output.detail)};
 
   Summary summary{.threads = cpu::pack_flags(output.threads.span(), budget, request.stop),
@@ -163,7 +165,7 @@ Record CpuEngine::run(const Program& program, const Launch& launch, const RunReq
   }
   summary.printed = printed_lines(std::move(prints));
   summary.arrays.resize(launch.arrays.size());
-  // The inputs go first, to make room for the packed marks. The system takes a while to have large ones back.
+  // The inputs are freed first, to make room for the packed marks. The system takes a while to take large ones back.
   const Count arrays = std::ssize(launch.arrays);
   in_parallel(arrays, all_totals.size() > 1 ? 1 : arrays + 1, [&](int, Count begin, Count end) {
     for (Count i = begin; i < end; ++i) summary.arrays[i].contents = memory.paged[i].hand_over();
@@ -174,11 +176,11 @@ Record CpuEngine::run(const Program& program, const Launch& launch, const RunReq
 
 void CpuEngine::observe(const Program& program, const Launch& launch, std::span<cpu::Observer* const> observers,
                         const std::stop_token& stop, Progress* progress) const {
-  MemoryBudget budget(launch, bytes_);
+  MemoryBudget budget(launch, budget_);
   cpu::SharedOutput output{Detail(program, launch, {})};
   cpu::LaunchMemory memory(program.code, launch, false, budget);
   const Progress::Task task(progress, "Checking the order of accesses", launch.blocks());
-  cpu::run_blocks(cpu::RunContext(program, launch, stop), memory, output, true, observers, task);
+  cpu::run_blocks(cpu::RunContext(program, launch, stop), memory, output, {.whole = true}, observers, task);
 }
 
 }  // namespace gridscope

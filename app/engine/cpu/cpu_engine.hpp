@@ -11,8 +11,7 @@ namespace gridscope {
 /// Interprets the kernel's PTX a warp at a time, with the blocks spread over all cores.
 class CpuEngine final : public Engine {
  public:
-  /// A run uses at most this much memory.
-  explicit CpuEngine(Count bytes = host_budget()) : bytes_(bytes) {}
+  explicit CpuEngine(SharedBudget budget = {}) : budget_(std::move(budget)) {}
 
   Record run(const Program& program, const Launch& launch, const RunRequest& request) override;
 
@@ -22,7 +21,7 @@ class CpuEngine final : public Engine {
                const std::stop_token& stop, Progress* progress = nullptr) const;
 
  private:
-  Count bytes_;
+  SharedBudget budget_;
 };
 
 }  // namespace gridscope

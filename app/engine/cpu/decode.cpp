@@ -13,7 +13,8 @@ namespace {
 /// A clock moves only when it is read, so it is the same in every run, and a wait for it ends.
 constexpr std::uint64_t ticks_per_reading = 1000;
 
-/// With each argument as a constant, and no jump to the next line, with which debug PTX ends most of its blocks.
+/// Returns the instructions with each argument as a constant. It drops each jump to the next line, with which debug PTX
+/// ends most of its blocks.
 std::vector<Instruction> simplified(const Code& code, const Launch& launch, bool for_stepping) {
   std::vector<Instruction> instructions = code.instructions;
   for (std::size_t i = 0; i < instructions.size(); ++i) {
@@ -120,7 +121,7 @@ class Decoder {
   const Launch& launch_;
   Decoded decoded_;
   RegisterIndex sink_;
-  /// Of the registers and constants that are in use.
+  /// These are the slots of the registers and constants that are in use.
   std::map<std::pair<Operand::Kind, std::uint64_t>, RegisterIndex> slots_;
 };
 

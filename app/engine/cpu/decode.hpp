@@ -1,6 +1,7 @@
 #pragma once
 
-// Code prepared for one launch: every operand is a slot of a warp's register file, constants and arguments too.
+// Decoding prepares the code for one launch. Afterwards every operand is a slot of a warp's register file, constants
+// and arguments too.
 
 #include <array>
 #include <cstdint>
@@ -16,7 +17,7 @@ namespace gridscope::cpu {
 
 using RegisterIndex = std::uint32_t;
 
-/// Given the old value and the operands, the new value.
+/// An update takes the old value and the operands, and returns the new value.
 using AtomicUpdate = std::uint64_t (*)(NumberType type, std::uint64_t old, std::uint64_t a, std::uint64_t b);
 
 struct WarpAccess;
@@ -24,17 +25,18 @@ using Perform = void (*)(const WarpAccess&);
 
 struct Step {
   Compute compute = nullptr;
-  /// The instruction's operands, in order. An absent one is a slot that nothing reads.
+  /// These are the slots of the instruction's operands, in order. An absent one is a slot that nothing reads.
   std::array<RegisterIndex, 6> slots{};
-  /// How many steps from this one on only compute, with no guard or special case, and no branch into their midst.
+  /// This says how many steps from this one on only compute, with no guard or special case, and no branch into their
+  /// midst.
   std::uint32_t plain_steps = 0;
   std::optional<RegisterIndex> guard;
   bool divides_integers = false;
-  /// A probe that only a warp with detail has any use for.
+  /// Some probes are of use only to a warp with detail.
   bool only_for_detail = false;
   record::Access access = record::Access::none;
   Perform perform = nullptr;
-  /// For an access that makes a request, its operation, the size of that, and what to add to the address for its start.
+  /// An access that makes a request has an operation, a size, and an offset from its address to the request's start.
   std::uint32_t operation = 0;
   int request_bytes = 0;
   Count request_offset = 0;
@@ -47,13 +49,13 @@ struct Step {
 struct Decoded {
   /// A branch's target is a position here.
   std::vector<Step> steps;
-  /// What each slot holds at the start.
+  /// This is what each slot holds at the start.
   std::vector<std::uint64_t> initial;
-  /// The slots of those `special_registers` that the code reads.
+  /// These are the slots of those `special_registers` that the code reads.
   std::array<std::optional<RegisterIndex>, special_registers.size()> special;
 };
 
-/// For stepping it keeps every line's instructions and every variable's probes, which is slower.
+/// For stepping, the code keeps every line's instructions and every variable's probes, which is slower.
 Decoded decode(const Code& code, const Launch& launch, bool for_stepping = false);
 
 }  // namespace gridscope::cpu

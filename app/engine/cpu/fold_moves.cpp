@@ -8,7 +8,7 @@ namespace {
 
 using Kind = Operand::Kind;
 
-/// How many of its first operands an instruction writes.
+/// Returns how many of its first operands an instruction writes.
 std::size_t results_of(const Instruction& instruction) {
   switch (instruction.role) {
     case Role::collective: return 2;
@@ -44,7 +44,7 @@ bool is_plain_move(const Instruction& instruction) {
 
 void replace(Operand& operand, const Operand& original) { operand = {original.kind, original.value, operand.negated}; }
 
-/// A register whose only value is a constant, or a thread's place, is that everywhere.
+/// A register whose only value is a constant, or a thread's place, is replaced by that value everywhere.
 void fold_constants(std::vector<Instruction>& instructions, std::size_t registers) {
   std::vector<int> writes(registers);
   for (const Instruction& instruction : instructions) for_each_result(instruction, [&](auto reg) { ++writes[reg]; });
@@ -58,7 +58,7 @@ void fold_constants(std::vector<Instruction>& instructions, std::size_t register
   }
 }
 
-/// Between two places that a branch goes to, a copy holds until it or its original is written.
+/// Between two targets of branches, a copy equals its original until one of them is written.
 void fold_copies(std::vector<Instruction>& instructions, std::size_t registers) {
   std::vector<bool> entered(instructions.size() + 1);
   for (const Instruction& instruction : instructions) {

@@ -10,7 +10,7 @@
 
 namespace gridscope::cpu {
 
-/// One register of a warp. A value narrower than 64 bits is in the low bits, and the rest mean nothing.
+/// `Lanes` is one register of a warp. A value narrower than 64 bits is in the low bits, and the rest mean nothing.
 struct alignas(64) Lanes : std::array<std::uint64_t, record::warp_size> {};
 
 /// Bit n stands for lane n.

@@ -56,7 +56,7 @@ void MarkStore::mark(const Spread& spread, LaneMask active, Count bytes, Mark cl
     if (merge_into(groups_[element / group_size], record::with_later_owner(claim, lane), block_start))
       note_use(element >> page_shift, has_groups);
   }
-  // After two lanes of a warp, a third adds nothing to a mark.
+  // After two lanes of a warp have touched a place, a third adds nothing to its mark.
   for_each_lane(active & ~(spread.repeating & spread.repeating << 1), [&](int lane) {
     const auto offset = static_cast<Count>(spread.offsets[lane]);
     const Mark own = record::with_later_owner(claim, lane);
@@ -76,7 +76,7 @@ void MarkStore::describe_groups(const Range& places, PackedMarks::PageWriter& wr
     const Mark mark = groups_[first];
     const Count rise = mark == 0 ? 0 : group_size;
     while (next < end && groups_[next] == record::with_later_owner(mark, (next - first) * rise)) ++next;
-    writer.add(mark, (next - first) * group_size, true);
+    writer.add(mark, (next - first) * group_size, PackedMarks::Owners::rising);
   }
 }
 
@@ -88,7 +88,7 @@ void MarkStore::describe_grains(const Range& places, PackedMarks::PageWriter& wr
     const Count count = std::min<Count>(group_size, places.end - first);
     const auto grains = grains_.span().subspan(first * per_element, count * per_element);
     if (std::reduce(grains.begin(), grains.end(), Mark{0}, std::bit_or()) == 0) {
-      writer.add(group, count, true);
+      writer.add(group, count, PackedMarks::Owners::rising);
       continue;
     }
     for (Count i = 0; i < count; ++i) {

@@ -9,19 +9,20 @@
 
 namespace gridscope::cpu {
 
-/// An array's marks while the kernel runs, shared by all workers. Neighbouring lanes that touch a whole aligned group
-/// of elements, in order, leave one mark for them all; any other access marks its grains, in pages that take up memory
-/// only from then on. An element's mark is the two `joined`.
+/// The store holds an array's marks while the kernel runs, and all workers share it. Neighbouring lanes that touch a
+/// whole aligned group of elements, in order, leave one mark for them all; any other access marks its grains, in pages
+/// that take up memory only from then on. An element's mark is the two `joined`.
 class MarkStore {
  public:
   MarkStore(const MarkLayout& layout, const Array& array, Count block_size, MemoryBudget& budget);
 
-  /// One access, by a thread of the block that starts at `block_start`. What lies past the last place is left out.
+  /// Marks one access, by a thread of the block that starts at `block_start`. What lies past the last place is left
+  /// out.
   void mark(Count offset, Count bytes, record::Mark claim, Count block_start);
-  /// The accesses of a warp, which all lie inside the array. `claim` is that of lane 0.
+  /// Marks the accesses of a warp, which all lie inside the array. `claim` is that of lane 0.
   void mark(const Spread& spread, LaneMask active, Count bytes, record::Mark claim, Count block_start);
 
-  /// Also lets go of its own memory.
+  /// Returns the packed marks, and frees the store's own memory.
   PackedMarks pack(const std::stop_token& stop);
 
  private:
@@ -42,7 +43,7 @@ class MarkStore {
   Count block_size_;
   bool sparse_;
   MemoryBudget& budget_;
-  /// Each is the mark of the group's first element. The owners of the others follow its owner.
+  /// Each entry is the mark of the group's first element. The owners of the others follow its owner.
   ZeroedArray<record::Mark> groups_;
   ZeroedArray<record::Mark> grains_;
   std::vector<std::atomic<std::uint8_t>> uses_;

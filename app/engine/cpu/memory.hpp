@@ -9,20 +9,20 @@
 
 namespace gridscope::cpu {
 
-/// A global or constant array, shared by all workers. Each page gets its contents when it is first touched, so a run
-/// of one block costs the same whatever the array's size.
+/// A paged array is a global or constant array that all workers share. Each page gets its contents when it is first
+/// touched, so a run of one block costs the same whatever the array's size.
 class PagedArray {
  public:
-  /// A sparse one is charged to the budget page by page.
+  /// A sparse array is charged to the budget page by page.
   PagedArray(const Array& array, Density density, MemoryBudget& budget);
 
-  /// The memory at `offset`. An aligned access never crosses a page.
+  /// Returns the memory at `offset`. An aligned access never crosses a page.
   std::byte* at(Count offset) {
     if (pages_[offset >> page_shift].load(std::memory_order_acquire) != Page::ready) prepare(offset >> page_shift);
     return bytes_.data() + offset;
   }
 
-  /// The start of the array, with contents wherever these lanes go.
+  /// Returns the start of the array, after giving contents to each page that these lanes go to.
   std::byte* ready_for(const Spread& spread) {
     at(static_cast<Count>(spread.lowest));
     at(static_cast<Count>(spread.highest));
@@ -35,7 +35,7 @@ class PagedArray {
   void note_write() {
     if (!written_.load(std::memory_order_relaxed)) written_ = true;
   }
-  /// Lets go of the memory, and returns it if any was written.
+  /// Gives up the memory. Returns it if any of it was written, and otherwise null.
   std::shared_ptr<const Contents> hand_over();
 
  private:
@@ -52,36 +52,36 @@ class PagedArray {
   std::atomic<bool> written_ = false;
 };
 
-/// What all workers share. Both lists go by the launch's arrays.
+/// All workers share this memory. Both lists have an entry for each of the launch's arrays.
 struct LaunchMemory {
-  /// Only a run with marks has had its arrays charged in advance.
+  /// Only a run with marks has reserved memory for its arrays in advance.
   LaunchMemory(const Code& code, const Launch& launch, bool with_marks, MemoryBudget& budget);
 
   std::deque<PagedArray> paged;
-  /// Empty in a run that keeps no summary.
+  /// A run that keeps no summary has no marks.
   std::deque<MarkStore> marks;
 };
 
-/// One array as a worker reaches it.
+/// A view is one array as a worker reaches it.
 struct ArrayView {
   record::Space space = record::Space::none;
   Count bytes = 0;
   PagedArray* paged = nullptr;
-  /// Shared or local memory, and for local memory the distance from one thread's to the next.
+  /// `own` is shared or local memory. For local memory, the stride is the distance from one thread's to the next.
   std::byte* own = nullptr;
   Count thread_stride = 0;
   MarkStore* marks = nullptr;
 };
 
-/// The memory that one worker's blocks see: the launch's arrays, and shared and local memory of its own.
+/// One worker's blocks see the launch's arrays, and shared and local memory of its own.
 class WorkerMemory {
  public:
   WorkerMemory(const Launch& launch, LaunchMemory& common);
 
   const ArrayView& operator[](record::Region region) const { return views_[region]; }
-  /// The byte that a thread of the block sees at an address, or -1 outside all arrays. Leaves no record.
+  /// Returns the byte that a thread of the block sees at an address, or -1 outside all arrays. It leaves no record.
   int peek(std::uint64_t address, Count thread_in_block) const;
-  /// So that no result depends on which block the worker ran before.
+  /// Clears shared and local memory, so that no result depends on which block the worker ran before.
   void clear_for_block();
 
  private:

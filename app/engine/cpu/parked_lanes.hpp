@@ -7,8 +7,8 @@
 
 namespace gridscope::cpu {
 
-/// The lanes of a warp that wait for others at a collective instruction. Those with the same kind of instruction and
-/// the same mask are a party.
+/// Parked lanes wait for other lanes of their warp at a collective instruction. Those with the same kind of instruction
+/// and the same mask are a party.
 class ParkedLanes {
  public:
   struct Request {
@@ -19,10 +19,10 @@ class ParkedLanes {
 
   bool empty() const { return lanes_ == 0; }
   void park(int lane, std::uint32_t position, Request request);
-  /// Where the lane was last parked.
+  /// Returns where the lane was last parked.
   std::uint32_t position_of(int lane) const { return positions_[lane]; }
 
-  /// Removes a party that has all the `live` lanes of its mask; 0 if there is none.
+  /// Removes and returns a party that has all the `live` lanes of its mask. Returns 0 if there is none.
   LaneMask take_complete(LaneMask live);
   /// Removes the party of the lane that is furthest behind.
   LaneMask take_hindmost();

@@ -11,7 +11,7 @@
 namespace gridscope::cpu {
 namespace {
 
-/// The registers from `lane_register` on that depend on the lane alone.
+/// Returns the registers from `lane_register` on that depend on the lane alone.
 std::array<LaneMask, warp_register - lane_register> registers_of_lane(int lane) {
   const LaneMask below = first_lanes(lane);
   const LaneMask own = lane_bit(lane);
@@ -52,7 +52,7 @@ Warp::Warp(const RunContext& run, const WorkerMemory& memory, WarpRecorder recor
     for (int lane = 0; lane < record::warp_size; ++lane)
       registers_[*slot][lane] = registers_of_lane(lane)[i - lane_register];
   }
-  // The engine poses as one SM that holds one block at a time.
+  // The engine acts as one SM that holds one block at a time.
   if (const auto slot = special[warp_count_register]) registers_[*slot].fill(run.launch.warps_per_block());
   if (const auto slot = special[sm_count_register]) registers_[*slot].fill(1);
 }
@@ -166,7 +166,7 @@ bool Warp::run(Group group, MaybeStepObserver step_observer) {
       continue;
     }
     const Instruction& instruction = step.instruction;
-    const LaneMask active = step.guard ? group.lanes & holds(*step.guard, instruction.guard.negated) : group.lanes;
+    const LaneMask active = step.guard ? group.lanes & holds(*step.guard, instruction.guard) : group.lanes;
     if (active == 0) continue;
     if constexpr (followed) {
       if (tell(*step_observer, step, group.position, active)) continue;
@@ -203,11 +203,11 @@ bool Warp::run(Group group, MaybeStepObserver step_observer) {
         break;
       case Role::probe_variable: recorder_.variable(instruction, active, registers_[step.slots[0]]); break;
       case Role::probe_comparison:
-        recorder_.comparison(instruction, active, holds(step.slots[0], false), registers_[step.slots[1]],
+        recorder_.comparison(instruction, active, holds(step.slots[0]), registers_[step.slots[1]],
                              registers_[step.slots[2]]);
         break;
       case Role::probe_condition:
-        recorder_.condition(instruction, active, holds(step.slots[0], instruction.operands[0].negated));
+        recorder_.condition(instruction, active, holds(step.slots[0], instruction.operands[0]));
         break;
       case Role::probe_real:
       case Role::argument:
@@ -231,7 +231,7 @@ bool Warp::tell(StepObserver& step_observer, const Step& step, std::uint32_t nex
     case Role::probe_variable:
     case Role::probe_real: step_observer.assigned(step, active, registers_[step.slots[0]]); return true;
     case Role::probe_condition:
-      step_observer.chose(step, active, holds(step.slots[0], instruction.operands[0].negated));
+      step_observer.chose(step, active, holds(step.slots[0], instruction.operands[0]));
       return true;
     case Role::probe_comparison: return true;
     default:
@@ -240,12 +240,12 @@ bool Warp::tell(StepObserver& step_observer, const Step& step, std::uint32_t nex
   }
 }
 
-LaneMask Warp::holds(RegisterIndex predicate, bool negated) const {
+LaneMask Warp::holds(RegisterIndex predicate, const Operand& operand) const {
   const LaneMask mask = run_.vectors.holds(registers_[predicate]);
-  return negated ? ~mask : mask;
+  return operand.negated ? ~mask : mask;
 }
 
-// A lane that has ended has no more use for its registers, so only the live ones need to be kept from harm.
+// A lane that has ended no longer needs its registers, so they may be overwritten.
 void Warp::compute_plainly(std::span<const Step> steps) {
   Lanes* const all = registers_.data();
   for (const Step& step : steps) {
@@ -301,7 +301,7 @@ LaneMask Warp::loop(const Step& step, LaneMask lanes) {
 
 void Warp::wait_at_barrier(const Step& step, Group group) {
   recorder_.barrier(group.lanes, step.instruction.line);
-  if (!step.instruction.operands.empty()) votes_ += std::popcount(group.lanes & holds(step.slots[1], false));
+  if (!step.instruction.operands.empty()) votes_ += std::popcount(group.lanes & holds(step.slots[1]));
   at_barrier_.push_back(group);
 }
 

@@ -11,7 +11,7 @@
 
 namespace gridscope::cpu {
 
-/// What all warps of one run have in common.
+/// All warps of one run share this context.
 struct RunContext {
   RunContext(const Program& program, const Launch& launched, std::stop_token stop_token, bool for_stepping = false);
 
@@ -19,7 +19,7 @@ struct RunContext {
   const Launch& launch;
   std::size_t conditions;
   Decoded decoded;
-  /// threadIdx for each warp of a block.
+  /// This holds threadIdx for each warp of a block.
   std::vector<std::array<Lanes, axes>> thread_idx;
   std::stop_token stop;
   const Vectors& vectors = cpu::vectors();
@@ -29,12 +29,12 @@ struct RunContext {
 class StepObserver {
  public:
   virtual ~StepObserver() = default;
-  /// Whether the step is still part of the statement in hand. If so, these lanes now take it.
+  /// Returns whether the step is still part of the current statement. If so, these lanes now take it.
   virtual bool admits(const Step& step, LaneMask lanes) = 0;
-  /// A variable's probe, with its values.
+  /// A variable has been given these values.
   virtual void assigned(const Step& step, LaneMask active, const Lanes& values) = 0;
   virtual void chose(const Step& step, LaneMask active, LaneMask holds) = 0;
-  /// After an access, with the address register as it was before.
+  /// An access has been made. `addresses` is the address register as it was before.
   virtual void accessed(const Step& step, LaneMask active, const Lanes& addresses) = 0;
   /// Some lanes have gone back to the start of a loop.
   virtual void looped() = 0;
@@ -51,20 +51,20 @@ class Warp {
   void start(const WarpPlace& place);
   /// Runs until each lane has ended, has yielded, or waits for others.
   void advance();
-  /// Where the lanes that would run next are, unless all have ended, yielded or wait.
+  /// Returns the position of the lanes that would run next, or nothing if all have ended, have yielded or wait.
   std::optional<std::uint32_t> next_position() const;
-  /// The same as `advance`, but only until `step_observer` refuses a step, and not for lanes that have yielded.
+  /// Works like `advance`, but stops when `step_observer` refuses a step, and leaves out lanes that have yielded.
   void advance_while(StepObserver& step_observer);
   void end_yielding();
   bool ended() const { return live_ == 0; }
-  /// If so, it has more to do before the block can pass a barrier.
+  /// A warp that has yielded has more to do before the block can pass a barrier.
   bool yielded() const { return !yielded_.empty(); }
 
-  /// How many of the lanes at a barrier brought a predicate that holds.
+  /// Returns how many of the lanes at a barrier brought a predicate that holds.
   int barrier_votes() const { return votes_; }
-  /// Lets those lanes go on at the next `advance`. `votes` is the sum over the block.
+  /// Lets the lanes at a barrier go on at the next `advance`. `votes` is the sum over the block.
   void pass_barrier(Count votes);
-  /// Adds the lanes that wait at a barrier to `waits`, which goes by position.
+  /// Adds the lanes that wait at a barrier to `waits`, which is ordered by position.
   void list_waits(std::vector<BarrierWait>& waits) const;
 
  private:
@@ -78,10 +78,11 @@ class Warp {
   bool run(Group group, MaybeStepObserver step_observer);
   template <class MaybeStepObserver>
   void run_ready(MaybeStepObserver step_observer);
-  /// Tells `step_observer` of a step that `next` comes after. Returns whether nothing of it is left to do.
+  /// Tells `step_observer` of a step. `next` is the position after it. Returns whether the step is now complete.
   bool tell(StepObserver& step_observer, const Step& step, std::uint32_t next, LaneMask active);
   void schedule(Group group);
-  LaneMask holds(RegisterIndex predicate, bool negated) const;
+  /// Returns the lanes for which the predicate is true, or false if `operand` negates it.
+  LaneMask holds(RegisterIndex predicate, const Operand& operand = {}) const;
   void compute(const Step& step, LaneMask active);
   void compute_plainly(std::span<const Step> steps);
   /// Returns those of `lanes` that this turn of a loop takes past the step limit.
@@ -102,20 +103,20 @@ class Warp {
   Observer* observer_;
   std::vector<Lanes> registers_;
   int width_ = 0;
-  /// A lane's turns of loops are its entry, plus `common_steps_` if it is one of `stepping_`.
+  /// A lane's number of turns of loops is its entry here, plus `common_steps_` if the lane is one of `stepping_`.
   std::array<Count, record::warp_size> steps_{};
   LaneMask stepping_ = 0;
   Count common_steps_ = 0;
   /// No entry of `steps_` is higher.
   Count most_steps_ = 0;
-  /// By falling position.
+  /// These groups are ordered by falling position.
   std::vector<Group> ready_;
   std::vector<Group> at_barrier_;
   std::vector<Group> yielded_;
   ParkedLanes parked_;
   LaneMask live_ = 0;
   int votes_ = 0;
-  /// Turns of loops since a group last yielded.
+  /// This counts the turns of loops since a group last yielded.
   int turns_ = 0;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The CPU engine's counterpart of kernels/recorder.cu.
+// This is the CPU engine's counterpart of kernels/device/recorder.cu.
 
 #include <array>
 #include <limits>
@@ -13,42 +13,42 @@
 
 namespace gridscope::cpu {
 
-/// The launch-wide counts of one worker.
+/// These are the launch-wide counts of one worker.
 struct Totals {
   explicit Totals(std::size_t conditions) : tallies(conditions), divergent_warps(conditions) {}
-  /// All but `prints` and `requests`.
+  /// Adds everything except `prints` and `requests`.
   void add_to(Summary& summary) const;
 
   std::vector<record::ConditionTally> tallies;
   std::vector<Count> divergent_warps;
   std::array<record::Fault, record::fault_slots> faults{};
-  /// Without columns if they are not counted.
+  /// The table has no columns if requests are not counted.
   RequestTable requests;
   Count printf_calls = 0;
-  /// They include the worker's first `max_printed` calls. No call from `print_limit` on can be one of those.
+  /// These calls include the worker's first `max_printed` calls. No call from `print_limit` on can be one of those.
   std::vector<PrintCall> prints;
   std::uint64_t print_limit = std::numeric_limits<std::uint64_t>::max();
 };
 
-/// What all workers write to.
+/// All workers write to this output.
 struct SharedOutput {
   Detail detail;
-  /// The flags of each thread, and 1 for each divergent warp. Both are empty in a run that keeps no summary.
+  /// These arrays hold the flags of each thread, and 1 for each divergent warp. Both are empty in a run that keeps no
+  /// summary.
   ZeroedArray<record::ThreadFlags> threads;
   ZeroedArray<std::uint8_t> divergent;
-  /// Each worker counts in a copy of its own.
+  /// Each worker counts in a copy of this table.
   RequestTable requests;
 };
 
-/// Where in the launch a warp is.
 struct WarpPlace {
   Count block;
   Dim3 block_idx;
-  /// Within its block.
+  /// The warp is counted within its block.
   int warp;
-  /// How many of its lanes hold a thread.
+  /// This many of the warp's lanes hold a thread.
   int width;
-  /// The place of the block's first thread in the detail, if it has one.
+  /// This is the place of the block's first thread in the detail, if the block has detail.
   std::optional<Count> detail;
 };
 
@@ -60,7 +60,7 @@ class WarpRecorder {
   void begin(const WarpPlace& place);
   void end();
 
-  /// The numbers of the first thread of the block and of the warp.
+  /// These return the numbers of the first thread of the block and of the warp.
   Count block_start() const { return block_start_; }
   Count warp_start() const { return warp_start_; }
   bool detailed() const { return detail_ >= 0; }
@@ -76,23 +76,23 @@ class WarpRecorder {
   }
   void fault(int lane, record::FaultSlot slot, int line, std::uint64_t address = 0,
              record::Access access = record::Access::none);
-  /// Only for a detailed warp.
+  /// The warp must have detail.
   void event(int lane, const record::Event& event);
 
  private:
-  /// The results that the warp's threads have had for one condition.
+  /// A history holds the results that the warp's threads have had for one condition.
   struct History {
-    /// Each of them has had all of `results`.
+    /// Each of these lanes has had all of `results`.
     LaneMask leaders = all_lanes;
-    /// How many each of the others has had.
+    /// Each of the other lanes has had this many results.
     std::array<std::uint32_t, record::warp_size> evaluations{};
-    /// For each k, the k-th result of the first thread to get that far.
+    /// Entry k is the k-th result of the first thread to get that far.
     std::vector<std::uint8_t> results;
     bool diverged = false;
 
     void add(LaneMask active, LaneMask holds);
   };
-  /// The last condition that some lanes have evaluated, and those of them for which it held.
+  /// This is the last condition that `lanes` have evaluated. It was true for the lanes in `holds`.
   struct LastCondition {
     std::uint32_t site;
     LaneMask lanes;
@@ -109,13 +109,13 @@ class WarpRecorder {
   WarpPlace place_{};
   Count block_start_ = 0;
   Count warp_start_ = 0;
-  /// The place of lane 0 in the detail, or -1.
+  /// This is the place of lane 0 in the detail, or -1.
   Count detail_ = -1;
-  /// For each bit of `ThreadFlags`, the lanes that have it.
+  /// For each bit of `ThreadFlags`, this holds the lanes that have it.
   std::array<LaneMask, 8> flagged_{};
   std::vector<LastCondition> last_conditions_;
   std::array<LaneMask, axes> index_seen_{};
-  /// Only for the lanes that have the flag `printed`.
+  /// An entry is valid only for a lane that has the flag `printed`.
   std::array<Count, record::warp_size> printf_calls_{};
   std::vector<History> histories_;
   std::vector<std::pair<record::FaultSlot, LaneMask>> faulted_;

@@ -8,19 +8,19 @@
 
 namespace gridscope::gpu {
 
-/// An array's data on the device.
 struct StoredArray {
   Buffer buffer;
   record::Fill fill;
   Count bytes;
 };
 
-/// Gives arrays their initial contents. It keeps those that the last run left unchanged, as the next mostly wants them.
+/// Gives arrays their initial contents. It keeps the arrays that the last run left unchanged, as the next run mostly
+/// needs them.
 class ArrayStore {
  public:
   ArrayStore(std::shared_ptr<Device> device, const Packer& packer) : device_(std::move(device)), packer_(packer) {}
 
-  /// Lets go of what this launch has no use for.
+  /// Frees the arrays that this launch has no use for.
   void keep_only_for(const Launch& launch);
   StoredArray take(const Array& array);
   void give_back_unchanged(const Array& array, StoredArray stored);

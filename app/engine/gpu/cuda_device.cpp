@@ -10,7 +10,8 @@
 #include "app/engine/memory_budget.hpp"
 #include "app/platform/shared_library.hpp"
 
-// Two levels, as cuda.h turns a name such as cuMemAlloc into that of its current version, cuMemAlloc_v2.
+// Two levels of macros are needed, as cuda.h turns a name such as cuMemAlloc into that of its current version,
+// cuMemAlloc_v2.
 #define GRIDSCOPE_QUOTED(name) #name
 #define GRIDSCOPE_DRIVER(function) driver_function<decltype(function)>(GRIDSCOPE_QUOTED(function))
 
@@ -21,7 +22,7 @@ namespace {
 constexpr int oldest_capability = 75;
 constexpr std::size_t most_modules = 32;
 
-/// "12.2", "13"
+/// Returns text such as "12.2" or "13".
 std::string version_text(int version) {
   const int minor = version % 1000 / 10;
   return minor == 0 ? std::to_string(version / 1000) : fmt::format("{}.{}", version / 1000, minor);
@@ -178,7 +179,7 @@ class CudaDevice final : public Device {
                 log.empty() ? "" : " ", log);
   }
 
-  /// Also makes the GPU current for this thread.
+  /// Returns this thread's stream, and makes the GPU current for this thread.
   CUstream stream() const {
     check(make_current_(context_), "use the GPU");
     return CU_STREAM_PER_THREAD;
@@ -228,7 +229,7 @@ class CudaDevice final : public Device {
   }
 
   SharedLibrary driver_ = SharedLibrary::cuda_driver();
-  // Looked up early, as clean-up may not throw.
+  // These functions are looked up early, as clean-up must not throw.
   decltype(&cuCtxSetCurrent) make_current_ = GRIDSCOPE_DRIVER(cuCtxSetCurrent);
   decltype(&cuMemFreeAsync) free_ = GRIDSCOPE_DRIVER(cuMemFreeAsync);
   decltype(&cuModuleUnload) unload_ = GRIDSCOPE_DRIVER(cuModuleUnload);

@@ -26,7 +26,7 @@ struct KernelCall {
   std::span<const std::byte> arguments;
 };
 
-/// A kernel's arguments, each of which must be a multiple of eight bytes long.
+/// Returns the bytes of a kernel's arguments, each of which must be a multiple of eight bytes long.
 template <class... T>
 std::vector<std::byte> arguments_of(const T&... values) {
   std::vector<std::byte> bytes;
@@ -34,36 +34,37 @@ std::vector<std::byte> arguments_of(const T&... values) {
   return bytes;
 }
 
-/// The little that the GPU engine asks of a GPU. Tests put the CPU engine behind it, so that the recorder runs where
-/// there is none. One thread at a time launches; others may copy and release meanwhile, and do not wait for it.
+/// This interface is all that the GPU engine asks of a GPU. Tests put the CPU engine behind it, so that the recorder
+/// runs where there is none. One thread at a time launches; others may copy and release meanwhile, and do not wait for
+/// it.
 class Device {
  public:
   virtual ~Device() = default;
   virtual std::string name() const = 0;
   virtual Card card() const = 0;
   virtual Count memory_bytes() const = 0;
-  /// About how many threads it runs at once.
+  /// Returns about how many threads the device runs at once.
   virtual Count resident_threads() const = 0;
 
-  /// At least one byte, with any contents.
+  /// `bytes` must be at least 1. The memory may have any contents.
   virtual DeviceAddress allocate(Count bytes) = 0;
   virtual void release(DeviceAddress memory) noexcept = 0;
   virtual void clear(DeviceAddress memory, Count bytes) = 0;
   virtual void upload(DeviceAddress to, std::span<const std::byte> from) = 0;
   virtual void download(std::span<std::byte> to, DeviceAddress from) = 0;
-  /// It may return before the kernel has ended, but `wait` and this thread's copies do not.
+  /// A launch may return before the kernel has ended. `wait` and this thread's copies do not.
   virtual void launch(const KernelCall& call) = 0;
   virtual void wait() = 0;
   /// Launches and waits. Returns the seconds that the kernel took by the device's own clock.
   virtual double timed(const KernelCall& call) = 0;
-  /// Where one of the module's `__constant__` or `__device__` variables is, unless it has none of that name.
+  /// Returns the address of the module's `__constant__` or `__device__` variable with this name, if there is one.
   virtual std::optional<DeviceAddress> symbol(const std::string& ptx, const std::string& name) = 0;
 };
 
-/// The machine's first NVIDIA GPU. Throws an `Error` that says why there is none to use.
+/// Opens the machine's first NVIDIA GPU. Throws an `Error` that says why there is none to use.
 std::unique_ptr<Device> open_cuda_device();
 
-/// Device memory that is released when this goes.
+/// A buffer owns device memory, and releases it.
 class Buffer {
  public:
   enum class Start : std::uint8_t { zeroed, unset };

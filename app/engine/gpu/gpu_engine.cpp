@@ -19,14 +19,14 @@ using record::Recording;
 constexpr Count pool_page_bytes = page_size * sizeof(record::Mark);
 constexpr Count most_outcome_bytes = Count{1} << 28;
 
-/// What a launch needs, but only shows by running.
-struct Needs {
-  /// Words of outcomes for each warp and condition.
+/// A capacity is the room for what a launch only shows by running.
+struct Capacity {
+  /// Each warp has this many words of outcomes for each condition.
   Count depth;
-  /// Whether it marks more pages of grains than a small pool has.
+  /// A launch needs the large pool if it marks more pages of grains than the small pool has.
   bool large_pool = false;
   PrintNeeds prints;
-  bool operator==(const Needs&) const = default;
+  bool operator==(const Capacity&) const = default;
 };
 
 struct Job {
@@ -34,15 +34,16 @@ struct Job {
   const Packer& packer;
   ArrayStore& store;
   const RecorderText& recorder;
+  const SharedBudget& host_budget;
   const Program& program;
   const Launch& launch;
   const RunRequest& request;
 };
 
-/// One run of the rewritten kernel, with the device memory that it needs.
+/// This is one run of the rewritten kernel, with the device memory that it needs.
 class Run {
  public:
-  Run(const Job& job, const Needs& given, Detail& detail)
+  Run(const Job& job, const Capacity& given, Detail& detail)
       : job_(job),
         device_(job.device),
         launch_(job.launch),
@@ -50,7 +51,7 @@ class Run {
         given_(given),
         detail_(detail),
         budget_(launch_, usable_share(device_.memory_bytes()), "the GPU's") {
-    if (whole()) budget_.take_certain(true);
+    if (whole()) budget_.reserve(SparseArrays::whole, job.request.stop);
     recording_ = {.max_steps = static_cast<std::uint64_t>(launch_.max_steps),
                   .whole = whole(),
                   .conditions = static_cast<std::uint32_t>(conditions_),
@@ -65,11 +66,11 @@ class Run {
     if (counts_requests()) place_requests();
   }
 
-  /// Returns what the launch needs. If that is not what it was given, the run is of no use.
-  Needs attempt() {
+  /// Returns the capacity that the launch needs. If that is not what it was given, the run is of no use.
+  Capacity attempt() {
     const auto bytes = std::as_writable_bytes(std::span(&recording_, 1));
     const Buffer recording(device_, bytes);
-    // A failure here is the launch's too, and is reported there.
+    // A failure here also fails the launch, which reports it.
     const std::stop_callback on_stop(job_.request.stop, [&]() noexcept {
       try {
         device_.upload(recording.address() + offsetof(Recording, cancelled), arguments_of(std::uint64_t{1}));
@@ -78,11 +79,11 @@ class Run {
       }
     });
     const Progress::Task task(job_.request.progress, job_.request.task(launch_), job_.request.blocks(launch_));
-    Slicer slicer(launch_, detail_, whole(), slice_sizes());
+    Slicer slicer(launch_, detail_, job_.request, slice_sizes());
     while (const std::optional<Slice> slice = slicer.next()) {
       const auto start = std::chrono::steady_clock::now();
       run_slice(*slice, recording.address());
-      if (const Needs needs = settle(*slice, recording.address()); needs != given_) return needs;
+      if (const Capacity needed = settle(*slice, recording.address()); needed != given_) return needed;
       slicer.took(std::chrono::steady_clock::now() - start);
       task.add(slice->blocks.end - slice->blocks.begin);
     }
@@ -90,7 +91,7 @@ class Run {
     return {given_.depth, given_.large_pool, prints_ ? prints_->needs_shown(recording_.printing) : given_.prints};
   }
 
-  /// After a good attempt. Its summary is empty unless the run is whole.
+  /// Fetches the record after a good attempt. Its summary is empty unless the run is whole.
   Record fetch() {
     for (const auto& [host, address] : mirrors_) device_.download(host, address);
     Summary summary = whole() ? fetch_summary() : Summary();
@@ -112,7 +113,7 @@ class Run {
   DeviceAddress allocate(Count bytes) { return buffers_.emplace_back(device_, bytes).address(); }
   DeviceAddress flags_for(Count places) { return allocate(ceil_div(places, page_size) * page_size); }
 
-  /// Zeroed device memory that is copied to `host` after the launch.
+  /// Returns zeroed device memory that is copied to `host` after the launch.
   template <class T>
   DeviceAddress mirror(std::span<T> host) {
     return mirrors_.emplace_back(std::as_writable_bytes(host), allocate(static_cast<Count>(host.size_bytes()))).second;
@@ -206,24 +207,24 @@ class Run {
 
   /// Waits for the slice, and finds its divergent warps, unless it has shown that the launch needs more than it was
   /// given.
-  Needs settle(const Slice& slice, DeviceAddress recording) {
+  Capacity settle(const Slice& slice, DeviceAddress recording) {
     record::Demand demand{};
     const DeviceAddress address = recording + offsetof(Recording, demand);
     device_.download(std::as_writable_bytes(std::span(&demand, 1)), address);
     if (job_.request.stop.stop_requested()) throw Cancelled();
-    Needs needs = given_;
-    if (std::cmp_greater(demand.depth, given_.depth)) needs.depth = 2 * static_cast<Count>(demand.depth);
-    if (demand.pool_pages > recording_.pool_pages && std::exchange(needs.large_pool, true)) budget_.throw_spent();
-    if (needs != given_ || demand.depth == 0) return needs;
+    Capacity needed = given_;
+    if (std::cmp_greater(demand.depth, given_.depth)) needed.depth = 2 * static_cast<Count>(demand.depth);
+    if (demand.pool_pages > recording_.pool_pages && std::exchange(needed.large_pool, true)) budget_.throw_spent();
+    if (needed != given_ || demand.depth == 0) return needed;
     const Count warps = launch_.warps_per_block();
     job_.packer.find_divergence(recording, (slice.blocks.end - slice.blocks.begin) * warps,
                                 divergent_ + slice.blocks.begin * warps);
     device_.clear(address + offsetof(record::Demand, depth), sizeof demand.depth);
-    return needs;
+    return needed;
   }
 
   Summary fetch_summary() const {
-    MemoryBudget host(launch_, host_budget());
+    MemoryBudget host(launch_, job_.host_budget);
     const auto packed = [&](const record::PackerInput& input, Count places) {
       return job_.packer.fetch(input, places, host, job_.request.stop);
     };
@@ -250,12 +251,12 @@ class Run {
   Device& device_;
   const Launch& launch_;
   Count conditions_;
-  Needs given_;
+  Capacity given_;
   Detail& detail_;
   MemoryBudget budget_;
   std::vector<Buffer> buffers_;
   std::vector<std::pair<std::span<std::byte>, DeviceAddress>> mirrors_;
-  /// With their positions in the launch's arrays.
+  /// Each stored array comes with its position in the launch's arrays.
   std::vector<std::pair<std::size_t, StoredArray>> stored_;
   std::optional<PrintRoom> prints_;
   std::vector<record::DeviceTally> tallies_;
@@ -272,8 +273,8 @@ class Run {
 }  // namespace
 }  // namespace gpu
 
-GpuEngine::GpuEngine(std::shared_ptr<gpu::Device> device)
-    : device_(std::move(device)), packer_(*device_), store_(device_, packer_) {}
+GpuEngine::GpuEngine(std::shared_ptr<gpu::Device> device, SharedBudget host_budget)
+    : device_(std::move(device)), host_budget_(std::move(host_budget)), packer_(*device_), store_(device_, packer_) {}
 
 gpu::PlainRun GpuEngine::plain_run(const Program& program, const Optimised& kernel, const Launch& launch) {
   return {*device_, store_, program, kernel, launch};
@@ -281,16 +282,16 @@ gpu::PlainRun GpuEngine::plain_run(const Program& program, const Optimised& kern
 
 Record GpuEngine::run(const Program& program, const Launch& launch, const RunRequest& request) {
   constexpr Count depth_for_loops = 64;
-  const gpu::Job job{*device_, packer_, store_, recorder_, program, launch, request};
+  const gpu::Job job{*device_, packer_, store_, recorder_, host_budget_, program, launch, request};
   Detail detail(program, launch, request.detailed_blocks);
   store_.keep_only_for(launch);
   // A kernel that loops long, prints much or scatters its accesses widely starts again, with more room.
-  for (gpu::Needs given{program.code.has_loops() ? depth_for_loops : 1};;) {
+  for (gpu::Capacity given{program.code.has_loops() ? depth_for_loops : 1};;) {
     if (request.stop.stop_requested()) throw Cancelled();
     gpu::Run run(job, given, detail);
-    const gpu::Needs needs = run.attempt();
-    if (needs == given) return run.fetch();
-    given = needs;
+    const gpu::Capacity needed = run.attempt();
+    if (needed == given) return run.fetch();
+    given = needed;
   }
 }
 

@@ -22,7 +22,7 @@ void Packer::fill(DeviceAddress data, const Array& array) const {
   const Count numbers = array.bytes() / array.fill.bytes;
   if (numbers == 0) return;
   if (array.fill.pattern == record::Pattern::zero) return device_.clear(data, array.bytes());
-  // Dividing takes longer than all the rest, so where the choices are few each is worked out once.
+  // Dividing takes longer than all the rest. So where there are few choices, each is worked out only once.
   constexpr std::uint64_t most_listed = 4096;
   const record::Fill& fill = array.fill;
   std::optional<Buffer> listed;

@@ -8,7 +8,7 @@
 
 namespace gridscope::gpu {
 
-/// Runs the kernels of kernels/packer.cu.
+/// Runs the kernels of kernels/device/packer.cu.
 class Packer {
  public:
   explicit Packer(Device& device);

@@ -9,7 +9,7 @@
 namespace gridscope::gpu {
 namespace {
 
-/// Leaves the address of the block's stamp in `stamp`, and the SM's clock in `now`.
+/// This code leaves the address of the block's stamp in `stamp`, and the SM's clock in `now`.
 constexpr std::string_view find_stamp = R"(
 {
 .reg .pred first;
@@ -28,7 +28,7 @@ mad.wide.u32 stamp, number, 24, stamp;
 )";
 static_assert(sizeof(BlockStamp) == 24 && offsetof(BlockStamp, start) == 8 && offsetof(BlockStamp, end) == 16);
 
-/// By the block's first thread.
+/// The block's first thread runs this code.
 constexpr std::string_view note_start = R"(mov.u32 number, %tid.x;
 mov.u32 part, %tid.y;
 or.b32 number, number, part;
@@ -42,7 +42,7 @@ cvt.u64.u32 sm, part;
 }
 )";
 
-/// By the first of any lanes that leave together.
+/// Of the lanes that leave together, the first runs this code.
 constexpr std::string_view note_end = R"(activemask.b32 number;
 mov.u32 part, %lanemask_lt;
 and.b32 number, number, part;

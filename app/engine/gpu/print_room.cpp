@@ -37,10 +37,10 @@ std::uint64_t PrintRoom::order_after_max_printed() const {
 PrintNeeds PrintRoom::needs_shown(const record::Printing& printing) const {
   constexpr Count most_room = max_printed * Count{sizeof(record::MessageHeader) + record::most_message_bytes};
   PrintNeeds needs = given_;
-  // With some to spare, as a kernel with a race may print more the next time.
+  // The room is doubled, as a kernel with a race may print more the next time.
   if (std::cmp_greater(printing.needed_room, needs.room))
     needs.room = std::min(2 * static_cast<Count>(printing.needed_room), most_room);
-  // Messages come in any order, so which to keep cannot be left to the end of the room.
+  // Messages come in any order, so a full room would not keep the first ones. A limit on their order does.
   if (std::cmp_greater(printing.calls, max_printed) && needs.limit == PrintNeeds().limit)
     needs.limit = order_after_max_printed();
   return needs;

@@ -7,19 +7,19 @@
 
 namespace gridscope::gpu {
 
-/// What a launch's calls of printf need, as in `record::Printing`.
+/// This is what a launch's calls of printf need. The members are those of `record::Printing`.
 struct PrintNeeds {
   Count room = Count{1} << 16;
   std::uint64_t limit = std::numeric_limits<std::uint64_t>::max();
   bool operator==(const PrintNeeds&) const = default;
 };
 
-/// Device memory for what one run prints.
+/// A print room is device memory for what one run prints.
 class PrintRoom {
  public:
   PrintRoom(Device& device, Count threads, const PrintNeeds& given);
 
-  /// For the recorder. The other two take it as it is after the run.
+  /// `printing` is for the recorder. `needs_shown` takes it back as it is after the run.
   record::Printing printing() const;
   PrintNeeds needs_shown(const record::Printing& printing) const;
   std::vector<PrintedLine> lines() const;

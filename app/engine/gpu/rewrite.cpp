@@ -37,8 +37,8 @@ record::ShuffleMode mode_of(const Instruction& shuffle) {
   return shuffle.has("up") ? up : shuffle.has("down") ? down : shuffle.has("bfly") ? butterfly : index;
 }
 
-/// Scratch: %a, %b, %c and %result hold 64 bits, %value16 and %value32 fewer, and %go is a predicate.
-/// The others are what kernels/recorder.cu calls them; %grid0 to %grid2 and %block0 to %block2 stand for gridDim and
+/// The registers %a, %b, %c, %result, %value16 and %value32, and the predicate %go, are for scratch. The others have
+/// their names from kernels/device/recorder.cu. %grid0 to %grid2 stand for gridDim, and %block0 to %block2 for
 /// blockIdx.
 constexpr std::string_view prologue = R"(
 .extern .shared .align 16 .b8 gridscope_shared[];
@@ -61,6 +61,9 @@ cvta.shared.u64 %shared, %shared;
 mov.b64 %state, 0;
 mov.b64 %steps, 0;
 )";
+
+/// Only the functions that every thread calls are worth pasting in.
+enum class Calls : std::uint8_t { common, rare };
 
 class Rewriter {
  public:
@@ -113,11 +116,11 @@ class Rewriter {
   }
 
   /// Calls `gridscope_<function>` with these 64-bit operands, and puts the words of its answer into `results`. If the
-  /// last is %result, %go says whether that is not 0. `common` is for what every thread calls.
+  /// last is %result, %go says whether that is not 0.
   void call(std::string_view function, const std::vector<std::string>& operands,
-            const std::vector<std::string>& results = {}, bool common = true) {
-    text_ += common && pastes_ ? recorder_.pasted(function, operands, results, ++pasted_)
-                               : RecorderText::call(function, operands, results);
+            const std::vector<std::string>& results = {}, Calls calls = Calls::common) {
+    text_ += calls == Calls::common && pastes_ ? recorder_.pasted(function, operands, results, ++pasted_)
+                                               : RecorderText::call(function, operands, results);
     if (!results.empty() && results.back() == "%result") line("setp.ne.b64 %go, %result, 0;");
   }
 
@@ -125,15 +128,15 @@ class Rewriter {
 
   void open_notes() {
     call("open", {"%notes", "%recording", "%state", "%thread", "%frame", "%shared", detailed_ ? "%detail" : "0"},
-         {"%state"}, false);
+         {"%state"}, Calls::rare);
   }
 
-  /// For a function that takes the thread's notes first.
+  /// Calls a function that takes the thread's notes first.
   void note(std::string_view function, std::vector<std::string> operands,
             const std::vector<std::string>& results = {}) {
     if (!notes_always_open()) open_notes();
     operands.insert(operands.begin(), "%notes");
-    call(function, operands, results, false);
+    call(function, operands, results, Calls::rare);
   }
 
   void event(EventKind kind, std::string site, std::string a, std::string b, std::string outcome) {
@@ -252,7 +255,7 @@ class Rewriter {
     if (detailed_) note("variable", {number(probe.target), value});
   }
 
-  /// Comes ahead of a branch that closes a loop.
+  /// Writes the code that goes ahead of a branch that closes a loop.
   void turn(const Instruction& branch, std::uint32_t position) {
     line("add.u64 %steps, %steps, 1;");
     call("step", {"%recording", "%steps"}, {"%result"});
@@ -262,7 +265,7 @@ class Rewriter {
     if (lanes_meet_) note("turn", {number(position), number(branch.turns_before_yield())});
   }
 
-  /// Not `bar.sync`, which needs a warp's threads to arrive together: the recorder's branches part them.
+  /// `bar.sync` cannot be used. It needs a warp's threads to arrive together, and the recorder's branches part them.
   void barrier(const Instruction& instruction) {
     meet(Wait::at_barrier, 0);
     if (counts_threads(instruction)) {
@@ -326,7 +329,7 @@ class Rewriter {
       call("request",
            {"%recording", "%thread", "%result", number(*site.operation), "%a",
             number(code_.operations[*site.operation].bytes)},
-           {}, false);
+           {}, Calls::rare);
     }
     line("add.s64 %a, {}, {};", text_of(operands[1], address_type), instruction.offset);
     const std::string bytes = number(type.bytes());

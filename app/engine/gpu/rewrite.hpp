@@ -8,18 +8,18 @@
 
 namespace gridscope::gpu {
 
-/// The rewritten kernel's name. Its arguments are a `record::SliceArguments`, then the original's.
+/// This is the rewritten kernel's name. Its arguments are a `record::SliceArguments`, then the original's.
 inline constexpr const char* rewritten_kernel = "gridscope_kernel";
 
-/// What would slow every thread down, and so is only in a kernel that is for it.
+/// These features slow every thread down, so a kernel has them only on request.
 struct Variant {
-  /// Keeps detail, for all its threads.
+  /// A detailed kernel keeps detail for all its threads.
   bool detailed = false;
   bool counts_requests = false;
 };
 
-/// A PTX module: the recorder, and a kernel that does what the program does but asks the recorder before each access
-/// and tells it of each variable and condition.
+/// Returns a PTX module with the recorder and a new kernel. The kernel does what the program does, but it asks the
+/// recorder before each access, and tells it of each variable and condition.
 std::string rewrite(const Program& program, std::span<const IndexAxis> index, Variant variant,
                     const RecorderText& recorder);
 

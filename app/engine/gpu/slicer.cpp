@@ -4,10 +4,10 @@
 
 namespace gridscope::gpu {
 
-Slicer::Slicer(const Launch& launch, const Detail& detail, bool whole, Sizes sizes)
+Slicer::Slicer(const Launch& launch, const Detail& detail, const RunRequest& request, Sizes sizes)
     : detail_(detail),
       end_(launch.blocks()),
-      whole_(whole),
+      whole_(request.whole),
       sizes_{std::min(sizes.least_blocks, sizes.most_blocks), sizes.most_blocks},
       size_(sizes_.least_blocks) {}
 

@@ -3,19 +3,20 @@
 #include <chrono>
 #include <optional>
 
+#include "app/engine/engine.hpp"
 #include "app/trace/detail.hpp"
 
 namespace gridscope::gpu {
 
-/// Consecutive blocks that are launched together. Either all have detail, or none.
+/// A slice is consecutive blocks that are launched together. Either all have detail, or none.
 struct Slice {
   Range blocks;
-  /// The place of the first thread in the detail.
+  /// This is the place of the first thread in the detail.
   std::optional<Count> detail;
 };
 
-/// Cuts a launch into slices that each take some tens of milliseconds, so that a display's watchdog has no cause to
-/// end one, and progress can be shown. None is cut smaller than the device runs at once, which would not be quicker.
+/// Cuts a launch into slices that each take some tens of milliseconds. A display's watchdog then has no cause to end
+/// one, and progress can be shown. No slice is smaller than what the device runs at once, as that would not be quicker.
 class Slicer {
  public:
   struct Sizes {
@@ -23,11 +24,10 @@ class Slicer {
     Count most_blocks;
   };
 
-  /// Unless `whole`, only the detail's blocks run.
-  Slicer(const Launch& launch, const Detail& detail, bool whole, Sizes sizes);
+  Slicer(const Launch& launch, const Detail& detail, const RunRequest& request, Sizes sizes);
 
   std::optional<Slice> next();
-  /// How long the last slice took.
+  /// Tells the slicer how long the last slice took.
   void took(std::chrono::duration<double> time);
 
  private:
@@ -37,7 +37,7 @@ class Slicer {
   Sizes sizes_;
   Count size_;
   Range last_{0, 0};
-  /// How many of the detail's blocks have run.
+  /// This many of the detail's blocks have run.
   Count detailed_ = 0;
 };
 

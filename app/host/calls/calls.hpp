@@ -1,6 +1,6 @@
 #pragma once
 
-// The functions of CUDA's runtime that a whole program may call.
+// A whole program may call these functions of CUDA's runtime.
 
 #include <functional>
 #include <map>
@@ -11,7 +11,8 @@
 
 namespace gridscope {
 
-/// One function. Its body takes the context, and then as many of the call's arguments as it needs, as integers.
+/// A handler implements one function. Its body takes the context, and then as many of the call's arguments as it needs,
+/// as integers.
 class Handler {
  public:
   /// A body that returns nothing succeeds unless it throws a `Failure`, and does not run after a sticky error.
@@ -45,7 +46,7 @@ class Handler {
 
 using Calls = std::map<std::string_view, Handler>;
 
-// One in each file of calls/.
+// Each of these functions has a file in calls/.
 Calls memory_calls();
 Calls managed_calls();
 Calls copy_calls();
@@ -58,7 +59,7 @@ Calls crash_calls();
 /// Carries out the context's call, and returns its result.
 runtime::Word answer(Context& context);
 
-/// "cudaErrorInvalidValue"
+/// Returns a name such as "cudaErrorInvalidValue".
 std::string_view error_name(cudaError_t error);
 
 }  // namespace gridscope

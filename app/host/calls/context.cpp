@@ -25,7 +25,7 @@ void Context::wait() {
 }
 
 void Context::require_stream(runtime::Word stream) const {
-  // The default stream, by its three names.
+  // The handles 0, 1 and 2 all name the default stream.
   constexpr runtime::Word last_default = 2;
   if (stream <= last_default || streams.contains(stream)) return;
   blame("bad-pointer", fmt::format("{} is given a stream that has been destroyed, or was never created.",

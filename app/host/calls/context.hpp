@@ -1,6 +1,6 @@
 #pragma once
 
-// What the calls of one program work on.
+// The context is the state that all calls of one program work on.
 
 #include <chrono>
 #include <set>
@@ -15,7 +15,7 @@ struct Failure {
   cudaError_t error;
 };
 
-/// For an argument that CUDA only answers with a code, such as an unknown flag.
+/// Checks an argument that CUDA only answers with an error code, such as an unknown flag.
 inline void require_valid(bool holds) {
   if (!holds) throw Failure{cudaErrorInvalidValue};
 }
@@ -25,7 +25,7 @@ struct HostEvent {
   std::optional<std::chrono::steady_clock::time_point> recorded;
 };
 
-/// A launch that CUDA refused, until the program asks for the error.
+/// A launch that CUDA refused stays unchecked until the program asks for the error.
 struct Unchecked {
   Site site;
   std::string kernel;
@@ -41,18 +41,18 @@ struct Context {
   Journal& journal;
   Card card;
 
-  /// The call in hand, the lines that led to it, and what the timeline is to show of it.
+  /// These are the current call, the lines that led to it, and what the timeline is to show of it.
   runtime::Call call{};
   std::vector<Site> sites;
   std::optional<Step> step;
 
-  /// By the host's threads.
+  /// The key of these two maps is a thread of the host.
   std::map<runtime::Word, cudaError_t> last_errors;
   std::map<runtime::Word, std::vector<Unchecked>> unchecked;
-  /// A launch's fault is `coming` until the host waits for the device, and from then on every call's result.
+  /// A launch's fault is `coming` until the host waits for the device, and from then on it is every call's result.
   cudaError_t coming = cudaSuccess;
   cudaError_t sticky = cudaSuccess;
-  /// What kernels have printed since the host last waited, and the first launch that did.
+  /// These are what kernels have printed since the host last waited, and the first launch that did.
   std::string unflushed;
   Site unflushed_site;
   Site crash_site;
@@ -60,23 +60,23 @@ struct Context {
   runtime::Word next_handle = 0x1000;
   std::set<runtime::Word> streams;
   std::map<runtime::Word, HostEvent> events;
-  /// Those that the program has set.
+  /// These are the limits that the program has set.
   std::map<int, Count> limits;
-  /// Constant text in the program's memory.
+  /// These constant texts have been put into the program's memory.
   std::map<std::string, Address> texts;
 
   std::string_view name() const { return call.name.data(); }
   Site site() const { return sites.empty() ? Site() : sites.front(); }
 
   Step& show(Step::Kind kind, std::string subject);
-  /// An error finding at this call.
+  /// Adds an error finding at this call.
   void blame(std::string_view kind, std::string message, std::string cause = "") const;
-  /// The host waits for the device: its output appears, and its fault becomes this call's.
+  /// Makes the host wait for the device. The kernels' output appears, and their fault becomes this call's.
   void wait();
   void flush_output();
   void require_stream(runtime::Word stream) const;
 
-  /// These two are for a call's own parameters and results. They fail on a pointer that leads nowhere.
+  /// These two functions read a call's parameters and write its results. They fail on a pointer that leads nowhere.
   template <class T>
   T get(Address address) {
     T value{};

@@ -1,4 +1,4 @@
-// What the program's signal handler sends as it dies.
+// The program's signal handler sends this call as the program dies.
 
 #include "app/base/words.hpp"
 #include "app/host/calls/calls.hpp"

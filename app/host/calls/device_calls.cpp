@@ -10,7 +10,8 @@ namespace {
 
 constexpr int most_pitch = std::numeric_limits<int>::max();
 
-/// What has no bearing on a result, such as a clock, is a Tesla T4's. What is not here is 0: the device lacks it.
+/// Attributes that change no result, such as a clock rate, are those of a Tesla T4. Attributes that are not listed are
+/// 0, which says that the device lacks the feature.
 std::map<int, Count> attributes_of(const Card& card) {
   const Occupancy smallest_blocks = occupancy_of(card, {.registers = 1}, 1, 0);
   return {
@@ -134,7 +135,7 @@ cudaError_t reset(Context& context) {
   return cudaSuccess;
 }
 
-/// For what is so whatever errors there have been.
+/// Answers with a constant, whatever errors there have been.
 template <int value>
 cudaError_t tell(Context& context, Address result) {
   context.put(result, value);

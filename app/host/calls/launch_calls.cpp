@@ -7,7 +7,7 @@ namespace {
 
 using runtime::Word;
 
-/// As CUDA's does, the buffer for printf keeps the newest.
+/// Like CUDA's, the buffer for printf keeps the newest text.
 constexpr std::size_t most_unflushed_bytes = std::size_t{64} << 20;
 
 const HostKernel& kernel_at(const Context& context, Address function) {
@@ -47,7 +47,7 @@ void launch(Context& context, Address function, Count grid_x, Count grid_y, Coun
                                     {block_x, block_y, block_z},
                                     static_cast<Count>(std::min<Word>(shared_bytes, max_array_bytes))};
   const Binding binding(kernel, arguments_of(context, kernel, arguments), context.allocations, context.modules);
-  const Launched launched = context.launcher.launch(kernel, configuration, binding, context.site());
+  const LaunchResult launched = context.launcher.launch(kernel, configuration, binding, context.site());
   step.launch = launched.group;
   step.subject = launched.text;
   if (launched.refused) {

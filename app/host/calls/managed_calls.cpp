@@ -1,4 +1,4 @@
-// Where managed memory lies changes no result, so these only check their arguments.
+// Where managed memory lies changes no result, so these calls only check their arguments.
 
 #include "app/host/calls/calls.hpp"
 
@@ -7,7 +7,7 @@ namespace {
 
 const Allocation& managed_at(const Context& context, Address address, Count bytes) {
   const Allocation* allocation = context.allocations.live_at(address);
-  // CUDA holds a range only to whole pages.
+  // CUDA checks a range only against whole pages.
   constexpr Count page = 4096;
   require_valid(allocation != nullptr && allocation->kind == MemoryKind::managed && bytes >= 0 &&
                 bytes <= ceil_div(allocation->bytes, page) * page - allocation->offset_of(address));

@@ -5,7 +5,7 @@
 namespace gridscope {
 namespace {
 
-/// A pointer this far outside an allocation is still taken for one of its own.
+/// A pointer this far outside an allocation is still taken to belong to it.
 constexpr Count margin = Count{1} << 20;
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-// The memory that a whole program has from CUDA.
+// These types hold the memory that a whole program has from CUDA.
 
 #include <map>
 #include <optional>
@@ -13,7 +13,7 @@ namespace gridscope {
 
 enum class MemoryKind : std::uint8_t { device, managed, pinned, registered };
 
-/// What the host did to an allocation in one direction: the bytes, and the last call.
+/// Traffic is what the host copied or set in one direction: the bytes, and the last call.
 struct Traffic {
   Ranges bytes;
   Site site;
@@ -22,35 +22,37 @@ struct Traffic {
 struct Allocation {
   MemoryKind kind = MemoryKind::device;
   Count bytes = 0;
-  /// The host's variable that was set to it, or the `__device__` or `__constant__` variable that it is.
+  /// The name is that of the host's variable that points here, or of the `__device__` or `__constant__` variable
+  /// itself.
   std::string name;
   Site made;
   bool is_variable = false;
-  /// Both 0 unless it is pitched.
+  /// Both sizes are 0 unless the allocation is pitched.
   Count pitch = 0;
   Count row_bytes = 0;
-  /// It is from cudaMallocAsync, and outlives a reset.
+  /// A pooled allocation is from cudaMallocAsync, and outlives a reset.
   bool pooled = false;
 
   Address address = 0;
   std::optional<Site> freed;
-  /// Of device memory. The other kinds lie in the program's process.
+  /// Only device memory has its contents here. The other kinds lie in the program's process.
   Bytes contents;
 
   Traffic set_by_host;
   Traffic fetched_by_host;
-  /// By all launches together, and the size of the elements that the last took it for.
+  /// All launches together have read and written these bytes. The size of an element is the one that the last launch
+  /// used.
   Ranges read;
   Ranges written;
   Count element_bytes = 0;
 
   bool is_on_host() const { return kind != MemoryKind::device; }
   Count offset_of(Address place) const { return static_cast<Count>(place - address); }
-  /// Its name, or "the memory from main.cu:12".
+  /// Returns the name, or words such as "the memory from main.cu:12".
   std::string title() const;
 };
 
-/// As much as the device claims to have. Only what is written takes any of this computer's memory.
+/// The device claims to have this much. Only what is written takes any of this computer's memory.
 inline constexpr Count device_memory_bytes = Count{16} << 30;
 
 /// No address is given out twice, so a pointer says which allocation it belongs to even after that is freed.
@@ -58,19 +60,19 @@ class Allocations {
  public:
   explicit Allocations(HostProcess& process) : process_(process) {}
 
-  /// Gives it an address, unless it is registered. Null if there is no room.
+  /// Gives the allocation an address, unless it is registered memory. Returns null if there is no room.
   Allocation* add(Allocation allocation);
   void release(Allocation& allocation, const Site& site);
-  /// The one that the address is in or near, freed or not. Null for plain host memory.
+  /// Returns the allocation that the address is in or near, freed or not. Returns null for plain host memory.
   Allocation* find(Address address);
-  /// The one that it is inside, unless that is freed.
+  /// Returns the allocation that the address is inside, unless that is freed.
   const Allocation* live_at(Address address);
-  /// Whether any of these bytes is registered.
+  /// Returns whether any of these bytes is registered.
   bool any_registered(Address address, Count bytes) const;
   std::vector<Allocation*> all();
   Count free_bytes() const { return device_memory_bytes - used_; }
 
-  /// Of any kind of memory; each returns how many of the bytes are there.
+  /// These two functions work on any kind of memory. They return how many of the bytes exist.
   Count read(Address address, std::span<std::byte> into);
   Count write(Address address, std::span<const std::byte> from);
   Bytes contents_of(const Allocation& allocation);
@@ -78,7 +80,7 @@ class Allocations {
  private:
   HostProcess& process_;
   std::map<Address, std::unique_ptr<Allocation>> by_address_;
-  /// Plain host memory again, and kept for those who still point to them.
+  /// These allocations are plain host memory again. They are kept because other objects still point to them.
   std::vector<std::unique_ptr<Allocation>> unregistered_;
   Address next_ = runtime::first_device_address;
   Count used_ = 0;

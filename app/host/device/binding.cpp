@@ -9,16 +9,16 @@ namespace gridscope {
 namespace {
 
 constexpr Count pointer_bytes = sizeof(Address);
-/// After this many arrays, further allocations share one for each type.
+/// After this many arrays, further allocations share one array for each type.
 constexpr std::size_t most_own_arrays = 40;
-/// Below this, a pointer is null, or a member of what a null pointer points to.
+/// A pointer below this address is null, or points to a member of what a null pointer points to.
 constexpr Address first_host_address = 4096;
 
 CapturedArray& array_in(Capture& capture, record::Region region) {
   return capture.arrays[region - record::first_allocation_region];
 }
 
-/// A struct of whole arrays is taken as the numbers in it.
+/// A large struct, such as one of whole arrays, is shown as the numbers in it.
 ElementType as_shown(const ElementType& element) {
   constexpr Count largest_element = 1024;
   if (element.bytes <= largest_element || !element.pointers.empty()) return element;
@@ -33,7 +33,7 @@ void for_each_pointer(const ElementType& element, const Range& bytes, const auto
   }
 }
 
-/// The stretches of an array, in bytes, whose marks pass the test.
+/// Returns the stretches of an array, in bytes, whose marks pass the test.
 Ranges marked(const PackedMarks& marks, const Range& elements, Count element_bytes, bool (*test)(record::Mark)) {
   Ranges ranges;
   marks.for_each_kind(elements, [&](record::Mark mark, const Range& run) {
@@ -43,7 +43,7 @@ Ranges marked(const PackedMarks& marks, const Range& elements, Count element_byt
   return ranges;
 }
 
-/// A page at a time, as the contents may be on a GPU and the stretches many.
+/// Copies a page at a time, as the contents may be on a GPU and there may be many stretches.
 void copy_written(const Contents& from, Count start, const Ranges& written, Bytes& into) {
   constexpr Count page_bytes = Count{1} << 18;
   std::vector<std::byte> page;
@@ -120,7 +120,7 @@ std::uint64_t Binding::stray_address(Whereabouts where, const std::string& name,
 std::size_t Binding::place(Allocation& allocation, const ElementType& element, const std::string& name) {
   const auto [known, is_new] = placed_.try_emplace(&allocation, placements_.size());
   if (!is_new) {
-    // Pointers of two types into one allocation: the smaller elements tell more apart.
+    // Pointers of two types lead into one allocation. The smaller element is taken, as it tells more accesses apart.
     Placement& placement = placements_[known->second];
     const bool alone = !placement.is_named && regions_[placement.region].size() == 1;
     if (alone && element.bytes < placement.element.bytes && placement.element.pointers.empty())

@@ -1,7 +1,7 @@
 #pragma once
 
-// Between a program's memory and a launch's arrays. An engine has each array at an address of its own, so pointers are
-// changed on the way in and on the way out.
+// A binding turns a program's memory into a launch's arrays, and back. An engine has each array at an address of its
+// own, so pointers are changed on the way in and on the way out.
 
 #include "app/host/device/modules.hpp"
 #include "app/scene/capture.hpp"
@@ -9,15 +9,16 @@
 
 namespace gridscope {
 
-/// Where an allocation lies during a launch. If there are more than there are regions, the last ones share.
+/// A placement says where an allocation lies during a launch. If there are more allocations than regions, the last ones
+/// share a region.
 struct Placement {
   Allocation* allocation;
   record::Region region;
   Count offset;
   ElementType element;
-  /// The array's.
+  /// This is the name of the launch's array.
   std::string name;
-  /// Whether the kernel's code names it, as against being given a pointer to it.
+  /// A placement is named if the kernel's code names it, and is not given a pointer to it.
   bool is_named = false;
 
   bool operator==(const Placement& other) const {
@@ -25,11 +26,11 @@ struct Placement {
   }
 };
 
-/// What a launch did to one placement, in the allocation's own bytes and addresses.
+/// An effect is what a launch did to one placement, in the allocation's own bytes and addresses.
 struct Effect {
   Ranges read;
   Ranges written;
-  /// All of the allocation, if any was written.
+  /// The contents are those of the whole allocation. They are empty if nothing was written.
   Bytes contents;
 };
 
@@ -38,11 +39,11 @@ class Binding {
   /// Finds all that the kernel can reach from its arguments and its variables.
   Binding(const HostKernel& kernel, const Bytes& arguments, Allocations& allocations, Modules& modules);
 
-  /// The shapes are plain rows, but for pitched memory.
+  /// The arrays' shapes are plain rows, except for pitched memory.
   const Capture& capture() const { return capture_; }
   const std::vector<Placement>& placements() const { return placements_; }
 
-  /// By the placements.
+  /// Returns an effect for each placement.
   std::vector<Effect> effects_of(const Trace& trace) const;
   void apply(const std::vector<Effect>& effects) const;
 
@@ -58,12 +59,12 @@ class Binding {
   Allocations& allocations_;
   Capture capture_;
   std::vector<Placement> placements_;
-  /// By the placements, as the program has them.
+  /// These are the contents of each placement before the launch, with the program's own pointers.
   std::vector<Bytes> before_;
   std::map<const Allocation*, std::size_t> placed_;
-  /// For each region, its placements by their offsets.
+  /// For each region, this holds its placements by their offsets.
   std::map<record::Region, std::map<Count, std::size_t>> regions_;
-  /// The program's address for each stray pointer's region.
+  /// This holds the program's address for each stray pointer's region.
   std::map<record::Region, Address> strays_;
 };
 

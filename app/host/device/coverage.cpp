@@ -5,7 +5,7 @@
 namespace gridscope {
 namespace {
 
-/// Its whole elements, without the padding of a pitch.
+/// Returns the bytes of the allocation's whole elements, without the padding of a pitch.
 Ranges bytes_that_count(const Allocation& allocation, Count element_bytes) {
   Ranges all;
   if (allocation.pitch == 0) all.add({0, allocation.bytes / element_bytes * element_bytes});
@@ -22,8 +22,9 @@ bool is_symmetric(const Ranges& gaps, Count bytes) {
 
 }  // namespace
 
-void Coverage::note(std::size_t group, bool is_first_of_group, const Findings& findings,
+void Coverage::note(std::size_t group, Count earlier_launches, const Findings& findings,
                     const std::vector<Placement>& placements, const std::vector<Effect>& effects) {
+  const bool is_first_of_group = earlier_launches == 0;
   for (const Finding& finding : findings) {
     // Where allocations share an array, the space between them would count.
     if (!is_about_coverage(finding) || std::ranges::count(placements, finding.array, &Placement::name) != 1) continue;
@@ -42,7 +43,7 @@ void Coverage::note(std::size_t group, bool is_first_of_group, const Findings& f
     if (is_first_of_group && writes) shown_.push_back(gap);
     const auto [known, is_new] = known_.try_emplace({gap.allocation, finding.kind}, gaps_.size());
     if (is_new) gaps_.push_back(std::move(gap));
-    // What looks meant in one launch excuses the allocation.
+    // A gap that looks intended in one launch is excused for the whole allocation.
     Severity& severity = gaps_[known->second].finding.severity;
     severity = std::max(severity, finding.severity);
   }
@@ -84,7 +85,7 @@ void Coverage::judge(std::vector<LaunchGroup>& groups) const {
     CheckedLaunch& checked = groups[gap.group].checked;
     if (gap.allocation->written.total() == gap.bytes || !checked.plan.scene.capture) continue;
     for (CapturedArray& array : checked.plan.scene.capture->arrays) array.partial |= array.name == gap.finding.array;
-    // It would speak of a gap that is not there in the end.
+    // The headline would speak of a gap that later launches fill.
     if (checked.run && gap.finding.severity != Severity::note) checked.run->report.headline = {};
   }
   for (LaunchGroup& group : groups) std::ranges::stable_sort(group.checked.findings, {}, &Finding::severity);

@@ -1,6 +1,6 @@
 #pragma once
 
-// `uncovered` and `unread` in a whole program: what one launch leaves out, another may see to.
+// In a whole program, `uncovered` and `unread` are judged over all launches, as one may cover what another leaves out.
 
 #include "app/host/device/binding.hpp"
 #include "app/host/program_run.hpp"
@@ -13,21 +13,21 @@ inline bool is_about_coverage(const Finding& finding) {
 
 class Coverage {
  public:
-  /// Takes what a launch found on its own.
-  void note(std::size_t group, bool is_first_of_group, const Findings& findings,
+  /// Notes what one launch found on its own. `earlier_launches` counts those of its group.
+  void note(std::size_t group, Count earlier_launches, const Findings& findings,
             const std::vector<Placement>& placements, const std::vector<Effect>& effects);
   /// Replaces the groups' findings of these kinds by one for each allocation that still deserves it.
   void judge(std::vector<LaunchGroup>& groups) const;
 
  private:
-  /// The first launch that left part of an allocation out.
+  /// A gap belongs to the first launch that left part of an allocation out.
   struct Gap {
     const Allocation* allocation;
     std::size_t group;
     bool is_first_of_group;
     Finding finding;
     Count element_bytes;
-    /// Those that this launch did reach.
+    /// This launch did reach this many bytes.
     Count bytes;
   };
 
@@ -35,7 +35,7 @@ class Coverage {
 
   std::vector<Gap> gaps_;
   std::map<std::pair<const Allocation*, std::string_view>, std::size_t> known_;
-  /// For the first launch of each group: its gaps in writing, whether or not they are the allocation's first.
+  /// These are the unwritten gaps of each group's first launch, whether or not they are the allocation's first.
   std::vector<Gap> shown_;
 };
 

@@ -14,8 +14,8 @@ namespace gridscope {
 namespace {
 
 constexpr std::size_t most_shapes_of_a_line = 16;
-/// Like launches are searched for races until there have been this many and they have had this many threads. After
-/// that, only the 16th, the 32nd and so on are.
+/// Launches of one group are checked for races until there have been this many, with this many threads in all. After
+/// that, only the 16th, the 32nd and so on are checked.
 constexpr Count always_checked_runs = 8;
 constexpr Count always_checked_threads = Count{1} << 20;
 /// A GPU maps memory in pages of this size, and does not notice an access that stays on one.
@@ -44,7 +44,7 @@ cudaError_t fault_of(const Trace& trace) {
   return found == errors.end() ? cudaSuccess : found->second;
 }
 
-/// What sets groups apart.
+/// Returns the findings that put launches into different groups.
 auto mistakes_of(const Findings& findings) {
   std::set<std::tuple<std::string_view, int, std::string>> mistakes;
   for (const Finding& finding : findings) {
@@ -54,13 +54,13 @@ auto mistakes_of(const Findings& findings) {
   return mistakes;
 }
 
-/// An allocation that has as many bytes as the kernel is told that it has elements.
+/// Gives a cause where an allocation has as many bytes as the kernel is told that it has elements.
 void explain_by_allocation(const Plan& plan, const Binding& binding, Findings& findings) {
   for (Finding& finding : findings) {
     const auto placement = std::ranges::find(binding.placements(), finding.array, &Placement::name);
     if (finding.kind != "illegal-access" || placement == binding.placements().end()) continue;
     const Allocation& allocation = *placement->allocation;
-    // The same numbers come of bytes that are passed for a length, and then the grid is too small for them.
+    // The numbers are also equal if bytes are passed as a length. Then the grid is too small for them.
     if (allocation.is_variable || placement->element.bytes == 1 || plan.launch->threads() < allocation.bytes) continue;
     const auto length = std::ranges::find_if(plan.program->parameters, [&](const Parameter& each) {
       return !each.element && !each.type.is_floating() &&
@@ -78,14 +78,14 @@ void explain_by_allocation(const Plan& plan, const Binding& binding, Findings& f
 
 }  // namespace
 
-Launched Launcher::launch(const HostKernel& kernel, const Configuration& configuration, const Binding& binding,
-                          const Site& site) {
+LaunchResult Launcher::launch(const HostKernel& kernel, const Configuration& configuration, const Binding& binding,
+                              const Site& site) {
   Line& line = lines_[{&kernel, site}];
-  Remembered& last = last_[&kernel];
+  LastLaunch& last = last_[&kernel];
   if (last.line != &line || last.configuration != configuration || last.placements != binding.placements() ||
       last.capture != binding.capture()) {
     last = {};
-    auto shape = std::ranges::find(line.shapes, configuration, &Line::Shaped::configuration);
+    auto shape = std::ranges::find(line.shapes, configuration, &Line::Variant::configuration);
     if (shape == line.shapes.end())
       shape = line.shapes.size() > most_shapes_of_a_line ? shape - 1 : line.shapes.insert(shape, {configuration});
     LaunchGroup launch{site, kernel.file, {plan_of(kernel, configuration, binding.capture())}, launches_ + 1};
@@ -97,11 +97,13 @@ Launched Launcher::launch(const HostKernel& kernel, const Configuration& configu
       last.result.refused = true;
     } else {
       ++shape->runs;
-      const bool with_race_check = shape->runs <= always_checked_runs || shape->threads < always_checked_threads ||
-                                   std::has_single_bit(static_cast<std::uint64_t>(shape->runs));
+      const bool check_races = shape->runs <= always_checked_runs || shape->threads < always_checked_threads ||
+                               std::has_single_bit(static_cast<std::uint64_t>(shape->runs));
       shape->threads += checked.plan.launch->threads();
       const LaunchRun& run = checked.run.emplace(
-          runner_.run_briefly(checked.plan, stop_, settings_.with_accesses && shape->groups.empty(), with_race_check));
+          runner_.run_briefly(checked.plan, {.stop = stop_,
+                                             .count_accesses = settings_.with_accesses && shape->groups.empty(),
+                                             .check_races = check_races}));
       checked.engine = run.engine;
       checked.findings = run.report.findings;
       explain_by_allocation(checked.plan, binding, checked.findings);
@@ -109,20 +111,20 @@ Launched Launcher::launch(const HostKernel& kernel, const Configuration& configu
           !lost.empty())
         checked.findings.push_back({"printf-limit", Severity::note, lost});
       last.effects = binding.effects_of(run.trace);
-      last.ordered = run.report.not_checked().empty();
+      last.checked_for_races = run.report.not_checked().empty();
       last.result.fault = fault_of(run.trace);
       for (const PrintedLine& printed : run.trace.summary->printed) last.result.printed += printed.text;
     }
     const Findings findings = checked.findings;
     const std::size_t group = last.result.group = group_for(*shape, std::move(launch));
     groups_[group].sizes_vary |= shape->configuration != configuration;
-    coverage_.note(group, groups_[group].times == 0, findings, binding.placements(), last.effects);
-    last = {&line,       configuration, binding.capture(), binding.placements(), std::move(last.effects),
-            last.result, last.ordered};
+    coverage_.note(group, groups_[group].times, findings, binding.placements(), last.effects);
+    last = {&line,       configuration,         binding.capture(), binding.placements(), std::move(last.effects),
+            last.result, last.checked_for_races};
   }
   ++launches_;
   ++groups_[last.result.group].times;
-  groups_[last.result.group].times_race_checked += last.ordered ? 1 : 0;
+  groups_[last.result.group].times_race_checked += last.checked_for_races ? 1 : 0;
   binding.apply(last.effects);
   return last.result;
 }
@@ -139,22 +141,22 @@ Plan Launcher::plan_of(const HostKernel& kernel, const Configuration& configurat
                     .shared_bytes = shared_bytes,
                     .max_steps = settings_.max_steps,
                     .capture = std::move(capture)};
-  return plan_launch(kernel.program, scene, programs_);
+  return plan_launch(kernel.program, scene, programs_, stop_);
 }
 
-std::size_t Launcher::group_for(Line::Shaped& shape, LaunchGroup launch) {
+std::size_t Launcher::group_for(Line::Variant& shape, LaunchGroup launch) {
   const auto mistakes = mistakes_of(launch.checked.findings);
   const bool is_whole = !launch.checked.run || launch.checked.run->report.not_checked().empty();
   for (const std::size_t group : shape.groups) {
     const auto theirs = mistakes_of(groups_[group].checked.findings);
     if (is_whole ? theirs == mistakes : std::ranges::includes(theirs, mistakes)) return group;
   }
-  keep_lightly(launch);
+  shrink_to_keep(launch);
   groups_.push_back(std::move(launch));
   return shape.groups.emplace_back(groups_.size() - 1);
 }
 
-void Launcher::keep_lightly(LaunchGroup& group) {
+void Launcher::shrink_to_keep(LaunchGroup& group) {
   Plan& plan = group.checked.plan;
   const Count bytes = plan.scene.capture ? plan.scene.capture->bytes() : 0;
   group.has_contents = kept_bytes_ + bytes <= host_budget() / 4;
@@ -176,9 +178,9 @@ void Launcher::keep_lightly(LaunchGroup& group) {
                                                                       .printf_calls = whole.printf_calls})};
 }
 
-void Launcher::finish(bool ran_to_its_end) {
+void Launcher::finish(Ending ending) {
   last_.clear();
-  (ran_to_its_end ? coverage_ : Coverage()).judge(groups_);
+  (ending == Ending::exited ? coverage_ : Coverage()).judge(groups_);
 }
 
 }  // namespace gridscope

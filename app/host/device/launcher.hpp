@@ -9,7 +9,7 @@
 
 namespace gridscope {
 
-/// What stands between `<<<` and `>>>`.
+/// A configuration is what stands between `<<<` and `>>>`.
 struct Configuration {
   Dim3 grid;
   Dim3 block;
@@ -18,60 +18,61 @@ struct Configuration {
   bool operator==(const Configuration&) const = default;
 };
 
-struct Launched {
-  /// A position in the groups.
+struct LaunchResult {
+  /// This is a position in the run's groups.
   std::size_t group = 0;
   std::string text;
   bool refused = false;
-  /// What a GPU would report once the host waits for it.
+  /// A GPU would report this error once the host waits for it.
   cudaError_t fault = cudaSuccess;
   std::string printed;
 };
 
-/// Runs a program's launches, and gathers like ones into groups.
+/// Runs a program's launches, and gathers similar ones into groups.
 class Launcher {
  public:
   struct Settings {
     Count max_steps = default_max_steps;
-    /// Whether to count the memory requests of the first launch of each group.
+    /// With this, the memory requests of each group's first launch are counted.
     bool with_accesses = false;
   };
 
   Launcher(Runner& runner, Settings settings, std::vector<LaunchGroup>& groups, std::stop_token stop)
       : runner_(runner), settings_(settings), groups_(groups), stop_(std::move(stop)) {}
 
-  Launched launch(const HostKernel& kernel, const Configuration& configuration, const Binding& binding,
-                  const Site& site);
+  LaunchResult launch(const HostKernel& kernel, const Configuration& configuration, const Binding& binding,
+                      const Site& site);
   /// Judges what only all launches together show. A program that was cut short might have gone on to fill its gaps.
-  void finish(bool ran_to_its_end);
+  void finish(Ending ending);
 
  private:
-  /// The launches of one kernel from one line.
+  /// A line holds the launches of one kernel from one line of source.
   struct Line {
-    /// Its first few configurations, each with its groups. All others share the entry after those.
-    struct Shaped {
+    /// Each of the line's first few configurations has a variant, with its groups. All later ones share one more
+    /// variant.
+    struct Variant {
       Configuration configuration;
       std::vector<std::size_t> groups;
       Count runs = 0;
       Count threads = 0;
     };
-    std::vector<Shaped> shapes;
+    std::vector<Variant> shapes;
   };
 
-  /// A kernel's last launch. One that is given the very same is not run again.
-  struct Remembered {
+  /// If a kernel gets exactly the same input as in its last launch, it is not run again.
+  struct LastLaunch {
     const Line* line = nullptr;
     Configuration configuration;
     Capture capture;
     std::vector<Placement> placements;
     std::vector<Effect> effects;
-    Launched result;
-    bool ordered = false;
+    LaunchResult result;
+    bool checked_for_races = false;
   };
 
   Plan plan_of(const HostKernel& kernel, const Configuration& configuration, Capture capture);
-  std::size_t group_for(Line::Shaped& shape, LaunchGroup launch);
-  void keep_lightly(LaunchGroup& group);
+  std::size_t group_for(Line::Variant& shape, LaunchGroup launch);
+  void shrink_to_keep(LaunchGroup& group);
 
   Runner& runner_;
   Settings settings_;
@@ -79,7 +80,7 @@ class Launcher {
   std::stop_token stop_;
   ProgramCache programs_;
   std::map<std::pair<const HostKernel*, Site>, Line> lines_;
-  std::map<const HostKernel*, Remembered> last_;
+  std::map<const HostKernel*, LastLaunch> last_;
   Coverage coverage_;
   Count launches_ = 0;
   Count kept_bytes_ = 0;

@@ -6,10 +6,10 @@
 
 namespace gridscope {
 
-/// A set of bytes of an allocation, as stretches that ascend and do not meet.
+/// This is a set of bytes of an allocation. Its stretches ascend, and do not touch.
 class Ranges {
  public:
-  /// Quickest in ascending order.
+  /// Adding is quickest in ascending order.
   void add(Range stretch);
   void add(const Ranges& other);
   Ranges without(const Ranges& other) const;
@@ -17,7 +17,7 @@ class Ranges {
   const std::vector<Range>& stretches() const { return stretches_; }
   bool empty() const { return stretches_.empty(); }
   Count total() const;
-  /// Past the last byte; 0 if there is none.
+  /// Returns the position after the last byte, or 0 if the set is empty.
   Count end() const { return empty() ? 0 : stretches_.back().end; }
 
  private:

@@ -60,7 +60,7 @@ void HostProcess::print(std::string_view text) {
 void HostProcess::invoke(Address function, const std::array<Word, 3>& arguments,
                          const std::function<Word(const runtime::Call&)>& answer_call) {
   order(Command::invoke, {function, arguments[0], arguments[1], arguments[2]});
-  // It sends 0 when it has returned. Anything else is the start of a call.
+  // The program sends 0 when the function has returned. Any other word is the start of a call.
   for (Word word = answer(); word != 0; word = answer()) finish_call(answer_call(rest_of_call(word)));
 }
 

@@ -9,10 +9,10 @@
 
 namespace gridscope {
 
-/// In the program's own process.
+/// This is an address in the program's own process.
 using Address = runtime::Word;
 
-/// A whole program as it runs. But for `next_call`, each of these is for while it waits in a call, and throws
+/// This is a whole program as it runs. The functions that use its memory work only while it waits in a call. They throw
 /// `Child::Gone` if it has ended.
 class HostProcess {
  public:
@@ -22,21 +22,21 @@ class HostProcess {
   void finish_call(runtime::Word result);
   Child::Ending wait() { return child_.wait(); }
 
-  /// These two return how many of the bytes are there.
+  /// These two functions return how many of the bytes exist.
   Count read(Address address, std::span<std::byte> into);
   Count write(Address address, std::span<const std::byte> from);
-  /// Up to its terminating zero.
+  /// Returns the text up to its terminating zero.
   std::string text_at(Address address);
 
-  /// Gives it zeroed memory. Returns whether there was room.
+  /// Gives the program zeroed memory. Returns whether there was room.
   bool map(Address address, Count bytes);
   void unmap(Address address, Count bytes);
-  /// On its standard output, in turn with what it prints itself.
+  /// Prints on the program's standard output, in order with what the program prints itself.
   void print(std::string_view text);
   /// `answer_call` gives the result of each call that the function makes meanwhile.
   void invoke(Address function, const std::array<runtime::Word, 3>& arguments,
               const std::function<runtime::Word(const runtime::Call&)>& answer_call);
-  /// What `malloc` or `new` gave, if it is known.
+  /// Returns the block that `malloc` or `new` gave, if it is known.
   std::optional<Range> heap_block_at(Address address);
 
  private:

@@ -17,7 +17,7 @@
 namespace gridscope {
 namespace {
 
-/// Out of the way of the descriptors that programs take for granted.
+/// The number is high, to keep clear of the descriptors that programs take for granted.
 constexpr int childs_channel = 100;
 
 std::vector<char*> pointers_to(std::vector<std::string>& texts) {
@@ -49,7 +49,7 @@ int spawn(const Child::Setup& setup, int channel, int output, pid_t& process) {
   return failure;
 }
 
-/// Until the end of the output, or until asked to stop and there is no more just now.
+/// Passes the output on until it ends. After a stop, it passes on only what is already there.
 void listen_to(int output, const std::function<void(std::string_view)>& on_output, const std::stop_token& stop) {
   constexpr int milliseconds_between_looks = 50;
   std::array<char, 1 << 16> buffer{};
@@ -97,7 +97,7 @@ Child::~Child() {
 
 void Child::kill() const {
   ::kill(leads_ ? -process_ : process_, SIGKILL);
-  // A process that it started may hold the other end.
+  // A process that the child started may hold the other end.
   shutdown(channel_, SHUT_RDWR);
 }
 
@@ -117,8 +117,10 @@ void Child::receive(std::span<std::byte> bytes) const {
   }
 }
 
+bool Child::Ending::was_interrupted() const { return signal == SIGINT; }
+
 Child::Ending Child::wait() {
-  // Its number stays its own until nothing can signal it any more.
+  // The child is not reaped until nothing can signal it any more, so that no other process gets its number meanwhile.
   siginfo_t end{};
   while (waitid(P_PID, process_, &end, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
   }

@@ -11,33 +11,37 @@
 
 namespace gridscope {
 
-/// A program that runs beside this one, with a channel to it whose descriptor is in its environment.
+/// A child is a program that runs beside this one, with a channel to it whose descriptor is in its environment.
 class Child {
  public:
   struct Setup {
     std::filesystem::path program;
-    /// With the name that it is to go by first.
+    /// The first argument is the program's name.
     std::vector<std::string> arguments;
-    /// The variable that names the channel.
+    /// This environment variable names the channel.
     std::string channel_variable;
-    /// Empty for this program's own.
+    /// The child runs in this folder, or in the current one if this is empty.
     std::filesystem::path folder;
-    /// Gets its output, on another thread, and then it has no input. Without one it shares this program's streams.
+    /// This function gets the child's output, on another thread, and the child then has no input. Without it, the child
+    /// shares this program's streams.
     std::function<void(std::string_view)> on_output;
   };
 
   struct Ending {
     int status = 0;
-    /// 0 unless one ended it.
+    /// The signal is 0 unless one ended the child.
     int signal = 0;
-    /// "Segmentation fault"
+    /// The name is a text such as "Segmentation fault".
     std::string signal_name;
+
+    /// Returns whether Ctrl+C ended the child.
+    bool was_interrupted() const;
   };
 
-  /// Thrown by the channel once the child has closed it.
+  /// The channel throws this once the child has closed it.
   struct Gone : std::exception {};
 
-  /// `stop` kills it.
+  /// `stop` kills the child.
   Child(const Setup& setup, const std::stop_token& stop);
   ~Child();
   Child(const Child&) = delete;
@@ -53,7 +57,7 @@ class Child {
 
   int channel_ = -1;
   int process_ = 0;
-  /// Whether it leads a group of processes, which are killed with it.
+  /// A child that leads a group of processes is killed together with them.
   bool leads_ = false;
   std::jthread listener_;
   std::optional<std::stop_callback<std::function<void()>>> on_stop_;

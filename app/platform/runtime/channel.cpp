@@ -19,7 +19,7 @@ namespace {
 
 int channel = -1;
 pid_t owner = 0;
-/// A crash may come in the middle of a call.
+/// The mutex is recursive, as a crash may come in the middle of a call.
 pthread_mutex_t turn = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 [[noreturn]] void give_up() {
@@ -28,14 +28,14 @@ pthread_mutex_t turn = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
   _exit(EXIT_FAILURE);
 }
 
-/// Ahead of the program's own constructors.
+/// This runs ahead of the program's own constructors.
 __attribute__((constructor(101))) void open_channel() {
   const char* number = std::getenv(channel_variable);
   if (number == nullptr) give_up();
   channel = static_cast<int>(std::strtol(number, nullptr, 10));
   owner = getpid();
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  // What it printed is not lost if it crashes or is stopped.
+  // With line buffering, the output is not lost if the program crashes or is stopped.
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   watch_for_crashes();
 }
@@ -73,12 +73,12 @@ void carry_out(const Order& order) {
   switch (order.command) {
     case Command::finish: return;
     case Command::read: {
-      const std::size_t bytes = reachable(first, second, false);
+      const std::size_t bytes = reachable(first, second, Use::reading);
       send_word(bytes);
       return send_bytes(at<char>(first), bytes);
     }
     case Command::write: {
-      const std::size_t bytes = reachable(first, second, true);
+      const std::size_t bytes = reachable(first, second, Use::writing);
       receive_bytes(at<char>(first), bytes);
       pass_on(second - bytes, nullptr);
       return send_word(bytes);

@@ -9,9 +9,9 @@ namespace {
 
 constexpr Word page_bytes = 4096;
 
-/// Set while this thread tries whether memory is there.
+/// This is set while the thread tests whether memory exists.
 thread_local sigjmp_buf* way_back = nullptr;
-/// For a crash that comes of a full stack.
+/// The handler runs on this stack, as a crash may come from a full stack.
 std::array<char, 1 << 17> spare_stack;
 
 void on_crash(int signal, siginfo_t* details, void* /*context*/) {
@@ -32,14 +32,14 @@ void watch_for_crashes() {
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(signal, &action, nullptr);
 }
 
-std::size_t reachable(Word address, std::size_t bytes, bool for_writing) {
+std::size_t reachable(Word address, std::size_t bytes, Use use) {
   volatile std::size_t reached = 0;
   sigjmp_buf here;
   way_back = &here;
   if (sigsetjmp(here, 0) == 0) {
     while (reached < bytes) {
       volatile char* byte = at<volatile char>(address + reached);
-      [[maybe_unused]] const char seen = for_writing ? __atomic_fetch_or(byte, 0, __ATOMIC_RELAXED) : *byte;
+      [[maybe_unused]] const char seen = use == Use::writing ? __atomic_fetch_or(byte, 0, __ATOMIC_RELAXED) : *byte;
       reached = reached + page_bytes - (address + reached) % page_bytes;
     }
   }

@@ -1,5 +1,4 @@
-// The calls that cannot be passed on word for word. The others are written for each build: see
-// app/host/build/build.cpp.
+// These calls cannot be passed on word for word. The others are written for each build: see app/host/build/build.cpp.
 
 #include <driver_types.h>
 #include <vector_types.h>
@@ -9,7 +8,8 @@
 namespace gridscope::runtime {
 namespace {
 
-/// What stands between `<<<` and `>>>`, and where. A kernel's arguments may themselves launch kernels.
+/// A configuration is what stands between `<<<` and `>>>`, and where. A kernel's arguments may themselves launch
+/// kernels.
 struct Configuration {
   std::array<unsigned, 6> sizes;
   std::size_t shared_bytes;

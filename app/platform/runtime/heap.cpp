@@ -1,4 +1,4 @@
-// Stands in front of the C library's allocator, to know how long a host buffer is.
+// This file stands in front of the C library's allocator, to know how long a host buffer is.
 
 #include <atomic>
 
@@ -16,7 +16,7 @@ namespace {
 
 constexpr int table_bits = 14;
 
-/// Where two blocks want one place, the larger keeps it. A copy is not held against a block that has none.
+/// Where two blocks need one entry, the larger keeps it. A copy is not checked against a block that has no entry.
 std::array<Block, 1 << table_bits> table;
 std::atomic_flag busy;
 

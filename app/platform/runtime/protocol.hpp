@@ -1,6 +1,6 @@
 #pragma once
 
-// What a whole program and gridscope say to each other. The program sends a `Call`, and then carries out `Order`s until
+// A whole program and gridscope talk in these messages. The program sends a `Call`, and then carries out `Order`s until
 // one finishes the call.
 
 #include <array>
@@ -8,7 +8,7 @@
 
 namespace gridscope::runtime {
 
-/// An integer or a pointer. Of a narrower argument only the low bits count.
+/// A word is an integer or a pointer. Of a narrower argument only the low bits count.
 using Word = std::uint64_t;
 
 inline constexpr const char* channel_variable = "GRIDSCOPE_CHANNEL";
@@ -17,11 +17,11 @@ inline constexpr const char* channel_variable = "GRIDSCOPE_CHANNEL";
 inline constexpr Word first_device_address = 0x2B67'0000'0000;
 inline constexpr Word device_address_end = 0x5000'0000'0000;
 
-/// A function that is waiting for the call.
+/// A frame belongs to a function that is waiting for the call.
 struct Frame {
-  /// Inside the instruction that it has come to.
+  /// This address lies inside the instruction that the function has come to.
   Word instruction;
-  /// What the debug information counts its variables' places from.
+  /// The debug information counts the places of the function's variables from this address.
   Word base;
 };
 
@@ -31,27 +31,27 @@ struct Call {
   std::array<char, 64> name;
   Words words;
   Word thread;
-  /// The innermost first, then zeros.
+  /// The innermost frame comes first. Unused frames are zeros.
   std::array<Frame, 24> frames;
 };
 
-/// With the words that each takes, and what the program sends back.
+/// Each command is listed with the words that it takes, and with what the program sends back.
 enum class Command : std::uint8_t {
-  /// Result.
+  /// Takes the call's result.
   finish,
-  /// Address, bytes. Sends how many of them can be read, and those.
+  /// Takes an address and a size. Sends how many of the bytes can be read, and those bytes.
   read,
-  /// Address, bytes, and then the bytes. Sends how many could be written.
+  /// Takes an address and a size, and then the bytes. Sends how many could be written.
   write,
-  /// Address, bytes. Sends 1 if it worked.
+  /// Takes an address and a size. Sends 1 if the memory was mapped.
   map,
-  /// Address, bytes.
+  /// Takes an address and a size.
   unmap,
-  /// Bytes, and then the text.
+  /// Takes a size, and then the text.
   print,
-  /// Function, and three arguments. Sends a word when it has returned.
+  /// Takes a function and three arguments. Sends a word when the function has returned.
   invoke,
-  /// Address. Sends the start and the size of the block of the heap that holds it, or zeros.
+  /// Takes an address. Sends the start and the size of the heap's block that holds it, or zeros.
   find_block,
 };
 

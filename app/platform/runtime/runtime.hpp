@@ -1,7 +1,7 @@
 #pragma once
 
-// The library that whole programs link against in place of CUDA's. It knows nothing of CUDA's rules: it passes each
-// call to gridscope. Any compiler must be able to link it, so it uses only the C library.
+// Whole programs link against this library in place of CUDA's. It knows nothing of CUDA's rules: it passes each call to
+// gridscope. Any compiler must be able to link it, so it uses only the C library.
 
 #include <cstddef>
 
@@ -9,13 +9,14 @@
 
 namespace gridscope::runtime {
 
-/// With the caller's frames.
+/// Returns a call with the caller's frames.
 Call call_here(const char* name, const Words& words);
 /// Returns the call's result.
 Word send_call(const Call& call);
 
-/// How many bytes from `address` on can be read, or written.
-std::size_t reachable(Word address, std::size_t bytes, bool for_writing);
+enum class Use : std::uint8_t { reading, writing };
+/// Returns how many of the bytes from `address` on allow this use.
+std::size_t reachable(Word address, std::size_t bytes, Use use);
 /// From here on gridscope is told of a crash.
 void watch_for_crashes();
 
@@ -24,7 +25,7 @@ struct Block {
   Word bytes;
 };
 
-/// Zeros if none is known.
+/// Returns zeros if no block is known there.
 Block heap_block_at(Word address);
 
 template <class T>

@@ -1,6 +1,6 @@
 #pragma once
 
-// Each instruction that the engines have, with values worked out by hand from the PTX ISA.
+// Each instruction that the engines have has a case here, with values worked out from the PTX ISA.
 
 #include <array>
 #include <bit>
@@ -18,7 +18,7 @@ struct Case {
   std::string_view code;
   Bits expected;
   std::array<Bits, 3> inputs;
-  /// For an approximation, how far the result's bits may be off.
+  /// For an approximation, the result's bits may be off by this much.
   Bits tolerance = 0;
 };
 

@@ -1,4 +1,4 @@
-// What the compiler never writes, and inline PTX may.
+// These cases have PTX that the compiler never writes, but that inline PTX may have.
 
 #include "tests/engine/instructions/cases.hpp"
 

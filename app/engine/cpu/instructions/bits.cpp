@@ -1,4 +1,4 @@
-// Shifts, bit fields and counts of bits.
+// This file has the instructions for shifts, bit fields and counts of bits.
 
 #include <bit>
 #include <cstdlib>
@@ -69,7 +69,7 @@ Bits extract_field(const Instruction& instruction, Bits a, Bits position, Bits l
   return widened(a, {type.kind, static_cast<int>(std::min<Bits>(length, 64))});
 }
 
-/// The highest bit that is no copy of the sign.
+/// Returns the highest bit that differs from the sign.
 Bits find_highest(const Instruction& instruction, Bits a, Bits /*b*/, Bits /*c*/) {
   a = widened(a, instruction.type);
   if (instruction.type.is_signed() && from_bits<std::int64_t>(a) < 0) a = ~a;

@@ -20,7 +20,7 @@ LaneMask lanes_with(const Meeting& meeting, std::uint64_t value) {
   return found;
 }
 
-LaneMask ayes(const Meeting& meeting) { return lanes_with(meeting, 1); }
+LaneMask true_lanes(const Meeting& meeting) { return lanes_with(meeting, 1); }
 LaneMask alike(const Meeting& meeting) { return lanes_with(meeting, meeting.values[meeting.lane]); }
 
 Answer match_all(const Meeting& meeting) {
@@ -39,9 +39,9 @@ constexpr auto collective_table = std::to_array<CollectiveRow>({
     {"shfl", "down", shuffle<ShuffleMode::down>},
     {"shfl", "bfly", shuffle<ShuffleMode::butterfly>},
     {"shfl", "idx", shuffle<ShuffleMode::index>},
-    {"vote", "ballot", [](const Meeting& meeting) { return Answer{ayes(meeting)}; }},
-    {"vote", "all", [](const Meeting& meeting) { return Answer{to_bits(ayes(meeting) == meeting.lanes)}; }},
-    {"vote", "any", [](const Meeting& meeting) { return Answer{to_bits(ayes(meeting) != 0)}; }},
+    {"vote", "ballot", [](const Meeting& meeting) { return Answer{true_lanes(meeting)}; }},
+    {"vote", "all", [](const Meeting& meeting) { return Answer{to_bits(true_lanes(meeting) == meeting.lanes)}; }},
+    {"vote", "any", [](const Meeting& meeting) { return Answer{to_bits(true_lanes(meeting) != 0)}; }},
     {"vote", "uni", [](const Meeting& meeting) { return Answer{to_bits(alike(meeting) == meeting.lanes)}; }},
     {"match", "any", [](const Meeting& meeting) { return Answer{alike(meeting)}; }},
     {"match", "all", match_all},

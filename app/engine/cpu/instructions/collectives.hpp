@@ -1,19 +1,19 @@
 #pragma once
 
-// What the lanes that meet at a shuffle, a vote or a match get from each other.
+// These functions say what the lanes that meet at a shuffle, a vote or a match get from each other.
 
 #include "app/engine/cpu/lanes.hpp"
 #include "app/program/code.hpp"
 
 namespace gridscope::cpu {
 
-/// As one of its lanes sees it.
+/// A meeting is described as one of its lanes sees it.
 struct Meeting {
   LaneMask lanes;
-  /// Each lane's first source, and 0 for a lane that is not there.
+  /// These values are each lane's first source, and 0 for a lane that is not there.
   const Lanes& values;
   int lane;
-  /// This lane's other sources.
+  /// These are this lane's other sources.
   std::uint32_t b;
   std::uint32_t c;
 };
@@ -25,7 +25,7 @@ struct Answer {
 
 using Collective = Answer (*)(const Meeting&);
 
-/// Null for `__syncwarp`, which exchanges nothing.
+/// Returns null for `__syncwarp`, which exchanges nothing.
 Collective collective_for(const Instruction& instruction);
 
 }  // namespace gridscope::cpu

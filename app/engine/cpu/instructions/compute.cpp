@@ -105,14 +105,14 @@ Compute divide(const Instruction& instruction) {
   return instruction.has("approx") ? lanewise<float, fast_quotient> : either<quotient, std::divides<>{}>(instruction);
 }
 
-// A NaN loses to a number, also a signalling one, with which the C library's would win. -0 is less than +0.
+// A NaN loses to a number. That holds for a signalling NaN too, unlike in the C library. -0 is less than +0.
 constexpr auto real_min = []<class T>(T a, T b) {
   return std::isnan(b) || a < b || (a == b && std::signbit(a)) ? a : b;
 };
 constexpr auto real_max = []<class T>(T a, T b) {
   return std::isnan(b) || a > b || (a == b && !std::signbit(a)) ? a : b;
 };
-// These two leave a NaN's sign as it is.
+// These two functions leave a NaN's sign as it is.
 constexpr auto real_abs = [](auto a) { return std::isnan(a) ? a : std::fabs(a); };
 constexpr auto real_negation = [](auto a) { return std::isnan(a) ? a : -a; };
 
@@ -120,7 +120,7 @@ Compute negate(const Instruction& instruction) {
   return instruction.type.is_floating() ? reals<real_negation>(instruction) : lanewise<Bits, std::negate<>{}>;
 }
 
-/// Without the NaN rule of `to_bits`: only the sign changes.
+/// The NaN rule of `to_bits` does not apply here, as only the sign changes.
 Compute copy_sign(const Instruction& instruction) {
   if (!instruction.type.is_floating()) return nullptr;
   return on_integers<[]<class T>(T sign, T magnitude) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The instructions that compute a register from registers.
+// These instructions compute a register from registers.
 
 #include <array>
 #include <span>
@@ -24,14 +24,14 @@ using Compute = void (*)(const Computation&);
 /// Throws, with the source line, for a combination of types and modifiers that is not implemented.
 Compute compute_for(const Instruction& instruction);
 
-/// Each knows one family of opcodes, and gives null for what it does not implement.
+/// Each of these functions knows one family of opcodes, and returns null for what it does not implement.
 Compute comparison_for(const Instruction& instruction);
 Compute conversion_for(const Instruction& instruction);
 Compute bit_operation_for(const Instruction& instruction);
 Compute short_arithmetic_for(const Instruction& instruction);
 Compute real_function_for(const Instruction& instruction);
 
-/// A row of a family's table.
+/// An implementation is a row of a family's table.
 struct Implementation {
   std::string_view opcode;
   Compute (*choose)(const Instruction&);
@@ -58,7 +58,7 @@ void lanewise(const Computation& work) {
   }
 }
 
-/// `Function` on the C++ type that `type` stands for; null if that is no integer type, or no floating-point type.
+/// These return `Function` for the C++ type that `type` stands for. They return null for a type of the wrong kind.
 template <auto Function>
 Compute on_integers(NumberType type) {
   if (type.is_floating()) return nullptr;
@@ -80,7 +80,8 @@ Compute on_numbers(NumberType type) {
   return type.is_floating() ? on_reals<Function>(type) : on_integers<Function>(type);
 }
 
-/// For what depends on the instruction's modifiers or types: `Function` takes it, then the bits of three sources.
+/// This is for a `Function` that depends on the instruction's modifiers or types. It gets the instruction, then the
+/// bits of three sources.
 template <auto Function>
 Compute with_instruction(const Instruction& /*instruction*/) {
   return [](const Computation& work) {

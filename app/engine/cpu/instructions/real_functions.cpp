@@ -1,5 +1,5 @@
-// Functions of one floating-point number. Where a GPU approximates, these round the true value, which is within the
-// error that PTX allows, but not always the same bits.
+// This file has the functions of one floating-point number. Where a GPU approximates, these round the true value, which
+// is within the error that PTX allows, but not always the same bits.
 
 #include <cmath>
 

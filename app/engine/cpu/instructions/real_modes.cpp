@@ -12,7 +12,7 @@ Bits flushed(Bits value, int bits) {
   return (value & exponent) == 0 ? value & Bits{1} << (bits - 1) : value;
 }
 
-/// NaN becomes 0.
+/// Clamps the value to [0, 1]. NaN becomes 0.
 template <class Real>
 Bits saturated(Bits value) {
   const auto real = from_bits<Real>(value);

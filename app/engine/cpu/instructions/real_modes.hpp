@@ -1,6 +1,6 @@
 #pragma once
 
-// The modifiers that any floating-point instruction may have, applied around its plain implementation.
+// Any floating-point instruction may have these modifiers. They are applied around its plain implementation.
 
 #include <optional>
 
@@ -9,16 +9,17 @@
 namespace gridscope::cpu {
 
 struct RealModes {
-  /// As `std::fesetround` takes it.
+  /// The value is one that `std::fesetround` takes.
   int rounding;
-  /// The widths of the sources and of the result, each if a subnormal number there counts as zero, else 0.
+  /// These are the widths of the sources and of the result, if a subnormal number there counts as zero. Otherwise they
+  /// are 0.
   int flushed_source_bits;
   int flushed_result_bits;
   /// The result is clamped to [0, 1].
   bool saturates;
 };
 
-/// Empty for an instruction that has none.
+/// Returns nothing for an instruction that has none of the modifiers.
 std::optional<RealModes> real_modes_of(const Instruction& instruction);
 
 void compute_with(const RealModes& modes, Compute plain, const Computation& work);

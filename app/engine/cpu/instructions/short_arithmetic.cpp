@@ -1,4 +1,4 @@
-// Integer arithmetic on parts of a register, and the sum of a distance.
+// This file has integer arithmetic on parts of a register, and the sum of absolute differences.
 
 #include "app/engine/cpu/instructions/compute.hpp"
 
@@ -7,12 +7,12 @@ namespace {
 
 using Bits = std::uint64_t;
 
-/// Part `place` of those that are `bits` wide, with the sign that `type` gives it.
+/// Returns part number `place` of the parts that are `bits` wide, with the sign that `type` gives it.
 Bits part_of(Bits whole, int place, int bits, NumberType type) {
   return widened(whole >> place * bits, {type.kind, bits});
 }
 
-/// The low or the high 32 of the product's 48 bits.
+/// Returns the low or the high 32 of the product's 48 bits.
 Bits product24(const Instruction& instruction, Bits a, Bits b, Bits /*c*/) {
   return part_of(a, 0, 24, instruction.type) * part_of(b, 0, 24, instruction.type) >> (instruction.has("hi") ? 16 : 0);
 }
@@ -21,7 +21,7 @@ Bits product24_plus(const Instruction& instruction, Bits a, Bits b, Bits c) {
   return product24(instruction, a, b, 0) + c;
 }
 
-/// The parts of `a` times as many bytes of `b`, added to `c`.
+/// Multiplies the parts of `a` by as many bytes of `b`, and adds the products to `c`.
 template <int Parts>
 Bits dot_product(const Instruction& instruction, Bits a, Bits b, Bits c) {
   const int first_byte = instruction.has("hi") ? 2 : 0;

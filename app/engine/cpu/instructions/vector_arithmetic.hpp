@@ -1,5 +1,6 @@
-// The instructions that nearly all of a kernel's time goes to, in vector form. Each gives what its plain form in
-// compute.cpp does. vectors.cpp includes this once for each family of processors, so it has Highway's kind of guard.
+// This file has vector forms of the instructions that take nearly all of a kernel's time. Each gives what its plain
+// form in compute.cpp does. vectors.cpp includes this once for each family of processors, so it has Highway's kind of
+// guard.
 #if defined(GRIDSCOPE_VECTOR_ARITHMETIC) == defined(HWY_TARGET_TOGGLE)
 #ifdef GRIDSCOPE_VECTOR_ARITHMETIC
 #undef GRIDSCOPE_VECTOR_ARITHMETIC
@@ -18,7 +19,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Words = hn::CappedTag<std::uint64_t, 8>;
 using Vector = hn::Vec<Words>;
-/// How many lanes a vector holds.
+/// A vector holds this many lanes.
 inline constexpr int step = hn::MaxLanes(Words());
 
 HWY_INLINE Vector at(const Lanes& lanes, int first) { return hn::Load(Words(), &lanes[first]); }
@@ -70,7 +71,8 @@ HWY_INLINE auto compared(V a, V b) {
   if constexpr (Op == greater_or_equal) return hn::Ge(a, b);
 }
 
-/// `T` is the type of the sources. The product of two of 32 bits has all its 64, which serves `.lo` and `.wide`.
+/// `T` is the type of the sources. The product of two 32-bit numbers has all 64 bits, which serves both `.lo` and
+/// `.wide`.
 template <Operation Op, class T>
 HWY_INLINE Vector result_of(Vector a, Vector b, Vector c) {
   using enum Operation;
@@ -142,7 +144,7 @@ Compute on_words_or_floats(NumberType type) {
 
 struct VectorRow {
   std::string_view opcode;
-  /// The one that the instruction has, if it has any.
+  /// The instruction must have exactly this modifier, or none if this is empty.
   std::string_view modifier;
   Compute (*choose)(NumberType);
 };

@@ -4,7 +4,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "app/engine/cpu/instructions/vectors.cpp"
-// These add nothing that is used here. That leaves AVX-512, AVX2 and SSE2.
+// These targets add nothing that is used here. That leaves AVX-512, AVX2 and SSE2.
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2)
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
@@ -94,7 +94,7 @@ void fill_as(Number* numbers, Count begin, Count end, record::Fill fill) {
   for (Count index = begin; index < end; ++index) numbers[index] = static_cast<Number>(record::fill_bits(fill, index));
 }
 
-/// Each number is a stride on from the last, which spares a division.
+/// Each number is the last one plus a stride, which saves a division.
 template <class Number>
 void fill_permutation(Number* numbers, Count begin, Count end, const record::Fill fill) {
   const std::uint64_t stride = fill.seed % fill.choices;

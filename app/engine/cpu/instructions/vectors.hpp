@@ -1,34 +1,35 @@
 #pragma once
 
-// Work on all lanes at once, with the widest vector instructions that this processor has.
+// These functions work on all lanes at once, with the widest vector instructions that this processor has.
 
 #include "app/engine/cpu/instructions/compute.hpp"
 #include "kernels/record/fill.hpp"
 
 namespace gridscope::cpu {
 
-/// Where the lanes of an access go. An inactive lane counts as going where the first active one does.
+/// A spread says where the lanes of an access go. An inactive lane counts as going where the first active one does.
 struct Spread {
   Lanes offsets;
   std::uint64_t lowest;
   std::uint64_t highest;
   bool aligned;
-  /// The lanes that go to the place after that of the lane before, and those that go to the same.
+  /// A following lane goes to the place after that of the lane before. A repeating lane goes to the same place.
   LaneMask following;
   LaneMask repeating;
 };
 
 struct Vectors {
-  /// Null for all but the commonest instructions. It computes every lane, whatever the width.
+  /// Returns null for all but the commonest instructions. The function that it returns computes every lane, whatever
+  /// the width.
   Compute (*compute_for)(const Instruction&);
   LaneMask (*holds)(const Lanes& predicate);
-  /// The lanes whose value, widened, is not below `bound` as an unsigned number.
+  /// Returns the lanes whose value, widened, is not below `bound` as an unsigned number.
   LaneMask (*reaches)(const Lanes& values, NumberType type, std::uint64_t bound);
   void (*blend)(Lanes& into, const Lanes& from, LaneMask lanes);
-  /// For accesses of `bytes` bytes, where a lane's offset is its address plus `shift`.
+  /// Fills in the spread of accesses of `bytes` bytes. A lane's offset is its address plus `shift`.
   void (*survey)(const Lanes& addresses, std::uint64_t shift, LaneMask active, int bytes, Count alignment,
                  Spread& spread);
-  /// Each moves 32 neighbouring words of 32 bits.
+  /// A load or a store moves 32 neighbouring words of 32 bits.
   void (*load)(Lanes& into, const std::uint32_t* from, bool is_signed);
   void (*store)(std::uint32_t* into, const Lanes& from);
   /// Gives the bytes [begin, end) of an array of zeros their initial contents.

@@ -1,4 +1,4 @@
-#include "app/analysis/order/watcher.hpp"
+#include "app/analysis/order/race_observer.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -8,7 +8,7 @@ namespace {
 
 using record::Access;
 
-/// Of one global array at a time. Each takes about 400 bytes.
+/// At most this many grains of one global array are followed at a time. Each takes about 400 bytes.
 constexpr std::size_t most_grains = std::size_t{1} << 18;
 
 int narrowest_access(const Code& code) {
@@ -23,7 +23,7 @@ bool has_warp_sync(const Code& code) {
 
 }  // namespace
 
-Watcher::Watcher(const Trace& trace, Deadline deadline)
+RaceObserver::RaceObserver(const Trace& trace, Deadline deadline)
     : trace_(trace),
       launch_(*trace.launch),
       deadline_(deadline),
@@ -38,21 +38,21 @@ Watcher::Watcher(const Trace& trace, Deadline deadline)
   }
 }
 
-void Watcher::begin_block(Count block) {
+void RaceObserver::begin_block(Count block) {
   block_ = block;
   block_split_ = false;
   clock_.begin_block(block);
-  for (Followed& followed : arrays_) {
-    followed.own.clear();
-    if (!followed.shared.empty()) followed.counted.assign(launch_.block_size(), false);
+  for (ArrayState& state : arrays_) {
+    state.own.clear();
+    if (!state.shared.empty()) state.counted.assign(launch_.block_size(), false);
   }
 }
 
-Count Watcher::element_of(std::size_t array, Count grain) const {
+Count RaceObserver::element_of(std::size_t array, Count grain) const {
   return grain * grain_ / launch_.arrays[array].element.bytes;
 }
 
-AccessHistory* Watcher::global_history(std::size_t array, Count grain) {
+AccessHistory* RaceObserver::global_history(std::size_t array, Count grain) {
   const record::Mark mark = trace_.mark_of(array, element_of(array, grain));
   if (!is_contested(mark)) return nullptr;
   auto& histories = (mark & record::several_blocks) != 0 ? arrays_[array].common : arrays_[array].own;
@@ -61,53 +61,53 @@ AccessHistory* Watcher::global_history(std::size_t array, Count grain) {
   return nullptr;
 }
 
-void Watcher::access(const cpu::ObservedAccess& access) {
+void RaceObserver::access(const cpu::ObservedAccess& access) {
   if (++accesses_ % 4096 == 0 && std::chrono::steady_clock::now() > deadline_) throw OutOfTime();
   const std::size_t array = array_in_[access.region];
-  Followed& followed = arrays_[array];
-  const bool shared = !followed.shared.empty();
-  PastAccess visit{{access.thread, access.line, access.kind}, clock_.clock_of(access.thread)};
+  ArrayState& state = arrays_[array];
+  const bool shared = !state.shared.empty();
+  PastAccess current{{access.thread, access.line, access.kind}, clock_.clock_of(access.thread)};
   for (int byte = 0; byte < access.bytes; byte += grain_) {
     const Count grain = (access.offset + byte) / grain_;
-    if (shared) note_initialising(followed, grain, visit.deed);
-    AccessHistory* const history = shared ? &followed.shared[grain].history : global_history(array, grain);
+    if (shared) note_initialising(state, grain, current.by);
+    AccessHistory* const history = shared ? &state.shared[grain].history : global_history(array, grain);
     if (history == nullptr) continue;
     if (access.kind == Access::write)
-      visit.value = widened(access.value >> (8 * byte), {NumberType::Kind::untyped, 8 * grain_});
-    const std::optional<PastAccess> rival = history->add(visit, clock_, !shared);
+      current.value = widened(access.value >> (8 * byte), {NumberType::Kind::untyped, 8 * grain_});
+    const std::optional<PastAccess> rival = history->add(current, clock_, launch_.arrays[array].space);
     if (!rival) continue;
     ArrayRaces& seen = seen_.arrays[array];
-    const Conflict conflict{element_of(array, grain), rival->deed, visit.deed, is_harmful(*rival, visit)};
-    followed.racy.insert(conflict.element);
+    const Conflict conflict{element_of(array, grain), rival->by, current.by, is_harmful(*rival, current)};
+    state.racy.insert(conflict.element);
     seen.writes_collide = seen.writes_collide || history->writes_collide();
     if (!seen.conflict || (conflict.harmful && !seen.conflict->harmful)) seen.conflict = conflict;
   }
 }
 
-void Watcher::note_initialising(Followed& followed, Count grain, const ThreadAccess& deed) const {
-  SharedGrain& shared = followed.shared[grain];
+void RaceObserver::note_initialising(ArrayState& state, Count grain, const ThreadAccess& access) const {
+  SharedGrain& shared = state.shared[grain];
   if (shared.initialised_in == block_) return;
   std::vector<ThreadAccess>& reads = shared.early_reads;
-  const auto own = std::ranges::find(reads, deed.thread, &ThreadAccess::thread);
-  if (deed.access != Access::write) {
-    if (reads.empty()) followed.read_early.push_back(grain);
-    if (own == reads.end()) reads.push_back(deed);
+  const auto own = std::ranges::find(reads, access.thread, &ThreadAccess::thread);
+  if (access.access != Access::write) {
+    if (reads.empty()) state.read_early.push_back(grain);
+    if (own == reads.end()) reads.push_back(access);
     return;
   }
-  // `+=` writes only what it made of the value that was not there.
-  if (own != reads.end() && own->line == deed.line) return;
+  // A `+=` does not initialise the grain, as its result comes from the uninitialised value.
+  if (own != reads.end() && own->line == access.line) return;
   shared.initialised_in = block_;
-  std::erase_if(reads, [&](const ThreadAccess& read) { return read.thread != deed.thread; });
+  std::erase_if(reads, [&](const ThreadAccess& read) { return read.thread != access.thread; });
 }
 
-void Watcher::end_interval() {
+void RaceObserver::end_interval() {
   for (std::size_t i = 0; i < arrays_.size(); ++i) {
-    Followed& followed = arrays_[i];
+    ArrayState& state = arrays_[i];
     ArrayRaces& seen = seen_.arrays[i];
-    for (const Count grain : std::exchange(followed.read_early, {})) {
-      for (const ThreadAccess& read : std::exchange(followed.shared[grain].early_reads, {})) {
-        if (followed.counted[clock_.in_block(read.thread)]) continue;
-        followed.counted[clock_.in_block(read.thread)] = true;
+    for (const Count grain : std::exchange(state.read_early, {})) {
+      for (const ThreadAccess& read : std::exchange(state.shared[grain].early_reads, {})) {
+        if (state.counted[clock_.in_block(read.thread)]) continue;
+        state.counted[clock_.in_block(read.thread)] = true;
         if (seen.uninitialised_readers++ > 0 && seen.uninitialised_read.thread < read.thread) continue;
         seen.uninitialised_read = read;
         seen.uninitialised_element = element_of(i, grain);
@@ -116,7 +116,7 @@ void Watcher::end_interval() {
   }
 }
 
-void Watcher::barrier(std::span<const cpu::BarrierWait> waits) {
+void RaceObserver::barrier(std::span<const cpu::BarrierWait> waits) {
   end_interval();
   clock_.pass_barrier();
   if (waits.size() < 2 || std::exchange(block_split_, true) || seen_.split_blocks++ > 0) return;
@@ -124,7 +124,7 @@ void Watcher::barrier(std::span<const cpu::BarrierWait> waits) {
   std::ranges::sort(seen_.split, {}, &ThreadAccess::thread);
 }
 
-void Watcher::end_block() {
+void RaceObserver::end_block() {
   end_interval();
   if (std::chrono::steady_clock::now() > deadline_) throw OutOfTime();
 }

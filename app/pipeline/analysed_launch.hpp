@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/figure/figure_data.hpp"
+#include "app/pipeline/runner.hpp"
+
+namespace gridscope {
+
+/// A launch that ran, and all that has been worked out about it so far. Copies share the large parts.
+struct AnalysedLaunch {
+  Plan plan;
+  LaunchRun run;
+  std::shared_ptr<const Planes> planes;
+  ViewAnalyses analyses;
+
+  void update_planes(const std::stop_token& stop) {
+    planes = std::make_shared<const Planes>(make_planes(run.trace, run.report, stop));
+  }
+  FigureData figure_data() const { return {run.trace, run.report, planes, analyses}; }
+};
+
+}  // namespace gridscope
