@@ -8,7 +8,7 @@
 
 namespace gridscope {
 
-// Each returns the exit status.
+// Each command returns the exit status.
 int check_command(const Options& options, std::ostream& out);
 int trace_command(const Options& options, std::ostream& out);
 int export_command(const Options& options, std::ostream& out);

@@ -12,7 +12,7 @@
 namespace gridscope {
 namespace {
 
-/// Each returns what it found, or throws.
+/// Each of these functions returns what it found, or throws.
 std::string try_kernel(EngineChoice choice) {
   ProgramCache programs;
   Runner runner(choice);
@@ -59,14 +59,14 @@ std::string try_state_folder() {
   return fmt::format("Unsaved work is kept in {}.", state_folder().string());
 }
 
-struct Examination {
+struct Diagnosis {
   std::string_view name;
   std::string (*attempt)();
   std::string_view remedy;
   bool essential = false;
 };
 
-constexpr auto examinations = std::to_array<Examination>({
+constexpr auto diagnoses = std::to_array<Diagnosis>({
     {"compiler", try_compiler, "Nothing works without it. Unpack or install gridscope again, with all its folders.",
      true},
     {"GPU", try_gpu,
@@ -85,7 +85,7 @@ constexpr auto examinations = std::to_array<Examination>({
 
 int doctor_command(std::ostream& out) {
   int status = exit_ok;
-  for (const Examination& each : examinations) {
+  for (const Diagnosis& each : diagnoses) {
     try {
       out << fmt::format("ok  {:<9} {}\n", each.name, each.attempt());
     } catch (const Error& error) {

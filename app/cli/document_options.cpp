@@ -15,7 +15,7 @@ namespace {
 
 using OptionText = const std::string&;
 
-/// Puts the option's name ahead of any complaint.
+/// Runs the action, and puts the option's name in front of any error.
 void on_behalf_of(std::string_view option, const auto& action) {
   try {
     action();
@@ -71,12 +71,14 @@ Enum named(std::string_view text, std::span<const std::string_view> names) {
   return static_cast<Enum>(found - names.begin());
 }
 
-/// What only the mapping shows. An option that changes any of it asks for that view.
+/// Returns the choices that only the mapping shows. An option that changes any of them asks for that view.
 auto mapping_choices(const Document& document) {
   const View& view = document.view;
   return std::tuple(view.stage, view.question, view.element_labels, view.flat, view.orbit, view.cameras,
                     view.selected && view.selected->kind == Item::Kind::element, document.figure.formula);
 }
+
+std::string choices_of(std::span<const std::string_view> names) { return listed({names.begin(), names.end()}, "or"); }
 
 std::string form_of(std::span<const std::string_view> names) { return fmt::to_string(fmt::join(names, "|")); }
 
@@ -91,94 +93,108 @@ CLI::Option* DocumentOptions::add(CLI::App& app, const std::string& name, const 
 }
 
 void DocumentOptions::add_launch_options(CLI::App& app) {
+  app.option_defaults()->group("Options for the launch");
   const auto add_sizes = [&](const char* name, auto& target, auto parse, const char* help) {
     const auto set = [name, &target, parse](OptionText text) { on_behalf_of(name, [&] { target = parse(text); }); };
     app.add_option_function<std::string>(name, set, help)->type_name("SIZES");
   };
-  add_sizes("--n", sizes_.data, parse_shape, "The data's size, x first: 1000, 150,100 or 8,6,4");
-  add_sizes("--block", sizes_.block, parse_shape, "The block's dimensions: 256 or 16,16");
-  add_sizes("--grid", sizes_.grid, parse_grid,
-            "Numbers or C++ expressions, such as 'ceil(n/256.0)'. Default: round up");
+  add_sizes("--n", sizes_.data, parse_shape, "Set the size of the data, x first: 1000 or 150,100 or 8,6,4.");
+  add_sizes("--block", sizes_.block, parse_shape, "Set the size of a block: 256 or 16,16.");
+  add_sizes(
+      "--grid", sizes_.grid, parse_grid,
+      "Set the size of the grid, as numbers or as C++ such as 'ceil(n/256.0)'. By default the grid covers the data.");
   app.add_flag_callback(
       "--no-guard", [this] { changes_.emplace_back([](Document& to) { to.scene.guarded = false; }); },
-      "Take out the kernel's boundary check");
-  add(app, "--set", "NAME=VALUE", "A scalar argument",
+      "Run the kernel without its boundary check.");
+  add(app, "--set", "NAME=VALUE", "Set an argument of the kernel that is a number.",
       [](Document& to, OptionText text) { assign(to.scene.scalars, text); });
-  add(app, "--array", "NAME=SIZES", "An array's size in elements",
+  add(app, "--array", "NAME=SIZES", "Set the size of an array, in elements.",
       [](Document& to, OptionText text) { assign(to.scene.array_sizes, text); });
-  add(app, "--fill", "NAME=HOW", "An array's contents: zero, iota or random:LO:HI; or host, for a host pointer",
+  add(app, "--fill", "NAME=HOW",
+      "Fill an array. HOW is zero, iota (0, 1, 2 and so on) or random:LO:HI. With host, the kernel gets a pointer to "
+      "host memory.",
       [](Document& to, OptionText text) { assign(to.scene.fills, text); });
-  add(app, "--index", "NAMES", "The variables that are a thread's place in the data, x first",
+  add(app, "--index", "NAMES", "Name the variables that hold a thread's place in the data, x first.",
       [](Document& to, OptionText text) { to.scene.index = split_dimensions(text); });
-  add(app, "--shared", "BYTES", "Dynamic shared memory",
+  add(app, "--shared", "BYTES", "Set the dynamic shared memory of each block.",
       [](Document& to, OptionText text) { to.scene.shared_bytes = parse_count(text); });
-  add(app, "--kernel", "NAME", "Which kernel of the source",
+  add(app, "--kernel", "NAME", "Choose a kernel, if the source has several.",
       [](Document& to, OptionText text) { to.scene.kernel = text; });
-  add(app, "--max-steps", "N", "How often a thread may go round loops",
+  add(app, "--max-steps", "N", "Stop a thread after this many turns of loops.",
       [](Document& to, OptionText text) { to.scene.max_steps = parse_count(text); });
   app.add_option_function<std::string>(
          "--view",
          [this](OptionText text) { on_behalf_of("--view", [&] { view_ = named<ViewKind>(text, view_names); }); },
-         "What to show: " + form_of(view_names))
+         fmt::format("Choose what to show: {}.", choices_of(view_names)))
       ->type_name("VIEW");
+  app.option_defaults()->group("Options");
 }
 
 void DocumentOptions::add_picture_options(CLI::App& app) {
-  app.option_defaults()->group("PICTURE");
-  add(app, "--theme", form_of(theme_names), "The colours",
+  app.option_defaults()->group("Options for the picture");
+  add(app, "--theme", form_of(theme_names), "Choose the colours.",
       [](Document& to, OptionText text) { to.figure.theme = named<ThemeName>(text, theme_names); });
-  add(app, "--labels", form_of(label_names), "What is written on threads",
+  add(app, "--labels", form_of(label_names), "Choose what is written on the threads.",
       [](Document& to, OptionText text) { to.view.labels = named<Labels>(text, label_names); });
-  add(app, "--stage", "STAGE", "How far it is built up: " + form_of(stage_names),
+  add(app, "--stage", "STAGE", fmt::format("Build the picture only up to this stage: {}.", choices_of(stage_names)),
       [](Document& to, OptionText text) { to.view.stage = named<Stage>(text, stage_names); });
-  add(app, "--question", form_of(question_names), "Ask this, and hide the answer",
+  add(app, "--question", form_of(question_names), "Ask the audience a question, and hide the answer.",
       [](Document& to, OptionText text) { to.view.question = named<Question>(text, question_names); });
-  add(app, "--thread", "N", "Select a thread, numbered over the whole launch",
+  add(app, "--thread", "N", "Select a thread by its number in the whole launch.",
       [](Document& to, OptionText text) { to.view.selected = {Item::Kind::thread, parse_count(text)}; });
-  add(app, "--element", "N|NAME[N]", "Select an element",
+  add(app, "--element", "N|NAME[N]", "Select an element of an array.",
       [](Document& to, OptionText text) { to.view.selected = element_in(text); });
-  add(app, "--elements", form_of(element_label_names), "What is written on elements",
+  add(app, "--elements", form_of(element_label_names), "Choose what is written on the elements.",
       [](Document& to, OptionText text) { to.view.element_labels = named<ElementLabels>(text, element_label_names); });
   app.add_flag_function(
       "--flat,!--no-flat",
       [this](std::int64_t count) { changes_.emplace_back([count](Document& to) { to.view.flat = count > 0; }); },
-      "Also show the array as the line that it is in memory");
-  add(app, "--access", "N", "The memory view's access, from 1 in the source's order. Default: the worst",
+      "Also show the array as one line, as it lies in memory.");
+  add(app, "--access", "N",
+      "In the memory view, show this access. The first in the source is 1. The default is the worst one.",
       [](Document& to, OptionText text) { to.view.access = parse_count(text); });
-  add(app, "--request", "N", "Which of the warp's requests with it, from 1. Default: the worst",
+  add(app, "--request", "N",
+      "In the memory view, show this request of the warp. The first is 1. The default is the worst one.",
       [](Document& to, OptionText text) { to.view.request = parse_count(text); });
-  add(app, "--step", "N", "The steps view's step, from 1. Default: the last",
+  add(app, "--step", "N", "In the steps view, show this step. The first is 1. The default is the last one.",
       [](Document& to, OptionText text) { to.view.step = parse_count(text); });
   app.add_flag_function(
       "--one-warp,!--whole-block",
       [this](std::int64_t count) { changes_.emplace_back([count](Document& to) { to.view.one_warp = count > 0; }); },
-      "Step only the selected thread's warp");
-  add(app, "--card", "CARD", "The GPU to model: " + form_of(card_names),
+      "In the steps view, follow only the selected thread's warp, or its whole block.");
+  add(app, "--card", "CARD", fmt::format("Choose the GPU for the sms and shapes views: {}.", choices_of(card_names)),
       [](Document& to, OptionText text) { to.view.card = named<CardChoice>(text, card_names); });
-  add(app, "--yaw", "RADIANS", "Orbit a volume to the right",
+  add(app, "--yaw", "RADIANS", "Move the 3D camera to the right.",
       [](Document& to, OptionText text) { to.view.orbit.yaw = number_in(text, -widest_yaw, widest_yaw); });
-  add(app, "--pitch", "RADIANS", "Orbit it upwards",
+  add(app, "--pitch", "RADIANS", "Move the 3D camera up.",
       [](Document& to, OptionText text) { to.view.orbit.pitch = number_in(text, -steepest_pitch, steepest_pitch); });
-  add(app, "--pull-apart", "0..1", "Part its blocks",
+  add(app, "--pull-apart", "0..1", "Move the blocks of a 3D picture apart.",
       [](Document& to, OptionText text) { to.view.orbit.pulled_apart = number_in(text, 0, 1); });
-  add(app, "--cut-away", "0..1", "Cut off its near corner",
+  add(app, "--cut-away", "0..1", "Cut off the near corner of a 3D picture.",
       [](Document& to, OptionText text) { to.view.orbit.cut_away = number_in(text, 0, 1); });
   for (std::size_t i = 0; i < camera_names.size(); ++i) {
-    add(app, fmt::format("--zoom-{}", camera_names[i]), "ZOOM,X,Y", "That panel's zoom and centre",
+    add(app, fmt::format("--zoom-{}", camera_names[i]), "ZOOM,X,Y",
+        fmt::format("Set the zoom and the centre of the {} panel.", camera_names[i]),
         [i](Document& to, OptionText text) { to.view.cameras[i] = camera_in(text); });
   }
-  app.option_defaults()->group("FIGURE");
-  add(app, "--preset", form_of(preset_names), "What it is laid out for. Default: page",
+  add_figure_options(app);
+}
+
+void DocumentOptions::add_figure_options(CLI::App& app) {
+  app.option_defaults()->group("Options for an exported figure");
+  add(app, "--preset", form_of(preset_names), "Choose where the figure will be used. The default is page.",
       [](Document& to, OptionText text) { to.figure.preset = named<Preset>(text, preset_names); });
-  add(app, "--width", "LENGTH", "In place of the preset's: 12cm, 5in, 400pt",
+  add(app, "--width", "LENGTH", "Set another width, such as 12cm, 5in or 400pt.",
       [](Document& to, OptionText text) { to.figure.width = points_in(text); });
-  add(app, "--scale", "N", "A PNG's pixels to the point. Default: 3",
+  add(app, "--scale", "N", "Set how many pixels a PNG has for each point. The default is 3.",
       [](Document& to, OptionText text) { to.figure.scale = number_in(text, smallest_scale, largest_scale); });
   for (const FigureSwitch& each : figure_switches) {
     const auto set = [this, &each](std::int64_t count) {
       changes_.emplace_back([&each, count](Document& to) { to.figure.*each.value = count > 0; });
     };
-    app.add_flag_function(fmt::format("--{0},!--no-{0}", each.name), set, std::string(each.meaning));
+    app.add_flag_function(fmt::format("--{0},!--no-{0}", each.name), set,
+                          fmt::format("Turn this on or off: {}. It is {} by default.", lower_case(each.meaning),
+                                      FigureStyle().*each.value ? "on" : "off"));
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The options that change a document: its launch, its view and its figure.
+// These options change a document: its launch, its view and its figure.
 
 #include <CLI/App.hpp>
 #include <functional>
@@ -18,13 +18,14 @@ class DocumentOptions {
   void add_launch_options(CLI::App& app);
   void add_picture_options(CLI::App& app);
 
-  /// Whether any was given.
+  /// Returns whether any option was given.
   bool any() const { return sizes_.data || sizes_.block || sizes_.grid || view_ || !changes_.empty(); }
-  /// A lesson or a file with the options applied; with no name, the lesson that suits them.
+  /// Opens a lesson or a file, and applies the options. With no name, it opens the lesson that suits the options.
   Document apply_to(const std::string& name) const;
 
  private:
   using Change = std::function<void(Document&, const std::string&)>;
+  void add_figure_options(CLI::App& app);
   CLI::Option* add(CLI::App& app, const std::string& name, const std::string& form, const std::string& help,
                    Change change);
 

@@ -7,6 +7,7 @@
 #include "app/base/error.hpp"
 #include "app/base/limits.hpp"
 #include "app/cli/document_options.hpp"
+#include "app/cli/help.hpp"
 #include "app/scene/files/lessons.hpp"
 
 namespace gridscope {
@@ -17,34 +18,49 @@ void add_engine_option(CLI::App& app, EngineChoice& engine) {
       {"auto", EngineChoice::automatic}, {"gpu", EngineChoice::gpu}, {"cpu", EngineChoice::cpu}};
   app.add_option_function<std::string>(
          "--engine", [&engine, engines](const std::string& name) { engine = engines.at(name); },
-         "Where the kernel runs. Default: auto, the GPU if there is one")
+         "Choose where the kernel runs. The default, auto, uses the GPU if there is one.")
       ->check(CLI::IsMember(engines).description(""))
       ->type_name("auto|gpu|cpu");
 }
 
 void add_program_options(CLI::App& app, Options& options) {
   ProgramOptions& program = options.program;
-  app.add_option("FILE", program.files, "Its source files. What follows -- is for the program")
+  app.add_option("FILE", program.files, "The source files of the program. The ARGUMENTS after -- go to the program.")
       ->required()
-      ->type_name("");
-  app.add_option("-I", program.include_folders, "A folder of headers")->allow_extra_args(false)->type_name("FOLDER");
-  app.add_option("-D", program.definitions, "Define a macro")->allow_extra_args(false)->type_name("NAME[=VALUE]");
+      ->group("Arguments");
+  app.add_option("-I", program.include_folders, "Look for headers in this folder too.")
+      ->allow_extra_args(false)
+      ->type_name("FOLDER");
+  app.add_option("-D", program.definitions, "Define a macro.")->allow_extra_args(false)->type_name("NAME[=VALUE]");
   add_engine_option(app, options.engine);
-  app.add_option("--report", program.report, "Write the counts and findings as JSON")->type_name("FILE");
-  app.add_option("--scenes", program.scenes, "Save each launch as a scene")->type_name("FOLDER");
-  app.add_flag("--strict", options.strict, "Exit with 1 on a warning too");
-  app.add_option("--max-steps", program.max_steps, "Stop a thread after this many steps")
+  app.add_option("--report", program.report, "Write the counts and findings to this file, as JSON.")->type_name("FILE");
+  app.add_option("--scenes", program.scenes, "Save each launch as a scene in this folder.")->type_name("FOLDER");
+  app.add_flag("--strict", options.strict, "Exit with status 1 for a warning too.");
+  app.add_option("--max-steps", program.max_steps, "Stop a thread after this many turns of loops.")
       ->check(CLI::Range(Count{1}, max_threads).description(""))
       ->type_name("N");
-  app.add_option("--time-limit", program.seconds, "Stop the program after this long")
+  app.add_option("--time-limit", program.seconds, "Stop the program after this many seconds.")
       ->check(CLI::Range(0.001, 1e6).description(""))
       ->type_name("SECONDS");
-  app.footer("The host code runs natively, with your own rights.");
+  app.footer("The host code runs with your own rights. It can read, change and delete your files.");
+}
+
+/// The commands that are added afterwards inherit the form of the help.
+void describe_program(CLI::App& app) {
+  app.formatter_fn([](const CLI::App* command, const std::string&, CLI::AppFormatMode) { return help_text(*command); });
+  app.option_defaults()->group("Options");
+  app.set_help_flag("-h,--help", "Print this help.");
+  app.set_version_flag("--version", "gridscope " GRIDSCOPE_VERSION, "Print the version.");
+  app.usage("gridscope [COMMAND] [SCENE] [OPTIONS]");
+  app.footer(
+      "Each command has its own help, such as 'gridscope check --help'. The exit status is 0 if gridscope found no "
+      "error, 1 if it found one, and 2 if it could not run.");
+  app.require_subcommand(0, 1);
 }
 
 void open_scenes(std::vector<std::string> names, const DocumentOptions& typed, Options& options) {
   std::error_code unknown;
-  // A lesson's name stays a lesson's, whatever folders there are.
+  // A lesson's name means the lesson, even if a folder has the same name.
   if (options.command == Command::window && !names.empty() && std::filesystem::is_directory(names.front(), unknown) &&
       std::ranges::count(lesson_names, names.front()) == 0 && names.front() != lecture_name) {
     options.folder = std::exchange(names, {}).front();
@@ -65,39 +81,47 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, std::os
   std::vector<std::string> names;
   const auto add_scene = [&](CLI::App& app, int most) -> CLI::App& {
     app.add_option("SCENE", names,
-                   "A lesson, a .cu file, a .toml scene, or an exported .png or .svg. Without one, the kernel follows "
-                   "the sizes")
+                   "A lesson, a .cu file, a .toml scene, or a .png or .svg that gridscope wrote. With no scene, "
+                   "gridscope picks a kernel that fits the sizes.")
         ->expected(1, most)
         ->allow_extra_args(most > 1)
-        ->type_name("");
-    typed.add_launch_options(app);
+        ->group("Arguments");
     add_engine_option(app, options.engine);
+    typed.add_launch_options(app);
     return app;
   };
-  CLI::App app("Shows how CUDA threads map onto data. Without a command, opens the window.", "gridscope");
-  app.set_version_flag("--version", "gridscope " GRIDSCOPE_VERSION, "Print the version and exit");
-  app.footer("Exit status: 0 no error finding; 1 an error finding; 2 could not run.");
-  app.require_subcommand(0, 1);
-  const auto add_command = [&](const char* name, Command command, const char* help) -> CLI::App& {
-    return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
+  CLI::App app("gridscope shows how CUDA threads map onto data. With no command, it opens the window.", "gridscope");
+  describe_program(app);
+  const auto add_command = [&](const char* name, Command command, const char* usage, const char* help) -> CLI::App& {
+    CLI::App& added = *app.add_subcommand(name, help)->usage(fmt::format("gridscope {}{}", name, usage))->footer("");
+    added.get_help_ptr()->group("Options");
+    return *added.callback([&options, command] { options.command = command; });
   };
-  CLI::App& check =
-      add_scene(add_command("check", Command::check, "Run the launch, and print its counts and findings"), 1);
-  check.add_flag("--json", options.json, "Print JSON");
-  check.add_flag("--strict", options.strict, "Exit with 1 on a warning too");
-  add_scene(add_command("trace", Command::trace, "Print CSV, a row for each thread"), 1);
-  CLI::App& figure = add_scene(add_command("export", Command::export_figure, "Write a figure of each scene"), 100'000);
-  figure.add_option("-o,--output", options.output, "A .png, .svg, .pdf or .tex file. A % stands for the scene's name")
+  CLI::App& check = add_scene(
+      add_command("check", Command::check, " [SCENE] [OPTIONS]", "Run a launch, and print its counts and findings."),
+      1);
+  check.add_flag("--json", options.json, "Print the report as JSON.");
+  check.add_flag("--strict", options.strict, "Exit with status 1 for a warning too.");
+  add_scene(add_command("trace", Command::trace, " [SCENE] [OPTIONS]",
+                        "Run a launch, and print one row of CSV for each thread."),
+            1);
+  CLI::App& figure = add_scene(add_command("export", Command::export_figure, " [SCENE...] [OPTIONS] -o FILE",
+                                           "Write a figure of each scene to a file."),
+                               100'000);
+  figure
+      .add_option("-o,--output", options.output,
+                  "Write to this .png, .svg, .pdf or .tex file. A % in the name stands for the name of the scene.")
       ->required()
       ->type_name("FILE");
-  figure.add_flag("--caption", options.caption, "Print the caption and the alt text");
+  figure.add_flag("--caption", options.caption, "Print a caption, and a description for screen readers.");
   typed.add_picture_options(figure);
-  add_command("lessons", Command::lessons, "List the lessons")
-      .add_option("FOLDER", options.folder, "A folder of scenes of your own, to list in their place")
-      ->type_name("");
-  add_program_options(add_command("run", Command::run, "Build and run a whole program, and check each launch"),
+  add_command("lessons", Command::lessons, " [FOLDER]", "List the lessons.")
+      .add_option("FOLDER", options.folder, "List the scenes in this folder instead.")
+      ->group("Arguments");
+  add_program_options(add_command("run", Command::run, " FILE... [OPTIONS] [-- ARGUMENTS]",
+                                  "Build and run a whole program, and check each launch."),
                       options);
-  add_command("doctor", Command::doctor, "Say what this computer has, and what to do about what it lacks");
+  add_command("doctor", Command::doctor, "", "Check what works on this computer, and say how to get the rest working.");
   typed.add_picture_options(add_scene(app, 1));
   if (const auto dashes = std::ranges::find(arguments, "--"); dashes != arguments.end() && arguments.front() == "run") {
     options.program.arguments.assign(dashes + 1, arguments.end());

@@ -12,7 +12,7 @@
 
 namespace gridscope {
 
-/// The exit statuses that scripts rely on.
+/// Scripts rely on these exit statuses.
 inline constexpr int exit_ok = 0;
 inline constexpr int exit_finding = 1;
 inline constexpr int exit_cannot_run = 2;
@@ -20,17 +20,17 @@ inline constexpr int exit_cannot_run = 2;
 enum class Command : std::uint8_t { window, check, trace, export_figure, lessons, run, doctor };
 
 struct NamedDocument {
-  /// Its file, or its lesson's name.
+  /// This is the document's file, or its lesson's name.
   std::filesystem::path path;
   Document document;
 };
 
-/// Those of `run`.
+/// These are the options of `gridscope run`.
 struct ProgramOptions {
   std::vector<std::string> files;
   std::vector<std::string> include_folders;
   std::vector<std::string> definitions;
-  /// What follows `--`.
+  /// These arguments follow `--`, and go to the program.
   std::vector<std::string> arguments;
   std::string report;
   std::string scenes;
@@ -40,11 +40,11 @@ struct ProgramOptions {
 
 struct Options {
   Command command = Command::window;
-  /// None for `run` and `doctor`, several only for `export`.
+  /// `run` and `doctor` have no document. Only `export` can have several.
   std::vector<NamedDocument> documents;
-  /// Whether the arguments say anything about the scene.
+  /// This says whether the arguments say anything about the scene.
   bool chose_scene = false;
-  /// A folder of scenes, to list or to show in the gallery.
+  /// The scenes of this folder are listed, or shown in the gallery.
   std::optional<std::filesystem::path> folder;
   EngineChoice engine = EngineChoice::automatic;
   bool json = false;

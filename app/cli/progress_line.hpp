@@ -6,7 +6,8 @@
 
 namespace gridscope {
 
-/// While it lives, a long task shows on one line of stderr, if that is a terminal. The line is wiped afterwards.
+/// While this object lives, a long task shows on one line of stderr, if that is a terminal. The line is wiped
+/// afterwards.
 class ProgressLine {
  public:
   explicit ProgressLine(const Progress& progress);

@@ -3,8 +3,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/cli/commands.hpp"
 #include "app/platform/files.hpp"
 #include "tests/support/command.hpp"
+#include "tests/support/launches.hpp"
 
 namespace gridscope::testing {
 namespace {
@@ -71,15 +73,20 @@ TEST(Commands, AWarningFailsOnlyWithStrictAndANoteNever) {
 }
 
 TEST(Commands, ALongLaunchShowsItsProgressOnlyOnATerminal) {
-  // util-linux's `script` gives it one.
-  const std::string command =
-      fmt::format("'{}' check matrix-product --n 4096,4096 --block 16,16 --engine cpu", gridscope_binary().string());
-  const auto output = [](const std::vector<std::string>& words) {
-    return run_process(words, "", std::chrono::minutes(1));
-  };
-  const std::string shown = output({"script", "-qc", "timeout 4 " + command, "/dev/null"}).out;
-  EXPECT_THAT(shown, ::testing::ContainsRegex("Running 16,777,216 threads: [0-9]+%, about [0-9]+ (s|min|h) left"));
-  EXPECT_EQ(output({"sh", "-c", "timeout 2 " + command}).err, "");
+  const ScratchFolder folder;
+  // util-linux's `script` gives the second run a terminal. Both runs end once a line has shown.
+  const ProcessResult result = run_process({"bash", "-c", R"sh(cd "$1"
+    export launch="'$0' check matrix-product --n 4096,4096 --block 16,16 --engine cpu"
+    eval "exec $launch" 2>piped & piped=$!
+    script -fqc 'echo $$ >pid; eval "exec $launch"' shown >/dev/null &
+    for try in $(seq 1000); do [ "$(grep -aos ' left' shown | wc -l)" -ge 2 ] && break; sleep 0.05; done
+    kill $piped $(cat pid); wait)sh",
+                                            gridscope_binary().string(), folder.path().string()},
+                                           "", std::chrono::minutes(1));
+  EXPECT_THAT(read_file(folder.path() / "shown"),
+              ::testing::ContainsRegex("Running 16,777,216 threads: [0-9]+%, about [0-9]+ (s|min|h) left"))
+      << result.err;
+  EXPECT_EQ(read_file(folder.path() / "piped"), "");
 }
 
 TEST(Commands, WhatCannotRunExitsWithTwoAndTheCause) {
@@ -138,6 +145,24 @@ TEST(Commands, AKernelFileGivesTheSameResultHoweverItWasSaved) {
                                     "er");
   EXPECT_EQ(latin.status, 2);
   EXPECT_THAT(latin.err, HasSubstr("UTF-8"));
+}
+
+TEST(Commands, JsonStaysValidWithBytesThatAreNotUtf8) {
+  const std::string latin = "gr\xf6\xdf";
+  const Plan plan = plan_of(scene_of_source(R"(__global__ void k() { printf("gr\366\337"); })", 1, 1, 1));
+  const Finding finding{.kind = "race", .message = latin, .array = latin, .cause = latin, .fix = Change{latin}};
+  const CheckedLaunch checked{plan, Runner(EngineChoice::cpu).run(plan), {}, {finding}};
+  std::stringstream of_launch;
+  std::stringstream of_program;
+  write_json_report(checked, of_launch);
+  write_json_report(
+      ProgramRun{.launches = {{{latin}, latin, checked}}, .findings = {{finding, {latin}}}, .trouble = latin},
+      of_program);
+  for (const std::string& text : {of_launch.str(), of_program.str()}) {
+    const Json report = Json::parse(text);
+    EXPECT_EQ(report["launches"][0]["findings"][0]["message"], "gr\ufffd\ufffd");
+    EXPECT_EQ(report["launches"][0]["output"][0]["text"], "gr\ufffd\ufffd");
+  }
 }
 
 TEST(Commands, AnInstalledCopyFindsItsFiles) {
