@@ -106,7 +106,8 @@ Group Counts::threads(ThreadTest test) const {
 Counts count(const Trace& trace) {
   const std::vector<Array>& arrays = trace.launch->arrays;
   Counts counts{.arrays = std::vector<ArrayCounts>(arrays.size())};
-  // One job for each array, and a last one for the threads. A regular launch is counted sooner than a thread starts.
+  // There is one job for each array, and a last one for the threads. Counting a regular launch takes less time than
+  // starting a thread.
   constexpr Count quick_bytes = Count{1} << 16;
   const Count jobs = std::ssize(arrays) + 1;
   const bool quick = std::ranges::all_of(trace.summary->arrays,

@@ -8,7 +8,7 @@
 
 namespace gridscope {
 
-/// Some threads or elements: how many, and the lowest and highest of their numbers.
+/// A group sums up some threads or elements: how many there are, and their lowest and highest numbers.
 struct Group {
   Count count = 0;
   Count first = 0;
@@ -26,10 +26,10 @@ constexpr bool is_illegal(record::ThreadFlags flags) {
   return record::status_of(flags) == record::Status::illegal_access;
 }
 constexpr bool is_out_of_bounds(record::ThreadFlags flags) { return (flags & record::out_of_bounds) != 0; }
-/// Out of bounds, yet neither stopped nor caught.
+/// A stray thread is out of bounds, but no check filters it and it makes no illegal access.
 constexpr bool is_stray(record::ThreadFlags flags) { return is_active(flags) && is_out_of_bounds(flags); }
 
-/// Written, and touched by more than one thread: only such an element can be raced on.
+/// A contested element is written, and touched by more than one thread. Only such an element can have a race.
 constexpr bool is_contested(record::Mark mark) {
   return record::was_written(mark) && (mark & record::several_threads) != 0;
 }
@@ -43,9 +43,9 @@ struct ArrayCounts {
   Group written_across_blocks;
   bool contested = false;
   bool contested_by_blocks = false;
-  /// Elements that a plain store reached, as against atomics only.
+  /// This counts the elements that a plain store reached, and not those that only atomics did.
   Count stored = 0;
-  /// Places past the end that a thread tried to reach, and those of them that several tried to write.
+  /// The overrun is the places past the end that a thread tried to reach. Several threads tried to write some of them.
   Group overrun;
   Count overrun_by_several = 0;
 
@@ -54,14 +54,14 @@ struct ArrayCounts {
 
 struct Counts {
   std::array<Group, 128> threads_by_flags;
-  /// Of all conditions by all threads.
+  /// This counts the evaluations of all conditions by all threads.
   Count evaluations = 0;
   Count divergent_warps = 0;
   Count idle_warps = 0;
   Group idle_blocks;
-  /// By the launch's arrays.
+  /// There is an entry for each of the launch's arrays.
   std::vector<ArrayCounts> arrays;
-  /// The array that the picture is about: the first that the kernel writes, or else the first that it uses.
+  /// The picture is about the main array: the first that the kernel writes, or else the first that it uses.
   std::optional<std::size_t> main_array;
 
   Group threads(ThreadTest test) const;

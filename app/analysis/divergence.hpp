@@ -1,11 +1,11 @@
-// Which warps, and which of their lanes, go different ways.
+// These functions find the warps, and the lanes in them, that go different ways.
 #pragma once
 
 #include "app/trace/trace.hpp"
 
 namespace gridscope {
 
-/// What a warp's lanes made of one condition, each on its `turn`-th evaluation of it. Bit n stands for lane n.
+/// A split holds the results of a warp's lanes at their `turn`-th evaluation of one condition. Bit n stands for lane n.
 struct Split {
   std::size_t condition;
   Count turn;
@@ -15,15 +15,15 @@ struct Split {
   bool diverges() const { return holds != 0 && holds != lanes; }
 };
 
-/// By condition, then by turn, as far as the trace has detail.
+/// Returns the warp's splits, ordered by condition and then by turn, as far as the trace has detail.
 std::vector<Split> splits_of(const Trace& trace, Count warp);
 
-/// The first divergent warp from `warp` on, or else from the start.
+/// Returns the first divergent warp from `warp` on, or else from the start.
 std::optional<Count> next_divergent_warp(const Trace& trace, Count warp = 0);
-/// The last one ahead of `warp`, or else the last of all.
+/// Returns the last divergent warp before `warp`, or else the last of all.
 std::optional<Count> previous_divergent_warp(const Trace& trace, Count warp);
 
-/// The warps whose threads diverge and are then all filtered.
+/// Counts the warps whose threads diverge and are then all filtered.
 Count count_idle_divergent(const Trace& trace, const std::stop_token& stop);
 
 }  // namespace gridscope

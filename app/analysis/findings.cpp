@@ -9,7 +9,7 @@
 namespace gridscope {
 namespace {
 
-/// "Thread 232 of block 3 has i = 1000."
+/// Returns a sentence such as "Thread 232 of block 3 has i = 1000."
 std::string numbers_of(const Trace& trace, Count thread) {
   constexpr std::size_t most_values = 4;
   const std::optional<ThreadDetail> detail = trace.detail_of(thread);
@@ -39,7 +39,7 @@ std::string Finding::first_sentence() const {
 }
 
 Findings find_all(const CheckInput& input) {
-  // Among findings of one severity, those ahead are the likelier to explain the rest.
+  // Among findings of one severity, those of an earlier check are more likely to explain the rest.
   constexpr std::array checks = {check_illegal_access,
                                  check_faults,
                                  check_assumed_sizes,
@@ -54,7 +54,7 @@ Findings find_all(const CheckInput& input) {
   std::ranges::stable_sort(findings, {}, &Finding::severity);
   for (Finding& finding : findings) {
     if (finding.thread) finding.example = numbers_of(input.trace, *finding.thread);
-    // A whole program's header may not have been readable.
+    // The line may be missing, if a whole program's header could not be read.
     if (finding.line <= std::ssize(lines_of(input.program().source))) find_cause(input, finding);
   }
   return findings;

@@ -18,33 +18,34 @@ enum class Severity : std::uint8_t { error, warning, note };
 
 std::string_view name_of(Severity severity);
 
-/// A change to the scene, and what its button says.
+/// A change edits the scene. Its title is the text of its button.
 struct Change {
   std::string title;
   std::function<void(Scene&)> apply;
 };
 
 struct Finding {
-  /// As in docs/findings.md: `illegal-access`.
+  /// The kind is one of those in docs/findings.md, such as `illegal-access`.
   std::string_view kind;
   Severity severity;
-  /// Its first sentence can stand alone.
+  /// The message's first sentence can stand alone.
   std::string message;
-  /// These do not apply where they are 0 or empty.
+  /// The next four members do not apply if they are 0 or empty.
   int line = 0;
   std::string array;
   Count count = 0;
   std::string_view unit;
-  /// An example to show in the picture, and a sentence with the thread's numbers.
+  /// The picture shows this thread or element as an example. `example` is a sentence with the thread's numbers.
   std::optional<Count> thread;
   std::optional<Count> element;
   std::string example;
-  /// The likely cause, where the record supports one.
+  /// The likely cause is given only where the record supports one.
   std::string cause;
-  /// Changes that may mend it, the likeliest first. None is offered until it has been run: see app/pipeline/fixes.hpp.
+  /// Remedies are changes that may end the finding, the likeliest first. One becomes the fix only after it has been
+  /// run: see app/pipeline/fixes.hpp.
   std::vector<Change> remedies;
   std::optional<Change> fix;
-  /// For a question about one of gridscope's guesses.
+  /// A finding that asks about one of gridscope's guesses has these answers.
   std::vector<Change> answers;
 
   std::string first_sentence() const;
@@ -54,30 +55,29 @@ using Findings = std::vector<Finding>;
 
 inline constexpr std::string_view blocked_access_warning = "a real GPU may corrupt other data, crash, or seem to work.";
 
-/// The kinds of finding that need an `RaceCheck`.
+/// These kinds of finding need a `RaceCheck`.
 inline constexpr std::array<std::string_view, 3> race_check_kinds = {"race", "uninitialized-read",
                                                                      "barrier-divergence"};
 
-/// What the checks read.
 struct CheckInput {
   const Trace& trace;
   const Counts& counts;
-  /// Empty until it has been looked for.
+  /// This is empty until the race check has run.
   const std::optional<RaceCheck>& race_check;
 
   const Launch& launch() const { return *trace.launch; }
   const Program& program() const { return *trace.program; }
 };
 
-/// From all checks, the most severe first, each with its cause.
+/// Returns the findings of all checks, the most severe first, each with its cause.
 Findings find_all(const CheckInput& input);
 
 Finding invalid_launch(const Refusal& refusal);
 
-/// How many of the threads that leave an array would be right if it were longer than gridscope guessed.
+/// Returns how many of the threads that leave an array would be right if it were longer than gridscope guessed.
 Count excused_by_guess(const CheckInput& input, const Array& array);
 
-// The checks, one in each file of checks/.
+// Each check has a file in checks/.
 void check_illegal_access(const CheckInput& input, Findings& findings);
 void check_faults(const CheckInput& input, Findings& findings);
 void check_uncovered(const CheckInput& input, Findings& findings);

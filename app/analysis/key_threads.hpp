@@ -6,11 +6,12 @@
 
 namespace gridscope {
 
-/// The threads that tell the launch's story, the most telling first: both sides of each change from one kind of thread
-/// to another, and the first and last.
+/// Returns the threads that are worth showing, the most important first. They are those on both sides of each change
+/// from one kind of thread to another, and the first and the last.
 std::vector<Count> key_threads(const Trace& trace, const Counts& counts);
 
-/// Both sides of each change from one kind of element to another, the array's ends, and the ends of any overrun.
+/// Returns the elements on both sides of each change from one kind of element to another, the array's ends, and the
+/// ends of any overrun.
 std::vector<Count> key_elements(const Array& array, const ArrayCounts& counts);
 
 }  // namespace gridscope

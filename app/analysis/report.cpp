@@ -5,7 +5,7 @@
 namespace gridscope {
 namespace {
 
-/// The first of the most alarming kind, or else one that shows what the kernel is about.
+/// Returns the first thread with the most serious problem, or else one that shows what the kernel does.
 Count example_thread(const Trace& trace, const Report& report) {
   const Group strays = report.counts.threads(is_stray);
   if (strays.count > 0 && strays_do_harm(report.findings, trace)) return strays.first;

@@ -7,27 +7,27 @@
 
 namespace gridscope {
 
-/// All that is said about a launch as a whole.
+/// A report holds all that is said about a launch as a whole.
 struct Report {
   Counts counts;
-  /// Empty until it has been looked for.
+  /// This is empty until the race check has run.
   std::optional<RaceCheck> race_check;
-  /// Empty until a run has counted them.
+  /// This is empty until a run has counted the requests.
   std::optional<AccessRows> accesses;
   Findings findings;
   /// See `is_one_to_one`.
   bool one_to_one = true;
-  /// The thread to show while the user has chosen none.
+  /// This thread is shown until the user selects one.
   Count example = 0;
   Headline headline;
 
-  /// The kinds of finding that may have been missed.
+  /// Returns the kinds of finding that may have been missed.
   std::span<const std::string_view> not_checked() const {
     return std::span(race_check_kinds).first(race_check && race_check->complete ? 0 : race_check_kinds.size());
   }
 };
 
-/// Draws the conclusions afresh from the report's counts and ordering, and the trace's detail.
+/// Works out the findings, the example and the headline again, from the counts, the race check and the trace's detail.
 void conclude(const Trace& trace, Report& report);
 
 }  // namespace gridscope

@@ -34,10 +34,10 @@ std::vector<SteppedArray> stepped_arrays(const StepTrace& step_trace, const Laun
   return arrays;
 }
 
-/// Goes through a walk's visits, and lists its versions and writes.
-class Historian {
+/// Goes through the visits of a step trace, and lists its versions and writes.
+class HistoryBuilder {
  public:
-  Historian(StepHistory& history, const Launch& launch)
+  HistoryBuilder(StepHistory& history, const Launch& launch)
       : history_(history), launch_(launch), reads_(launch.block_size()) {
     for (const SteppedArray& stepped : history.arrays) {
       if (stepped.is_input && has_versions(histories_.size())) history.versions.push_back({histories_.size()});
@@ -66,11 +66,11 @@ class Historian {
   struct Read {
     std::size_t array;
     std::size_t place;
-    /// Of the write that it saw.
+    /// This is the round of the write that the read saw.
     Count round;
   };
   struct History {
-    /// For each place, the round that last wrote it.
+    /// For each place, this holds the round that last wrote it.
     std::vector<Count> round_of;
     Count round = 0;
     std::size_t version = 0;
@@ -108,7 +108,7 @@ class Historian {
   StepHistory& history_;
   const Launch& launch_;
   std::vector<History> histories_;
-  /// For each thread, since its last write.
+  /// For each thread, this holds its reads since its last write.
   std::vector<std::vector<Read>> reads_;
 };
 
@@ -136,9 +136,9 @@ StepHistory step_history_of(StepTrace step_trace, const Launch& launch) {
     step_trace.steps.push_back({.lanes = std::vector<std::uint32_t>(launch.warps_per_block())});
   StepHistory history{.arrays = stepped_arrays(step_trace, launch)};
   history.step_trace = std::move(step_trace);
-  Historian historian(history, launch);
+  HistoryBuilder builder(history, launch);
   for (std::size_t step = 0; step < history.step_trace.steps.size(); ++step) {
-    for (const Visit& visit : history.step_trace.steps[step].visits) historian.add(step, visit);
+    for (const Visit& visit : history.step_trace.steps[step].visits) builder.add(step, visit);
   }
   return history;
 }

@@ -13,7 +13,7 @@ namespace {
 
 using record::Access;
 
-/// Enough to know a kernel by.
+/// This many events are enough to recognise a kernel's pattern.
 constexpr Count most_events = Count{1} << 16;
 
 /// Calls `visit(thread, touches)` for the first threads of the first detail.
@@ -26,10 +26,10 @@ void for_first_threads(const Trace& trace, const auto& visit) {
   }
 }
 
-/// By the kind of access, then the array.
+/// The key is the kind of access, then the array.
 using Tally = std::map<std::pair<Access, std::size_t>, Count>;
 
-/// How many different global elements the threads [first, first + count) touch.
+/// Returns how many different global elements the threads [first, first + count) touch.
 Tally tally_of(const Trace& trace, Count first, Count count) {
   std::vector<std::tuple<Access, std::size_t, Count>> places;
   for (Count thread = first; thread < first + count; ++thread) {
@@ -68,7 +68,8 @@ Count busiest_thread(const Trace& trace) {
     most = std::max(most, touches.size());
     if (touches.size() == most) busiest.push_back(thread);
   });
-  // The very first has zeros for all its numbers, which explain nothing. The next block has none along x.
+  // The very first thread has zeros for all its numbers, which explain nothing. So a thread of the second block is
+  // preferred.
   const Launch& launch = *trace.launch;
   const Count telling = launch.thread_number(
       {std::min<Count>(1, launch.grid.size.x - 1), 0, 0},

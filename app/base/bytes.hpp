@@ -10,21 +10,21 @@
 
 namespace gridscope {
 
-/// A row of bytes that is cheap to copy: copies share each piece until one of them changes it. Pieces that were never
+/// This row of bytes is cheap to copy: copies share each piece until one of them changes it. Pieces that were never
 /// written take no memory, and those of one `fill` are kept once.
 class Bytes {
  public:
   Bytes() = default;
-  /// All zeros.
+  /// The bytes start as zeros.
   explicit Bytes(Count size);
   explicit Bytes(std::span<const std::byte> contents);
 
   Count size() const { return size_; }
   bool empty() const { return size_ == 0; }
 
-  /// Past the end there are zeros.
+  /// A read past the end gives zeros.
   void read(Count offset, std::span<std::byte> into) const;
-  /// These two must stay inside the row.
+  /// A write or a fill must stay inside the row.
   void write(Count offset, std::span<const std::byte> from);
   void fill(const Range& places, std::byte value);
 
@@ -36,11 +36,11 @@ class Bytes {
   }
   void put(Count offset, const auto& value) { write(offset, std::as_bytes(std::span(&value, 1))); }
 
-  /// Quick where the two share their pieces.
+  /// The comparison is quick where the two rows share their pieces.
   bool operator==(const Bytes& other) const;
 
  private:
-  /// Null for zeros.
+  /// A null piece holds zeros.
   using Piece = std::shared_ptr<std::vector<std::byte>>;
 
   std::span<const std::byte> piece(Count number) const;

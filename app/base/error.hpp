@@ -9,10 +9,10 @@
 
 namespace gridscope {
 
-/// The part of the user's choice that is at fault, so that the window can mark it.
+/// The blame names the part of the user's choice that is at fault, so that the window can mark it.
 enum class Blame : std::uint8_t { nothing, data, block, grid };
 
-/// Something could not be done. `what()` is a whole sentence for the user that names the cause.
+/// An error says that something could not be done. `what()` is a whole sentence for the user that names the cause.
 class Error : public std::runtime_error {
  public:
   template <class... Args>
@@ -29,7 +29,7 @@ class Error : public std::runtime_error {
   Blame blame_;
 };
 
-/// Thrown out of work whose stop token was triggered.
+/// Work throws this when its stop token has been triggered.
 struct Cancelled : std::exception {};
 
 }  // namespace gridscope

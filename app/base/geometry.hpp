@@ -58,7 +58,7 @@ struct Box {
     return {std::min(left, at.x), std::min(top, at.y), std::max(right, at.x), std::max(bottom, at.y)};
   }
 
-  /// Each takes a strip off one side, and returns it.
+  /// Each of these functions takes a strip off one side, and returns it.
   constexpr Box cut_top(double amount) {
     top += amount;
     return {left, top - amount, right, top};

@@ -6,7 +6,7 @@
 
 namespace gridscope {
 
-/// The most workers that `in_parallel` uses.
+/// Returns the most workers that `in_parallel` uses.
 int worker_count();
 
 /// Calls `work(worker, begin, end)` for consecutive pieces of [0, count), each at most `piece` long, on all cores.

@@ -10,20 +10,21 @@
 
 namespace gridscope {
 
-/// How far a task has come.
+/// An advance says how far a task has come.
 struct Advance {
   std::string task;
   double share = 0;
   std::chrono::duration<double> spent{};
 
-  /// "Running 1,024 threads: 37%, about 12 s left". The time is left out until there is something to judge it by.
+  /// Returns text such as "Running 1,024 threads: 37%, about 12 s left". The time is left out until there is something
+  /// to judge it by.
   std::string text() const;
 };
 
-/// Workers report to it, and any thread may look.
+/// Workers report their progress here, and any thread may read it.
 class Progress {
  public:
-  /// Lasts as long as the work. With no `Progress` it does nothing.
+  /// A task lives as long as its work. With a null `Progress` it does nothing.
   class Task {
    public:
     Task(Progress* progress, std::string name, Count total);
@@ -37,7 +38,7 @@ class Progress {
     Progress* progress_;
   };
 
-  /// Empty unless a task has gone on long enough to be worth showing.
+  /// Returns nothing unless a task has gone on long enough to be worth showing.
   std::optional<Advance> advance() const;
 
  private:

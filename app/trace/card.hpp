@@ -7,13 +7,13 @@
 
 namespace gridscope {
 
-/// What decides how many blocks a GPU runs at once.
+/// A card has the properties that decide how many blocks a GPU runs at once.
 struct Card {
   std::string name;
-  /// 86 for compute capability 8.6.
+  /// The value is 86 for compute capability 8.6.
   int capability = 0;
   int sms = 0;
-  /// These three are for each SM.
+  /// These three limits are for each SM.
   int threads = 0;
   Count shared_bytes = 0;
   int registers = 65'536;
@@ -21,7 +21,7 @@ struct Card {
   bool operator==(const Card&) const = default;
 };
 
-/// What a block noted on a GPU: its SM, and that SM's clock as it started and as it ended.
+/// A stamp is what a block noted on a GPU: its SM, and that SM's clock as it started and as it ended.
 struct BlockStamp {
   std::uint64_t sm;
   std::uint64_t start;

@@ -8,7 +8,7 @@
 
 namespace gridscope {
 
-/// An array's bytes after a launch, wherever they lie. Any thread may read them.
+/// Contents are an array's bytes after a launch, wherever they lie. Any thread may read them.
 class Contents {
  public:
   virtual ~Contents() = default;

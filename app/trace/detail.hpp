@@ -9,49 +9,49 @@
 
 namespace gridscope {
 
-/// One thread's part of a `Detail`, valid as long as that is.
+/// This is one thread's part of a `Detail`. It is valid as long as the `Detail` is.
 struct ThreadDetail {
   const record::ThreadHeader* header;
-  /// By the program's variables.
+  /// There is a value for each of the program's variables.
   std::span<const record::FirstValue> values;
-  /// In the thread's own order.
+  /// The events are in the thread's own order.
   std::span<const record::Event> events;
 
   std::optional<Count> value_of(std::size_t variable) const {
     return values[variable].reached != 0 ? std::optional(values[variable].value) : std::nullopt;
   }
-  /// False if the thread did more than there was room to keep.
+  /// Returns false if the thread did more than there was room to keep.
   bool complete() const { return header->events == events.size(); }
 };
 
-/// What each thread of some blocks did, laid out as the recorder writes it.
+/// A detail holds what each thread of some blocks did, laid out as the recorder writes it.
 struct Detail {
   Detail() = default;
-  /// Empty room for these blocks, which may come in any order and more than once.
+  /// Makes empty room for these blocks, which may come in any order and more than once.
   Detail(const Program& program, const Launch& launch, std::vector<Count> wanted_blocks);
 
-  /// Ascending.
+  /// The blocks are in ascending order.
   std::vector<Count> blocks;
   Count block_size = 1;
   Count variables = 0;
   Count events_per_thread = 0;
-  /// What `events_per_thread` would be with no budget of bytes.
+  /// This is what `events_per_thread` would be with no budget of bytes.
   Count wanted_events_per_thread = 0;
   ZeroedArray<record::ThreadHeader> headers;
   ZeroedArray<record::FirstValue> values;
   ZeroedArray<record::Event> events;
 
-  /// Whether a detail of fewer blocks would keep more events for each thread.
+  /// Returns whether a detail of fewer blocks would keep more events for each thread.
   bool could_keep_more() const { return events_per_thread < wanted_events_per_thread; }
-  /// The place of the block's first thread in `headers`.
+  /// Returns the place of the block's first thread in `headers`.
   std::optional<Count> place_of(Count block) const;
   ThreadDetail at(Count place) const;
-  /// The number of the thread at a place in `headers`.
+  /// Returns the number of the thread at a place in `headers`.
   Count thread_at(Count place) const { return blocks[place / block_size] * block_size + place % block_size; }
   std::optional<ThreadDetail> thread(Count number) const;
 };
 
-/// Every block of the launch, or those from `first` on that hold about `threads` threads.
+/// Returns every block of the launch, or those from `first` on that hold about `threads` threads.
 std::vector<Count> block_range(const Launch& launch, Count first = 0,
                                Count threads = std::numeric_limits<Count>::max());
 

@@ -19,59 +19,59 @@ struct Array {
   record::Region region = 0;
   record::Space space = record::Space::global;
   ElementType element;
-  /// In elements.
+  /// The shape is counted in elements.
   Shape shape;
   record::Fill fill;
-  /// If not empty, the contents, in place of `fill`.
+  /// If these contents are not empty, they replace `fill`.
   Bytes initial;
-  /// Whether its size is gridscope's guess, and not the user's word.
+  /// A guessed size comes from gridscope, and not from the user.
   bool guessed = false;
-  /// False for local memory and the compiler's tables.
+  /// Local memory and the compiler's tables are not the user's arrays.
   bool users = true;
-  /// The elements at the end of each row that are only there for the pitch.
+  /// This many elements at the end of each row are only there for the pitch.
   Count padding = 0;
-  /// Whether other launches see to what this one leaves out.
+  /// An array is partial if other launches cover what this one leaves out.
   bool partial = false;
-  /// Whether host code gave every element a value.
+  /// An array is preset if host code gave every element a value.
   bool preset = false;
 
   Count elements() const { return shape.size.volume(); }
   Count bytes() const { return saturating_product(elements(), element.bytes); }
-  /// Whether the user has made it so large that only the parts that are touched are to count against the memory.
+  /// Returns whether the user has made the array so large that only its touched parts count against the memory.
   bool is_sparse() const { return !guessed && bytes() > Count{1} << 30; }
   Density density() const { return is_sparse() ? Density::sparse : Density::dense; }
-  /// The element that holds this address; outside the array if the address is.
+  /// Returns the element that holds this address. The element is outside the array if the address is.
   Count element_at(std::uint64_t address) const;
-  /// The bits of the element's first number before the launch.
+  /// Returns the bits of the element's first number before the launch.
   std::uint64_t initial_bits(Count position) const;
 };
 
-/// A variable that is a thread's place in the data along one axis, and the data's size there.
+/// An index axis has the variable that is a thread's place in the data along one axis, and the data's size there.
 struct IndexAxis {
   std::size_t variable;
   Count extent;
 };
 
-/// A pointer to host memory, or to device memory that has been freed.
+/// A stray pointer leads to host memory, or to device memory that has been freed.
 struct StrayPointer {
   std::string name;
   bool freed = false;
 };
 
-/// Everything that an engine needs beside the program.
+/// A launch is everything that an engine needs beside the program.
 struct Launch {
   Shape grid;
   Shape block;
   Shape data;
   Count shared_bytes = 0;
   std::vector<std::byte> arguments;
-  /// The allocations, then the program's own symbols.
+  /// The allocations come first, then the program's own symbols.
   std::vector<Array> arrays;
-  /// The pointers that lead to no array, by the region that their addresses are in.
+  /// These pointers lead to no array. The key is the region that their addresses are in.
   std::map<record::Region, StrayPointer> stray_pointers;
-  /// x first. Empty if no index is known.
+  /// The x axis comes first. There are no axes if no index is known.
   std::vector<IndexAxis> index;
-  /// The variable that numbers a thread over all axes.
+  /// This variable numbers a thread over all axes.
   std::optional<std::size_t> global_index;
   Count max_steps = 0;
 
@@ -85,7 +85,7 @@ struct Launch {
   Count warp_of(Count thread) const {
     return block_of(thread) * warps_per_block() + thread % block_size() / record::warp_size;
   }
-  /// The numbers of a warp's threads.
+  /// Returns the numbers of a warp's threads.
   Range threads_of_warp(Count warp) const {
     const Count start = warp / warps_per_block() * block_size();
     const Count first = start + warp % warps_per_block() * record::warp_size;
@@ -98,7 +98,7 @@ struct Launch {
     return grid.size.number(block_idx) * block_size() + block.size.number(thread_idx);
   }
 
-  /// A position in `arrays`.
+  /// These return a position in `arrays`.
   std::optional<std::size_t> array_in(record::Region region) const;
   std::optional<std::size_t> array_named(std::string_view name) const;
 };

@@ -12,22 +12,22 @@ namespace gridscope {
 
 static_assert(max_threads <= Count{1} << (64 - record::witness_line_bits));
 
-/// Why CUDA would refuse a launch.
+/// A refusal says why CUDA would refuse a launch.
 struct Refusal {
   Blame blame;
-  /// Names the limit.
+  /// The reason names the limit.
   std::string reason;
-  /// The nearest legal block or grid, if one of those is to blame.
+  /// This is the nearest legal block or grid, if one of those is to blame.
   std::optional<Shape> nearest;
 
-  /// The reason and the nearest legal choice.
+  /// Returns the reason and the nearest legal choice.
   std::string sentence() const;
 };
 
 std::optional<Refusal> refusal_of_block(const Shape& block);
 std::optional<Refusal> refusal_of(const Code& code, const Launch& launch);
 
-/// Each throws, with the size and the limit, past gridscope's own limits.
+/// These functions throw, with the size and the limit, if gridscope's own limits are passed.
 void require_within_limits(const Shape& data);
 void require_within_limits(const Launch& launch);
 

@@ -26,7 +26,7 @@ constexpr int most_padding = max_printed_bytes + 1;
 struct Field {
   std::string flags;
   int width;
-  /// Negative if there is none.
+  /// The precision is negative if there is none.
   int precision;
 
   /// `allowed` has the flags that C defines for this conversion.
@@ -64,7 +64,7 @@ class Formatter {
   }
 
  private:
-  /// Fewer if the message was cut short.
+  /// Returns fewer bytes if the message was cut short.
   std::string_view take(std::size_t bytes) {
     const std::string_view taken = rest_.substr(0, bytes);
     rest_.remove_prefix(taken.size());

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a kernel's calls of printf came to.
+// These types hold the output of a kernel's calls of printf.
 
 #include <cstdint>
 #include <string>
@@ -11,23 +11,23 @@
 
 namespace gridscope {
 
-/// The most calls that a summary keeps.
+/// A summary keeps at most this many calls.
 inline constexpr Count max_printed = 65'536;
 /// The text of one call is cut after this many bytes, and then ends in `cut_mark`.
 inline constexpr Count max_printed_bytes = 1024;
 inline constexpr std::string_view cut_mark = "...\n";
 
-/// One call.
+/// A printed line is the output of one call.
 struct PrintedLine {
   Count thread;
-  /// In the user's source.
+  /// This is the call's line in the user's source.
   int line;
-  /// As formatted, with its newline if it has one.
+  /// The text is formatted, and includes its newline if it has one.
   std::string text;
   bool operator==(const PrintedLine&) const = default;
 };
 
-/// A call as an engine takes it down; see kernels/record/print.hpp.
+/// This is a call as an engine records it: see kernels/record/print.hpp.
 struct PrintCall {
   std::uint64_t order;
   int line;
@@ -36,9 +36,9 @@ struct PrintCall {
 
 /// Sorts the calls, and drops all but the first `max_printed`.
 void keep_first(std::vector<PrintCall>& calls);
-/// The first `max_printed` calls, formatted by CUDA's rules.
+/// Returns the first `max_printed` calls, formatted by CUDA's rules.
 std::vector<PrintedLine> printed_lines(std::vector<PrintCall> calls);
-/// The sentence for calls past those; empty if there were none.
+/// Returns a sentence about the calls that were not kept. It is empty if all were.
 std::string lost_calls_text(Count calls, const std::vector<PrintedLine>& kept);
 
 }  // namespace gridscope

@@ -24,7 +24,7 @@ void RequestTable::add(std::span<const record::RequestTally> others) {
 std::array<int, warp_size> passes_of(const Request& request, Count array_bytes) {
   const int phase_lanes = record::lanes_per_phase(request.bytes);
   std::array<int, warp_size> passes{};
-  // For each bank, the lanes of this phase that were the first at one of its words.
+  // For each bank, this holds the lanes of this phase that were the first at one of its words.
   std::array<std::uint32_t, record::bank_count> firsts{};
   for (int lane = 0; lane < warp_size; ++lane) {
     if ((lane & (phase_lanes - 1)) == 0) firsts = {};

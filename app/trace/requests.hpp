@@ -1,4 +1,4 @@
-// The requests that warps make of memory.
+// These types describe the requests that warps make of memory.
 #pragma once
 
 #include <span>
@@ -9,44 +9,44 @@
 
 namespace gridscope {
 
-/// A tally for each of the code's operations on each of the user's global and shared arrays.
+/// The table has a tally for each of the code's operations on each of the user's global and shared arrays.
 struct RequestTable {
   RequestTable() = default;
   RequestTable(const Code& code, const Launch& launch);
 
-  /// For each column, a position in the launch's arrays.
+  /// For each column, this holds a position in the launch's arrays.
   std::vector<std::size_t> arrays;
-  /// For each region its column plus one, or 0.
+  /// For each region, this holds its column plus one, or 0 if it has no column.
   std::array<std::uint8_t, record::region_count> columns{};
-  /// Operation by operation.
+  /// The tallies are row-major, with a row for each memory operation and a column for each array.
   std::vector<record::RequestTally> tallies;
 
   record::RequestTally& at(std::size_t operation, record::Region region) {
     return tallies[operation * arrays.size() + columns[region] - 1];
   }
-  /// `others` may be several such tables, one after another.
+  /// `others` may be the tallies of several tables, one after another.
   void add(std::span<const record::RequestTally> others);
   bool operator==(const RequestTable&) const = default;
 };
 
-/// The lanes of a warp that perform one operation on one array together.
+/// A request is made by the lanes of a warp that perform one operation on one array together.
 struct Request {
   /// Bit n stands for lane n.
   std::uint32_t lanes = 0;
-  /// Of each lane, from the start of the array.
+  /// Each lane's offset counts from the start of the array.
   std::array<Count, record::warp_size> offsets{};
-  /// How many each lane moves.
+  /// Each lane moves this many bytes.
   int bytes = 0;
 
   bool has(int lane) const { return (lanes >> lane & 1) != 0; }
-  /// Whether the lane takes part, and its access is one that is performed.
+  /// Returns whether the lane takes part, and its access is one that is performed.
   bool reaches(int lane, Count array_bytes) const {
     return has(lane) && offsets[lane] >= 0 && offsets[lane] < array_bytes && (offsets[lane] & (bytes - 1)) == 0;
   }
 };
 
-/// For each lane that reaches a shared array, the pass of its phase that serves it, from 0; for the others -1. Lanes
-/// at one word are served together.
+/// For each lane that reaches a shared array, this returns the pass of its phase that serves it, from 0. The other
+/// lanes get -1. Lanes at one word are served together.
 std::array<int, record::warp_size> passes_of(const Request& request, Count array_bytes);
 
 /// `warp_start` is the number of the thread in lane 0.

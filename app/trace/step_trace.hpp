@@ -1,4 +1,4 @@
-// One block's run, statement by statement, in one of the orders that CUDA allows.
+// A step trace is one block's run, statement by statement, in one of the orders that CUDA allows.
 #pragma once
 
 #include <map>
@@ -10,17 +10,17 @@ namespace gridscope {
 
 struct StepRequest {
   Count block = 0;
-  /// With one, each warp in turn runs up to the next barrier, and only that one is followed. With none, all warps take
-  /// each statement together.
+  /// If a warp is given, each warp in turn runs up to the next barrier, and only the given one is followed. Otherwise
+  /// all warps take each statement together.
   std::optional<int> warp;
 
   bool operator==(const StepRequest&) const = default;
 };
 
-// In these three, `thread` counts within the block.
+// In the next three types, `thread` counts within the block.
 
 struct Assignment {
-  /// Among the program's `variables`, and on into its `reals`.
+  /// This is a position in the program's `variables`. Positions past those go on in its `reals`.
   std::uint32_t variable;
   int thread;
   std::uint64_t bits;
@@ -33,22 +33,23 @@ struct Choice {
 };
 
 struct Visit {
-  /// A position in the launch's arrays.
+  /// This is a position in the launch's arrays.
   std::uint8_t array;
   record::Access access;
   bool performed;
   int thread;
   Count element;
-  /// Of the element's first number, afterwards.
+  /// These are the bits of the element's first number after the access.
   std::uint64_t bits;
 };
 
 struct TracedStep {
-  /// None for what other warps than the one followed have done meanwhile, of which only the writes are kept.
+  /// A step has no lines if it stands for what the warps that are not followed did meanwhile. Only their writes are
+  /// kept.
   Lines lines;
-  /// For each warp, the lanes that took part.
+  /// For each warp, this holds the lanes that took part.
   std::vector<std::uint32_t> lanes;
-  /// How many barriers the block had passed, and whether the lanes now wait at one.
+  /// These say how many barriers the block had passed, and whether the lanes now wait at one.
   int barriers = 0;
   bool waits = false;
   std::vector<Assignment> assignments;
@@ -58,7 +59,7 @@ struct TracedStep {
   bool has(Count thread) const { return (lanes[thread / record::warp_size] >> thread % record::warp_size & 1) != 0; }
 };
 
-/// The first requests that a warp made with one operation on one array, and how many it made.
+/// This holds the first requests that a warp made with one operation on one array, and how many it made.
 struct WarpRequests {
   std::vector<Request> first;
   Count count = 0;
@@ -67,9 +68,9 @@ struct WarpRequests {
 struct StepTrace {
   StepRequest request;
   std::vector<TracedStep> steps;
-  /// False if the block did more than there was room to keep.
+  /// The trace is not whole if the block did more than there was room to keep.
   bool whole = true;
-  /// Of the warp that is followed, by operation and array.
+  /// These are the requests of the warp that is followed. The key is the operation and the array.
   std::map<std::pair<std::size_t, std::size_t>, WarpRequests> requests;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the recorder and the packer both start from. Only nvcc compiles it.
+// The recorder and the packer both use this header. Only nvcc compiles it.
 
 #include "kernels/record/device_marks.hpp"
 
@@ -16,7 +16,7 @@ __device__ T* at(DeviceAddress address) {
   return reinterpret_cast<T*>(address);
 }
 
-// Atomics on global memory that do not wait for an answer. CUDA's own allow for shared memory too, which takes many
+// These atomics on global memory do not wait for an answer. CUDA's own allow for shared memory too, which takes many
 // more instructions.
 __device__ inline void send_max(std::uint64_t& target, Word value) {
   asm volatile("red.global.max.u64 [%0], %1;" ::"l"(&target), "l"(value));

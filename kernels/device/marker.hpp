@@ -1,6 +1,6 @@
 #pragma once
 
-// How the recorder marks an access. Only nvcc compiles it.
+// The recorder marks an access with these functions. Only nvcc compiles them.
 
 #include "kernels/device/device_words.hpp"
 #include "kernels/record/recording.hpp"
@@ -17,7 +17,7 @@ __device__ inline std::uint32_t own_lane() {
   return lane;
 }
 
-/// Null if the pool has run out, which makes the host start again with a larger one.
+/// Returns null if the pool has run out, which makes the host start again with a larger one.
 __device__ inline Mark* page_of_grains(Recording& recording, const DeviceMarks& marks, std::int64_t page) {
   Slot* const entry = at<Slot>(marks.slots) + page;
   Slot slot = *entry;
@@ -49,7 +49,7 @@ __device__ __noinline__ inline void mark_grains(Recording& recording, const Devi
   }
 }
 
-/// Whether the whole warp is here, to touch 32 neighbouring places on a boundary of as many, in the same way.
+/// Returns whether the whole warp is here, to touch 32 neighbouring places on a boundary of as many, in the same way.
 __device__ __forceinline__ bool comes_as_group(Word address, std::uint32_t bytes, Access access) {
   const Word first = address - own_lane() * bytes;
   // Lanes from different lines of the kernel may be here together.

@@ -1,5 +1,5 @@
-// What the GPU engine runs before and after the kernel: it fills the arrays, and reduces the record to what differs
-// from page to page, which is all that the host fetches.
+// The GPU engine runs these kernels before and after the user's. They fill the arrays, and reduce the record to what
+// differs from page to page, which is all that the host fetches.
 
 #include "kernels/device/device_words.hpp"
 #include "kernels/record/fill.hpp"
@@ -31,8 +31,8 @@ __device__ Mark mark_of_place(const PackerInput& input, std::int64_t place) {
   return group == 0 ? mark : joined(mark, with_later_owner(group, place % warp_size), input.block_size);
 }
 
-/// A page as the fewest words that tell all of it: its flags, its groups, or if it has any grains, its places.
-/// A whole warp works on it.
+/// This class reads a page as the fewest words that tell all of it: its flags, its groups, or if it has any grains, its
+/// places. A whole warp works on it.
 class PageWords {
  public:
   __device__ PageWords(const PackerInput& input, std::int64_t page) : input_(input), page_(page) {
@@ -50,7 +50,7 @@ class PageWords {
     }
   }
 
-  /// The first owner.
+  /// Returns the page's first owner.
   __device__ std::int64_t base() const { return base_; }
 
   __device__ Word hash() const {
@@ -77,7 +77,7 @@ class PageWords {
   }
 
   __device__ Word relative(int i) const {
-    // So that no owner goes below 0, which would change the kind.
+    // Owners are counted from the middle, so that none goes below 0, which would change the kind.
     constexpr std::int64_t origin = highest_owner / 2;
     const Word own = word(i);
     return own == 0 || input_.flags != 0 ? own : with_later_owner(own, origin - base_);

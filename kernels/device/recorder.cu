@@ -1,6 +1,6 @@
-// The device-side recorder. app/engine/gpu/rewrite.cpp makes a kernel call these functions at its start and end, and at
-// each variable, condition and access. Every argument and result is 64 bits wide, so one calling sequence serves all.
-// The rewritten kernel keeps a thread's `state` and `outcomes` in registers, and hands them in and out.
+// This is the device-side recorder. app/engine/gpu/rewrite.cpp makes a kernel call these functions at its start and
+// end, and at each variable, condition and access. Every argument and result is 64 bits wide, so one calling sequence
+// serves all. The rewritten kernel keeps a thread's `state` and `outcomes` in registers, and hands them in and out.
 
 #include <cstddef>
 
@@ -10,7 +10,7 @@
 
 using namespace gridscope::record;
 
-/// What a function gives that also changes the thread's state.
+/// A function that also changes the thread's state returns this pair.
 struct Answer {
   Word state;
   Word value;
@@ -37,8 +37,9 @@ __device__ unsigned lanes_of_warp() {
   return all_lanes >> (warp_size - min(block_size() - (in_block() - own_lane()), unsigned{warp_size}));
 }
 
-/// `outcomes` has a word of them in its low half, and above it how many words came before. Threads of a warp need not
-/// run together, so each files its k-th result for the packer to compare, unless the whole warp is here with the same.
+/// `outcomes` has a word of outcomes in its low half, and above it how many words came before. Threads of a warp need
+/// not run together, so each files its k-th result for the packer to compare, unless the whole warp is here with the
+/// same.
 __device__ __forceinline__ void file_outcomes(Recording& recording, Word condition, Word outcomes) {
   if (!recording.whole) return;
   const unsigned here = __activemask();
@@ -76,7 +77,7 @@ __device__ Word real_address(const DeviceArray& array, std::int64_t offset, Word
   return (array.space == Space::shared ? shared : array.space == Space::local ? frame : 0) + array.data + offset;
 }
 
-/// The kernel's memory as printf reads it, which leaves no record.
+/// This is the kernel's memory as printf reads it, which leaves no record.
 struct PrintedMemory {
   const ThreadNotes& notes;
 
@@ -88,7 +89,7 @@ struct PrintedMemory {
   }
 };
 
-/// The `peers` of the lowest lane among those with the lowest `rank`. All `live` lanes call this together.
+/// Returns the `peers` of the lowest lane among those with the lowest `rank`. All `live` lanes call this together.
 __device__ unsigned first_group(unsigned live, unsigned peers, unsigned rank) {
   unsigned first = 0;
   unsigned lowest = ~0U;
@@ -105,14 +106,15 @@ __device__ unsigned first_group(unsigned live, unsigned peers, unsigned rank) {
   return first;
 }
 
-/// As `gridscope_place` gives it, for a block whose x has run past the grid's. It is apart so that no other divides.
+/// Works like `gridscope_place`, for a block whose x has run past the grid's. It is separate so that other blocks need
+/// no division.
 __device__ __noinline__ Word wrapped_place(unsigned x, unsigned first_y, unsigned first_z, unsigned width,
                                            unsigned height) {
   const unsigned y = first_y + x / width;
   return x % width | Word{y % height} << 32 | Word{first_z + y / height} << 48;
 }
 
-/// What a thread with open notes has to add at its end. Returns its flags.
+/// Adds what a thread with open notes has to add at its end. Returns the thread's flags.
 __device__ __noinline__ ThreadFlags close_notes(ThreadNotes& notes, Word state) {
   Recording& recording = *notes.recording;
   const auto flags = static_cast<ThreadFlags>(state | notes.flags);
@@ -135,19 +137,20 @@ extern "C" {
 
 // ---- What every thread calls ----
 
-/// The number of a thread of the slice, if its first thread has the number `first` and its first block `first_block`.
+/// Returns the number of a thread of the slice, if its first thread has the number `first` and its first block
+/// `first_block`.
 __device__ Word gridscope_number(Word first, Word first_block) {
   return first + (first_block + blockIdx.x) * block_size() + in_block();
 }
 
-/// The block's place in the whole grid: x in the low half, then 16 bits each of y and z.
+/// Returns the block's place in the whole grid: x in the low half, then 16 bits each of y and z.
 __device__ Word gridscope_place(Word first_x, Word first_y, Word first_z, Word grid_x, Word grid_y) {
   const auto x = static_cast<unsigned>(first_x) + blockIdx.x;
   if (x < grid_x) return x | first_y << 32 | first_z << 48;
   return wrapped_place(x, first_y, first_z, grid_x, grid_y);
 }
 
-/// Called with each value of an index variable. Returns the new state.
+/// The kernel calls this with each value of an index variable. Returns the new state.
 __device__ Word gridscope_index(Word recording, Word state, Word axis, Word value) {
   const Word seen = first_axis_seen << axis;
   return state | seen | ((state & seen) == 0 && value >= at<Recording>(recording)->extents[axis] ? out_of_bounds : 0);
@@ -165,7 +168,7 @@ __device__ Answer gridscope_condition(Word recording, Word state, Word condition
           outcomes};
 }
 
-/// Called for each condition when the thread ends.
+/// The kernel calls this for each condition when the thread ends.
 __device__ void gridscope_last_outcomes(Word recording, Word condition, Word outcomes) {
   if (static_cast<unsigned>(outcomes) != 0) file_outcomes(*at<Recording>(recording), condition, outcomes);
 }
@@ -200,7 +203,7 @@ __device__ Answer gridscope_access(Word recording, Word state, Word thread, Word
   return {array.space == Space::global ? state | flags_for_performed(access) : state, data_and_bytes.x + offset};
 }
 
-/// Called at each turn of a loop, with the count of turns. Returns whether the thread may go on.
+/// The kernel calls this at each turn of a loop, with the count of turns. Returns whether the thread may go on.
 __device__ Word gridscope_step(Word recording, Word steps) {
   constexpr Word steps_between_looks = 256;
   const Recording& shared = *at<Recording>(recording);
@@ -247,7 +250,7 @@ __device__ __noinline__ void gridscope_request(Word recording_address, Word thre
   const auto width = static_cast<unsigned>(bytes);
   const bool inside = offset >= 0 && offset < array.bytes && (address & (width - 1)) == 0;
   const unsigned peers = __match_any_sync(here, region);
-  // Of the lanes inside their array, those with the same key, and the first with each key.
+  // Among the lanes inside their array, these find those with the same key, and the first lane with each key.
   const auto alike = [&](Word key) { return __match_any_sync(here, inside ? key : ~Word{0}); };
   const auto firsts = [&](Word key) { return __ballot_sync(here, leads(alike(key)) & inside); };
 
@@ -375,20 +378,21 @@ __device__ Word gridscope_meet(ThreadNotes* notes, Word reason, Word position, W
       live &= ~leaving;
       continue;
     }
-    // One party at a time: a vote counts every lane that the hardware runs it for, whatever their masks.
+    // Only one party goes on at a time, as a vote counts every lane that the hardware runs it for, whatever their
+    // masks.
     const unsigned complete = __ballot_sync(live, wait == Wait::for_lanes && (request & live & ~peers) == 0);
     const unsigned chosen = complete != 0 ? complete & (0 - complete) : first_group(live, peers, rank);
     if ((chosen & peers) != 0) return peers;
   }
 }
 
-/// Whether the lane that a shuffle reads from is one of `lanes`.
+/// Returns whether the lane that a shuffle reads from is one of `lanes`.
 __device__ Word gridscope_has_source(Word lanes, Word mode, Word b, Word c) {
   const auto lane = static_cast<int>(own_lane());
   return lanes >> shuffle_source(static_cast<ShuffleMode>(mode), lane, b, c).lane & 1;
 }
 
-/// The meeting at the end of a turn of a loop.
+/// The lanes meet here at the end of each turn of a loop.
 __device__ void gridscope_turn(ThreadNotes* notes, Word position, Word turns_before_yield) {
   const bool yields = ++notes->turns >= turns_before_yield;
   if (yields) notes->turns = 0;

@@ -1,19 +1,19 @@
 #pragma once
 
-// The addresses that a kernel sees. They are numbers, not mappings: each array sits in the middle of its own range of
-// 2^40 bytes, so an address names its array and element even when it is wrong, and is the same on both engines.
+// The addresses that a kernel sees are numbers, not mappings: each array sits in the middle of its own range of 2^40
+// bytes, so an address names its array and element even when it is wrong, and is the same on both engines.
 
 #include <cstdint>
 
 namespace gridscope::record {
 
-/// Numbers a range. 0 holds nothing, so a null pointer is in no array.
+/// A region is the number of such a range. Region 0 holds nothing, so a null pointer is in no array.
 using Region = std::uint32_t;
 
 inline constexpr Region first_allocation_region = 1;
-/// Each thread's own local memory.
+/// This region is each thread's own local memory.
 inline constexpr Region frame_region = 64;
-/// `__shared__`, `__constant__` and `__device__` variables, and the compiler's tables.
+/// The regions from here on are `__shared__`, `__constant__` and `__device__` variables, and the compiler's tables.
 inline constexpr Region first_symbol_region = 65;
 inline constexpr Region region_count = 248;
 
@@ -29,7 +29,7 @@ constexpr Region region_of(std::uint64_t address) {
   return region < region_count ? static_cast<Region>(region) : 0;
 }
 
-/// Bytes from the start of the array; negative ahead of it.
+/// Returns the bytes from the start of the array. The result is negative ahead of the array.
 constexpr std::int64_t offset_of(std::uint64_t address) {
   return static_cast<std::int64_t>((address & (2 * half_region - 1)) - half_region);
 }

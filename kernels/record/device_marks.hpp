@@ -1,7 +1,8 @@
 #pragma once
 
-// An array's marks in device memory while a kernel runs. A whole warp that touches 32 aligned elements in order leaves
-// one `GroupMarks` for them; any other access marks its grains, in a page that is taken from a pool when first needed.
+// These types hold an array's marks in device memory while a kernel runs. A whole warp that touches 32 aligned elements
+// in order leaves one `GroupMarks` for them; any other access marks its grains, in a page that is taken from a pool
+// when first needed.
 
 #include <algorithm>
 #include <cstdint>
@@ -10,14 +11,14 @@
 
 namespace gridscope::record {
 
-/// An address in device memory, which only device code turns into a pointer.
+/// This is an address in device memory, which only device code turns into a pointer.
 using DeviceAddress = std::uint64_t;
 
 /// Each field is a maximum, so a warp can send its part and go on without waiting for an answer. The threads are those
 /// in lane 0.
 struct GroupMarks {
-  /// An access above a thread's number, which for a lowest is inverted: of the strongest kind of write, and of the
-  /// reads, atomics included. 0 is none.
+  /// Each field holds an access above a thread's number. The number is inverted in the fields for the lowest thread.
+  /// The writers are those of the strongest kind of write, and the readers include atomics. 0 means none.
   std::uint64_t lowest_writer;
   std::uint64_t highest_writer;
   std::uint64_t lowest_reader;
@@ -26,13 +27,13 @@ struct GroupMarks {
 
 inline constexpr std::uint64_t group_thread_bits = (std::uint64_t{1} << access_shift) - 1;
 
-/// One access's value for the field with this number.
+/// Returns one access's value for the field with this number.
 constexpr std::uint64_t group_field(std::uint32_t field, Access access, std::uint64_t thread) {
   return thread ^ static_cast<std::uint64_t>(field < 2 ? access : Access::read) << access_shift ^
          (field % 2 == 0 ? group_thread_bits : 0);
 }
 
-/// The mark of the group's first element. The owners of the others follow its owner.
+/// Returns the mark of the group's first element. The owners of the others follow its owner.
 constexpr Mark mark_of(const GroupMarks& group, std::uint64_t block_size) {
   const std::uint64_t strongest = std::max(group.lowest_writer, group.lowest_reader);
   if (strongest == 0) return 0;
@@ -47,14 +48,15 @@ constexpr Mark mark_of(const GroupMarks& group, std::uint64_t block_size) {
   return mark | several_threads | (lowest / block_size != highest / block_size ? several_blocks : 0);
 }
 
-/// Says where a page of grains is: `no_slot`, `slot_coming`, or `first_slot` plus its position in the pool.
+/// A slot says where a page of grains is: `no_slot`, `slot_coming`, or `first_slot` plus its position in the pool.
 using Slot = std::uint32_t;
 inline constexpr Slot no_slot = 0;
 inline constexpr Slot slot_coming = 1;
 inline constexpr Slot first_slot = 2;
 
 struct DeviceMarks {
-  /// `GroupMarks` for whole pages of elements, and a `Slot` for each page of grains. Both are 0 if no marks are kept.
+  /// These addresses lead to `GroupMarks` for whole pages of elements, and a `Slot` for each page of grains. Both are 0
+  /// if no marks are kept.
   DeviceAddress groups;
   DeviceAddress slots;
   std::int64_t grains;
@@ -63,7 +65,7 @@ struct DeviceMarks {
   std::uint32_t grain_shift;
 };
 
-/// What the packer reads: a byte of flags for each place of whole pages, or else an array's marks.
+/// The packer reads a byte of flags for each place of whole pages, or else an array's marks.
 struct PackerInput {
   DeviceAddress flags;
   DeviceMarks marks;
@@ -71,13 +73,13 @@ struct PackerInput {
   std::int64_t block_size;
 };
 
-/// A page is the same as page `like`, with each owner higher by `shift`. That one is like itself.
+/// A page is the same as page `like`, with each owner higher by `shift`. Page `like` is like itself.
 struct PageLikeness {
   std::int64_t like;
   std::int64_t shift;
 };
 
-/// Pages that are like the same one, and whose shifts go up by `step`.
+/// A series is pages that are all like one page, and whose shifts go up by `step`.
 struct PageSeries {
   std::int64_t first_page;
   PageLikeness first;

@@ -1,7 +1,7 @@
 #pragma once
 
-// An array's contents before the launch, as a function of the position alone. Either engine can so make any part of
-// any array at any time, and none has to be stored.
+// An array's contents before the launch are a function of the position alone. So either engine can make any part of any
+// array at any time, and nothing has to be stored.
 
 #include <bit>
 #include <cstdint>
@@ -13,31 +13,31 @@ enum class Pattern : std::uint8_t { zero, iota, random, permutation };
 struct Fill {
   Pattern pattern = Pattern::zero;
   bool floating = false;
-  /// The size of one number. An element such as `float3` holds several.
+  /// This is the size of one number. An element such as `float3` holds several.
   std::uint32_t bytes = 1;
   /// `random` picks among `choices` whole numbers from `lowest` on; `permutation` shuffles [0, choices).
   std::int64_t lowest = 0;
   std::uint64_t choices = 1;
-  /// For `permutation`, the stride: it must share no factor with `choices`.
+  /// For `permutation`, the seed is the stride. It must share no factor with `choices`.
   std::uint64_t seed = 0;
   /// A floating-point value is the whole number divided by this.
   double divisor = 1;
   bool operator==(const Fill&) const = default;
 };
 
-/// The finaliser of SplitMix64.
+/// This is the finaliser of SplitMix64.
 constexpr std::uint64_t scrambled(std::uint64_t bits) {
   bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
   return bits ^ (bits >> 31);
 }
 
-/// For `random`, which of the choices the number at `index` is.
+/// For `random`, this returns which of the choices the number at `index` is.
 constexpr std::uint64_t random_choice(const Fill& fill, std::uint64_t index) {
   return (scrambled(index + fill.seed) >> 32) * fill.choices >> 32;
 }
 
-/// The bits that stand for a whole number, of which the low `fill.bytes` bytes count.
+/// Returns the bits that stand for a whole number, of which the low `fill.bytes` bytes count.
 constexpr std::uint64_t bits_for(const Fill& fill, std::uint64_t whole) {
   if (!fill.floating) return whole;
   const double value = static_cast<double>(static_cast<std::int64_t>(whole)) / fill.divisor;

@@ -1,14 +1,14 @@
 #pragma once
 
-// How both engines take down a call of printf. The memory that it points to may change later, so a thread copies all
-// that the call needs into a message, which the host formats after the launch. A message is the format, with the
-// arguments of each specifier put in right after it: eight bytes for a number, and a string with its final zero.
+// Both engines record a call of printf in this way. The memory that the call points to may change later, so a thread
+// copies all that the call needs into a message, which the host formats after the launch. A message is the format, with
+// the arguments of each specifier put in right after it: eight bytes for a number, and a string with its final zero.
 
 #include <cstdint>
 
 namespace gridscope::record {
 
-/// CUDA's limit. A specifier that needs more is printed as it stands.
+/// This is CUDA's limit. A specifier that needs more is printed as it stands.
 inline constexpr int most_print_arguments = 32;
 inline constexpr int most_message_bytes = 2048;
 inline constexpr std::uint32_t most_messages = 65'536;
@@ -18,28 +18,28 @@ constexpr std::uint64_t print_order(std::int64_t thread, std::uint64_t earlier) 
   return static_cast<std::uint64_t>(thread) * most_messages + earlier;
 }
 
-/// `%-8.3f`
+/// A specifier is a part of the format such as `%-8.3f`.
 struct Specifier {
   static constexpr int absent = -1;
-  /// `*`
+  /// This value stands for `*`.
   static constexpr int in_argument = -2;
 
   /// Bit n stands for `flag_letters()[n]`.
   std::uint32_t flags = 0;
   int width = absent;
   int precision = absent;
-  /// The size of an integer.
+  /// This is the size of an integer argument.
   int bytes = 4;
-  /// 0 if the percent sign starts no specifier, and is plain text.
+  /// The conversion is 0 if the percent sign starts no specifier, and is plain text.
   char conversion = 0;
   int arguments = 0;
-  /// Where the text goes on.
+  /// The text goes on at this position.
   int end = 0;
 };
 
 constexpr const char* flag_letters() { return "-+ #0"; }
 
-/// -1 if it is not there.
+/// Returns -1 if the letter is not there.
 constexpr int place_among(const char* letters, char letter) {
   for (int place = 0; letters[place] != 0; ++place) {
     if (letters[place] == letter) return place;
@@ -64,7 +64,7 @@ constexpr int read_amount(const auto& text, int& at, int otherwise) {
   return at == start ? otherwise : amount;
 }
 
-/// The specifier whose percent sign is at `start`. `text(i)` is a character, and 0 past the end.
+/// Returns the specifier whose percent sign is at `start`. `text(i)` is a character, and 0 past the end.
 constexpr Specifier specifier_at(const auto& text, int start, int arguments_used) {
   Specifier found;
   int at = start + 1;
@@ -108,9 +108,9 @@ class MessageWriter {
     return used;
   }
 
-  /// The length of the message, however little room there was.
+  /// Returns the length of the message, however little room there was.
   constexpr int bytes() const { return bytes_; }
-  /// Whether the format or a string left its array.
+  /// Returns whether the format or a string left its array.
   constexpr bool strayed() const { return strayed_; }
 
  private:

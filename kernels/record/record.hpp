@@ -1,7 +1,7 @@
 #pragma once
 
-// What both engines record. The device-side recorder and the host compile this same header.
-// Blocks and threads are numbered x fastest; a thread's number is block number * block size + number in its block.
+// Both engines write this record. The device-side recorder and the host compile this same header. Blocks and threads
+// are numbered x fastest; a thread's number is block number * block size + number in its block.
 
 #include <array>
 #include <cstdint>
@@ -33,7 +33,7 @@ constexpr Status status_of(ThreadFlags flags) {
 
 // ---- Kept for every element of a global array ----
 
-/// In rising order of its claim to own an element. An atomic is both a read and a write.
+/// The kinds of access are in rising order of their claim to own an element. An atomic is both a read and a write.
 enum class Access : std::uint8_t { none, read, atomic, write };
 
 constexpr ThreadFlags flags_for_performed(Access access) {
@@ -41,15 +41,16 @@ constexpr ThreadFlags flags_for_performed(Access access) {
 }
 constexpr ThreadFlags flags_for_blocked(Access access) { return access == Access::read ? illegal_read : illegal_write; }
 
-/// From the top: the strongest access (2 bits), the owner's number inverted, and a byte for flags. The greater of two
-/// claims is so the stronger access, and then the lower thread: scheduling cannot change the owner. 0 is untouched.
+/// From its top bit down, a mark has the strongest access (2 bits), the owner's number inverted, and a byte for flags.
+/// So the greater of two claims is the stronger access, and then the lower thread, and scheduling cannot change the
+/// owner. An untouched element has 0.
 using Mark = std::uint64_t;
 inline constexpr Mark was_read = 1;
 inline constexpr Mark several_writers = 2;
 inline constexpr Mark several_blocks = 4;
-/// Two different threads touched it, in any way.
+/// Two different threads touched the element, in any way.
 inline constexpr Mark several_threads = 8;
-/// Of a struct: the members that several blocks touch are not those that are written.
+/// In a struct, the members that several blocks touch are not those that are written.
 inline constexpr Mark blocks_apart = 16;
 inline constexpr Mark mark_flags = 127;
 inline constexpr int owner_shift = 8;
@@ -59,19 +60,19 @@ inline constexpr Mark highest_owner = (Mark{1} << (access_shift - owner_shift)) 
 constexpr Access strongest_access(Mark mark) { return static_cast<Access>(mark >> access_shift); }
 constexpr bool was_written(Mark mark) { return strongest_access(mark) >= Access::atomic; }
 constexpr std::int64_t owner_of(Mark mark) { return static_cast<std::int64_t>(~(mark >> owner_shift) & highest_owner); }
-/// All but the owner.
+/// A kind is a mark without its owner.
 constexpr Mark kind_of(Mark mark) { return mark & ~(highest_owner << owner_shift); }
 constexpr Mark with_owner(Mark kind, std::int64_t thread) {
   return kind | (highest_owner - static_cast<Mark>(thread)) << owner_shift;
 }
 constexpr Mark with_later_owner(Mark mark, std::int64_t by) { return mark - (static_cast<Mark>(by) << owner_shift); }
 
-/// The mark of an element that only this one access has touched.
+/// Returns the mark of an element that only this one access has touched.
 constexpr Mark claim(Access access, std::int64_t thread) {
   return with_owner(static_cast<Mark>(access) << access_shift | (access == Access::write ? 0 : was_read), thread);
 }
 
-/// The stronger claim, with the flags of both.
+/// Returns the stronger claim, with the flags of both.
 constexpr Mark strongest(Mark a, Mark b) { return (a > b ? a : b) | ((a | b) & mark_flags); }
 
 /// Nothing orders two blocks, so this is a race for certain.
@@ -79,14 +80,15 @@ constexpr bool is_written_across_blocks(Mark mark) {
   return strongest_access(mark) == Access::write && (mark & (several_blocks | blocks_apart)) == several_blocks;
 }
 
-/// The mark of an element, from those of two of its parts.
+/// Returns the mark of an element, from those of two of its parts.
 constexpr Mark of_parts(Mark a, Mark b) {
   const Mark whole = strongest(a, b) & ~blocks_apart;
   const bool apart = is_written_across_blocks(whole) && !is_written_across_blocks(a) && !is_written_across_blocks(b);
   return whole | (apart ? blocks_apart : 0);
 }
 
-/// `mark` after one more access, by a thread of the block that starts at `first_thread`. Order makes no difference.
+/// Returns `mark` after one more access, by a thread of the block that starts at `first_thread`. Order makes no
+/// difference.
 constexpr Mark merged(Mark mark, Mark new_claim, std::int64_t first_thread, std::int64_t block_size) {
   if (mark == 0) return new_claim;
   const std::int64_t owner = owner_of(mark);
@@ -96,7 +98,7 @@ constexpr Mark merged(Mark mark, Mark new_claim, std::int64_t first_thread, std:
          (owner < first_thread || owner >= first_thread + block_size ? several_blocks : 0);
 }
 
-/// The same for two marks of one element, of which either may be 0.
+/// Combines two marks of one element in the same way. Either may be 0.
 constexpr Mark joined(Mark a, Mark b, std::int64_t block_size) {
   return a == 0 || b == 0 ? a | b : merged(a, b, owner_of(b) - owner_of(b) % block_size, block_size);
 }
@@ -107,10 +109,10 @@ inline constexpr std::int64_t page_size = std::int64_t{1} << page_shift;
 
 // ---- Kept for the launch ----
 
-/// Each is indexed by the result, false then true.
+/// Each array is indexed by the result, false then true.
 struct ConditionTally {
   std::array<std::uint64_t, 2> evaluations;
-  /// Filtered threads whose last condition this was.
+  /// This counts the filtered threads whose last condition this was.
   std::array<std::uint64_t, 2> stopped;
 
   constexpr void add(const ConditionTally& other) {
@@ -122,7 +124,7 @@ struct ConditionTally {
   bool operator==(const ConditionTally&) const = default;
 };
 
-/// Says what went wrong: a `Region`, for an access outside its array, or one of the values below.
+/// A slot says what went wrong: a `Region`, for an access outside its array, or one of the values below.
 using FaultSlot = std::uint32_t;
 inline constexpr FaultSlot bad_pointer = 0;
 inline constexpr FaultSlot misaligned = region_count;
@@ -135,14 +137,14 @@ inline constexpr FaultSlot fault_slots = 256;
 /// Every field but the two counts is a maximum, so all zeros is "none yet" and the order of arrival does not matter.
 struct Fault {
   std::uint64_t threads;
-  /// Those of `threads` that end with the flag `out_of_bounds`.
+  /// This counts those of `threads` that end with the flag `out_of_bounds`.
   std::uint64_t out_of_bounds_threads;
-  /// `fault_witness` of the lowest thread's first offence.
+  /// This is the `fault_witness` of the lowest thread's first fault.
   std::uint64_t witness;
-  /// The highest address attempted, and the lowest one inverted.
+  /// These are the highest address attempted, and the lowest one inverted.
   std::uint64_t highest_address;
   std::uint64_t lowest_address_inverted;
-  /// The strongest `Access` attempted.
+  /// This is the strongest `Access` attempted.
   std::uint64_t access;
   bool operator==(const Fault&) const = default;
 };
@@ -163,12 +165,12 @@ constexpr int first_line(const Fault& fault) {
 struct ThreadHeader {
   std::array<std::uint32_t, 3> block_idx;
   std::array<std::uint32_t, 3> thread_idx;
-  /// How many events the thread had. Only as many as there is room for are kept.
+  /// The thread had this many events. Only as many as there is room for are kept.
   std::uint64_t events;
   bool operator==(const ThreadHeader&) const = default;
 };
 
-/// The first value of an integer variable.
+/// This holds the first value of an integer variable.
 struct FirstValue {
   std::int64_t value;
   std::uint64_t reached;

@@ -1,4 +1,5 @@
-// What it costs when a warp's lanes perform one load or store together. Both engines compile this header.
+// This header says what it costs when a warp's lanes perform one load or store together. Both engines compile this
+// header.
 #pragma once
 
 #include "kernels/record/record.hpp"
@@ -9,20 +10,20 @@ inline constexpr int sector_bytes = 32;
 inline constexpr int bank_count = 32;
 inline constexpr int bank_bytes = 4;
 
-/// Shared memory serves 128 bytes at a time: a warp of 4-byte accesses, half one of 8 bytes, a quarter of 16. Only
-/// lanes of one such phase can conflict.
+/// Shared memory serves 128 bytes at a time: a warp of 4-byte accesses, half a warp of 8-byte ones, or a quarter of
+/// 16-byte ones. Only lanes of one such phase can conflict.
 constexpr int lanes_per_phase(int bytes) { return bytes <= bank_bytes ? warp_size : bank_count * bank_bytes / bytes; }
 
-/// Of one operation on one array. Only what lies inside the array has a cost.
+/// A tally counts the requests of one operation on one array. Only what lies inside the array has a cost.
 struct RequestTally {
   std::uint64_t requests;
-  /// Different bytes in each request, summed.
+  /// This is the sum, over the requests, of the different bytes in each.
   std::uint64_t bytes;
-  /// Sectors of global memory, or passes through the banks of shared memory.
+  /// The cost is in sectors of global memory, or passes through the banks of shared memory.
   std::uint64_t cost;
-  /// For shared memory, the phases with any lane: the passes that there would be with no conflict.
+  /// For shared memory, this counts the phases with any lane. With no conflict there would be that many passes.
   std::uint64_t phases;
-  /// The highest `request_witness`.
+  /// This is the highest `request_witness`.
   std::uint64_t witness;
 
   constexpr void add(const RequestTally& other) {
@@ -38,12 +39,13 @@ struct RequestTally {
 inline constexpr int witness_thread_bits = 48;
 inline constexpr std::uint64_t highest_witness_thread = (std::uint64_t{1} << witness_thread_bits) - 1;
 
-/// `worst` is the request's sectors, or the most words that one bank has to serve in a phase. `thread` is its first.
+/// `worst` is the request's sectors, or the most words that one bank has to serve in a phase. `thread` is the request's
+/// first thread.
 constexpr std::uint64_t request_witness(std::uint64_t worst, std::uint64_t thread) {
   return worst << witness_thread_bits | (highest_witness_thread - thread);
 }
 constexpr int worst_of(const RequestTally& tally) { return static_cast<int>(tally.witness >> witness_thread_bits); }
-/// The lowest thread of all the worst requests.
+/// Returns the lowest thread of all the worst requests.
 constexpr std::int64_t worst_thread(const RequestTally& tally) {
   return static_cast<std::int64_t>(~tally.witness & highest_witness_thread);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-// Which lane a shuffle reads from. CUDA leaves the value open if that lane takes no part, and both engines give 0.
+// This header says which lane a shuffle reads from. CUDA leaves the value open if that lane takes no part, and both
+// engines give 0.
 
 #include <cstdint>
 
@@ -12,7 +13,7 @@ enum class ShuffleMode : std::uint8_t { up, down, butterfly, index };
 
 struct ShuffleSource {
   int lane;
-  /// If not, the lane reads from itself.
+  /// If the source is not inside the segment, the lane reads from itself.
   bool inside;
 };
 

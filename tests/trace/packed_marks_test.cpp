@@ -24,8 +24,8 @@ PackedMarks packed(const std::vector<Mark>& marks) {
   return result;
 }
 
-/// Stretches of all lengths, whose owners stay, rise, fall or leap, from the first thread to the last that there can
-/// be.
+/// Returns stretches of all lengths, whose owners stay, rise, fall or leap, from the first thread to the last that
+/// there can be.
 std::vector<Mark> random_marks(std::mt19937_64& random) {
   std::vector<Mark> marks;
   while (marks.size() < 5 * page_size) {

@@ -9,13 +9,13 @@
 namespace gridscope {
 namespace {
 
-/// A size as a question puts it, and as `--array` takes it.
+/// A size has two forms: the words of the question, and the expression that `--array` takes.
 struct Size {
   std::string words;
   std::string expression;
 };
 
-/// The data's own shape, with something put around each name.
+/// Returns the data's shape as an expression, with the given text around the name of each axis.
 std::string data_expression(const Shape& data, std::string_view before_x, std::string_view after_each) {
   std::string text(before_x);
   for (int axis = 0; axis < data.rank; ++axis)
@@ -23,7 +23,8 @@ std::string data_expression(const Shape& data, std::string_view before_x, std::s
   return text;
 }
 
-/// The roundest size that holds `needed` elements, in terms of the data's so that it follows the sliders.
+/// Returns the simplest size that holds `needed` elements. It is written in terms of the data, so it follows the
+/// sliders.
 Size size_for(Count needed, const Shape& data) {
   const Count n = std::max<Count>(data.size.volume(), 1);
   const Count times = ceil_div(needed, n);
@@ -69,7 +70,7 @@ bool lies_past_data(const Launch& launch, Count thread) {
 
 Count excused_by_guess(const CheckInput& input, const Array& array) {
   const record::Fault& fault = input.trace.summary->faults[array.region];
-  // No length helps an index below 0, or one that has wrapped round.
+  // A longer array does not help an index that is below 0 or has wrapped round.
   constexpr Count longest_likely = (Count{1} << 32) - (Count{1} << 20);
   if (!array.guessed || fault.threads == 0 || array.element_at(~fault.lowest_address_inverted) < 0 ||
       array.element_at(fault.highest_address) >= longest_likely) {

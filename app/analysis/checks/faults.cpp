@@ -1,4 +1,4 @@
-// What an engine stops a thread from doing, other than leaving an array.
+// This check reports what an engine stops a thread from doing, except accesses outside an array.
 
 #include "app/analysis/findings.hpp"
 #include "app/analysis/text/names.hpp"
@@ -10,7 +10,7 @@ namespace {
 struct FaultKind {
   record::FaultSlot slot;
   std::string_view kind;
-  std::string_view deed;
+  std::string_view action;
 };
 
 constexpr auto fault_kinds = std::to_array<FaultKind>({
@@ -34,12 +34,12 @@ void check_faults(const CheckInput& input, Findings& findings) {
     const auto stray =
         kind.slot == record::bad_pointer ? strays.find(record::region_of(fault.highest_address)) : strays.end();
     const std::string pointer = stray == strays.end() ? "" : stray->second.name;
-    const std::string deed = pointer.empty() ? std::string(kind.deed)
-                                             : fmt::format("reached for {} memory through {}",
-                                                           stray->second.freed ? "freed" : "host", pointer);
+    const std::string action = pointer.empty() ? std::string(kind.action)
+                                               : fmt::format("reached for {} memory through {}",
+                                                             stray->second.freed ? "freed" : "host", pointer);
     findings.push_back({.kind = kind.kind,
                         .severity = Severity::error,
-                        .message = fmt::format("{} {}. The first is {}.", counted(threads, "thread"), deed,
+                        .message = fmt::format("{} {}. The first is {}.", counted(threads, "thread"), action,
                                                thread_name(*trace.launch, record::first_thread(fault))),
                         .line = record::first_line(fault),
                         .array = pointer,

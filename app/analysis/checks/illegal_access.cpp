@@ -8,7 +8,7 @@ namespace gridscope {
 
 namespace {
 
-/// The thread's first element outside the array, if its detail is at hand.
+/// Returns the first element outside the array that the thread tried to reach, if the thread has detail.
 std::optional<Count> first_blocked(const Trace& trace, Count thread, std::size_t array) {
   const std::optional<ThreadDetail> detail = trace.detail_of(thread);
   const std::vector<Touch> touches = detail ? trace.touches(*detail, array) : std::vector<Touch>();

@@ -7,10 +7,10 @@
 namespace gridscope {
 namespace {
 
-std::string_view verb_of(const ThreadAccess& deed) {
-  return deed.access == record::Access::read    ? "reads"
-         : deed.access == record::Access::write ? "writes"
-                                                : "atomically updates";
+std::string_view verb_of(const ThreadAccess& access) {
+  return access.access == record::Access::read    ? "reads"
+         : access.access == record::Access::write ? "writes"
+                                                  : "atomically updates";
 }
 
 std::string sentence_of(const Launch& launch, const Array& array, const Conflict& conflict) {
@@ -47,7 +47,7 @@ void check_races(const CheckInput& input, Findings& findings) {
       finding.thread = seen.conflict->later.thread;
       finding.element = seen.conflict->element;
     } else {
-      // The run ended before it came to one, but the record shows that two blocks share it.
+      // The race check ended before it found a conflict, but the record shows that two blocks share this element.
       finding.element = input.counts.arrays[i].written_across_blocks.first;
       finding.thread = record::owner_of(input.trace.mark_of(i, *finding.element));
       finding.message +=

@@ -5,7 +5,7 @@
 namespace gridscope {
 namespace {
 
-/// As a stencil's border is.
+/// Returns whether the unwritten part is the same from both ends, as a stencil's border is.
 bool unwritten_is_symmetric(const Trace& trace, std::size_t array) {
   const Count elements = trace.launch->arrays[array].elements();
   const PackedMarks& marks = trace.summary->arrays[array].marks;
@@ -18,8 +18,8 @@ bool unwritten_is_symmetric(const Trace& trace, std::size_t array) {
   return true;
 }
 
-/// Whether the gap may be gridscope's own doing: the array is longer than it guessed, or has at most one result for
-/// each block.
+/// Returns whether gridscope's guess may have caused the gap: the array is longer than guessed, or it has at most one
+/// result for each block.
 bool guess_explains_gap(const CheckInput& input, std::size_t array) {
   const Launch& launch = input.launch();
   const ArrayCounts& counts = input.counts.arrays[array];
@@ -28,7 +28,7 @@ bool guess_explains_gap(const CheckInput& input, std::size_t array) {
   return launch.arrays[array].guessed && (one_for_each_block || excused_by_guess(input, launch.arrays[array]) > 0);
 }
 
-/// An output whose start is all that is written may just be shorter than gridscope guessed.
+/// If only the start of an output is written, the output may just be shorter than gridscope guessed.
 std::vector<Change> answers_for(const Array& array, const Group& written) {
   if (!array.guessed || written.last + 1 != written.count) return {};
   return {
@@ -36,7 +36,7 @@ std::vector<Change> answers_for(const Array& array, const Group& written) {
        [name = array.name, size = std::to_string(written.count)](Scene& scene) { scene.array_sizes[name] = size; }}};
 }
 
-/// As a reduction's input is.
+/// Returns whether the kernel reads all of an array of at least `elements` elements, as a reduction does.
 bool as_large_array_is_read(const Trace& trace, const Counts& counts, Count elements) {
   for (std::size_t i = 0; i < counts.arrays.size(); ++i) {
     if (counts.arrays[i].read >= elements && counts.arrays[i].read == trace.launch->arrays[i].elements()) return true;
@@ -44,8 +44,8 @@ bool as_large_array_is_read(const Trace& trace, const Counts& counts, Count elem
   return false;
 }
 
-/// As flags are, which the host clears and the kernel only raises: there is a store for each element, and the kernel's
-/// own conditions leave some out.
+/// Returns whether the array looks like flags, which the host clears and the kernel only raises: there is a store for
+/// each element, and the kernel's own conditions leave some out.
 bool stores_are_optional(const CheckInput& input, std::size_t array) {
   const ArrayCounts& counts = input.counts.arrays[array];
   const Count elements = input.launch().arrays[array].elements();

@@ -14,9 +14,9 @@ std::vector<Dim3> usual_shapes(int rank) {
           {8, 8, 4}, {16, 4, 4}, {32, 4, 2}, {8, 8, 8},  {16, 8, 8}};
 }
 
-/// Lower is better. Sectors come first, as most kernels wait for memory; small differences are left to the rest.
-double demerit(const ShapeResult& result, Count block_size, Count fewest_sectors) {
-  // Among the warps that work, so that idle ones do not thin it out.
+/// A lower cost is better. Sectors come first, as most kernels wait for memory; small differences are left to the rest.
+double estimated_cost(const ShapeResult& result, Count block_size, Count fewest_sectors) {
+  // Divergence is counted among the warps that work, so that idle warps do not hide it.
   const double divergent =
       result.divergent > 0 ? result.divergent / std::max(1 - result.filtered, result.divergent) : 0;
   const double lanes_used = real(block_size) / real(ceil_div(block_size, record::warp_size) * record::warp_size);
@@ -39,9 +39,9 @@ const ShapeRow* ShapeTable::best() const {
   return std::ranges::min(sound, {},
                           [&](const auto& entry) {
                             const Count size = entry.first->block.size.volume();
-                            // Of those that are level, the nearest to the usual 256 threads.
-                            return std::tuple(entry.second.seconds.value_or(never), demerit(entry.second, size, fewest),
-                                              std::abs(size - 256));
+                            // Of shapes that are equally good, the nearest to the usual 256 threads wins.
+                            return std::tuple(entry.second.seconds.value_or(never),
+                                              estimated_cost(entry.second, size, fewest), std::abs(size - 256));
                           })
       .first;
 }

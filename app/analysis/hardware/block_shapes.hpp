@@ -1,4 +1,4 @@
-// The same kernel and data under other blocks.
+// These types compare block shapes for one kernel and one size of data.
 #pragma once
 
 #include <algorithm>
@@ -9,18 +9,17 @@
 
 namespace gridscope {
 
-/// What came of running one block shape.
 struct ShapeResult {
-  /// Why it is no candidate: "refused", or the kind of its first error or warning.
+  /// The fault says why the shape is no candidate, such as the kind of its first error or warning.
   std::string fault;
 
-  /// Shares of all threads, and of all warps.
+  /// These are shares of all threads, and of all warps.
   double filtered = 0;
   double divergent = 0;
   Count divergent_warps = 0;
   AccessTotals accesses;
   double occupancy = 0;
-  /// Of the plain kernel on a GPU.
+  /// This is the time of the plain kernel on a GPU.
   std::optional<double> seconds;
 
   bool operator==(const ShapeResult&) const = default;
@@ -29,27 +28,27 @@ struct ShapeResult {
 struct ShapeRow {
   Shape block;
   GridChoice grid;
-  /// Empty until its turn has come.
+  /// The result is empty until the shape has been run.
   std::optional<ShapeResult> result;
 };
 
 struct ShapeTable {
   CardChoice choice = CardChoice::own;
   Card card;
-  /// Whether the card is the GPU itself.
+  /// The card is real if it is this computer's GPU, and not a model.
   bool real = false;
-  /// Why the launch's own block has no time, though it is.
+  /// This says why the launch's own block has no time, although the card is real.
   std::string why_untimed;
   std::vector<ShapeRow> rows;
 
   bool complete() const {
     return std::ranges::all_of(rows, [](const ShapeRow& row) { return row.result.has_value(); });
   }
-  /// The quickest, or without times the one that looks best by its counts.
+  /// Returns the quickest row. Without times, it returns the row that looks best by its counts.
   const ShapeRow* best() const;
 };
 
-/// The usual shapes with as many axes as the scene's block, and that one, by size. None has a result.
+/// Returns the scene's block and the usual shapes with as many axes, ordered by size. None has a result yet.
 std::vector<ShapeRow> candidate_shapes(const Scene& scene, const Launch& launch);
 
 }  // namespace gridscope

@@ -39,7 +39,7 @@ Occupancy occupancy_of(const Card& card, const Optimised& kernel, Count block_si
   device.regsPerBlock = device.regsPerMultiprocessor = card.registers;
   device.warpSize = record::warp_size;
   device.numSms = card.sms;
-  // From Ampere on, the driver keeps some for each block.
+  // From Ampere on, the driver keeps some shared memory for each block.
   device.reservedSharedMemPerBlock = card.capability >= 80 ? 1024 : 0;
   device.sharedMemPerBlock = max_shared_bytes;
   device.sharedMemPerMultiprocessor = card.shared_bytes;

@@ -1,4 +1,4 @@
-// How many blocks of a kernel an SM holds at once, by the CUDA Toolkit's own calculator.
+// The CUDA Toolkit's own calculator says how many blocks of a kernel an SM holds at once.
 #pragma once
 
 #include "app/program/program.hpp"
@@ -7,26 +7,26 @@
 
 namespace gridscope {
 
-/// For `CardChoice::own`, the one that stands in where there is no GPU.
+/// For `CardChoice::own`, this returns the card that stands in where there is no GPU.
 Card model_card(CardChoice choice);
 
 struct Occupancy {
-  /// How many blocks one of the SM's resources allows.
+  /// A limit says how many blocks one of the SM's resources allows.
   struct Limit {
     std::string_view name;
-    /// Empty if the kernel takes none of it.
+    /// This is empty if the kernel takes none of the resource.
     std::optional<int> blocks;
   };
 
-  /// 0 if not even one fits.
+  /// This is 0 if not even one block fits.
   int blocks = 0;
   int warps = 0;
   int most_warps = 1;
-  /// Warp slots, registers, shared memory, block slots.
+  /// The limits are warp slots, registers, shared memory and block slots, in that order.
   std::array<Limit, 4> limits;
 
   double share() const { return static_cast<double>(warps) / most_warps; }
-  /// "registers", "warp slots and block slots"
+  /// Returns words such as "registers" or "warp slots and block slots".
   std::string limited_by() const;
 };
 

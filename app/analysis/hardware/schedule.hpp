@@ -1,32 +1,32 @@
-// Where and when a launch's blocks run.
+// These types say where and when a launch's blocks run.
 #pragma once
 
 #include "app/analysis/hardware/occupancy.hpp"
 
 namespace gridscope {
 
-/// What the blocks of one launch on a GPU noted. Each SM has a clock of its own, so its times count from its first
-/// block.
+/// A timeline holds the times that the blocks of one launch noted on a GPU. Each SM has a clock of its own, so its
+/// times count from its first block.
 struct Timeline {
   struct Stay {
     float start;
     float end;
     std::uint16_t sm;
-    /// A place on the SM that no other block has meanwhile.
+    /// A slot is a place on the SM that holds one block at a time.
     std::uint16_t slot;
-    /// How many blocks that place has had before.
+    /// This counts the blocks that the slot has held before.
     std::uint32_t wave;
   };
   static constexpr Count rows = 180;
 
-  /// By block, in cycles.
+  /// There is a stay for each block. Its times are in cycles.
   std::vector<Stay> stays;
   int sms = 0;
   int slots = 0;
   double cycles = 1;
-  /// When the last block starts.
+  /// The last block starts at this time.
   double last_start = 0;
-  /// For each of `rows` equal spans of time, each SM and each slot: the last block to be there then, or -1.
+  /// For each of `rows` equal spans of time, each SM and each slot, this holds the last block that was there, or -1.
   std::vector<std::int32_t> occupants;
 
   Count occupant(Count row, Count sm, Count slot) const { return occupants[(row * sms + sm) * slots + slot]; }
@@ -39,17 +39,17 @@ struct Schedule {
   CardChoice choice = CardChoice::own;
   Card card;
   int registers = 0;
-  /// Of a block, static and dynamic.
+  /// This is one block's shared memory, static and dynamic.
   Count shared_bytes = 0;
   Occupancy occupancy;
-  /// The occupancy of blocks of 1, 2, … 32 warps.
+  /// These values are the occupancy of blocks of 1, 2, … 32 warps.
   std::vector<double> by_warps;
-  /// Empty for the model, in which all blocks take equally long and are dealt out in turn.
+  /// There is no timeline for the model, in which all blocks take equally long and are dealt out in turn.
   std::optional<Timeline> measured;
-  /// Why it is a model though the launch ran on this card.
+  /// This says why the schedule is a model, although the launch ran on this card.
   std::string why_model;
 
-  /// The blocks of one wave.
+  /// Returns the number of blocks in one wave.
   Count capacity() const { return Count{card.sms} * occupancy.blocks; }
 };
 
