@@ -88,6 +88,15 @@ TEST(Pipeline, GivesTheGridOfALaunchThatIsStillRunning) {
   EXPECT_FALSE(settled(pipeline).coming_grid);
 }
 
+TEST(Pipeline, ALargeLaunchGetsItsRaceCheckAfterItsPicture) {
+  Pipeline pipeline(EngineChoice::cpu, [] {});
+  pipeline.show(scene_of_source("__global__ void k(int* p) { p[blockIdx.x] = threadIdx.x; }", 300, 256, 300));
+  const Report report = settled(pipeline).figure_data->report;
+  EXPECT_TRUE(report.not_checked().empty());
+  EXPECT_EQ(report.findings.at(0).kind, "race");
+  EXPECT_EQ(report.findings.at(0).count, 300);
+}
+
 EngineSetup with_simulated_gpu(EngineChoice choice, const std::function<void()>& before_launch) {
   EngineSetup setup(choice);
   setup.open_gpu = [before_launch] { return simulated_device(before_launch); };
