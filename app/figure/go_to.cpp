@@ -16,8 +16,8 @@ Dim3 position_in(const Shape& shape, std::string_view text, std::string_view nou
               position_text(shape.size.position(shape.size.volume() - 1), shape.rank));
 }
 
-/// The thread whose recorded global index is `index`. In a large launch only the likeliest is tried: that of that
-/// number.
+/// Returns the thread whose recorded global index is `index`. Among threads without detail, it assumes the one whose
+/// number is `index`.
 std::optional<Count> thread_with_index(const FigureData& figure_data, Count index) {
   const Launch& launch = figure_data.launch();
   if (!launch.global_index) return std::nullopt;
@@ -40,6 +40,26 @@ Item item_with_index(const FigureData& figure_data, Count index) {
               counted(figure_data.launch().data.size.volume(), "element"));
 }
 
+/// Going to an index past the end of the main array selects the thread that has that index.
+Item element_named(const FigureData& figure_data, std::string_view name, Count index) {
+  const Launch& launch = figure_data.launch();
+  const std::optional<std::size_t> number = launch.array_named(name);
+  if (!number || !launch.arrays[*number].users) {
+    std::vector<std::string> names;
+    for (const Array& array : launch.arrays) {
+      if (array.users) names.push_back(array.name);
+    }
+    throw Error("There is no array named '{}'. The kernel has {}.", name, names.empty() ? "no arrays" : listed(names));
+  }
+  if (number == figure_data.report.counts.main_array) return item_with_index(figure_data, index);
+  const Array& array = launch.arrays[*number];
+  if (index >= array.elements())
+    throw Error("There is no {}[{}]: {} has {}.", name, index, name, counted(array.elements(), "element"));
+  Item item{Item::Kind::element, index, array.name};
+  if (!figure_data.location_of(item)) throw Error("The picture does not show {}, because no thread uses it.", name);
+  return item;
+}
+
 }  // namespace
 
 Item item_named(const FigureData& figure_data, std::string_view text) {
@@ -52,11 +72,8 @@ Item item_named(const FigureData& figure_data, std::string_view text) {
   text = trimmed(text);
   if (const std::size_t open = text.find('['); open != std::string_view::npos && text.ends_with(']')) {
     const Count index = parse_count(text.substr(open + 1, text.size() - open - 2));
-    const std::optional<std::size_t> array = launch.array_named(trimmed(text.substr(0, open)));
-    if (!array || array == figure_data.report.counts.main_array) return item_with_index(figure_data, index);
-    const Item item{Item::Kind::element, index, launch.arrays[*array].name};
-    if (index < launch.arrays[*array].elements() && figure_data.location_of(item)) return item;
-    throw Error("The picture has no {}.", text);
+    return open == 0 ? item_with_index(figure_data, index)
+                     : element_named(figure_data, trimmed(text.substr(0, open)), index);
   }
   if (launch.data.rank == 1 || text.find(',') == std::string_view::npos)
     return item_with_index(figure_data, parse_count(text));
