@@ -7,17 +7,17 @@
 namespace gridscope::bench {
 
 PipelineState Viewer::wait_for(const Scene& scene) {
-  PipelineState results = pipeline_.poll();
-  for (; results.scene != scene; results = pipeline_.poll()) news_.acquire();
-  return results;
+  PipelineState state = pipeline_.poll();
+  for (; state.scene != scene; state = pipeline_.poll()) news_.acquire();
+  return state;
 }
 
 void Viewer::show(const Scene& scene) {
   constexpr Box canvas{0, 0, 1114, 658};
   pipeline_.show(scene);
-  const PipelineState results = wait_for(scene);
-  if (results.problem) throw Error("{}", results.problem->sentence);
-  lay_out_view(*results.figure_data, {}, canvas, fonts_, light_theme);
+  const PipelineState state = wait_for(scene);
+  if (state.problem) throw Error("{}", state.problem->sentence);
+  lay_out_view(*state.figure_data, {}, canvas, fonts_, light_theme);
 }
 
 double Viewer::time_slider(Scene scene, int rounds) {
@@ -33,8 +33,8 @@ double Viewer::time_stop(const Scene& scene) {
   for (const int delay : {0, 300, 900}) {
     ++changed.max_steps;
     pipeline_.show(changed);
-    for (PipelineState results; !results.advance; results = pipeline_.poll()) {
-      if (results.scene == changed) throw Error("The launch that was to be stopped ended by itself.");
+    for (PipelineState state; !state.advance; state = pipeline_.poll()) {
+      if (state.scene == changed) throw Error("The launch that was to be stopped ended by itself.");
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(delay));

@@ -7,15 +7,15 @@
 
 namespace gridscope::bench {
 
-/// Does what the window does, short of painting.
+/// A viewer does what the window does, except painting.
 class Viewer {
  public:
   explicit Viewer(EngineChoice engine) : pipeline_(engine, [this] { news_.release(); }) {}
 
   void show(const Scene& scene);
-  /// Milliseconds from a step of the slider for n to the figure.
+  /// Returns the milliseconds from a step of the slider for n to the finished figure.
   double time_slider(Scene scene, int rounds);
-  /// The longest of several waits, in milliseconds, from stopping this launch under way until that has been done.
+  /// Stops the running launch several times, and returns the longest wait in milliseconds.
   double time_stop(const Scene& scene);
 
  private:

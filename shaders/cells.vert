@@ -2,9 +2,9 @@
 // A lattice of cells is a parallelogram on the screen. Lengths are in pixels.
 
 uniform vec2 viewport;
-// The corner, then the lengths of the two sides.
+// `place` holds the corner, and then the lengths of the two sides.
 uniform vec4 place;
-// The unit vectors along the sides.
+// `sides` holds the unit vectors along the two sides.
 uniform vec4 sides;
 
 out vec2 local;

@@ -1,6 +1,6 @@
 #pragma once
 
-// A picture as a list of shapes, back to front. It knows nothing of what paints it.
+// A figure is a list of shapes, from back to front. It does not depend on what paints it.
 
 #include <cstdint>
 #include <optional>
@@ -19,7 +19,7 @@ struct Stroke {
   double width = 1;
   bool dashed = false;
 
-  /// Of a dash and the gap after it.
+  /// Returns the length of a dash and the gap after it.
   double dash_period() const { return 4 + 3 * width; }
 };
 
@@ -30,7 +30,7 @@ struct Rect {
   double radius = 0;
 };
 
-/// If it has a fill it must be convex.
+/// A path that has a fill must be convex.
 struct Path {
   std::vector<Point> points;
   Stroke stroke;
@@ -48,34 +48,35 @@ using Spans = std::vector<Span>;
 
 enum class Align : std::uint8_t { left, centre, right };
 
-/// One line. The anchor is half way up its capitals.
+/// A text is one line. Its anchor is half way up its capitals.
 struct Text {
   Spans spans;
   Point anchor;
   double size = 14;
   Align align = Align::left;
-  /// Reads from the bottom up.
+  /// Upright text reads from the bottom up.
   bool upright = false;
 };
 
-/// What is in a cell. One that stands for many threads or elements has the bits of them all, so none is hidden.
+/// A code says what is in a cell. A cell that stands for many threads or elements has the bits of them all.
 using CellCode = std::uint16_t;
 namespace cell {
-/// The low bits are the theme's hues: a thread of such a block, or an element that one owns.
-/// `filtered` and `illegal` cover them.
+/// The low bits are the theme's hues. A thread has its block's hue, and an element has its owner's. `filtered` and
+/// `illegal` hide the hues.
 constexpr CellCode hue(Count index) { return static_cast<CellCode>(1U << (index % hue_count)); }
 inline constexpr CellCode any_hue = (1U << hue_count) - 1;
 inline constexpr CellCode filtered = 1U << 4;
 inline constexpr CellCode illegal = 1U << 5;
 inline constexpr CellCode unwritten = 1U << 6;
-/// An element that several threads write.
+/// Several threads write the element.
 inline constexpr CellCode several = 1U << 7;
-/// An out-of-bounds thread that runs all the same.
+/// The thread is out of bounds, but it runs.
 inline constexpr CellCode stray = 1U << 8;
-/// An element that is read and not written.
+/// The element is read and not written.
 inline constexpr CellCode read_only = 1U << 9;
-/// A thread of a divergent warp. It covers the hues, and darkens `filtered`.
+/// The thread is in a divergent warp. This bit hides the hues, and darkens `filtered`.
 inline constexpr CellCode divergent = 1U << 10;
+inline constexpr std::size_t code_count = 2 * std::size_t{divergent};
 }  // namespace cell
 
 struct Interval {
@@ -86,36 +87,33 @@ struct Interval {
 };
 
 enum class CellStyle : std::uint8_t {
-  /// Apart, with no outline.
+  /// The cells stand apart, with no outline.
   tiles,
-  /// Apart and outlined.
+  /// The cells stand apart, and each has an outline.
   keys,
-  /// Touching, with a line between.
+  /// The cells touch, with a line between them.
   joined,
-  /// Too small to tell apart.
+  /// The cells are too small to tell apart.
   field,
 };
 
-/// A lattice of cells. It holds only what can be seen, and about a cell for every two units at most.
+/// A lattice holds only the cells that can be seen, and at most about one cell for every two units.
 struct Cells {
-  /// Ascending distances from `origin` along `across` and `down`.
+  /// The intervals are ascending distances from `origin` along `across` and `down`.
   std::vector<Interval> columns;
   std::vector<Interval> rows;
-  /// Row by row. 0 is no cell.
+  /// The codes go row by row. The code 0 means that there is no cell.
   std::vector<CellCode> codes;
   CellStyle style = CellStyle::tiles;
   Point origin;
-  /// Of unit length. They are slanted on the faces of a volume.
+  /// These two directions have unit length. They are slanted on the faces of a volume.
   Point across{1, 0};
   Point down{0, 1};
-  /// 1 is full light.
+  /// All colours are multiplied by this, to shade the faces of a volume.
   double light = 1;
-
-  /// Of a cell; there must be one. Painters choose marks by it.
-  double shorter_side() const { return std::min(columns.front().length(), rows.front().length()); }
 };
 
-/// Confines the shapes that follow to a box, or frees them.
+/// A clip confines the shapes that follow it to a box. A clip without a box ends that.
 struct Clip {
   std::optional<Box> box;
 };
@@ -123,7 +121,7 @@ struct Clip {
 using Element = std::variant<Rect, Path, Text, Cells, Clip>;
 using Figure = std::vector<Element>;
 
-/// The figure scaled about the origin, then moved.
+/// Scales the figure about the origin, and then moves it.
 Figure transformed(Figure figure, double scale, const Point& shift);
 
 }  // namespace gridscope

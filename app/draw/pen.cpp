@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "app/draw/unicode.hpp"
+
 namespace gridscope {
 namespace {
 
@@ -24,7 +26,7 @@ std::vector<Point> outline_of(const Rect& rect) {
 }  // namespace
 
 void Pen::add(Element element) {
-  // Only paths can be dashed everywhere.
+  // Painters can dash only paths.
   if (const auto* rect = std::get_if<Rect>(&element); rect != nullptr && rect->stroke.dashed)
     return add(Path{outline_of(*rect), rect->stroke, true, rect->fill});
   const auto* text = std::get_if<Text>(&element);
@@ -49,14 +51,12 @@ void Pen::single_cell(const Box& box, CellCode code, CellStyle style) {
 }
 
 void Pen::heading(const Box& box, const std::string& title, const std::vector<std::string>& remarks) {
-  constexpr double title_size = 16;
-  constexpr double remark_size = 13.5;
   const Span bold{title, Font::sans_bold, theme.ink};
   const double y = box.top + 10;
-  const double after = box.left + width(bold, title_size) + 12;
-  text(shortened(bold, title_size, box.width()), {box.left, y}, title_size);
-  text({first_fitting(remarks, Font::sans, remark_size, box.right - after), Font::sans, theme.muted}, {after, y + 0.8},
-       remark_size);
+  const double after = box.left + width(bold, text_size::heading) + 12;
+  text(shortened(bold, text_size::heading, box.width()), {box.left, y}, text_size::heading);
+  text({first_fitting(remarks, Font::sans, text_size::remark, box.right - after), Font::sans, theme.muted},
+       {after, y + 0.8}, text_size::remark);
 }
 
 Spans Pen::spans(const Sentence& sentence, Font font) const {
@@ -84,6 +84,7 @@ std::string Pen::first_fitting(std::span<const std::string> texts, Font font, do
 Span Pen::shortened(Span span, double size, double room) const {
   const double whole = width(span, size);
   if (whole <= room) return span;
+  span.text = valid_utf8(span.text);
   const auto continues_character = [&](std::size_t at) {
     return (static_cast<unsigned char>(span.text[at]) & 0xc0) == 0x80;
   };
@@ -96,16 +97,22 @@ Span Pen::shortened(Span span, double size, double room) const {
   return span;
 }
 
+bool Pen::is_right_to_left(const Spans& spans) const {
+  return spans.size() == 1 && !fonts_.covers(spans[0].text, spans[0].font) &&
+         fonts_.shape(spans[0].text, spans[0].font)->right_to_left;
+}
+
 std::vector<Spans> Pen::wrapped(const Spans& spans, double size, double room) const {
   std::vector<Spans> lines(1);
   double used = 0;
   for (const Span& span : spans) {
-    for (std::size_t start = 0; start < span.text.size();) {
-      // A word with the space ahead of it. One without a space belongs to the word before.
-      const std::size_t end = std::min(span.text.find(' ', start + 1), span.text.size());
-      Span word{span.text.substr(start, end - start), span.font, span.colour};
+    const std::string text = valid_utf8(span.text);
+    for (std::size_t start = 0; start < text.size();) {
+      const std::size_t end = end_of_word(text, start);
+      Span word{text.substr(start, end - start), span.font, span.colour};
       std::ranges::replace_if(word.text, [](char c) { return c == '\n' || c == '\t'; }, ' ');
-      const bool may_break = used > 0 && (word.text[0] == ' ' || lines.back().back().text.ends_with(' '));
+      // A span that starts without a space belongs to the word before it.
+      const bool may_break = used > 0 && (start > 0 || word.text[0] == ' ' || lines.back().back().text.ends_with(' '));
       if (may_break && used + width(word, size) > room) {
         if (word.text[0] == ' ') word.text.erase(0, 1);
         lines.emplace_back();
@@ -120,6 +127,12 @@ std::vector<Spans> Pen::wrapped(const Spans& spans, double size, double room) co
       start = end;
     }
   }
+  // A line keeps the direction of its paragraph, even if its first word is in another script.
+  const bool right_to_left = is_right_to_left(spans);
+  for (Spans& line : lines) {
+    if (spans.size() == 1 && is_right_to_left(line) != right_to_left)
+      line.front().text.insert(0, right_to_left ? "\u200f" : "\u200e");
+  }
   return lines;
 }
 
@@ -132,9 +145,10 @@ double Pen::paragraph(const Spans& spans, const Box& box, double size, std::size
     size -= 0.5;
     lines = wrapped(spans, size, box.width());
   }
+  const Align align = is_right_to_left(spans) ? Align::right : Align::left;
   double y = box.top;
   for (Spans& line : lines) {
-    add(Text{std::move(line), {box.left, y + size * leading / 2}, size});
+    add(Text{std::move(line), {align == Align::left ? box.left : box.right, y + size * leading / 2}, size, align});
     y += size * leading;
   }
   return y - box.top;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 
 #include "app/analysis/text/sentence.hpp"
@@ -9,9 +10,9 @@
 namespace gridscope {
 
 struct Colour {
-  /// 0xRRGGBB
+  /// The value is 0xRRGGBB.
   std::uint32_t rgb = 0;
-  /// The default colour is none.
+  /// The default colour is transparent.
   double alpha = 0;
 
   constexpr int red() const { return static_cast<int>(rgb >> 16); }
@@ -23,7 +24,15 @@ struct Colour {
 
 constexpr Colour opaque(std::uint32_t rgb) { return {rgb, 1}; }
 
-/// A pale colour for areas, with a strong one for the lines and text that go with them.
+/// Returns the opaque colour that lies `share` of the way from `a` to `b`.
+inline Colour mix(const Colour& a, const Colour& b, double share) {
+  const auto part = [&](int from, int to) {
+    return static_cast<std::uint32_t>(std::lround(std::lerp(from, to, share)));
+  };
+  return opaque(part(a.red(), b.red()) << 16 | part(a.green(), b.green()) << 8 | part(a.blue(), b.blue()));
+}
+
+/// A swatch has a pale colour for areas, and a strong one for the lines and text that go with them.
 struct Swatch {
   Colour pale;
   Colour strong;
@@ -33,19 +42,19 @@ inline constexpr int hue_count = 4;
 
 struct Theme {
   Colour paper;
-  /// Behind the controls.
+  /// This colour lies behind the controls.
   Colour panel;
   Colour rule;
   Colour ink;
   Colour muted;
   Colour accent;
   Colour keyword;
-  /// Neighbouring blocks take different ones.
+  /// Neighbouring blocks take different hues.
   std::array<Swatch, hue_count> hues;
   Swatch filtered;
   Swatch illegal;
   Swatch unwritten;
-  /// The lines across filtered cells.
+  /// The lines across filtered cells have this colour.
   Colour hatch;
 
   constexpr Colour of(Tone tone) const {
@@ -95,7 +104,8 @@ inline constexpr Theme dark_theme = {.paper = opaque(0x14181f),
                                      .unwritten = {opaque(0x1b1720), opaque(0xee9bdc)},
                                      .hatch = opaque(0xc98d1c)};
 
-/// Greys only. Neighbouring blocks differ in lightness, and every other kind of cell is white under its mark.
+/// This theme has only greys. Neighbouring blocks differ in lightness, and every other kind of cell is white under its
+/// mark.
 inline constexpr Theme print_theme = {.paper = opaque(0xffffff),
                                       .panel = opaque(0xf5f5f5),
                                       .rule = opaque(0xc8c8c8),

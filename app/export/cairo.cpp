@@ -1,15 +1,15 @@
-// PNG and PDF.
+// Cairo writes the PNG and PDF formats.
 
 #include <cairo-ft.h>
 #include <cairo-pdf.h>
 #include <cairo.h>
-#include <utf8.h>
 
 #include <memory>
 #include <numbers>
 
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
+#include "app/draw/unicode.hpp"
 #include "app/export/carried_scene.hpp"
 #include "app/export/formats.hpp"
 
@@ -17,7 +17,7 @@ namespace gridscope {
 namespace {
 
 constexpr double most_pixels = 1e8;
-/// Cairo's own limit.
+/// Cairo makes no larger image.
 constexpr int longest_side = 32'767;
 
 template <class T>
@@ -32,19 +32,14 @@ cairo_status_t append(void* bytes, const unsigned char* data, unsigned length) {
   return CAIRO_STATUS_SUCCESS;
 }
 
-/// Cairo may cache a face for longer than we hold it, so the face owns the FreeType library that it came from.
-Handle<cairo_font_face_t> load_face(Font font) {
-  static constexpr cairo_user_data_key_t library_key{};
-  FT_Library library = nullptr;
-  FT_Face face = nullptr;
-  if (FT_Init_FreeType(&library) != 0 || FT_New_Face(library, font_file(font).c_str(), 0, &face) != 0) {
-    FT_Done_FreeType(library);
-    throw Error("The font {} cannot be read.", font_file(font).string());
-  }
-  Handle<cairo_font_face_t> handle(cairo_ft_font_face_create_for_ft_face(face, FT_LOAD_NO_HINTING),
+/// Cairo changes the size of a FreeType face and may cache it for longer than we hold it, so it owns a face of its own.
+Handle<cairo_font_face_t> load_face(const FontFile& file) {
+  static constexpr cairo_user_data_key_t typeface_key{};
+  auto typeface = std::make_unique<Typeface>(file);
+  Handle<cairo_font_face_t> handle(cairo_ft_font_face_create_for_ft_face(typeface->handle(), FT_LOAD_NO_HINTING),
                                    cairo_font_face_destroy);
-  check(cairo_font_face_set_user_data(handle.get(), &library_key, library,
-                                      [](void* owned) { FT_Done_FreeType(static_cast<FT_Library>(owned)); }));
+  check(cairo_font_face_set_user_data(handle.get(), &typeface_key, typeface.release(),
+                                      [](void* owned) { delete static_cast<Typeface*>(owned); }));
   return handle;
 }
 
@@ -52,7 +47,7 @@ class CairoSurface final : public Surface {
  public:
   CairoSurface(cairo_surface_t* target, double scale)
       : context_(cairo_create(target), cairo_destroy), cairo_(context_.get()) {
-    for (const Font font : all_fonts) faces_.push_back(load_face(font));
+    for (const Font font : all_fonts) own_fonts_.push_back({font_file(font)});
     const Handle<cairo_font_options_t> options(cairo_font_options_create(), cairo_font_options_destroy);
     cairo_font_options_set_hint_metrics(options.get(), CAIRO_HINT_METRICS_OFF);
     cairo_font_options_set_hint_style(options.get(), CAIRO_HINT_STYLE_NONE);
@@ -94,10 +89,33 @@ class CairoSurface final : public Surface {
     cairo_set_font_size(cairo_, text.size);
     for (const Span& span : text.spans) {
       use(span.colour);
-      cairo_set_font_face(cairo_, faces_[static_cast<std::size_t>(span.font)].get());
-      cairo_show_text(cairo_, utf8::replace_invalid(span.text).c_str());
+      use(own_fonts_[static_cast<std::size_t>(span.font)]);
+      cairo_show_text(cairo_, valid_utf8(span.text).c_str());
     }
     cairo_new_path(cairo_);
+    cairo_restore(cairo_);
+  }
+
+  void draw(const PlacedText& text) override {
+    cairo_save(cairo_);
+    cairo_translate(cairo_, text.start.x, text.start.y);
+    if (text.upright) cairo_rotate(cairo_, -std::numbers::pi / 2);
+    cairo_set_font_size(cairo_, text.size);
+    use(text.span.colour);
+    for (const Cluster& cluster : text.shaped.clusters) {
+      std::vector<cairo_glyph_t> glyphs;
+      glyphs.reserve(cluster.glyphs.size());
+      for (const auto& [index, at] : cluster.glyphs) glyphs.push_back({index, at.x * text.size, at.y * text.size});
+      // With the characters beside the glyphs, the text of a PDF can be searched and copied.
+      const cairo_text_cluster_t counts{static_cast<int>(cluster.bytes.end - cluster.bytes.begin),
+                                        static_cast<int>(glyphs.size())};
+      // Cairo refuses the few characters that Unicode reserves, and those have no glyph.
+      const bool missing = glyphs.front().index == 0;
+      use(cluster.typeface->file);
+      missing ? cairo_show_glyphs(cairo_, glyphs.data(), counts.num_glyphs)
+              : cairo_show_text_glyphs(cairo_, &text.shaped.text[cluster.bytes.begin], counts.num_bytes, glyphs.data(),
+                                       counts.num_glyphs, &counts, 1, static_cast<cairo_text_cluster_flags_t>(0));
+    }
     cairo_restore(cairo_);
   }
 
@@ -110,6 +128,11 @@ class CairoSurface final : public Surface {
  private:
   void use(const Colour& colour) {
     cairo_set_source_rgba(cairo_, colour.red() / 255.0, colour.green() / 255.0, colour.blue() / 255.0, colour.alpha);
+  }
+
+  void use(const FontFile& file) {
+    if (!faces_.contains(file)) faces_.emplace(file, load_face(file));
+    cairo_set_font_face(cairo_, faces_.at(file).get());
   }
 
   void finish_path(const Outlines& how) {
@@ -127,7 +150,8 @@ class CairoSurface final : public Surface {
 
   Handle<cairo_t> context_;
   cairo_t* cairo_;
-  std::vector<Handle<cairo_font_face_t>> faces_;
+  std::vector<FontFile> own_fonts_;
+  std::map<FontFile, Handle<cairo_font_face_t>> faces_;
 };
 
 }  // namespace
@@ -144,7 +168,7 @@ std::string png_of(const Artwork& artwork) {
   const Handle<cairo_surface_t> image(
       cairo_image_surface_create(artwork.style.transparent ? CAIRO_FORMAT_ARGB32 : CAIRO_FORMAT_RGB24, width, height),
       cairo_surface_destroy);
-  // The pixels are whole and the page is not, so its edge would leave a dark line.
+  // The image is rounded up to whole pixels, so the page's own edge would leave a dark line.
   CairoSurface surface(image.get(), scale);
   const Box beyond = Box{0, 0, artwork.page.size.x, artwork.page.size.y}.grown(2 / scale);
   if (!artwork.style.transparent) surface.draw(Rect{.box = beyond, .fill = theme_named(artwork.style.theme).paper});
@@ -164,13 +188,11 @@ std::string pdf_of_pages(std::span<const Artwork> pages) {
   std::string pdf;
   const Handle<cairo_surface_t> document(cairo_pdf_surface_create_for_stream(append, &pdf, 1, 1),
                                          cairo_surface_destroy);
-  // pdflatex warns of anything newer, and the date would make each export differ.
+  // pdflatex warns of a newer version, and the real date would make each export differ.
   cairo_pdf_surface_restrict_to_version(document.get(), CAIRO_PDF_VERSION_1_5);
   cairo_pdf_surface_set_metadata(document.get(), CAIRO_PDF_METADATA_CREATE_DATE, "2000-01-01T00:00:00Z");
-  cairo_pdf_surface_set_metadata(document.get(), CAIRO_PDF_METADATA_TITLE,
-                                 utf8::replace_invalid(artwork.page.caption).c_str());
-  cairo_pdf_surface_set_metadata(document.get(), CAIRO_PDF_METADATA_SUBJECT,
-                                 utf8::replace_invalid(artwork.page.alt_text).c_str());
+  cairo_pdf_surface_set_metadata(document.get(), CAIRO_PDF_METADATA_TITLE, valid_utf8(artwork.page.caption).c_str());
+  cairo_pdf_surface_set_metadata(document.get(), CAIRO_PDF_METADATA_SUBJECT, valid_utf8(artwork.page.alt_text).c_str());
   for (const Artwork& each : pages) {
     const Point points = each.page.size * each.page.points_per_unit;
     cairo_pdf_surface_set_size(document.get(), points.x, points.y);

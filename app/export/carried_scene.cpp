@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "app/base/error.hpp"
+#include "app/draw/unicode.hpp"
 #include "app/export/formats.hpp"
 #include "app/platform/files.hpp"
 #include "app/scene/files/lessons.hpp"
@@ -15,7 +16,7 @@ namespace gridscope {
 namespace {
 
 constexpr std::size_t png_signature = 8;
-/// A chunk's length, type and checksum.
+/// A chunk's length, type and checksum take this many bytes.
 constexpr std::size_t chunk_frame = 12;
 constexpr std::uintmax_t largest_file = std::uintmax_t{64} << 20;
 
@@ -24,7 +25,7 @@ std::string big_endian(std::size_t value) {
           static_cast<char>(value)};
 }
 
-/// Not compressed, and in no particular language.
+/// The five zeros say that the text is not compressed and has no language.
 std::string text_chunk_start(std::string_view keyword) {
   return fmt::format("iTXt{}{}", keyword, std::string(5, '\0'));
 }
@@ -64,9 +65,9 @@ std::string scene_in_svg(std::string_view svg) {
 }  // namespace
 
 void add_png_text(std::string& png, std::string_view keyword, std::string_view text) {
-  const std::string chunk = text_chunk_start(keyword).append(text);
+  const std::string chunk = text_chunk_start(keyword) + valid_utf8(text);
   const uLong checksum = crc32_z(0, reinterpret_cast<const Bytef*>(chunk.data()), chunk.size());
-  // Ahead of the closing chunk, which is empty.
+  // The new chunk goes ahead of the closing chunk, which is empty.
   png.insert(png.size() - chunk_frame, big_endian(chunk.size() - 4) + chunk + big_endian(checksum));
 }
 

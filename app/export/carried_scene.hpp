@@ -1,6 +1,6 @@
 #pragma once
 
-// The scene file that an exported PNG or SVG carries.
+// An exported PNG or SVG carries its scene file, so that it can be opened again.
 
 #include <filesystem>
 #include <string>
@@ -16,7 +16,7 @@ inline constexpr std::string_view scene_namespace = "urn:gridscope";
 /// Adds an iTXt chunk.
 void add_png_text(std::string& png, std::string_view keyword, std::string_view text);
 
-/// A scene file, a PNG or an SVG that carries one, or a source file.
+/// Opens a scene file, a PNG or an SVG that carries one, or a source file.
 Document open_document(const std::filesystem::path& file);
 
 }  // namespace gridscope

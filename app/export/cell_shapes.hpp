@@ -4,7 +4,7 @@
 
 namespace gridscope {
 
-/// Draws a lattice as shapes, with the colours and marks of shaders/cells.frag. Runs of like cells are merged.
+/// Draws a lattice as shapes. Neighbouring cells that look alike become one shape.
 void draw_cells(const Cells& cells, const Theme& theme, std::size_t most_runs, Surface& surface);
 
 }  // namespace gridscope

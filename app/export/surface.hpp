@@ -8,20 +8,30 @@
 
 namespace gridscope {
 
-/// Any number of polygons or polylines that are drawn alike.
+/// These polygons or polylines are all drawn alike.
 struct Outlines {
   std::vector<std::vector<Point>> paths;
   bool closed = false;
   Colour fill;
   Stroke stroke;
-  /// If not 0, the stroke is round dots this far apart.
+  /// If this is not 0, the stroke is a row of round dots this far apart.
   double dot_spacing = 0;
 
-  /// The lengths of a dash and of the gap after it, if the stroke has any.
+  /// Returns the lengths of a dash and of the gap after it, if the stroke has any.
   std::optional<std::pair<double, double>> dashes() const;
 };
 
-/// What a file format must be able to draw, in a figure's units.
+/// This is one span of a text, shaped and placed on the page.
+struct PlacedText {
+  const Span& span;
+  const ShapedText& shaped;
+  /// The baseline begins at `start`.
+  Point start;
+  double size;
+  bool upright;
+};
+
+/// Each file format has a surface that draws these shapes. Lengths are in a figure's units.
 class Surface {
  public:
   virtual ~Surface() = default;
@@ -29,17 +39,20 @@ class Surface {
   virtual void draw(const Outlines& outlines) = 0;
   /// `start` is the beginning of the baseline, and `length` the width that the text was laid out with.
   virtual void draw(const Text& text, const Point& start, double length) = 0;
+  virtual void draw(const PlacedText& text) = 0;
+  /// Returns whether the format's own fonts have all characters of the text. If they do not, the text is drawn shaped.
+  virtual bool can_write(std::string_view /*text*/) const { return true; }
   /// These two come in pairs, and do not nest.
   virtual void begin_clip(const Box& box) = 0;
   virtual void end_clip() = 0;
 };
 
-/// A page with all that its file needs.
+/// An artwork is a page with all else that its file needs.
 struct Artwork {
   const Page& page;
   const FigureStyle& style;
   const Fonts& fonts;
-  /// The scene file that a PNG or an SVG carries.
+  /// A PNG or an SVG carries this scene file.
   std::string scene;
 };
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <utf8.h>
 
+#include "app/draw/unicode.hpp"
 #include "app/export/carried_scene.hpp"
 #include "app/export/formats.hpp"
 
@@ -9,7 +10,7 @@ namespace {
 
 std::string escaped(std::string_view text) {
   std::string result;
-  const std::string valid = utf8::replace_invalid(text);
+  const std::string valid = valid_utf8(text);
   for (auto next = valid.begin(); next != valid.end();) {
     const auto start = next;
     const char32_t code = utf8::unchecked::next(next);
@@ -37,6 +38,13 @@ std::string paint_of(const Colour& fill, const Stroke& stroke) {
 std::string place_of(const Box& box) {
   return fmt::format(R"(x="{}" y="{}" width="{}" height="{}")", short_number(box.left), short_number(box.top),
                      short_number(box.width()), short_number(box.height()));
+}
+
+std::string pair_of(const Point& point) { return short_number(point.x) + " " + short_number(point.y); }
+
+std::string transform_to(const Point& start, int degrees) {
+  return fmt::format("transform=\"translate({}){}\"", pair_of(start),
+                     degrees == 0 ? "" : fmt::format(" rotate({})", degrees));
 }
 
 class SvgSurface final : public Surface {
@@ -69,10 +77,9 @@ class SvgSurface final : public Surface {
 
   /// The length is stated, so that another font takes up the same room.
   void draw(const Text& text, const Point& start, double length) override {
-    const std::string at = short_number(start.x) + " " + short_number(start.y);
-    body += fmt::format(
-        R"svg(<text transform="translate({}){}" font-size="{}" textLength="{}" lengthAdjust="spacingAndGlyphs">)svg",
-        at, text.upright ? " rotate(-90)" : "", short_number(text.size + 0.005), short_number(length));
+    body +=
+        fmt::format(R"(<text {} font-size="{}" textLength="{}" lengthAdjust="spacingAndGlyphs">)",
+                    transform_to(start, text.upright ? -90 : 0), short_number(text.size + 0.005), short_number(length));
     constexpr std::array classes = {"s", "s b", "m", "m b"};
     for (const Span& span : text.spans) {
       body += fmt::format(R"(<tspan class="{}"{}>{}</tspan>)", classes[static_cast<std::size_t>(span.font)],
@@ -81,7 +88,24 @@ class SvgSurface final : public Surface {
     body += "</text>\n";
   }
 
-  /// Named by its place, so that two figures inlined in one web page cannot take each other's.
+  /// The reader may lack the font, so the glyphs are outlines. Invisible text over them can be searched and copied.
+  void draw(const PlacedText& text) override {
+    constexpr std::array commands = {'M', 'L', 'C'};
+    body += fmt::format("<path {} d=\"", transform_to(text.start, text.upright ? -90 : 0));
+    for (const Cluster& cluster : text.shaped.clusters) {
+      for (const Glyph& glyph : cluster.glyphs) {
+        for (const auto& [kind, points] : cluster.typeface->outline(glyph.index)) {
+          body += commands[static_cast<std::size_t>(kind)];
+          for (const Point& point : points) body += pair_of((glyph.at + point) * text.size) + " ";
+        }
+      }
+    }
+    body += fmt::format("\"{}/>\n", paint_of("fill", text.span.colour));
+    draw(Text{.spans = {{text.span.text, text.span.font}}, .size = text.size, .upright = text.upright}, text.start,
+         text.shaped.width * text.size);
+  }
+
+  /// A clip is named by its place, so that two figures in one web page cannot use each other's clips.
   void begin_clip(const Box& box) override {
     const std::string id =
         fmt::format("gridscope-{:.0f}-{:.0f}-{:.0f}-{:.0f}-{}", box.left, box.top, box.right, box.bottom, clips_++);

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 #include <utf8.h>
 
+#include <map>
 #include <set>
 
+#include "app/draw/unicode.hpp"
 #include "app/export/formats.hpp"
 
 namespace gridscope {
@@ -11,12 +13,16 @@ namespace {
 /// TeX holds a whole picture in memory, and slows down on long paths.
 constexpr std::size_t most_runs = 2500;
 constexpr std::size_t paths_per_command = 40;
+/// Glyphs are drawn at this size, in boxes whose numbers are far above those that packages take.
+constexpr double glyph_em = 10;
+constexpr std::size_t first_glyph_box = 20'000;
 
-/// For the fonts that every TeX has, in which only the typewriter face has all of ASCII.
-std::string tex_of(char32_t code, bool mono) {
+/// Spells a character for the fonts that every TeX has, or returns "" if they lack it. Of those fonts, only the
+/// typewriter face has all of ASCII.
+std::string tex_of(char32_t code, Font font) {
   if (code <= ' ') return "\\ ";
   if (code == U'×') return "$\\times$";
-  if (code == U'…') return mono ? R"(\makebox[.525em]{.\kern-.31em.\kern-.31em.})" : "\\ldots{}";
+  if (code == U'…') return is_mono(font) ? R"(\makebox[.525em]{.\kern-.31em.\kern-.31em.})" : "\\ldots{}";
   if (code == U'–') return "\\textsf{--}";
   if (code == U'’') return "\\textsf{'}";
   if (code == U'“') return "\\textsf{``}";
@@ -25,12 +31,12 @@ std::string tex_of(char32_t code, bool mono) {
   if (code > '~') {
     const bool accented =
         code >= U'À' && code <= U'ÿ' && std::u32string_view(U"ÐÞð÷þ").find(code) == std::u32string_view::npos;
-    return accented ? utf8::utf32to8(std::u32string(1, code)) : "?";
+    return accented ? utf8::utf32to8(std::u32string(1, code)) : "";
   }
   const auto c = static_cast<char>(code);
   if (std::string_view("<>|\\{}_^~\"").find(c) != std::string_view::npos)
     return fmt::format("\\texttt{{\\char{}}}", int{c});
-  // The braces keep ligatures from forming, and a package from having made the character special.
+  // The braces prevent ligatures, and protect the character from packages that make it special.
   if (std::string_view("#$%&!?-'`:;").find(c) != std::string_view::npos) return fmt::format("{{\\char{}}}", int{c});
   return {c};
 }
@@ -38,6 +44,7 @@ std::string tex_of(char32_t code, bool mono) {
 class TikzSurface final : public Surface {
  public:
   std::string body;
+  std::string glyphs;
   std::set<std::uint32_t> colours;
 
   void draw(const Rect& rect) override {
@@ -63,16 +70,32 @@ class TikzSurface final : public Surface {
   void draw(const Text& text, const Point& start, double length) override {
     std::string words;
     for (const Span& span : text.spans) {
-      const bool mono = span.font == Font::mono || span.font == Font::mono_bold;
       words += fmt::format("{{\\color{{{}}}\\{} ", name_of(span.colour),
-                           mono                      ? "ttfamily"
+                           is_mono(span.font)        ? "ttfamily"
                            : span.font == Font::sans ? "sffamily"
                                                      : "sffamily\\bfseries");
-      for (const char32_t code : utf8::utf8to32(utf8::replace_invalid(span.text))) words += tex_of(code, mono);
+      for (const char32_t code : utf8::utf8to32(valid_utf8(span.text))) words += tex_of(code, span.font);
       words += '}';
     }
     body += fmt::format("\\node[rotate={}] at {} {{\\gridscopetext{{{}}}{{{:.3f}}}{{{}}}}};\n", text.upright ? 90 : 0,
                         at(start), short_number(length), text.size / 10, words);
+  }
+
+  bool can_write(std::string_view text) const override {
+    return std::ranges::none_of(utf8::utf8to32(valid_utf8(text)),
+                                [](char32_t code) { return tex_of(code, Font::sans).empty(); });
+  }
+
+  void draw(const PlacedText& text) override {
+    body += fmt::format("\\node[rotate={},scale={:.3f}] at {} {{%\n", text.upright ? 90 : 0, text.size / glyph_em,
+                        at(text.start));
+    for (const Cluster& cluster : text.shaped.clusters) {
+      for (const auto& [index, origin] : cluster.glyphs) {
+        body += fmt::format("\\rlap{{\\kern{}bp\\lower{}bp\\copy{}}}%\n", short_number(origin.x * glyph_em),
+                            short_number(origin.y * glyph_em), box_of(*cluster.typeface, index, text.span.colour));
+      }
+    }
+    body += "};\n";
   }
 
   void begin_clip(const Box& box) override { body += fmt::format("\\begin{{scope}}\\clip {};\n", rectangle(box)); }
@@ -91,6 +114,23 @@ class TikzSurface final : public Surface {
     return fmt::format("gs{:06X}", colour.rgb);
   }
 
+  /// Each glyph is drawn once into a box, and copies of a box take little of TeX's memory. Returns the box's number.
+  std::size_t box_of(const Typeface& typeface, unsigned glyph, const Colour& colour) {
+    const auto [entry, added] = boxes_.try_emplace({&typeface, glyph, colour.rgb}, first_glyph_box + boxes_.size());
+    if (!added) return entry->second;
+    constexpr std::array commands = {"moveto", "lineto", "curveto"};
+    glyphs +=
+        fmt::format("\\setbox{}\\hbox{{\\begin{{pgfpicture}}\\color[HTML]{{{:06X}}}\n", entry->second, colour.rgb);
+    for (const auto& [kind, points] : typeface.outline(glyph)) {
+      glyphs += fmt::format("\\pgfpathq{}", commands[static_cast<std::size_t>(kind)]);
+      for (const Point& point : points)
+        glyphs += fmt::format("{{{}bp}}{{{}bp}}", short_number(point.x * glyph_em), short_number(-point.y * glyph_em));
+      glyphs += '\n';
+    }
+    glyphs += "\\pgfusepathqfill\\end{pgfpicture}}%\n";
+    return entry->second;
+  }
+
   std::string paint_of(const Colour& fill, const Stroke& stroke) {
     std::string options = fmt::format("line width={}bp", short_number(stroke.width));
     for (const auto& [name, colour] : {std::pair{"fill", fill}, {"draw", stroke.colour}}) {
@@ -99,9 +139,12 @@ class TikzSurface final : public Surface {
     }
     return options;
   }
+
+  std::map<std::tuple<const Typeface*, unsigned, std::uint32_t>, std::size_t> boxes_;
 };
 
-std::string as_comment(std::string text) {
+std::string as_comment(std::string_view words) {
+  std::string text = valid_utf8(words);
   std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
   return text;
 }
@@ -127,11 +170,13 @@ std::string tikz_of(const Artwork& artwork) {
 \usepackage[papersize={{{width}bp,{height}bp}},margin=0pt]{{geometry}}\pagestyle{{empty}}\begin{{document}}}}%
 \def\gridscopeend{{\end{{document}}}}\fi
 \gridscopebegin
-\noindent\scalebox{{{scale:.5f}}}{{\begin{{tikzpicture}}[x=1bp,y=-1bp,line join=round,every node/.style={{anchor=base west,inner sep=0,outer sep=0}}]
+{open_group}\noindent\scalebox{{{scale:.5f}}}{{\begin{{tikzpicture}}[x=1bp,y=-1bp,line join=round,every node/.style={{anchor=base west,inner sep=0,outer sep=0}}]
 \def\gridscopetext#1#2#3{{\resizebox{{#1bp}}{{\height}}{{\scalebox{{#2}}{{\normalfont\fontsize{{10}}{{10}}\selectfont\strut#3}}}}}}
 {colours}\useasboundingbox (0,0) rectangle {corner};
-{body}\end{{tikzpicture}}}}\gridscopeend%
+{body}\end{{tikzpicture}}}}{close_group}\gridscopeend%
 )tex",
+      fmt::arg("open_group", surface.glyphs.empty() ? "" : "\\begingroup\n" + surface.glyphs),
+      fmt::arg("close_group", surface.glyphs.empty() ? "" : "\\endgroup"),
       fmt::arg("caption", as_comment(page.caption)), fmt::arg("alt", as_comment(page.alt_text)),
       fmt::arg("width", short_number(points.x + 0.05)), fmt::arg("height", short_number(points.y + 0.05)),
       fmt::arg("scale", page.points_per_unit), fmt::arg("colours", colours),

@@ -13,7 +13,7 @@ namespace {
 using record::Access;
 using record::Space;
 
-/// A sum over a whole row would only be a smear of arrows.
+/// A sum over a whole row would have too many arrows to read.
 constexpr std::size_t most_sources = 6;
 
 struct Use {
@@ -53,7 +53,7 @@ void note_transfers(const Launch& launch, Count thread, const std::vector<Touch>
   }
 }
 
-/// Marks the elements that two threads conflict on between one pair of barriers. `uses` go by those stretches.
+/// Marks the elements that two threads conflict on between one pair of barriers. `uses` must be sorted by interval.
 void mark_races(const std::vector<Use>& uses, ShownArray& shown) {
   struct Seen {
     int interval = -1;

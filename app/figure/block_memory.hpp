@@ -1,4 +1,4 @@
-// The shared and constant arrays as one block used them, from its detail.
+// These types show how one block used the shared and constant arrays. They are made from the block's detail.
 #pragma once
 
 #include <vector>
@@ -15,11 +15,11 @@ struct Location {
   auto operator<=>(const Location&) const = default;
 };
 
-/// A write to shared or global memory, and the shared elements that its thread read for it since the last barrier.
+/// A transfer is a write, together with the shared elements that its thread read for it since the last barrier.
 struct Transfer {
   Count thread;
   Location to;
-  /// Not known for an atomic.
+  /// The value is not known for an atomic.
   std::optional<std::uint64_t> bits;
   std::vector<Location> from;
 };
@@ -27,7 +27,7 @@ struct Transfer {
 struct BlockMemory {
   Count block = 0;
   std::vector<ShownArray> arrays;
-  /// The writes to shared memory, for each stretch between barriers that has any.
+  /// Each interval between barriers that writes to shared memory has a list of those writes.
   std::vector<std::vector<Transfer>> steps;
   std::vector<Transfer> outputs;
 };

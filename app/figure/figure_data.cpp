@@ -23,7 +23,7 @@ Drawing drawing_for(const Trace& trace, const Report& report, const std::vector<
         sparse || (array.is_sparse() && array.elements() > 4 * std::max(launch.threads(), launch.data.size.volume()));
   }
   if (arrays == 0 && !trace.summary->printed.empty()) return Drawing::lines;
-  // Its plane would be empty but for a speck, and a strip folds the empty part away.
+  // A sparse array's plane would be almost empty, while a strip folds the empty part away.
   if (sparse) return Drawing::flow;
   if (launch.data.rank == 3) return Drawing::volume;
   if (launch.data.rank == 2)
@@ -113,8 +113,9 @@ Planes make_planes(const Trace& trace, const Report& report, const std::stop_tok
   Planes planes{.drawing = drawing_for(trace, report, globals), .threads = thread_plane(trace, stop)};
   planes.kinds = planes.threads.kinds();
   for (const std::size_t array : globals) {
-    const bool with_plane = planes.drawing != Drawing::arrows && planes.drawing != Drawing::flow;
-    planes.kinds |= planes.arrays.emplace_back(show_global_array(trace, counts, array, with_plane, stop)).kinds;
+    const bool in_rows = planes.drawing == Drawing::arrows || planes.drawing == Drawing::flow;
+    const ArrayForm form = in_rows ? ArrayForm::strip : ArrayForm::plane;
+    planes.kinds |= planes.arrays.emplace_back(show_global_array(trace, counts, array, form, stop)).kinds;
   }
   return planes;
 }

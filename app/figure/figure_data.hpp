@@ -10,57 +10,57 @@
 
 namespace gridscope {
 
-/// Which drawing suits a launch.
+/// The mapping view chooses one of these drawings to suit the launch.
 enum class Drawing : std::uint8_t {
-  /// A row of threads, each with an arrow to its place in the arrays.
+  /// The threads are in a row, and each has an arrow to its place in the arrays.
   arrows,
-  /// A row of threads between what it reads and what it writes.
+  /// The threads are in a row, between the arrays that they read and those that they write.
   flow,
-  /// Threads and one array, side by side.
+  /// The threads and one array are side by side.
   image,
-  /// Threads and several arrays, each in its own shape.
+  /// The threads and several arrays each have their own shape.
   several_arrays,
   volume,
-  /// Blocks, and the lines that their threads print.
+  /// Each block is a card with the lines that its threads print.
   lines,
 };
 
-/// A record's threads and global arrays as cells. Making them takes a pass over the record, so it is done once, away
-/// from the window's thread.
+/// The planes are a record's threads and global arrays as cells. Making them takes a pass over the record, so it is
+/// done once, away from the window's thread.
 struct Planes {
   Drawing drawing = Drawing::arrows;
   Plane threads;
-  /// The main array, and all that the kernel touches, in the launch's order.
+  /// These are the main array and all that the kernel touches, in the launch's order.
   std::vector<ShownArray> arrays;
-  /// All the kinds of cell that there are.
+  /// This code has the bits of all cells together.
   CellCode kinds = 0;
 };
 
-/// What a figure is drawn from. Only one thread at a time may draw from it.
+/// A figure is drawn from this data. Only one thread at a time may draw from it.
 struct FigureData {
   Trace trace;
   Report report;
   std::shared_ptr<const Planes> planes;
   ViewAnalyses analyses;
 
-  /// Each takes a pass over the detail, and the window asks for the same in frame after frame.
+  /// These two are caches. Each takes a pass over the detail, and the window asks for the same in every frame.
   mutable std::shared_ptr<const BlockMemory> last_memory;
   mutable std::vector<std::pair<Item, std::vector<Visitor>>> last_visitors;
 
   const Launch& launch() const { return *trace.launch; }
-  /// Null for a kernel without arrays.
+  /// These two return null for a kernel without arrays.
   const Array* main_array() const;
   const ShownArray* main_shown() const;
   std::shared_ptr<const BlockMemory> memory_of(Count block) const;
-  /// The inputs, the block's shared arrays, then the outputs.
+  /// Returns the inputs, the block's shared arrays, then the outputs.
   std::vector<const ShownArray*> arrays_with(const BlockMemory& memory) const;
 
-  /// The array's accesses by this thread, if its detail is at hand: the writes, or if there are none the reads.
+  /// Returns the thread's writes to the main array, or its reads if it has no writes. The thread must have detail.
   std::vector<Touch> targets_of(Count thread) const;
   Item item_of(Count thread, const Touch& touch) const;
-  /// Empty if the launch has no such element.
+  /// Returns nothing if the launch has no such element.
   std::optional<Location> location_of(const Item& item) const;
-  /// The threads with detail that touch an element.
+  /// Returns the threads with detail that touch an element.
   std::vector<Visitor> visitors_of(const Item& item) const;
 };
 
@@ -70,7 +70,8 @@ inline FigureData make_figure_data(const Trace& trace, const Report& report) {
   return {trace, report, std::make_shared<const Planes>(make_planes(trace, report))};
 }
 
-/// Whether the recorded index variables equal each thread's position in the plane, so that the data's edge is a box.
+/// Returns whether the recorded index variables equal each thread's position in the plane, so that the data's edge is a
+/// box.
 bool index_follows_position(const FigureData& figure_data);
 
 }  // namespace gridscope

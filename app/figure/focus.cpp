@@ -84,14 +84,14 @@ Focus focus_on_element(const FigureData& figure_data, const Item& item, const Lo
   if (mark != 0) focus.thread = record::owner_of(mark);
   if (!global && !focus.others.empty()) focus.thread = std::ranges::max(focus.others, {}, &Visitor::access).thread;
   const bool one_thread = global ? (mark & record::several_threads) == 0 : focus.others.size() == 1;
-  // Several writers are a mistake, which one writer's story tells best.
+  // Several writers are a mistake, and the explanation of one writer shows it best.
   if (!focus.thread || (!one_thread && (mark & record::several_writers) == 0)) focus.element = item;
   if (focus.thread && one_thread) add_accesses(figure_data, *focus.thread, focus);
   if (std::ranges::count(focus.reads, item) + std::ranges::count(focus.writes, item) == 0) focus.writes.push_back(item);
   return focus;
 }
 
-/// Runs along the edges of rows, where it crosses no label, and changes level in the gutter between the panels.
+/// The link runs along the edges of rows, where it crosses no label. It changes level in the gutter between the panels.
 void draw_link(Pen& pen, const Box& from, const Box& to, const Interval& gutter, const Stroke& stroke) {
   constexpr int segments = 12;
   std::vector<Point> points = {{from.right, from.bottom}};

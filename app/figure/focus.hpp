@@ -8,17 +8,17 @@
 
 namespace gridscope {
 
-/// What lights up when the user points at a thread or an element.
+/// The focus is what lights up when the user points at a thread or an element.
 struct Focus {
-  /// The thread itself, or the element's owner.
+  /// This is the thread that is pointed at, or the element's owner.
   std::optional<Count> thread;
-  /// Set where the story is an element's: one that no thread touched, or that several share.
+  /// This is set if the element itself is explained, because no thread touched it or several threads share it.
   std::optional<Item> element;
-  /// Other threads known to touch the element.
+  /// These threads are also known to touch the element.
   std::vector<Visitor> others;
-  /// Of the main array: the one pointed at, or the thread's.
+  /// These elements of the main array are pointed at, or belong to the thread.
   std::vector<Count> elements;
-  /// Of all arrays, ascending in each.
+  /// These two lists cover all arrays, and are sorted by array and number.
   std::vector<Item> reads;
   std::vector<Item> writes;
 };
@@ -26,12 +26,12 @@ struct Focus {
 /// With no item, or one that this launch does not have, the focus is on the launch's example thread.
 Focus focus_on(const FigureData& figure_data, const std::optional<Item>& item);
 
-/// The block whose shared memory a view shows.
+/// Returns the block whose shared memory a view shows.
 Count block_in_view(const FigureData& figure_data, const View& view);
 
 Explanation explanation_of(const FigureData& figure_data, const Focus& focus);
 
-/// In each panel, rings around the thread and what it writes, and a tint on what it reads.
+/// Draws rings around the thread and what it writes, and tints what it reads, in every panel.
 void draw_focus(Pen& pen, const Layout& layout, const Focus& focus, const Colour& colour);
 
 }  // namespace gridscope

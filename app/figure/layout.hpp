@@ -13,7 +13,7 @@ namespace gridscope {
 
 struct Focus;
 
-/// A part of a figure that can be pointed at.
+/// A panel is a part of a figure that the user can point at.
 class Panel {
  public:
   explicit Panel(const Box& area) : box(area) {}
@@ -22,39 +22,44 @@ class Panel {
   const Box box;
 
   virtual std::optional<Item> pick(const Point& at) const = 0;
-  /// The outline of the item's cell, or of the one that stands for it. Empty if neither is in this panel or in view.
+  /// Returns the outline of the cell that holds the item. The outline is empty if the panel does not show that cell.
   virtual std::vector<Point> outline(const Item& item) const = 0;
-  /// Whether the item is behind something, or cut away.
+  /// Returns whether the item is behind something, or cut away.
   virtual bool hides(const Item& /*item*/) const { return false; }
 
-  /// Draws what this panel has to say of the focus beyond the rings around its cells.
+  /// Draws what this panel adds to the focus, besides the rings around its cells.
   virtual void emphasise(Pen& /*pen*/, const Focus& /*focus*/, const Colour& /*colour*/) const {}
 
-  /// The rest is for a panel that can be zoomed.
+  /// Only a panel that can be zoomed overrides the rest.
   virtual std::optional<CameraId> camera_id() const { return std::nullopt; }
-  /// The camera after zooming by `factor` about `anchor`, then moving the picture by `shift`.
+  /// Returns the camera after a zoom by `factor` about `anchor` and a move by `shift`.
   virtual Camera moved(const Point& /*anchor*/, double /*factor*/, const Point& /*shift*/) const { return {}; }
-  /// A camera close enough to read the item's cell, if this panel holds it.
+  /// Returns a camera close enough to read the item's cell, if this panel holds it.
   virtual std::optional<Camera> showing(const Item& /*item*/) const { return std::nullopt; }
 };
 
-/// A part of a figure that a click on changes the launch or the view.
+inline std::vector<Point> corners_of(const Box& box) {
+  const std::array<Point, 4> corners = box.corners();
+  return {corners.begin(), corners.end()};
+}
+
+/// A click on a button changes the launch or the view.
 struct Button {
   std::string id;
   Box box;
   std::function<void(Slide&)> press;
 };
 
-/// A figure, and what it takes to interact with it.
+/// A layout is a figure together with the parts of it that take the pointer.
 struct Layout {
   Figure figure;
   std::vector<std::unique_ptr<Panel>> panels;
   std::vector<Button> buttons;
-  /// A panel of threads, and one of elements to its right, to draw a line between.
+  /// The focus draws a line between these two panels. The first holds threads, and the second, to its right, elements.
   std::optional<std::pair<std::size_t, std::size_t>> linked;
-  /// The blocks whose detail the figure shows, or would if the trace had it.
+  /// The figure shows the detail of these blocks, or would if the trace had it.
   std::vector<Count> wanted_blocks;
-  /// The same for a pinned launch.
+  /// The figure wants the detail of these blocks of the pinned launch.
   std::vector<Count> pinned_blocks;
   Arrangement arrangement;
 
@@ -64,33 +69,29 @@ struct Layout {
   }
 };
 
-/// What the functions that lay out a view work with.
+/// A page has no hints and no controls.
+enum class Medium : std::uint8_t { window, page };
+
+/// Every function that lays out a view works with this context.
 struct ViewContext {
   const FigureData& figure_data;
   const View& view;
   Layout& layout;
   Pen pen;
-  /// False for a page, which has no hints and no controls.
-  bool interactive = true;
-  /// Left of a one-dimensional picture, for the names of its rows.
+  Medium medium = Medium::window;
+  /// The names of the rows take this width, left of a one-dimensional picture.
   double row_label_width = 100;
 
   void button(std::string id, const Box& box, std::function<void(Slide&)> press) {
     layout.buttons.push_back({std::move(id), box, std::move(press)});
   }
-  std::string hint(const char* text) const { return interactive ? text : ""; }
+  std::string hint(const char* text) const { return medium == Medium::window ? text : ""; }
 };
 
-inline constexpr double heading_height = 30;
-/// Kept free under a volume, for its controls.
+/// This height is kept free under a volume, for its controls.
 inline constexpr double volume_controls_height = 30;
 
 /// Below this width, as in one column of a page, panels go one under another.
 inline constexpr double narrow_width = 520;
-
-/// The drawing that suits the launch.
-void draw_mapping(ViewContext& context, const Box& box);
-/// What it would like on a page that may be as long as it needs.
-double mapping_height(const FigureData& figure_data, double width);
 
 }  // namespace gridscope

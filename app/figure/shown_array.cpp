@@ -17,17 +17,22 @@ constexpr Count least_chunk_places = 256;
 constexpr Count most_chunks = Count{1} << 18;
 constexpr Count places_per_piece = Count{1} << 20;
 
-/// Turns marks into codes. Neighbours mostly have owners in one block or the next, so it remembers the last.
-class Coder {
+enum class ArrayUse : std::uint8_t { input, output };
+
+ArrayUse use_of(const ShownArray& shown) { return shown.is_input() ? ArrayUse::input : ArrayUse::output; }
+
+/// This class turns marks into codes. It remembers the last owner's block, because neighbours mostly have owners in
+/// that block or the next.
+class MarkReader {
  public:
-  Coder(const Trace& trace, std::size_t array, bool is_input)
+  MarkReader(const Trace& trace, std::size_t array, ArrayUse use)
       : launch_(*trace.launch),
         marks_(trace.summary->arrays[array].marks),
         elements_(launch_.arrays[array].elements()),
         block_size_(launch_.block_size()),
-        is_input_(is_input) {}
+        is_input_(use == ArrayUse::input) {}
 
-  /// Calls `visit(Bin, code)`, in order, to cover these places.
+  /// Calls `visit(range, code)` for ranges that cover these places, in order.
   void for_each_code(const Range& places, const auto& visit) {
     marks_.for_each_run({places.begin, std::min(places.end, elements_)}, [&](const MarkRun& run) {
       const CellCode code = code_of_kind(run.first);
@@ -47,7 +52,7 @@ class Coder {
 
   CellCode code_of(const Range& places) {
     CellCode all = 0;
-    // Once it has every hue, only the kinds can add to it, and they are quicker to go through.
+    // Once the code has every hue, only the kinds of mark can add to it, and those are quicker to go through.
     Count begin = places.begin;
     for (Count length = least_chunk_places; begin < places.end && (all & cell::any_hue) != cell::any_hue;
          begin += length, length *= 2)
@@ -59,12 +64,12 @@ class Coder {
   }
 
  private:
-  /// For an element. It has no hue where that is the owner's.
+  /// Returns an element's code without its owner's hue.
   CellCode code_of_kind(record::Mark mark) const {
     if (is_input_ ? mark == 0 : !record::was_written(mark)) return cell::unwritten;
     const bool raced = (mark & record::several_writers) != 0 || record::is_written_across_blocks(mark);
     const CellCode kind = is_input_ ? cell::read_only : raced ? cell::several : 0;
-    // Readers and atomics have no one owner.
+    // An element that several blocks read, or update with atomics, has no single owner.
     const bool ownerless = (mark & record::several_blocks) != 0 && record::strongest_access(mark) != Access::write;
     return ownerless ? cell::any_hue | kind : kind;
   }
@@ -84,11 +89,11 @@ class Coder {
   Count block_size_;
   bool is_input_;
   Count block_ = 0;
-  /// Kept up only where the hue depends on it.
+  /// This is kept up to date only if the hue depends on it.
   Dim3 block_idx_{0, 0, 0};
 };
 
-/// Calls `visit(places, spot)` for each piece of a row of an array that the lattice covers, with where it starts.
+/// Calls `visit(places, first_spot)` for each piece of an array's row that the lattice covers.
 void for_each_line(const Tiling& tiling, const Lattice& lattice, const auto& visit) {
   const Dim3& size = tiling.tile;
   const Range columns = lattice.columns();
@@ -101,7 +106,7 @@ void for_each_line(const Tiling& tiling, const Lattice& lattice, const auto& vis
   }
 }
 
-/// How the plane of an array with this many places is set out. Sets the shape.
+/// Returns how the array's plane is set out, and sets `shown.shape`.
 Tiling tiling_of(const Launch& launch, ShownArray& shown) {
   constexpr Count longest_line = 24;
   shown.shape = launch.arrays[shown.array].shape;
@@ -114,7 +119,7 @@ Tiling tiling_of(const Launch& launch, ShownArray& shown) {
   // The outermost axis grows to hold the places past the end.
   Count& outermost = tiling.tile[shown.shape.rank - 1];
   outermost = std::max<Count>(ceil_div(tiling.count, tiling.tile.volume() / outermost), 1);
-  // Where there are about as many slices of threads, each slice of data lies in the same column as its own.
+  // If the threads have about as many slices, each slice of data goes in the same column as its slice of threads.
   const Tiling threads = thread_tiling(launch);
   const bool alike = tiling.tile.z <= threads.size().z && 2 * tiling.tile.z > threads.size().z;
   tiling.slices_across =
@@ -123,12 +128,12 @@ Tiling tiling_of(const Launch& launch, ShownArray& shown) {
 }
 
 Plane plane_of_marks(const Trace& trace, const ShownArray& shown, const Tiling& tiling, const std::stop_token& stop) {
-  const auto source = [summary = trace.without_detail(), array = shown.array, is_input = shown.is_input(),
+  const auto source = [summary = trace.without_detail(), array = shown.array, use = use_of(shown),
                        tiling](Lattice& lattice) {
-    Coder coder(summary, array, is_input);
+    MarkReader reader(summary, array, use);
     for_each_line(tiling, lattice, [&](const Range& line, const Spot& start) {
       const Count shift = start.x - line.begin;
-      coder.for_each_code(line, [&](const Range& places, CellCode code) {
+      reader.for_each_code(line, [&](const Range& places, CellCode code) {
         lattice.add({places.begin + shift, places.end + shift}, {start.y, start.y + 1}, code);
       });
     });
@@ -155,7 +160,7 @@ Plane plane_of_elements(const Launch& launch, ShownArray& shown) {
           }};
 }
 
-ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size_t array, bool with_plane,
+ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size_t array, ArrayForm form,
                              const std::stop_token& stop) {
   const Array& described = trace.launch->arrays[array];
   const ArrayCounts& own = counts.arrays[array];
@@ -166,7 +171,7 @@ ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size
                    .read = own.read > 0 || tried == Access::read,
                    .write = std::max(made, tried == Access::read ? Access::none : tried),
                    .places = own.overrun.count > 0 ? own.overrun.last + 1 : described.elements()};
-  if (const Tiling tiling = tiling_of(*trace.launch, shown); with_plane)
+  if (const Tiling tiling = tiling_of(*trace.launch, shown); form == ArrayForm::plane)
     shown.plane = plane_of_marks(trace, shown, tiling, stop);
   const Count size = shown.chunk_places =
       std::max(least_chunk_places,
@@ -174,9 +179,9 @@ ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size
   shown.chunks.resize(ceil_div(shown.places, size));
   in_parallel(std::ssize(shown.chunks), ceil_div(places_per_piece, size), [&](int, Count begin, Count end) {
     if (stop.stop_requested()) throw Cancelled();
-    Coder coder(trace, array, shown.is_input());
+    MarkReader reader(trace, array, use_of(shown));
     for (Count chunk = begin; chunk < end; ++chunk)
-      shown.chunks[chunk] = coder.code_of({chunk * size, std::min((chunk + 1) * size, shown.places)});
+      shown.chunks[chunk] = reader.code_of({chunk * size, std::min((chunk + 1) * size, shown.places)});
   });
   shown.kinds = combined(shown.chunks);
   return shown;
@@ -189,11 +194,11 @@ CellCode code_of(const Trace& trace, const ShownArray& shown, const Range& place
     for (Count element = places.begin; element < end; ++element) code |= shown.elements[element].code;
     return code;
   }
-  Coder coder(trace, shown.array, shown.is_input());
+  MarkReader reader(trace, shown.array, use_of(shown));
   const Count size = shown.chunk_places;
   const Range whole{ceil_div(places.begin, size), end / size};
-  if (whole.begin >= whole.end) return coder.code_of({places.begin, end});
-  return coder.code_of({places.begin, whole.begin * size}) | coder.code_of({whole.end * size, end}) |
+  if (whole.begin >= whole.end) return reader.code_of({places.begin, end});
+  return reader.code_of({places.begin, whole.begin * size}) | reader.code_of({whole.end * size, end}) |
          combined(std::span(shown.chunks).subspan(whole.begin, whole.end - whole.begin));
 }
 
@@ -209,7 +214,7 @@ std::string value_of(const Trace& trace, const ShownArray& shown, Count element)
   try {
     return is_filling ? "" : value_text(trace.final_bits(shown.array, element), array.element.number);
   } catch (const Error&) {
-    // The element's story says why.
+    // The element's explanation gives the reason.
     return "?";
   }
 }

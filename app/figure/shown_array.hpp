@@ -1,4 +1,4 @@
-// An array as cells.
+// These functions turn an array into cells.
 #pragma once
 
 #include <optional>
@@ -15,52 +15,53 @@ namespace gridscope {
 /// An element of a shared or constant array is numbered `block * block_item_stride + element`.
 inline constexpr Count block_item_stride = Count{1} << 20;
 
-/// What one block made of an element of a shared or constant array.
+/// This is what one block did to an element of a shared or constant array.
 struct BlockElement {
   CellCode code = cell::unwritten;
-  /// The first thread to write it, or else to read it.
+  /// The owner is the first thread that writes the element, or else the first that reads it.
   std::optional<Count> owner;
   std::optional<std::uint64_t> bits;
 };
 
 struct ShownArray {
-  /// A position in the launch's arrays.
+  /// This is the array's position in `Launch::arrays`.
   std::size_t array = 0;
-  /// What its items are called: empty for the main array.
+  /// The array's items have this name, which is empty for the main array.
   std::string item_name;
   bool read = false;
-  /// The strongest kind of write that was made or tried; `none` for an input.
+  /// This is the strongest kind of write that was made or tried. It is `none` for an input.
   record::Access write = record::Access::none;
-  /// The elements, then the places past the end that threads tried to reach.
+  /// The places are the elements, and then the positions past the end that threads tried to reach.
   Count places = 0;
-  /// Its own shape, or a long vector's in lines.
+  /// The array keeps its own shape, but a long vector is wrapped into lines.
   Shape shape;
-  /// Empty where the picture draws the array only as a strip.
+  /// The plane is empty if the picture draws the array only as a strip.
   Plane plane;
-  /// For a global array, the codes of each `chunk_places` places together, and of all.
+  /// A global array has a code for every `chunk_places` places together, and `kinds` for all places together.
   std::vector<CellCode> chunks;
   Count chunk_places = 1;
   CellCode kinds = 0;
-  /// For a shared or constant array, the block that it is shown for, and each place.
+  /// A shared or constant array is shown for one block, and has an entry for each place.
   std::optional<Count> block;
   std::vector<BlockElement> elements;
 
   bool is_input() const { return write == record::Access::none && read; }
   Count first_item() const { return block.value_or(0) * block_item_stride; }
   Item item(Count element) const { return {Item::Kind::element, first_item() + element, item_name}; }
-  /// "read", "written", "read and written" or "atomic".
+  /// Returns "read", "written", "read and written" or "atomic".
   std::string_view role() const;
 };
 
-ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size_t array, bool with_plane,
+enum class ArrayForm : std::uint8_t { strip, plane };
+ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size_t array, ArrayForm form,
                              const std::stop_token& stop);
 
-/// From the codes of a shared or constant array's elements. Sets the shape.
+/// Makes the plane of a shared or constant array from its elements, and sets `shown.shape`.
 Plane plane_of_elements(const Launch& launch, ShownArray& shown);
 
-/// The bits of all these places.
+/// Returns the bits of all these places.
 CellCode code_of(const Trace& trace, const ShownArray& shown, const Range& places);
-/// After the launch. Empty where it is not one number, or is not known.
+/// Returns the element's value after the launch, or "" if it is not one number or is not known.
 std::string value_of(const Trace& trace, const ShownArray& shown, Count element);
 std::optional<Count> owner_of(const Trace& trace, const ShownArray& shown, Count element);
 

@@ -4,7 +4,6 @@
 
 #include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
-#include "app/figure/pages/comparison.hpp"
 
 namespace gridscope {
 
@@ -45,8 +44,7 @@ CellCode kinds_shown(const FigureData& figure_data, const FigureData* pinned, co
                                     : 0;
 }
 
-Headline staged_headline(const FigureData& figure_data, const FigureData* pinned, const View& view) {
-  if (pinned != nullptr && view.shows(Stage::arrows)) return compare(*pinned, figure_data);
+Headline staged_headline(const FigureData& figure_data, const View& view) {
   const Launch& launch = figure_data.launch();
   const std::string elements = counted(launch.data.size.volume(), "element");
   const std::string arithmetic = fmt::format("{} for {}.", launch_arithmetic(launch), elements);

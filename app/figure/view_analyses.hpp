@@ -1,5 +1,4 @@
-// What the views other than the mapping are drawn from. Each takes work of its own, so it is made only once a view
-// needs it.
+// The views other than the mapping are drawn from these analyses. Each is made only once a view needs it.
 #pragma once
 
 #include "app/analysis/hardware/block_shapes.hpp"
@@ -21,7 +20,7 @@ struct AnalysisRequest {
 
 struct WarpMap {
   Plane plane;
-  /// Warps that are neither divergent nor idle.
+  /// These warps are neither divergent nor idle.
   Count plain_warps = 0;
 };
 
@@ -30,7 +29,7 @@ struct ViewAnalyses {
   std::shared_ptr<const StepHistory> history;
   std::shared_ptr<const Schedule> schedule;
   std::shared_ptr<const ShapeTable> shapes;
-  /// The last need that could not be met, and why.
+  /// This is the last request that failed, and `failure` is the reason.
   std::optional<AnalysisRequest> failed;
   std::string failure;
 };

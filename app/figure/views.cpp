@@ -17,28 +17,38 @@ void draw_headline(Pen& pen, const Headline& headline, Box box) {
   pen.paragraph({{headline.detail, Font::sans, pen.theme.muted}}, box, one_line >= 20 ? 15.5 : 14, 2);
 }
 
-/// The view's own, if it has one and can be drawn.
+/// Returns null if the view cannot be drawn yet.
 const ViewType* drawable_type(const FigureData& figure_data, const View& view) {
-  return is_drawable(figure_data, view) ? type_of(view.kind) : nullptr;
+  return is_drawable(figure_data, view) ? &view_type(view.kind) : nullptr;
+}
+
+bool has_room(const ViewType& type, const FigureData& figure_data, const Box& box) {
+  const Point smallest = type.smallest_box(figure_data);
+  return box.width() >= smallest.x && box.height() >= smallest.y;
+}
+
+std::optional<AnalysisRequest> needed_analysis(const FigureData& figure_data, const View& view) {
+  const ViewType& type = view_type(view.kind);
+  return type.need != nullptr ? type.need(figure_data, view) : std::nullopt;
 }
 
 }  // namespace
 
-const ViewType* type_of(ViewKind kind) {
-  static constexpr std::array<const ViewType*, view_names.size()> types = {nullptr,   &warps_view, &memory_view,
-                                                                           &sms_view, &steps_view, &shapes_view};
-  return types[static_cast<std::size_t>(kind)];
+const ViewType& view_type(ViewKind kind) {
+  static constexpr std::array<const ViewType*, view_names.size()> types = {&mapping_view, &warps_view, &memory_view,
+                                                                           &sms_view,     &steps_view, &shapes_view};
+  return *types[static_cast<std::size_t>(kind)];
 }
 
+const ViewType* type_of(ViewKind kind) { return kind == ViewKind::mapping ? nullptr : &view_type(kind); }
+
 std::optional<AnalysisRequest> missing_analysis(const FigureData& figure_data, const View& view) {
-  const ViewType* type = type_of(view.kind);
-  const std::optional<AnalysisRequest> need = type != nullptr ? type->need(figure_data, view) : std::nullopt;
+  const std::optional<AnalysisRequest> need = needed_analysis(figure_data, view);
   return need == figure_data.analyses.failed ? std::nullopt : need;
 }
 
 bool is_drawable(const FigureData& figure_data, const View& view) {
-  const ViewType* type = type_of(view.kind);
-  const std::optional<AnalysisRequest> need = type != nullptr ? type->need(figure_data, view) : std::nullopt;
+  const std::optional<AnalysisRequest> need = needed_analysis(figure_data, view);
   if (!need) return true;
   const ViewAnalyses& analyses = figure_data.analyses;
   if (need->kind == AnalysisRequest::Kind::shapes) return analyses.shapes && analyses.shapes->choice == need->card;
@@ -58,12 +68,11 @@ std::optional<Count> selected_thread(const FigureData& figure_data, const View& 
 
 Count subject_of(const FigureData& figure_data, const View& view) {
   if (const std::optional<Count> thread = selected_thread(figure_data, view)) return *thread;
-  const ViewType* type = type_of(view.kind);
-  return type != nullptr ? type->example(figure_data, view) : figure_data.report.example;
+  return view_type(view.kind).example(figure_data, view);
 }
 
 Focus focus_in(const FigureData& figure_data, const View& view, const std::optional<Item>& pointed) {
-  if (view.kind == ViewKind::mapping) return focus_on(figure_data, pointed);
+  if (view_type(view.kind).explains == Explains::accesses) return focus_on(figure_data, pointed);
   View at = view;
   at.selected = pointed;
   return {subject_of(figure_data, at)};
@@ -77,23 +86,23 @@ Explanation explanation_in(const FigureData& figure_data, const View& view, cons
 }
 
 Headline view_headline(const FigureData& figure_data, const FigureData* pinned, const View& view) {
-  const ViewType* type = type_of(view.kind);
-  if (type == nullptr) return staged_headline(figure_data, pinned, view);
-  if (pinned != nullptr) return compare(*pinned, figure_data, view.kind);
-  if (!is_drawable(figure_data, view)) return {{{std::string(type->question)}}};
-  Headline headline = type->headline(figure_data, view);
+  const ViewType& type = view_type(view.kind);
+  if (pinned != nullptr && view.shows(Stage::arrows)) return compare(*pinned, figure_data, view.kind);
+  if (!is_drawable(figure_data, view)) return {{{std::string(type.question)}}};
+  Headline headline = type.headline(figure_data, view);
   const Findings& findings = figure_data.report.findings;
-  if (!findings.empty() && findings.front().severity == Severity::error)
+  if (type.explains != Explains::accesses && !findings.empty() && findings.front().severity == Severity::error)
     headline.detail += fmt::format(" The launch has an error ({}), which the mapping shows.", findings.front().kind);
   return headline;
 }
 
 Legend view_legend(const Pen& pen, const FigureData& figure_data, const FigureData* pinned, const View& view) {
-  if (view.kind == ViewKind::mapping) return mapping_legend(pen, figure_data, kinds_shown(figure_data, pinned, view));
+  if (const auto of_pair = view_type(view.kind).comparison.legend; of_pair != nullptr && pinned != nullptr)
+    return of_pair(pen, figure_data, *pinned, view);
   Legend legend;
   const auto add = [&](const FigureData& of, const View& as) {
     const ViewType* type = drawable_type(of, as);
-    for (LegendEntry& entry : type != nullptr ? type->legend(of, as) : Legend()) {
+    for (LegendEntry& entry : type != nullptr ? type->legend(pen, of, as) : Legend()) {
       if (std::ranges::count(legend, entry.text, &LegendEntry::text) == 0) legend.push_back(std::move(entry));
     }
   };
@@ -104,20 +113,19 @@ Legend view_legend(const Pen& pen, const FigureData& figure_data, const FigureDa
 }
 
 double view_height(const FigureData& figure_data, const View& view, double width) {
-  if (view.kind == ViewKind::mapping) return mapping_height(figure_data, width);
+  constexpr double message_height = 100;
   const ViewType* type = drawable_type(figure_data, view);
-  return type != nullptr ? type->height(figure_data, view, width) : 100;
+  return type != nullptr ? type->height(figure_data, view, width) : message_height;
 }
 
 void draw_view(ViewContext& context, const Box& box) {
-  if (context.view.kind == ViewKind::mapping) return draw_mapping(context, box);
   const ViewType* type = drawable_type(context.figure_data, context.view);
-  if (type != nullptr && box.width() >= 300 && box.height() >= 150) return type->draw(context, box);
+  if (type != nullptr && has_room(*type, context.figure_data, box)) return type->draw(context, box);
   const std::string& words = type != nullptr ? "There is no room for the picture."
                              : missing_analysis(context.figure_data, context.view)
                                  ? "Working it out…"
                                  : context.figure_data.analyses.failure;
-  context.pen.paragraph({{words, Font::sans, context.pen.theme.muted}}, box, 16, 4);
+  context.pen.paragraph({{words, Font::sans, context.pen.theme.muted}}, box, text_size::heading, 4);
 }
 
 Layout lay_out_view(const FigureData& figure_data, const View& view, const Box& box, const Fonts& fonts,
@@ -126,9 +134,11 @@ Layout lay_out_view(const FigureData& figure_data, const View& view, const Box& 
   ViewContext context{figure_data, view, layout, Pen(layout.figure, fonts, theme)};
   Box body = box;
   draw_headline(context.pen, view_headline(figure_data, pinned, view), body.cut_top(headline_height));
-  draw_legend(context.pen, view_legend(context.pen, figure_data, pinned, view),
-              body.cut_bottom(legend_height(box.width())));
+  const Box legend = body.cut_bottom(legend_height(box.width()));
   body.bottom -= 8;
+  // Without room for the picture there is nothing for a legend to explain.
+  if (has_room(view_type(view.kind), figure_data, body))
+    draw_legend(context.pen, view_legend(context.pen, figure_data, pinned, view), legend);
   pinned != nullptr ? draw_comparison(context, *pinned, body) : draw_view(context, body);
   return layout;
 }

@@ -5,13 +5,14 @@
 namespace gridscope::testing {
 namespace {
 
-/// Keeps the corners of all that is drawn.
+/// This surface keeps the corners of all that is drawn.
 struct Corners final : Surface {
   void draw(const Rect& rect) override { std::ranges::copy(rect.box.corners(), std::back_inserter(points)); }
   void draw(const Outlines& outlines) override {
     for (const std::vector<Point>& path : outlines.paths) std::ranges::copy(path, std::back_inserter(points));
   }
   void draw(const Text& /*text*/, const Point& /*start*/, double /*length*/) override {}
+  void draw(const PlacedText& /*text*/) override {}
   void begin_clip(const Box& /*box*/) override {}
   void end_clip() override {}
 

@@ -7,6 +7,7 @@
 #include "tests/support/command.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/launches.hpp"
+#include "tests/support/pictures.hpp"
 
 namespace gridscope::testing {
 namespace {
@@ -34,7 +35,7 @@ class Export : public ::testing::Test {
   ScratchFolder folder_;
 };
 
-/// These read our files with other people's programs.
+/// These tests read our files with other people's programs.
 class ExportRead : public Export {
  protected:
   void SetUp() override {
@@ -136,11 +137,26 @@ __global__ void k(int* a_b, int n, int j) {
   EXPECT_EQ(open_document(path("a.svg")).note, "\\input{x} </text> 100% $5 a--b");
 }
 
+TEST_F(ExportRead, OtherScriptsAreDrawnInEachFormatWithoutTheBuildsFontConfiguration) {
+  if (!has_fonts_for("线ね한שह"))
+    GTEST_SKIP() << "This test needs fonts for Chinese, Japanese, Korean, Hebrew and Hindi.";
+  write_file(path("notes.toml"), "format = 4\nnote = '线程 ねこ 한국 שלום हिन्दी'");
+  const ProcessResult result =
+      shell("for e in pdf svg tex; do FONTCONFIG_FILE=/none FONTCONFIG_PATH=/none '" + gridscope_binary().string() +
+            "' export --engine cpu notes.toml -o notes.$e; done");
+  EXPECT_EQ(result.err, "");
+  const std::string text = shell("pdftotext notes.pdf -").out;
+  for (const char* word : {"线程", "ねこ", "한국", "שלום"}) EXPECT_THAT(text, HasSubstr(word));
+  EXPECT_THAT(read_file(path("notes.svg")), HasSubstr("fill=\"none\">线程 ねこ 한국 שלום हिन्दी</tspan>"));
+  EXPECT_THAT(read_file(path("notes.tex")), HasSubstr("\\pgfpathqcurveto"));
+  EXPECT_EQ(shell("pdflatex -halt-on-error notes.tex").status, 0);
+}
+
 TEST_F(ExportRead, APngIsPaperToItsVeryEdge) {
   exported({"--scale", "1.4"}, "edge.png");
   write_file(path("edge.tex"),
              R"(\pdfximage{edge.png}\hoffset=-1in \voffset=-1in \shipout\hbox{\pdfrefximage\pdflastximage}\end)");
-  // The last row of the picture as pdfTeX took it in: 636 pixels of three bytes.
+  // This is the last row of the picture as pdfTeX read it: 636 pixels of three bytes.
   EXPECT_EQ(shell("pdftex edge.tex >log && pdfimages edge.pdf row && tail -c 1908 row-000.ppm").out,
             std::string(1908, '\xff'));
 }

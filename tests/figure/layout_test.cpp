@@ -57,12 +57,39 @@ TEST(Layout, NoTextOverlapsOrLeavesTheFigureOnAwkwardLaunches) {
   for (const auto& options : awkward_launches()) expect_clean_text(scene_of(options), random);
 }
 
+/// A box gets either a picture whose panels lie inside it and take the pointer, or a sentence that there is no room.
+/// Returns whether it got a picture.
+bool expect_figure_in(const FigureData& figure_data, const Box& box) {
+  const Layout layout = layout_of(figure_data, {}, box);
+  EXPECT_EQ(first_text_fault(layout.figure, box, 5), "");
+  const std::string words = words_in(layout.figure);
+  EXPECT_THAT(words, HasSubstr("illegal"));
+  EXPECT_EQ(layout.panels.empty(), words.find("There is no room for the picture.") != std::string::npos) << words;
+  for (const auto& panel : layout.panels) {
+    EXPECT_FALSE(panel->box.empty());
+    EXPECT_EQ(panel->box.within(box.grown(0.5)), panel->box);
+  }
+  const Item example = thread(figure_data.report.example);
+  const bool shows_example = std::ranges::any_of(layout.panels, [&](const auto& panel) {
+    const std::vector<Point> outline = panel->outline(example);
+    return !outline.empty() && panel->pick(bounds_of(outline).centre()) == example;
+  });
+  EXPECT_EQ(shows_example, !layout.panels.empty());
+  return !layout.panels.empty();
+}
+
 TEST(Layout, AnyBoxGivesAFigure) {
   for (const char* lesson : {"vector", "image", "volume"}) {
     const FigureData figure_data = figure_data_of(scene_of({lesson, "--no-guard"}));
-    for (const double width : {200, 480, 700}) {
-      for (int height = 150; height < 600; height += 7)
-        EXPECT_FALSE(layout_of(figure_data, {}, {0, 0, width, real(height)}).figure.empty());
+    for (const double width : {200, 300, 480, 700}) {
+      bool had_picture = false;
+      for (int height = 150; height < 600; height += 7) {
+        SCOPED_TRACE(fmt::format("{} in {} × {}", lesson, width, height));
+        const bool has_picture = expect_figure_in(figure_data, {0, 0, width, real(height)});
+        EXPECT_TRUE(has_picture || !had_picture) << "A higher box lost the picture.";
+        had_picture = has_picture;
+      }
+      EXPECT_EQ(had_picture, width >= 300) << lesson << " " << width;
     }
   }
 }
@@ -176,6 +203,18 @@ TEST(GoTo, TakesAnIndexAPlaceOrABlockAndThread) {
   const FigureData image = figure_data_of(scene_of({"image"}));
   EXPECT_EQ(item_named(image, "15, 2"), thread(3 * 16 + 2 * 4 + 3));
   EXPECT_EQ(item_named(image, "(3, 0):(3, 2)"), thread(3 * 16 + 2 * 4 + 3));
+}
+
+TEST(GoTo, NeverTakesOneArrayForAnother) {
+  const FigureData vector = figure_data_of(scene_of({}));
+  const auto complaint = [&](const char* text) { return complaint_of([&] { item_named(vector, text); }); };
+  EXPECT_EQ(complaint("typo[5]"), "There is no array named 'typo'. The kernel has A, B and C.");
+  for (const char* text : {"c[5]", "n[5]", "CC[5]", "A B[5]"})
+    EXPECT_THAT(complaint(text), HasSubstr("no array named"));
+  EXPECT_EQ(complaint("A[1000]"), "There is no A[1000]: A has 1,000 elements.");
+  EXPECT_EQ(item_named(vector, " B [999] "), (Item{Item::Kind::element, 999, "B"}));
+  const FigureData bare = figure_data_of(scene_of_source("__global__ void k() {}", 4, 4, 1));
+  EXPECT_THAT(complaint_of([&] { item_named(bare, "a[1]"); }), HasSubstr("The kernel has no arrays."));
 }
 
 }  // namespace

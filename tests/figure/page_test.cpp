@@ -15,13 +15,7 @@ Page page_of(const Document& document, const FigureData& figure_data, const Figu
   return lay_out_page(figure_data, listing_of(plan_of(document.scene)), document, test_fonts(), pinned);
 }
 
-std::string words_on(const Page& page) {
-  std::string words;
-  for (const Element& element : page.figure) {
-    if (const auto* text = std::get_if<Text>(&element)) words += plain(*text) + " ";
-  }
-  return words;
-}
+std::string words_on(const Page& page) { return words_in(page.figure); }
 
 void expect_clean_pages(const Scene& scene, std::mt19937& random, const FigureData& other) {
   const FigureData figure_data = figure_data_of(scene);

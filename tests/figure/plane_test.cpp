@@ -13,7 +13,7 @@ std::vector<Range> even_bins(Count begin, Count end, Count length) {
   return bins;
 }
 
-/// A plane in which only one cell is not plain.
+/// Returns a plane in which only one cell is not plain.
 Plane plane_with(const Tiling& tiling, const Spot& bad) {
   return {tiling, [bad](Lattice& lattice) {
             lattice.add(lattice.columns(), lattice.rows(), cell::hue(0));
@@ -44,7 +44,7 @@ TEST(Plane, OneCellInATrillionShowsAtEveryZoomInItsOwnBinOrTheNext) {
 }
 
 TEST(Plane, AFarViewKeepsBlocksAndSlicesOfOddSizesApart) {
-  // 3 × 2 slices, each of 301 × 301 blocks of 13 × 7.
+  // The plane has 3 × 2 slices, each of 301 × 301 blocks of 13 × 7.
   const Tiling tiling{
       .tile = {13, 7, 1}, .tiles = {301, 301, 6}, .count = Count{91} * 301 * 301 * 6, .slices_across = 3};
   const Plane plane = plane_with(tiling, {Count{13} * 301, Count{7} * 301 - 1});

@@ -10,7 +10,8 @@ namespace {
 using Linear = std::array<double, 3>;
 using Vision = std::array<Linear, 3>;
 
-/// Usual sight, then protanopia, deuteranopia and tritanopia, on linear RGB (after Machado, Oliveira and Fernandes).
+/// The matrices give usual sight, protanopia, deuteranopia and tritanopia on linear RGB (after Machado, Oliveira and
+/// Fernandes).
 constexpr std::array<Vision, 4> visions = {
     {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}},
      {{{0.152, 1.053, -0.205}, {0.115, 0.786, 0.099}, {-0.004, -0.048, 1.052}}},
@@ -30,7 +31,7 @@ Linear seen(const Colour& colour, const Vision& vision) {
   return result;
 }
 
-/// As WCAG defines it.
+/// Returns the contrast ratio that WCAG defines.
 double contrast(const Colour& a, const Colour& b, const Vision& vision) {
   const auto luminance = [&](const Colour& colour) {
     const auto [red, green, blue] = seen(colour, vision);
@@ -39,7 +40,7 @@ double contrast(const Colour& a, const Colour& b, const Vision& vision) {
   return std::max(luminance(a) / luminance(b), luminance(b) / luminance(a));
 }
 
-/// In 255ths, on the channel that differs most.
+/// Returns the difference in 255ths, on the channel that differs most.
 double difference(const Colour& a, const Colour& b, const Vision& vision) {
   double most = 0;
   for (std::size_t i = 0; i < 3; ++i)

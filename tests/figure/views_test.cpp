@@ -1,4 +1,4 @@
-// The views other than the mapping: what they say, and that their text fits.
+// These tests check what the views other than the mapping say, and that their text fits.
 
 #include <fmt/ranges.h>
 #include <gmock/gmock.h>
@@ -130,7 +130,7 @@ TEST(MemoryView, ShowsTheWorstRequestOfTheWorstAccessUnlessToldAnother) {
   const FigureData figure_data = analysed_figure_data(scene, view);
   const ShownRequest shown = shown_request(figure_data, view);
   ASSERT_NE(shown.request, nullptr);
-  // Row 3 of block (1, 0), in rows of 64 floats.
+  // The warp is row 3 of block (1, 0), and the array has rows of 64 floats.
   for (int lane = 0; lane < 32; ++lane) EXPECT_EQ(shown.request->offsets[lane], (3 * 64 + 32 + lane) * 4);
 }
 

@@ -1,6 +1,10 @@
 #include "tests/support/pictures.hpp"
 
+#include <gtest/gtest.h>
+#include <utf8.h>
+
 #include "app/compile/program_cache.hpp"
+#include "app/platform/process/process.hpp"
 
 namespace gridscope::testing {
 
@@ -9,7 +13,7 @@ FigureData analysed_figure_data(const Scene& scene, const View& view, EngineChoi
   Runner runner(engine);
   ViewAnalyser analyser(runner, programs);
   const Plan plan = plan_launch(scene, programs);
-  LaunchRun run = runner.run(plan, {}, view.kind == ViewKind::memory);
+  LaunchRun run = runner.run(plan, {}, view_type(view.kind).counts_requests);
   FigureData figure_data = make_figure_data(run.trace, run.report);
   while (const std::optional<AnalysisRequest> need = missing_analysis(figure_data, view)) {
     analyser.meet(*need, plan.scene, run, figure_data.analyses);
@@ -18,6 +22,25 @@ FigureData analysed_figure_data(const Scene& scene, const View& view, EngineChoi
   runner.add_detail(run, {plan.launch->block_of(subject_of(figure_data, view))});
   figure_data.trace = run.trace;
   return figure_data;
+}
+
+std::string words_in(const Figure& figure) {
+  std::string words;
+  for (const Element& element : figure) {
+    if (const auto* text = std::get_if<Text>(&element)) words += plain(*text) + " ";
+  }
+  return words;
+}
+
+bool has_fonts_for(std::string_view text) {
+  // The system's own fontconfig answers, so that a fault in our search cannot make a test skip.
+  for (const char32_t character : utf8::utf8to32(text)) {
+    const std::string query = fmt::format("fc-list :charset={:x}:outline=true | grep -q .", std::uint32_t{character});
+    if (run_process({"sh", "-c", query}, "", std::chrono::minutes(1)).status == 0) continue;
+    EXPECT_EQ(std::getenv("CI"), nullptr) << "CI must have fc-list, and fonts for " << text;
+    return false;
+  }
+  return true;
 }
 
 std::string first_text_fault(const Figure& figure, const Box& box, double smallest_size) {

@@ -13,7 +13,7 @@ std::string caption_of(const FigureData& figure_data, const Headline& headline) 
 std::string alt_text_of(const FigureData& figure_data, CellCode kinds) {
   const Array* array = figure_data.main_array();
   const std::string data = array == nullptr ? "the data" : "the array " + array->name;
-  // In the order of `Drawing`.
+  // The descriptions are in the order of `Drawing`.
   const std::array<std::string, 6> looks = {
       fmt::format("Blocks of threads in a row, with an arrow from each thread to its element of {} below.", data),
       fmt::format("Blocks of threads in a row, with arrows from what they read above to {} below.", data),

@@ -6,9 +6,9 @@
 
 namespace gridscope {
 
-/// What the launch is and what happened.
+/// Says what the launch is and what happened.
 std::string caption_of(const FigureData& figure_data, const Headline& headline);
-/// What a figure with these kinds of cell looks like.
+/// Says what a figure with these kinds of cell looks like.
 std::string alt_text_of(const FigureData& figure_data, CellCode kinds);
 
 }  // namespace gridscope

@@ -4,17 +4,17 @@
 
 namespace gridscope {
 
-/// The title says how the outcome differs, and the detail how the launch does.
+/// The title says how the results differ, and the detail says how the launches differ.
 Headline compare(const FigureData& pinned, const FigureData& current, ViewKind kind = ViewKind::mapping);
 
-/// How each of the two is looked at, so that they show the same thing.
+/// With these views, the two launches show the same thing.
 struct PairedViews {
   View current;
   View pinned;
 };
 PairedViews paired_views(const FigureData& current, const FigureData* pinned, const View& view);
 
-/// The pinned launch above the sheet's own, so that their columns line up, each under its own headline.
+/// Draws the pinned launch above the context's own, so that their columns line up. Each has its own headline.
 void draw_comparison(ViewContext& context, const FigureData& pinned, Box box);
 
 }  // namespace gridscope

@@ -7,21 +7,19 @@
 #include "app/figure/parts/listing.hpp"
 #include "app/figure/stages.hpp"
 #include "app/figure/views.hpp"
-#include "app/figure/views/mapping/flat_memory.hpp"
-#include "app/figure/views/memory/memory.hpp"
 
 namespace gridscope {
 namespace {
 
-/// In points: a slide of 13⅓ inches, 16 cm of text, and a column of 8.5 cm.
+/// The widths are in points: a slide of 13⅓ inches, 16 cm of text, and a column of 8.5 cm.
 constexpr std::array<double, 3> preset_widths = {960, 454, 241};
-/// Makes the usual label of 13 units 8⅔ points.
+/// At this scale the usual label of 13 units is 8⅔ points.
 constexpr double print_points_per_unit = 2.0 / 3;
 constexpr double slide_units = 1080;
 constexpr double gap = 12;
 constexpr double source_width = 380;
 
-/// How far down the figure reaches.
+/// Returns how far down the figure reaches.
 double bottom_of(const Figure& figure, const Fonts& fonts) {
   double bottom = 0;
   double clip = std::numeric_limits<double>::max();
@@ -40,29 +38,30 @@ double bottom_of(const Figure& figure, const Fonts& fonts) {
   return bottom;
 }
 
-class Composer {
+class PageComposer {
  public:
-  Composer(const FigureData& figure_data, const FigureData* pinned, Listing listing, const Document& document,
-           const Fonts& fonts)
+  PageComposer(const FigureData& figure_data, const FigureData* pinned, Listing listing, const Document& document,
+               const Fonts& fonts)
       : style_(document.figure),
+        type_(view_type(document.view.kind)),
         note_(document.note),
         pinned_(pinned),
         fonts_(fonts),
         view_(document.view),
         listing_(std::move(listing)),
-        context_{figure_data, view_, layout_, Pen(layout_.figure, fonts, theme_named(style_.theme)), false},
+        context_{figure_data, view_, layout_, Pen(layout_.figure, fonts, theme_named(style_.theme)), Medium::page},
         focus_(focus_in(figure_data, paired_views(figure_data, pinned, view_).current, view_.selected)),
         explanation_(explanation_in(figure_data, view_, focus_)) {
     if (!style_.zoomed) view_.cameras = {};
     view_.held.reset();
-    if (style_.selection || style_.formula || view_.kind != ViewKind::mapping)
+    if (style_.selection || style_.formula || type_.explains != Explains::accesses)
       listing_.notes.insert(explanation_.notes.begin(), explanation_.notes.end());
   }
 
   Page compose() && {
     const bool slide = style_.preset == Preset::slide;
     const double points = style_.width > 0 ? style_.width : preset_widths[static_cast<std::size_t>(style_.preset)];
-    // A small slide has fewer things on it, and not smaller type.
+    // A small slide shows fewer things, and its text keeps its size.
     Page page{.points_per_unit = slide ? std::max(points / slide_units, print_points_per_unit) : print_points_per_unit};
     page.size.x = points / page.points_per_unit;
     context_.pen.smallest_text = smallest_points / page.points_per_unit;
@@ -73,12 +72,7 @@ class Composer {
     if (focus_.thread) page.wanted_blocks.push_back(context_.figure_data.launch().block_of(*focus_.thread));
     page.pinned_blocks = std::move(layout_.pinned_blocks);
     page.caption = caption_of(context_.figure_data, view_headline(context_.figure_data, pinned_, view_));
-    const ViewType* type = type_of(view_.kind);
-    page.alt_text = fmt::format(
-        "{} {}",
-        type != nullptr ? type->alt_text
-                        : alt_text_of(context_.figure_data, kinds_shown(context_.figure_data, pinned_, view_)),
-        page.caption);
+    page.alt_text = fmt::format("{} {}", type_.alt_text(context_.figure_data, pinned_, view_), page.caption);
     return page;
   }
 
@@ -100,7 +94,7 @@ class Composer {
       draw_focus(context_.pen, layout_, staged(focus_, view_.selected.has_value(), view_), context_.pen.theme.ink);
   }
 
-  /// The height that `draw(pen)` returns, without drawing it.
+  /// Returns the height that `draw(pen)` takes, without drawing anything.
   double measured(const auto& draw) const {
     Figure scratch;
     Pen pen(scratch, fonts_, context_.pen.theme);
@@ -118,14 +112,17 @@ class Composer {
   }
 
   double legend_height_in(const Box& box) const {
-    const View whole = view_.kind == ViewKind::mapping ? View() : view_;
+    // Room is kept for the entries of the last stage.
+    View whole = view_;
+    whole.stage = Stage::arrows;
+    whole.question = Question::none;
     const auto draw = [&](Pen& pen) {
       return draw_legend(pen, view_legend(pen, context_.figure_data, pinned_, whole), box);
     };
     return style_.legend ? measured(draw) : 0;
   }
 
-  /// Each returns the page's height.
+  /// Returns the page's height, as `flow_down` does.
   double fill_slide(double width) {
     const double height = width * 9 / 16;
     Box box = Box{0, 0, width, height}.grown(-24);
@@ -133,7 +130,7 @@ class Composer {
     note(context_.pen, box.cut_bottom(measured([&](Pen& pen) { return note(pen, box, 18); })), 18);
     box.bottom -= note_.empty() ? 0 : gap / 2;
     if (style_.formula && pinned_ == nullptr) {
-      // Room is kept for what is held back, so that nothing moves from one slide of a build-up to the next.
+      // Room is kept for the whole explanation, so that nothing moves from one slide of a build-up to the next.
       const double needed =
           measured([&](Pen& pen) { return draw_explanation(pen, explanation_of(context_.figure_data, focus_), box); });
       draw_explanation(context_.pen, explanation_, box.cut_bottom(needed));
@@ -151,16 +148,12 @@ class Composer {
   double body_height(double width) const {
     const FigureData& figure_data = context_.figure_data;
     const PairedViews views = paired_views(figure_data, pinned_, view_);
-    double height = view_height(figure_data, views.current, width);
-    if (view_.kind == ViewKind::mapping) {
-      const Drawing drawing = figure_data.planes->drawing;
-      // With the flat memory under it, an image has no close-ups.
-      if (view_.flat) height += flat_memory_height - (drawing == Drawing::image && width >= narrow_width ? 150 : 0);
-      // A pair of one-dimensional launches shows only their diagrams.
-      if (pinned_ != nullptr && pinned_->planes->drawing == Drawing::arrows && drawing == Drawing::arrows) return 600;
-    }
-    if (pinned_ != nullptr && view_.kind == ViewKind::memory) return 2 * request_height + 110;
-    return pinned_ == nullptr ? height : 2 * std::max(height, view_height(*pinned_, views.pinned, width)) + 80;
+    const double height = view_height(figure_data, views.current, width);
+    if (pinned_ == nullptr) return height;
+    constexpr double titles_height = 80;
+    const auto of_pair = type_.comparison.height;
+    return (of_pair != nullptr ? of_pair(figure_data, *pinned_) : std::nullopt)
+        .value_or(2 * std::max(height, view_height(*pinned_, views.pinned, width)) + titles_height);
   }
 
   double flow_down(double width) {
@@ -183,6 +176,7 @@ class Composer {
   }
 
   const FigureStyle& style_;
+  const ViewType& type_;
   const std::string& note_;
   const FigureData* pinned_;
   const Fonts& fonts_;
@@ -198,7 +192,7 @@ class Composer {
 
 Page lay_out_page(const FigureData& figure_data, Listing listing, const Document& document, const Fonts& fonts,
                   const FigureData* pinned) {
-  return Composer(figure_data, pinned, std::move(listing), document, fonts).compose();
+  return PageComposer(figure_data, pinned, std::move(listing), document, fonts).compose();
 }
 
 }  // namespace gridscope

@@ -1,6 +1,6 @@
 #pragma once
 
-// A picture composed for course notes: no controls, tight margins, and no text under 7 points.
+// A page is a picture for course notes. It has no controls, tight margins, and no text under 7 points.
 
 #include <string>
 
@@ -13,14 +13,14 @@ inline constexpr double smallest_points = 7;
 
 struct Page {
   Figure figure;
-  /// In units, from the origin.
+  /// The size is in a figure's units.
   Point size;
   double points_per_unit = 1;
-  /// As in `Layout`. The page is complete once the trace has their detail.
+  /// The page is complete once the trace has the detail of these blocks, and the pinned trace that of the next.
   std::vector<Count> wanted_blocks;
   std::vector<Count> pinned_blocks;
   std::string caption;
-  /// For a reader who cannot see it.
+  /// This text describes the page to a reader who cannot see it.
   std::string alt_text;
 };
 

@@ -5,10 +5,10 @@
 namespace gridscope {
 
 void draw_sweep_plot(Pen& pen, const SweepPlot& plot, Box box) {
-  constexpr double size = 13;
+  constexpr double size = text_size::label;
   const Theme& theme = pen.theme;
   const Box words = box.cut_left(170);
-  pen.text({"Filtered threads", Font::sans_bold, theme.ink}, {words.left, words.top + 10}, 16);
+  pen.text({"Filtered threads", Font::sans_bold, theme.ink}, {words.left, words.top + 10}, text_size::heading);
   box.left += 56;
   box.top += 6;
   box.bottom -= 18;

@@ -8,10 +8,10 @@
 namespace gridscope {
 
 struct SweepPlot {
-  /// What is swept, and its first and last value.
+  /// The sweep changes the size of this name over this range.
   std::string name;
   Interval range;
-  /// A value, and the share of threads that its launch filtered.
+  /// In each point, x is a value of the size and y is the share of threads that its launch filtered.
   std::vector<Point> points;
 };
 

@@ -6,7 +6,7 @@ namespace gridscope {
 
 inline constexpr Point thumbnail_size{600, 350};
 
-/// The drawing alone, at `thumbnail_size`, with no text that would be unreadable when that is shrunk.
+/// Returns the mapping at `thumbnail_size`, without the text, which would be too small to read.
 Figure thumbnail_of(const FigureData& figure_data, const View& view, const Fonts& fonts, const Theme& theme);
 
 }  // namespace gridscope

@@ -17,10 +17,10 @@ double height_of(const TimelineRow& row) { return row.kind == Kind::launch ? lau
 
 bool is_copy(const TimelineRow& row) { return row.kind == Kind::upload || row.kind == Kind::download; }
 
-/// What stands to the right of the device's lane.
+/// Returns the words to the right of the device's lane.
 std::string words_beside(const TimelineRow& row) { return is_copy(row) && row.error.empty() ? "" : row.subject; }
 
-/// From the row's top.
+/// Returns the distance from the row's top to its first finding.
 double findings_start(const TimelineRow& row, double type_scale) {
   return words_beside(row).empty() ? 8 : height_of(row) / 2 + (height_of(row) / 2 - 2) * type_scale;
 }
@@ -40,11 +40,11 @@ CallTimeline::CallTimeline(Pen& pen, std::vector<TimelineRow> rows, const Box& a
       across_(across),
       host_(across.left + across.width() * 0.31),
       device_(across.left + across.width() * 0.58) {
-  constexpr double most_air = 32;
+  constexpr double most_padding = 32;
   place_rows(pen);
   if (rows_.empty() || rows_.back().kind != Kind::end) return;
-  air_ = std::clamp((across.height() - height()) / real(std::ssize(rows_)) / 2, 0.0, most_air);
-  type_scale_ = 1 + std::min(air_ / 50, 0.25);
+  padding_ = std::clamp((across.height() - height()) / real(std::ssize(rows_)) / 2, 0.0, most_padding);
+  type_scale_ = 1 + std::min(padding_ / 50, 0.25);
   place_rows(pen);
 }
 
@@ -54,7 +54,7 @@ void CallTimeline::place_rows(Pen& pen) {
   for (TimelineRow& row : rows_) {
     row.top = top;
     row.bottom = top +=
-        2 * air_ + std::max(height_of(row), findings_start(row, type_scale_) + draw_findings(pen, row, 0));
+        2 * padding_ + std::max(height_of(row), findings_start(row, type_scale_) + draw_findings(pen, row, 0));
     row.busy_before = busy;
     const bool starts_work = row.error.empty() && row.kind != Kind::allocate && row.kind != Kind::release &&
                              row.kind != Kind::wait && row.kind != Kind::nothing && row.kind != Kind::end;
@@ -63,7 +63,7 @@ void CallTimeline::place_rows(Pen& pen) {
 }
 
 double CallTimeline::middle_of(const TimelineRow& row, double top) const {
-  return top + row.top + air_ + height_of(row) / 2;
+  return top + row.top + padding_ + height_of(row) / 2;
 }
 
 void CallTimeline::write(Pen& pen, const Span& span, Point anchor, double room, Align align, double size) const {
@@ -72,41 +72,44 @@ void CallTimeline::write(Pen& pen, const Span& span, Point anchor, double room, 
 }
 
 void CallTimeline::draw_heading(Pen& pen, const Box& box) const {
-  pen.text({"line", Font::sans, pen.theme.muted}, {across_.left, box.centre().y}, 13);
-  pen.text({"Host", Font::sans_bold, host_colours(pen.theme).strong}, {host_, box.centre().y}, 16, Align::centre);
-  pen.text({"Device", Font::sans_bold, device_colours(pen.theme).strong}, {device_, box.centre().y}, 16, Align::centre);
+  pen.text({"line", Font::sans, pen.theme.muted}, {across_.left, box.centre().y}, text_size::label);
+  pen.text({"Host", Font::sans_bold, host_colours(pen.theme).strong}, {host_, box.centre().y}, text_size::heading,
+           Align::centre);
+  pen.text({"Device", Font::sans_bold, device_colours(pen.theme).strong}, {device_, box.centre().y}, text_size::heading,
+           Align::centre);
   const Span key{"dark: at work · pale: waiting or idle", Font::sans, pen.theme.muted};
-  if (pen.width(key, 13) < across_.right - device_ - 40)
-    pen.text(key, {across_.right, box.centre().y}, 13, Align::right);
+  if (pen.width(key, text_size::label) < across_.right - device_ - 40)
+    pen.text(key, {across_.right, box.centre().y}, text_size::label, Align::right);
 }
 
 void CallTimeline::draw_row(Pen& pen, const TimelineRow& row, double top, bool lit) const {
   draw_lanes(pen, row, top);
   const double middle = middle_of(row, top);
-  const Span line = pen.shortened(pen.label(row.line), 13, (host_ - across_.left) * 0.4);
-  pen.text(line, {across_.left, middle}, 13);
+  const Span line = pen.shortened(pen.label(row.line), text_size::label, (host_ - across_.left) * 0.4);
+  pen.text(line, {across_.left, middle}, text_size::label);
   const std::string call = row.times > 1 ? fmt::format("{}× {}", grouped(row.times), row.call) : row.call;
   write(pen, {call, row.kind == Kind::end ? Font::sans : Font::mono, pen.theme.ink}, {host_ - timeline_gap, middle},
-        host_ - timeline_gap - across_.left - pen.width(line, 13) - 10, Align::right, type_size);
-  draw_deed(pen, row, top, lit);
-  draw_findings(pen, row, top + row.top + air_ + findings_start(row, type_scale_));
+        host_ - timeline_gap - across_.left - pen.width(line, text_size::label) - 10, Align::right, type_size);
+  draw_call(pen, row, top, lit);
+  draw_findings(pen, row, top + row.top + padding_ + findings_start(row, type_scale_));
 }
 
 void CallTimeline::draw_lanes(Pen& pen, const TimelineRow& row, double top) const {
   const double start = top + row.top;
   const double middle = middle_of(row, top);
-  const auto lane = [&](double x, const Swatch& colours, double from, double to, bool working) {
-    const Box box{x - lane_width / 2, from, x + lane_width / 2, to + 0.5};
-    pen.add(Rect{.box = box, .fill = working ? colours.strong : colours.pale});
+  const auto lane = [&](double x, double from, double to, const Colour& fill) {
+    pen.add(Rect{.box = {x - lane_width / 2, from, x + lane_width / 2, to + 0.5}, .fill = fill});
   };
-  lane(host_, host_colours(pen.theme), start, middle, !(row.blocks && row.busy_before));
-  lane(device_, device_colours(pen.theme), start, middle, row.busy_before);
+  const Swatch& host = host_colours(pen.theme);
+  const Swatch& device = device_colours(pen.theme);
+  lane(host_, start, middle, row.blocks && row.busy_before ? host.pale : host.strong);
+  lane(device_, start, middle, row.busy_before ? device.strong : device.pale);
   if (row.kind == Kind::end) return;
-  lane(host_, host_colours(pen.theme), middle, top + row.bottom, true);
-  lane(device_, device_colours(pen.theme), middle, top + row.bottom, row.busy_after);
+  lane(host_, middle, top + row.bottom, host.strong);
+  lane(device_, middle, top + row.bottom, row.busy_after ? device.strong : device.pale);
 }
 
-void CallTimeline::draw_deed(Pen& pen, const TimelineRow& row, double top, bool lit) const {
+void CallTimeline::draw_call(Pen& pen, const TimelineRow& row, double top, bool lit) const {
   const Theme& theme = pen.theme;
   const double middle = middle_of(row, top);
   const Point host{host_ + lane_width / 2 + 3, middle};
@@ -125,7 +128,7 @@ void CallTimeline::draw_deed(Pen& pen, const TimelineRow& row, double top, bool 
                             : row.blocks && row.busy_before ? "the host waits"
                                                             : "";
   write(pen, {above, Font::sans, row.error.empty() && !copies ? theme.muted : colour},
-        {(host_ + device_) / 2, middle - 10 * type_scale_}, device.x - host.x - 14, Align::centre, 13);
+        {(host_ + device_) / 2, middle - 10 * type_scale_}, device.x - host.x - 14, Align::centre, text_size::label);
   if (row.kind != Kind::launch) {
     return write(pen, {words_beside(row), Font::sans, theme.muted}, {device_ + timeline_gap, middle},
                  across_.right - device_ - timeline_gap, Align::left, type_size);
@@ -147,8 +150,9 @@ double CallTimeline::draw_findings(Pen& pen, const TimelineRow& row, double top)
     const double start = box.top;
     const Spans words = {{fmt::format("{}: ", finding.kind), Font::sans_bold, colour},
                          {finding.message, Font::sans, finding.severity == Severity::note ? colour : pen.theme.ink}};
-    box.top += pen.paragraph(words, box, 13.5, 10);
-    if (!finding.cause.empty()) box.top += pen.paragraph({{finding.cause, Font::sans, pen.theme.muted}}, box, 13.5, 10);
+    box.top += pen.paragraph(words, box, text_size::remark, 10);
+    if (!finding.cause.empty())
+      box.top += pen.paragraph({{finding.cause, Font::sans, pen.theme.muted}}, box, text_size::remark, 10);
     pen.add(Rect{.box = {box.left - 12, start + 2, box.left - 9, box.top - 2}, .fill = colour, .radius = 1.5});
     box.top += 8;
   }

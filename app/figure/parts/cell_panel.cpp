@@ -9,48 +9,49 @@
 namespace gridscope {
 namespace {
 
-bool holds(const PanelCell& slot, const Item& item) {
-  return slot.kind == item.kind && item.number >= slot.numbers.begin && item.number < slot.numbers.end &&
-         slot.array == item.array;
+bool holds(const PanelCell& panel_cell, const Item& item) {
+  return panel_cell.kind == item.kind && item.number >= panel_cell.numbers.begin &&
+         item.number < panel_cell.numbers.end && panel_cell.array == item.array;
 }
 
 class CellPanel final : public Panel {
  public:
-  CellPanel(const Box& area, PanelCells slots) : Panel(area), slots_(std::move(slots)) {}
+  CellPanel(const Box& area, PanelCells panel_cells) : Panel(area), panel_cells_(std::move(panel_cells)) {}
 
   std::optional<Item> pick(const Point& at) const override {
-    for (const PanelCell& slot : slots_.cells) {
-      if (slot.single() && slot.box.contains(at)) return Item{slot.kind, slot.numbers.begin, slot.array};
+    for (const PanelCell& panel_cell : panel_cells_.cells) {
+      if (panel_cell.single() && panel_cell.box.contains(at))
+        return Item{panel_cell.kind, panel_cell.numbers.begin, panel_cell.array};
     }
-    for (const PanelCell& bar : slots_.bars) {
+    for (const PanelCell& bar : panel_cells_.bars) {
       if (!bar.box.contains(at)) continue;
       const double share = (at.x - bar.box.left) / bar.box.width();
       return Item{bar.kind, bar.numbers.begin + static_cast<Count>(share * real(bar.numbers.end - bar.numbers.begin)),
                   bar.array};
     }
-    for (const Link& link : slots_.links) {
+    for (const Link& link : panel_cells_.links) {
       if (link.result && link.result->contains(at)) return Item{Item::Kind::thread, link.thread};
     }
     return std::nullopt;
   }
 
   std::vector<Point> outline(const Item& item) const override {
-    const auto slot = std::ranges::find_if(slots_.cells, [&](const PanelCell& each) { return holds(each, item); });
-    if (slot == slots_.cells.end()) return {};
-    const std::array<Point, 4> corners = slot->box.corners();
-    return {corners.begin(), corners.end()};
+    const auto panel_cell =
+        std::ranges::find_if(panel_cells_.cells, [&](const PanelCell& each) { return holds(each, item); });
+    if (panel_cell == panel_cells_.cells.end()) return {};
+    return corners_of(panel_cell->box);
   }
 
   void emphasise(Pen& pen, const Focus& focus, const Colour& colour) const override {
     if (focus.reads.empty() && focus.writes.empty()) return;
     std::set<std::array<double, 4>> drawn;
-    for (const Link& link : slots_.links) {
+    for (const Link& link : panel_cells_.links) {
       if (focus.element ? link.element != *focus.element : link.thread != focus.thread) continue;
       if (link.result) pen.add(Rect{.box = *link.result, .stroke = {colour, 2}, .radius = 3});
       if (link.from != link.to && drawn.insert({link.from.x, link.from.y, link.to.x, link.to.y}).second)
         pen.arrow({link.from, link.to}, {link.reads ? pen.theme.accent : colour, 1.7}, 7.5);
     }
-    for (const PanelCell& bar : slots_.bars) {
+    for (const PanelCell& bar : panel_cells_.bars) {
       draw_ticks(pen, bar, focus.reads, pen.theme.accent);
       draw_ticks(pen, bar, focus.writes, colour);
     }
@@ -68,13 +69,13 @@ class CellPanel final : public Panel {
     }
   }
 
-  PanelCells slots_;
+  PanelCells panel_cells_;
 };
 
 }  // namespace
 
-void add_cell_panel(Layout& layout, const Box& box, PanelCells slots) {
-  layout.panels.push_back(std::make_unique<CellPanel>(box, std::move(slots)));
+void add_cell_panel(Layout& layout, const Box& box, PanelCells panel_cells) {
+  layout.panels.push_back(std::make_unique<CellPanel>(box, std::move(panel_cells)));
 }
 
 }  // namespace gridscope

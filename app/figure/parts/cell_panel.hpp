@@ -1,4 +1,4 @@
-// The panel of a diagram whose cells are placed one by one.
+// A cell panel takes the pointer for a diagram whose cells are placed one by one.
 #pragma once
 
 #include <string>
@@ -8,10 +8,10 @@
 
 namespace gridscope {
 
-/// One cell: a thread or an element, or a run of them.
+/// A cell holds one thread or element, or a run of them.
 struct PanelCell {
   Item::Kind kind;
-  /// As items are numbered.
+  /// These are the numbers of the cell's items.
   Range numbers;
   Box box;
   std::string array;
@@ -19,24 +19,24 @@ struct PanelCell {
   bool single() const { return numbers.end - numbers.begin == 1; }
 };
 
-/// An arrow that is drawn in full only while its thread or its element is in focus.
+/// A link is an arrow that is drawn in full only while its thread or its element is in focus.
 struct Link {
   Count thread;
   Item element;
   Point from;
   Point to;
   bool reads;
-  /// A cell to ring then, and to take the pointer for the thread.
+  /// This cell gets a ring along with the arrow. Pointing at it picks the thread.
   std::optional<Box> result;
 };
 
 struct PanelCells {
   std::vector<PanelCell> cells;
-  /// Whole arrays to scale.
+  /// A bar shows a whole array to scale.
   std::vector<PanelCell> bars;
   std::vector<Link> links;
 };
 
-void add_cell_panel(Layout& layout, const Box& box, PanelCells slots);
+void add_cell_panel(Layout& layout, const Box& box, PanelCells panel_cells);
 
 }  // namespace gridscope

@@ -29,8 +29,7 @@ class ThreadPanel final : public Panel {
     const Count place = item.number - threads_.begin;
     const Count row = place / columns_.count;
     const double top = box.top + real(row) * height_;
-    const std::array<Point, 4> corners = columns_.box(place % columns_.count, {top, top + height_}).corners();
-    return {corners.begin(), corners.end()};
+    return corners_of(columns_.box(place % columns_.count, {top, top + height_}));
   }
 
  private:
@@ -39,7 +38,7 @@ class ThreadPanel final : public Panel {
   double height_;
 };
 
-/// `count` cells in groups of `each`.
+/// Returns an interval for each group of `each` cells, out of `count` cells.
 std::vector<Interval> intervals_of(double start, double pitch, Count count, Count each) {
   std::vector<Interval> all;
   for (Count i = 0; i < count; i += each)
@@ -63,17 +62,17 @@ void draw_cell_rows(Pen& pen, const Columns& columns, const Interval& rows, std:
   cells.codes.resize(cells.columns.size() * cells.rows.size());
   for (Count i = 0; i < lines * columns.count; ++i) {
     CellCode& merged = cells.codes[i / columns.count / down * cells.columns.size() + i % columns.count / across];
-    // What takes part must not be hidden by what does not.
-    const auto rests = [](CellCode code) { return (code & (cell::read_only | cell::unwritten)) != 0; };
-    if (merged == 0 || (rests(merged) && !rests(codes[i]) && codes[i] != 0)) merged = codes[i];
-    if (rests(merged) == rests(codes[i])) merged |= codes[i];
+    // When cells are merged, an inactive one must not hide an active one.
+    const auto inactive = [](CellCode code) { return (code & (cell::read_only | cell::unwritten)) != 0; };
+    if (merged == 0 || (inactive(merged) && !inactive(codes[i]) && codes[i] != 0)) merged = codes[i];
+    if (inactive(merged) == inactive(codes[i])) merged |= codes[i];
   }
   pen.add(std::move(cells));
 }
 
 bool write_in_cells(Pen& pen, const Columns& columns, const Interval& row, const Spans& texts, double largest) {
   double size = std::min(largest, row.length() * 0.8);
-  for (const Span& text : texts) size = pen.size_to_fit({text}, size, columns.pitch - 4);
+  for (const Span& text : texts) size = pen.size_to_fit({text}, size, columns.pitch - cell_padding);
   if (size < std::max(smallest_value, pen.smallest_text)) return false;
   for (Count i = 0; i < std::ssize(texts); ++i)
     pen.text(texts[i], {columns.middle(i), row.middle()}, size, Align::centre);
@@ -81,7 +80,7 @@ bool write_in_cells(Pen& pen, const Columns& columns, const Interval& row, const
 }
 
 void number_columns(Pen& pen, const Columns& columns, double y, const std::function<std::string(Count)>& text) {
-  constexpr double size = 11.5;
+  constexpr double size = text_size::tick;
   if (columns.count == 0) return;
   const double widest = pen.mono_width(std::max(text(0).size(), text(columns.count - 1).size()), size);
   const auto step =
@@ -97,7 +96,13 @@ void number_columns(Pen& pen, const Columns& columns, double y, const std::funct
   }
 }
 
-void draw_vacancy(Pen& pen, const Box& box) {
+void number_columns(Pen& pen, const Columns& columns, double y) {
+  number_columns(pen, columns, y, [](Count column) { return std::to_string(column); });
+}
+
+void name_lane_numbers(Pen& pen, Box& names) { name_row(pen, names.cut_top(14), pen.label("lane"), text_size::tick); }
+
+void draw_empty_place(Pen& pen, const Box& box) {
   const double shorter = std::min(box.width(), box.height());
   pen.add(Rect{.box = box.grown(-std::min(1.5, shorter / 6)),
                .stroke = {pen.theme.muted.faded(0.55), 1, shorter > 9},
@@ -105,7 +110,8 @@ void draw_vacancy(Pen& pen, const Box& box) {
 }
 
 void name_row(Pen& pen, const Box& box, const Span& name, double size) {
-  size = std::max({pen.size_to_fit({name}, size, box.width() - 10), pen.smallest_text, std::min(size, 11.0)});
+  size =
+      std::max({pen.size_to_fit({name}, size, box.width() - 10), pen.smallest_text, std::min(size, text_size::least)});
   pen.text(pen.shortened(name, size, box.width() - 9.9), {box.right - 10, box.centre().y}, size, Align::right);
 }
 
@@ -115,22 +121,23 @@ void draw_lanes(ViewContext& context, Count warp, const Box& box, std::vector<Ce
   const Range threads = launch.threads_of_warp(warp);
   const Columns columns = Columns::in(box, record::warp_size);
   const Interval row{box.top + 17, box.bottom};
-  number_columns(pen, columns, box.top + 7, [](Count lane) { return std::to_string(lane); });
+  number_columns(pen, columns, box.top + 7);
   codes.resize(record::warp_size);
   draw_cell_rows(pen, columns, row, codes);
   for (Count lane = threads.end - threads.begin; lane < record::warp_size; ++lane)
-    draw_vacancy(pen, columns.box(lane, row));
-  // Two lines, x over the rest, where the block has more axes.
+    draw_empty_place(pen, columns.box(lane, row));
+  // If the block has more than one axis, the first line has x and the second has the rest.
   const int lines = std::min(launch.block.rank, 2);
   for (int line = 0; line < lines; ++line) {
     Spans texts;
     for (Count thread = threads.begin; thread < threads.end; ++thread) {
       const Dim3 at = launch.thread_idx(thread);
       texts.push_back({line == 0 ? std::to_string(at.x) : compact({at.y, at.z}, launch.block.rank - 1), Font::mono,
-                       codes[thread - threads.begin] == resting ? pen.theme.muted : pen.theme.ink});
+                       codes[thread - threads.begin] == inactive_cell ? pen.theme.muted : pen.theme.ink});
     }
     const double height = (row.length() - 4) / lines;
-    if (!write_in_cells(pen, columns, {row.from + 2 + line * height, row.from + 2 + (line + 1) * height}, texts, 12.5))
+    if (!write_in_cells(pen, columns, {row.from + 2 + line * height, row.from + 2 + (line + 1) * height}, texts,
+                        text_size::index))
       break;
   }
   add_thread_panel(context, columns, row, threads);
@@ -147,6 +154,14 @@ void draw_bar(Pen& pen, const Box& track, double share, const Colour& colour) {
   pen.add(Rect{.box = {track.left, track.top, track.left + width, track.bottom},
                .fill = colour,
                .radius = std::min(2.0, width / 2)});
+}
+
+void draw_percent_axis(Pen& pen, const Box& names, const Box& plot) {
+  for (const double share : {0.0, 0.5, 1.0}) {
+    const double y = plot.bottom - share * plot.height();
+    pen.line({plot.left, y}, {plot.right, y}, {pen.theme.rule});
+    name_row(pen, {names.left, y, names.right + 3, y}, pen.label(percent(share)), text_size::tick);
+  }
 }
 
 Item thread_of_next_warp(const Launch& launch, Count thread, int direction) {

@@ -13,16 +13,15 @@ std::vector<Count> consecutive(Count first, Count count) {
   return numbers;
 }
 
-class Folder {
+class ThreadFold {
  public:
-  Folder(const FigureData& figure_data, const FoldMeasures& measures, double room)
+  ThreadFold(const FigureData& figure_data, const FoldMeasures& measures, double room)
       : trace_(figure_data.trace), size_(figure_data.launch().block_size()), measures_(measures), room_(room) {}
 
   std::vector<FoldedBlock> result() const { return fold(shown_); }
   bool shows(Count thread) const { return shown_.contains(thread); }
 
-  /// Adds all of these threads, with the ends of their blocks, or none if the diagram would have to shrink past
-  /// `scale`.
+  /// Adds all these threads and the ends of their blocks. Adds none if the diagram would have to shrink past `scale`.
   bool add(const std::vector<Count>& threads, double scale) {
     std::set<Count> more = shown_;
     for (const Count thread : threads) {
@@ -35,10 +34,10 @@ class Folder {
     return true;
   }
 
-  /// With as many leading threads as the other blocks have.
+  /// Shows as many of the block's leading threads as the other blocks have.
   bool open(Count block, double scale = 1) { return add(consecutive(block * size_, leading_), scale); }
 
-  /// One more leading thread in each open block, but for those that a boundary has already made long.
+  /// Shows one more leading thread in each open block, except in blocks that a boundary has already made long.
   bool lengthen() {
     if (leading_ >= size_) return false;
     std::vector<Count> threads;
@@ -73,28 +72,28 @@ class Folder {
   Count leading_ = 1;
 };
 
-Folder folder_for(const FigureData& figure_data, std::optional<Count> first, const FoldMeasures& measures,
-                  double room) {
+ThreadFold fold_for(const FigureData& figure_data, std::optional<Count> first, const FoldMeasures& measures,
+                    double room) {
   const Launch& launch = figure_data.launch();
-  Folder folder(figure_data, measures, room);
+  ThreadFold folding(figure_data, measures, room);
   const bool few = real(launch.threads()) * measures.cell * measures.smallest_scale <= room;
-  if (few && folder.add(consecutive(0, launch.threads()), measures.smallest_scale)) return folder;
-  if (first) folder.add({*first}, measures.smallest_scale);
+  if (few && folding.add(consecutive(0, launch.threads()), measures.smallest_scale)) return folding;
+  if (first) folding.add({*first}, measures.smallest_scale);
   for (const Count thread : measures.with_key_threads ? key_threads(figure_data.trace, figure_data.report.counts)
                                                       : std::vector{launch.threads() - 1})
-    folder.add({thread}, measures.smallest_scale);
-  folder.add({0}, measures.smallest_scale);
+    folding.add({thread}, measures.smallest_scale);
+  folding.add({0}, measures.smallest_scale);
   const Count last = launch.blocks() - 1;
-  // A few blocks are worth a little shrinking to see them all.
-  folder.open(std::min<Count>(1, last), last <= 3 ? 0.85 : 1);
-  if (last == 3) folder.open(2, 0.85);
-  folder.lengthen();
-  folder.lengthen();
-  folder.open(last - 1);
-  for (Count block = 2; block < last && folder.open(block);) ++block;
-  while (folder.lengthen()) {
+  // If there are few blocks, the diagram shrinks a little to show them all.
+  folding.open(std::min<Count>(1, last), last <= 3 ? 0.85 : 1);
+  if (last == 3) folding.open(2, 0.85);
+  folding.lengthen();
+  folding.lengthen();
+  folding.open(last - 1);
+  for (Count block = 2; block < last && folding.open(block);) ++block;
+  while (folding.lengthen()) {
   }
-  return folder;
+  return folding;
 }
 
 }  // namespace
@@ -123,8 +122,8 @@ double FoldMeasures::width_of(const std::vector<FoldedBlock>& blocks) const {
 std::vector<FoldedBlock> fold_threads(const FigureData& figure_data, std::optional<Count> also,
                                       const FoldMeasures& measures, double room) {
   // Choosing a thread that is shown anyway must not move the others.
-  const Folder plain = folder_for(figure_data, std::nullopt, measures, room);
-  return !also || plain.shows(*also) ? plain.result() : folder_for(figure_data, also, measures, room).result();
+  const ThreadFold plain = fold_for(figure_data, std::nullopt, measures, room);
+  return !also || plain.shows(*also) ? plain.result() : fold_for(figure_data, also, measures, room).result();
 }
 
 }  // namespace gridscope

@@ -5,14 +5,17 @@
 namespace gridscope {
 namespace {
 
-/// One line for each formula, with the names padded to line up.
-std::vector<Spans> formula_lines(const Pen& pen, const std::vector<Formula>& formulas, bool as_written) {
+/// The full form shows the expression as it is written, and then with numbers.
+enum class FormulaForm : std::uint8_t { full, numbers_only };
+
+/// Returns one line for each formula, with the names padded to line up.
+std::vector<Spans> formula_lines(const Pen& pen, const std::vector<Formula>& formulas, FormulaForm form) {
   std::size_t name_length = 0;
   for (const Formula& formula : formulas) name_length = std::max(name_length, formula.name.size());
   std::vector<Spans> lines;
   for (const Formula& formula : formulas) {
     Sentence line = {{fmt::format("{:{}} = ", formula.name, name_length)}};
-    for (const Sentence* part : {as_written ? &formula.as_written : nullptr, &formula.with_numbers}) {
+    for (const Sentence* part : {form == FormulaForm::full ? &formula.as_written : nullptr, &formula.with_numbers}) {
       if (part == nullptr || part->empty()) continue;
       line.insert(line.end(), part->begin(), part->end());
       line.push_back({" = "});
@@ -31,16 +34,13 @@ double size_for(const Pen& pen, const std::vector<Spans>& lines, double size, do
 }  // namespace
 
 double draw_explanation(Pen& pen, const Explanation& explanation, const Box& box) {
-  constexpr double size = 14;
+  constexpr double size = text_size::body;
   constexpr std::size_t any_lines = 99;
   Box rest = box;
   rest.top += pen.paragraph({{explanation.title, Font::sans_bold, pen.theme.ink}}, rest, size + 1, any_lines) + 3;
-  for (const Spans& line : formula_lines(pen, explanation.formulas, true)) {
-    rest.top += pen.paragraph(
-        line, rest,
-        std::max(size_for(pen, formula_lines(pen, explanation.formulas, true), size, box.width() - 1), 11.5),
-        any_lines);
-  }
+  const std::vector<Spans> lines = formula_lines(pen, explanation.formulas, FormulaForm::full);
+  const double formula_size = std::max(size_for(pen, lines, size, box.width() - 1), 11.5);
+  for (const Spans& line : lines) rest.top += pen.paragraph(line, rest, formula_size, any_lines);
   rest.top += 4;
   return rest.top + pen.paragraph(pen.spans(explanation.verdict, Font::sans), rest, size, any_lines) - box.top;
 }
@@ -48,21 +48,18 @@ double draw_explanation(Pen& pen, const Explanation& explanation, const Box& box
 void draw_inspector(Pen& pen, const Explanation& explanation, Box box) {
   constexpr double leading = 1.32;
   constexpr double smallest_readable = 11;
-  pen.paragraph({{explanation.title, Font::sans_bold, pen.theme.ink}}, box.cut_top(26), 16, 1);
+  pen.paragraph({{explanation.title, Font::sans_bold, pen.theme.ink}}, box.cut_top(26), text_size::heading, 1);
   const Spans verdict = pen.spans(explanation.verdict, Font::sans);
   const bool one_line = pen.size_to_fit(verdict, 17, box.width()) >= 14.5;
   const bool three_lines = !one_line && pen.wrapped(verdict, 13, box.width()).size() > 2 && box.height() > 100;
-  pen.paragraph(verdict,
-                explanation.formulas.empty() ? box
-                                             : box.cut_bottom(one_line      ? 23
-                                                              : three_lines ? 52
-                                                                            : 38),
-                one_line      ? 17
-                : three_lines ? 13.5
-                              : 15,
-                one_line      ? 1
-                : three_lines ? 3
-                              : 2);
+  struct Setting {
+    double height;
+    double size;
+    std::size_t lines;
+  };
+  const Setting setting = one_line ? Setting{23, 17, 1} : three_lines ? Setting{52, 13.5, 3} : Setting{38, 15, 2};
+  pen.paragraph(verdict, explanation.formulas.empty() ? box : box.cut_bottom(setting.height), setting.size,
+                setting.lines);
   if (explanation.formulas.empty()) return;
 
   box.bottom -= 4;
@@ -71,9 +68,9 @@ void draw_inspector(Pen& pen, const Explanation& explanation, Box box) {
       std::min(formulas.size(), static_cast<std::size_t>(std::max(box.height() / smallest_readable / leading, 1.0))));
   const double count = real(std::ssize(formulas));
   const double largest = std::min(count > 1 ? 18.0 : 23.0, box.height() / count / leading);
-  std::vector<Spans> lines = formula_lines(pen, formulas, true);
+  std::vector<Spans> lines = formula_lines(pen, formulas, FormulaForm::full);
   if (size_for(pen, lines, largest, box.width()) < std::min(smallest_readable, largest))
-    lines = formula_lines(pen, formulas, false);
+    lines = formula_lines(pen, formulas, FormulaForm::numbers_only);
   // A formula that is still too long gives only its value.
   for (Spans& line : lines) {
     if (pen.size_to_fit(line, largest, box.width()) < std::min(smallest_readable, largest) - 1)

@@ -5,10 +5,10 @@
 
 namespace gridscope {
 
-/// The story's title, its formulas with the thread's numbers in them, and its verdict.
+/// Fits an explanation into `box`: its title, its formulas with the thread's numbers in them, and its verdict.
 void draw_inspector(Pen& pen, const Explanation& explanation, Box box);
 
-/// The same from the top of `box`, in as many lines as it takes. Returns their height.
+/// Writes an explanation from the top of `box`, in as many lines as it takes. Returns their height.
 double draw_explanation(Pen& pen, const Explanation& explanation, const Box& box);
 
 }  // namespace gridscope

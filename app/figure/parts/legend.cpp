@@ -7,7 +7,6 @@ namespace {
 
 constexpr double row_height = 26;
 constexpr double swatch = 19;
-constexpr double text_size = 14;
 constexpr double width_of_all_entries = 1040;
 
 struct Entry {
@@ -21,13 +20,13 @@ std::vector<Entry> entries_for(const FigureData& figure_data, const std::string&
   const bool all_outside =
       counts.threads([](record::ThreadFlags flags) { return is_filtered(flags) && !is_out_of_bounds(flags); }).count ==
       0;
-  const auto has_gaps = [&](bool input) {
-    return std::ranges::any_of(figure_data.planes->arrays, [&](const ShownArray& shown) {
-      return shown.is_input() == input && (shown.kinds & cell::unwritten) != 0;
-    });
-  };
+  bool unread = false;
+  bool unwritten = false;
+  for (const ShownArray& shown : figure_data.planes->arrays) {
+    if ((shown.kinds & cell::unwritten) != 0) (shown.is_input() ? unread : unwritten) = true;
+  }
   const CellCode blue = cell::hue(0);
-  std::vector<Entry> entries = {
+  return {
       {cell::any_hue, {blue, cell::hue(1), cell::hue(2)}, by_block},
       {cell::read_only, {blue | cell::read_only}, "only read"},
       {cell::filtered, {cell::filtered}, all_outside ? "out of bounds, filtered" : "filtered"},
@@ -39,11 +38,10 @@ std::vector<Entry> entries_for(const FigureData& figure_data, const std::string&
                                                                                    : "written by several"},
       {cell::unwritten,
        {cell::unwritten},
-       !has_gaps(true)   ? "never written"
-       : has_gaps(false) ? "never written, or read"
-                         : "never read"},
+       !unread     ? "never written"
+       : unwritten ? "never written, or read"
+                   : "never read"},
   };
-  return entries;
 }
 
 }  // namespace
@@ -64,7 +62,8 @@ double draw_legend(Pen& pen, const Legend& legend, const Box& box) {
   std::vector<std::pair<LegendEntry, Point>> placed;
   Point at{box.left, 0};
   for (const LegendEntry& entry : legend) {
-    const double width = swatch * real(std::ssize(entry.samples)) + indent + pen.width(Span{entry.text}, text_size);
+    const double width =
+        swatch * real(std::ssize(entry.samples)) + indent + pen.width(Span{entry.text}, text_size::body);
     if (at.x > box.left && at.x + width > box.right) at = {box.left, at.y + row_height};
     placed.emplace_back(entry, at);
     at.x += width + spacing;
@@ -75,7 +74,7 @@ double draw_legend(Pen& pen, const Legend& legend, const Box& box) {
       pen.single_cell(Box::around(centre, swatch, swatch), sample, CellStyle::keys);
       centre.x += swatch;
     }
-    pen.text({entry.text, Font::sans, pen.theme.muted}, {centre.x - swatch / 2 + indent, centre.y}, text_size);
+    pen.text({entry.text, Font::sans, pen.theme.muted}, {centre.x - swatch / 2 + indent, centre.y}, text_size::body);
   }
   return at.y + row_height;
 }

@@ -5,7 +5,7 @@
 
 namespace gridscope {
 
-/// Enough for every entry, so that it does not change with the launch.
+/// The height is enough for every entry, so that it does not change with the launch.
 double legend_height(double width);
 
 struct LegendEntry {
@@ -14,9 +14,9 @@ struct LegendEntry {
 };
 using Legend = std::vector<LegendEntry>;
 
-/// An entry for each of these kinds of cell.
+/// Returns an entry for each of these kinds of cell.
 Legend mapping_legend(const Pen& pen, const FigureData& figure_data, CellCode kinds);
-/// At the bottom of `box`. Returns the height that takes.
+/// Draws the legend at the bottom of `box`, and returns its height.
 double draw_legend(Pen& pen, const Legend& legend, const Box& box);
 
 }  // namespace gridscope

@@ -11,30 +11,30 @@ namespace {
 
 constexpr double padding = 10;
 constexpr double leading = 1.5;
-constexpr double largest_size = 13.5;
+constexpr double largest_size = text_size::remark;
 constexpr double smallest_size = 11;
 
-Colour colour_of(const CppToken& token, bool is_directive, const Theme& theme) {
+Colour colour_of(const CppToken& token, std::string_view token_before, const Theme& theme) {
   constexpr std::string_view keywords =
       " auto bool break case char class const constexpr continue default dim3 do double else enum extern false float "
       "for if inline int long namespace return short size_t sizeof static struct switch template true typedef typename "
       "unsigned using void volatile while ";
   if (token.kind == CppToken::Kind::comment) return theme.muted;
   if (token.kind == CppToken::Kind::literal) return theme.hues[3].strong;
-  if (is_directive || token.text == "#") return theme.keyword;
+  if (token_before == "#" || token.text == "#") return theme.keyword;
   if (token.kind != CppToken::Kind::name) return theme.ink;
   const bool keyword =
       token.text.starts_with("__") || keywords.find(fmt::format(" {} ", token.text)) != std::string_view::npos;
   return keyword ? theme.keyword : theme.of(tone_of_name(token.text));
 }
 
-/// `line` is 0 for the mark that stands for what is left out.
+/// `line` is 0 in a row that marks where lines are left out.
 struct Row {
   int line;
   Spans text;
 };
 
-/// At most `room` rows: those nearest to the listing's own lines, and among them those nearest to a note.
+/// Keeps at most `room` rows. It prefers those nearest to the listing's own lines, and then those nearest to a note.
 std::vector<Row> folded(const std::vector<Row>& rows, const Listing& listing, Count room, const Span& mark) {
   const auto rank = [&](int line) {
     std::pair distances{std::numeric_limits<int>::max(), std::numeric_limits<int>::max()};
@@ -82,10 +82,10 @@ std::vector<Spans> highlighted(std::string_view source, const Theme& theme) {
     }
   };
   std::size_t done = 0;
-  bool after_hash = false;
+  std::string_view token_before;
   for (const CppToken& token : cpp_tokens(source)) {
     const std::size_t end = token.text.end() - source.begin();
-    add(source.substr(done, end - done), colour_of(token, std::exchange(after_hash, token.text == "#"), theme));
+    add(source.substr(done, end - done), colour_of(token, std::exchange(token_before, token.text), theme));
     done = end;
   }
   add(source.substr(done), theme.ink);
@@ -114,7 +114,7 @@ Box draw_listing(Pen& pen, const Listing& listing, const Box& box) {
       highlighted(std::string_view(text).substr(0, text.find_last_not_of('\n') + 1), theme);
   const double count = real(std::ssize(lines));
   double size = std::clamp((box.height() - 2 * padding) / count / leading, smallest_size, largest_size);
-  // Room for a short value beside the longest line, whichever thread is shown.
+  // The size leaves room for a short value beside the longest line, whichever thread is shown.
   for (const Spans& line : lines)
     size = std::min(size, std::max(room / (pen.width(line, 1) + pen.mono_width(5, 1)), smallest_size));
 

@@ -30,8 +30,8 @@ class MagnifiedPanel final : public Panel {
 
 void draw_magnified(ViewContext& context, const Box& box, double factor, void (*draw)(ViewContext&, Box)) {
   Layout layout;
-  ViewContext small{context.figure_data,           context.view,        layout,
-                    context.pen.on(layout.figure), context.interactive, context.row_label_width};
+  ViewContext small{context.figure_data,           context.view,   layout,
+                    context.pen.on(layout.figure), context.medium, context.row_label_width};
   small.pen.smallest_text = context.pen.smallest_text / factor;
   draw(small, {0, 0, box.width() / factor, box.height() / factor});
   for (Element& element : transformed(std::move(layout.figure), factor, box.origin()))

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "app/base/words.hpp"
 #include "app/figure/parts/fold.hpp"
 #include "app/figure/plane/plane_labels.hpp"
 #include "app/figure/stages.hpp"
@@ -51,7 +52,7 @@ std::string with_fewer_digits(const std::string& text) {
 
 void write_in(Pen& pen, const Box& box, Span span, double size) {
   const double smallest = std::max(std::min(size * 0.74, 9.5), pen.smallest_text);
-  const auto fitted = [&] { return pen.size_to_fit({span}, size, box.width() - 4); };
+  const auto fitted = [&] { return pen.size_to_fit({span}, size, box.width() - cell_padding); };
   if (fitted() < smallest) span.text = with_fewer_digits(span.text);
   if (const double fitting = fitted(); fitting >= smallest)
     pen.text(std::move(span), box.centre(), fitting, Align::centre);
@@ -70,7 +71,7 @@ std::string content_of(const ViewContext& context, const ShownArray& shown, Coun
                                                              : label_of(context, {Item::Kind::thread, *owner});
 }
 
-void draw_strip(ViewContext& context, const Strip& strip, double type_size, PanelCells& slots) {
+void draw_strip(ViewContext& context, const Strip& strip, double type_size, PanelCells& panel_cells) {
   const ShownArray& shown = *strip.shown;
   const Count elements = context.figure_data.launch().arrays[shown.array].elements();
   Pen& pen = context.pen;
@@ -83,7 +84,7 @@ void draw_strip(ViewContext& context, const Strip& strip, double type_size, Pane
     cells.codes.push_back(
         staged(code_of(context.figure_data.trace, shown, {begin, end}), Item::Kind::element, context.view));
     if (begin < shown.places)
-      slots.cells.push_back(
+      panel_cells.cells.push_back(
           {Item::Kind::element, {shown.first_item() + begin, shown.first_item() + end}, cell, shown.item_name});
     if (begin < elements) whole.right = cell.right;
   }
@@ -112,7 +113,7 @@ void draw_indices(ViewContext& context, const Strip& strip, double y, double typ
   }
 }
 
-void draw_bar(ViewContext& context, const ShownArray& shown, const Box& box, PanelCells& slots) {
+void draw_bar(ViewContext& context, const ShownArray& shown, const Box& box, PanelCells& panel_cells) {
   const Count parts = std::min(shown.places, static_cast<Count>(box.width() / 2));
   Cells cells{.rows = {{box.top, box.bottom}}, .style = CellStyle::field};
   for (Count i = 0; i < parts; ++i) {
@@ -123,7 +124,7 @@ void draw_bar(ViewContext& context, const ShownArray& shown, const Box& box, Pan
     cells.codes.push_back(staged(code & ~cell::read_only, Item::Kind::element, context.view));
   }
   if (parts > 0) context.pen.add(std::move(cells));
-  slots.bars.push_back(
+  panel_cells.bars.push_back(
       {Item::Kind::element, {shown.first_item(), shown.first_item() + shown.places}, box, shown.item_name});
 }
 
@@ -139,6 +140,12 @@ void name_row(Pen& pen, const Box& box, const std::string& name, const std::vect
   const double beside = stacked || remark.text.empty() ? 0 : pen.width(title, size) + 6;
   pen.text(title, {box.right, box.centre().y - shift}, size, Align::right);
   pen.text(remark, {box.right - beside, box.centre().y + shift}, small, Align::right);
+}
+
+void note_left_out(Pen& pen, const Box& box, Count arrays) {
+  if (arrays == 0) return;
+  pen.text({fmt::format("There is no room for {} more.", counted(arrays, "array")), Font::sans, pen.theme.muted},
+           {box.left, box.bottom - 7}, text_size::label);
 }
 
 }  // namespace gridscope

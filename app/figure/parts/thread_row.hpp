@@ -1,4 +1,4 @@
-// Blocks of threads in a row, folded as a textbook folds them.
+// A thread row shows blocks of threads side by side, folded as in a textbook.
 #pragma once
 
 #include <vector>
@@ -7,21 +7,19 @@
 
 namespace gridscope {
 
-/// Of the type in a diagram at its natural size.
-inline constexpr double index_size = 13;
 inline constexpr double thread_row_height = 113;
 
 struct ThreadRow {
   std::vector<PanelCell> threads;
-  /// From the first block's frame to the last's.
+  /// The box reaches from the first block's frame to the last block's.
   Box box;
   double cell_width = 0;
-  /// How much larger than natural the type is.
+  /// The text is this many times its natural size.
   double scale = 1;
 };
 
 /// Draws in `box`, with the names of the rows in its first `label_width`. `thread` is shown if it can be. Heights
-/// depend on the box alone, so they stay put while a slider moves; only widths and type follow the launch.
+/// depend only on the box, so they do not change while a slider moves.
 ThreadRow draw_thread_row(ViewContext& context, const Box& box, double label_width, std::optional<Count> thread,
                           double most_scale);
 

@@ -7,18 +7,18 @@
 
 namespace gridscope {
 
-/// Gathers the codes of rectangles of cells into bins.
+/// A lattice gathers the codes of rectangles of cells into bins. A bin is a range of cells that are drawn as one.
 class Lattice {
  public:
-  /// The bins along each axis must be consecutive. `codes` has one for each pair, row by row.
+  /// The bins along each axis must be consecutive. `codes` has a code for each pair of bins, row by row.
   Lattice(std::span<const Range> columns, std::span<const Range> rows, std::span<CellCode> codes)
       : columns_{columns}, rows_{rows}, codes_(codes) {}
 
-  /// The cells that it covers.
+  /// These return the cells that the lattice covers.
   Range columns() const { return columns_.cells(); }
   Range rows() const { return rows_.cells(); }
 
-  /// What lies outside it is left out. It is quickest for a rectangle that follows the last along a row.
+  /// Cells outside the lattice are ignored. Adding is quickest for a rectangle that follows the last one along a row.
   void add(const Range& columns, const Range& rows, CellCode code) {
     const Range across = columns_.bins_of(columns);
     const Range down = rows_.bins_of(rows);
@@ -31,7 +31,7 @@ class Lattice {
  private:
   struct Axis {
     std::span<const Range> bins;
-    /// The bin that was found last.
+    /// The search starts from the bin that was found last.
     Count last = 0;
 
     Range cells() const { return {bins.front().begin, bins.back().end}; }

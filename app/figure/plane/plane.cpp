@@ -19,11 +19,11 @@ Count covered(const std::vector<Range>& bins) { return bins.back().end - bins.fr
 
 Count longest(const std::vector<Range>& bins) { return length_of(std::ranges::max(bins, {}, length_of)); }
 
-/// Cuts an axis into about `count` parts, or up to twice as many. The parts for half the count are made of these.
+/// Cuts an axis into about `count` parts, or up to twice as many. Each part for half the count is a union of these.
 std::vector<Range> parts_along(const Tiling& tiling, int axis, Count count) {
   const Count cells = axis == 0 ? tiling.width() : tiling.height();
   const auto wanted = std::bit_ceil(static_cast<std::uint64_t>(ceil_div(cells, count)));
-  // A part is a number of the largest units that fit in it, and does not leave the next larger.
+  // A part is a whole number of cells, blocks or slices, and it never crosses the edge of a larger one of those.
   Count unit = 1;
   Count within = cells;
   for (const Count size : {tiling.tile[axis], tiling.size()[axis]}) {
@@ -47,7 +47,7 @@ CellCode combined(std::span<const CellCode> codes) {
 
 Plane::Plane(const Tiling& how, Source source, const std::stop_token& stop) : tiling(how), source_(std::move(source)) {
   const Count cells = tiling.width() * tiling.height();
-  // The larger the plane, the more cells a view has that is just too close for the finest copy.
+  // A large plane gets a finer first copy, which keeps down the cells that a view must take from the record.
   for (Count count = cells > Count{1} << 26 ? 4096 : 2048; count >= coarsest_parts; count /= 2) {
     Merged next{{parts_along(tiling, 0, count), parts_along(tiling, 1, count)}};
     const auto& [columns, rows] = next.parts;
@@ -75,7 +75,7 @@ std::vector<CellCode> Plane::gather(const std::vector<Range>& columns, const std
   if (columns.empty() || rows.empty()) return {};
   const Merged* chosen = nullptr;
   for (const Merged& merged : merged_) {
-    // The first part is as long as any.
+    // No part is longer than the first.
     const Count across = length_of(merged.parts[0].front());
     const Count down = length_of(merged.parts[1].front());
     const bool blurs = across > longest(columns) || down > longest(rows);
@@ -106,7 +106,7 @@ std::vector<CellCode> Plane::Merged::gather(const std::vector<Range>& columns, c
   const Count stride = std::ssize(parts[0]);
   std::vector<CellCode> gathered(columns.size() * rows.size());
   CellCode* next = gathered.data();
-  // Rows are merged first, as that goes at the speed of memory.
+  // Rows are merged first, because that runs at the speed of memory.
   std::vector<CellCode> line;
   for (const Range& down : parts_of(1, rows)) {
     const CellCode* source = &codes[down.begin * stride + first];
@@ -117,7 +117,7 @@ std::vector<CellCode> Plane::Merged::gather(const std::vector<Range>& columns, c
       for (Count x = 0; x < length; ++x) into[x] |= source[x];
     }
     for (const Range& column : across) {
-      // Most have one or two parts.
+      // Most columns have one or two parts.
       CellCode code = into[column.begin - first] | into[column.end - 1 - first];
       for (Count x = column.begin + 1; x < column.end - 1; ++x) code |= into[x - first];
       *next++ = code;

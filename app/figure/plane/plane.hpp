@@ -1,7 +1,5 @@
 #pragma once
 
-// Threads or elements set out flat, with a code for each.
-
 #include <functional>
 #include <span>
 #include <stop_token>
@@ -13,11 +11,11 @@
 
 namespace gridscope {
 
-/// It keeps no code for each cell. A close view is drawn from the record, and a far one from merged copies of the
-/// plane, each half as fine as the last, so a view costs what its bins cost whatever the size of the launch.
+/// A plane is threads or elements set out flat. It stores no code for each cell. A close view is drawn from the record,
+/// and a far one from merged copies, each half as fine as the last. So a view's cost depends only on its bins.
 class Plane {
  public:
-  /// Adds all the cells that the lattice covers. Several threads may call it at once.
+  /// A source adds all the cells that the lattice covers. Several threads may call it at once.
   using Source = std::function<void(Lattice&)>;
 
   Plane() = default;
@@ -26,20 +24,20 @@ class Plane {
   Tiling tiling;
 
   CellCode at(const Spot& spot) const { return gather({{spot.x, spot.x + 1}}, {{spot.y, spot.y + 1}}).front(); }
-  /// Of all cells together.
+  /// Returns the bits of all cells together.
   CellCode kinds() const;
-  /// For each pair of bins, row by row, the bits of all its cells. Nothing is sampled. In a far view of a large plane a
-  /// bin may also have those of the next along, but never across a gap between blocks or slices that is a bin wide.
-  /// The bins must be consecutive.
+  /// Returns the bits of all cells in each pair of bins, row by row. The bins must be consecutive. Nothing is sampled.
+  /// In a far view of a large plane a bin may also get its neighbour's bits, but never across a gap between blocks or
+  /// slices that is a bin wide.
   std::vector<CellCode> gather(const std::vector<Range>& columns, const std::vector<Range>& rows) const;
 
  private:
-  /// The plane in parts, which never hold some of one block or slice and some of another.
+  /// This is a copy of the plane in parts. No part holds some of one block or slice and some of another.
   struct Merged {
     std::array<std::vector<Range>, 2> parts;
     std::vector<CellCode> codes;
 
-    /// The parts that these cells are in.
+    /// Returns the parts that these cells are in.
     std::vector<Range> parts_of(int axis, const std::vector<Range>& bins) const;
     std::vector<CellCode> gather(const std::vector<Range>& columns, const std::vector<Range>& rows) const;
   };
@@ -48,7 +46,7 @@ class Plane {
                                     const std::stop_token& stop) const;
 
   Source source_;
-  /// The finest first.
+  /// The finest copy comes first.
   std::vector<Merged> merged_;
 };
 

@@ -14,7 +14,7 @@ std::vector<Ruler::Level> levels_in_slice(const ViewContext& context, const Plan
   const Tiling& tiling = fit.plane->tiling;
   if (fit.kind == Item::Kind::element) {
     const Shape& shape = fit.shown->shape;
-    // Bins that keep to the blocks keep their colours. The rows past the end of a 2D array stand a little apart.
+    // Bins that stay inside a block keep its colour. The rows past the end of a 2D array stand a little apart.
     std::vector<Ruler::Level> levels = {{context.figure_data.launch().block.size[axis], 0}};
     if (axis == 1 && shape.rank == 2 && tiling.tile.y <= 2 * shape.size.y) levels.push_back({shape.size.y, 0.3});
     return levels;
@@ -38,8 +38,8 @@ PlaneFit fit_plane(const ViewContext& context, const ShownArray* shown, const Bo
   const bool lines = of_threads && is_linear(figure_data.launch());
   fit.box.left += of_threads && figure_data.launch().data.rank == 1 ? context.row_label_width : plane_margin;
   fit.box.top += lines ? 2 : plane_margin;
-  fit.box.right -= rim;
-  fit.box.bottom -= rim;
+  fit.box.right -= plane_rim;
+  fit.box.bottom -= plane_rim;
   if (of_threads && index_follows_position(figure_data)) fit.data_edge = figure_data.launch().data.size;
   const bool overrun = !of_threads && tiling.count > figure_data.launch().arrays[shown->array].elements();
   if (overrun) fit.box.bottom -= plane_margin;
@@ -72,7 +72,7 @@ PlaneFit fit_plane(const ViewContext& context, const ShownArray* shown, const Bo
     fit.extent[axis] = std::max(fit.extent[axis], fit.rulers[axis].length());
   }
   if (lines && figure_data.planes->drawing != Drawing::several_arrays) {
-    // Under the diagram, which is centred too.
+    // The plane is centred, like the diagram above it.
     const double spare = (fit.box.width() - fit.extent.x * fit.cell.x) / 2;
     fit.outer.left += spare;
     fit.box = {fit.box.left + spare, fit.box.top, fit.box.right - spare, fit.box.bottom};
@@ -85,7 +85,7 @@ PlaneFrame::PlaneFrame(PlaneFit fitted, const Camera& camera) : fit(std::move(fi
   const double closest = std::min(fit.box.width(), fit.box.height()) * 0.8;
   zoom = std::clamp(camera.zoom, 1.0, std::max(1.0, closest / shorter));
   for (const int axis : {0, 1}) {
-    // A stretched axis waits until the cells are square.
+    // A stretched axis does not zoom until the cells are square.
     cell[axis] = std::max(fit.cell[axis], shorter * zoom);
     const double room = fit.box.size()[axis];
     const double hidden = fit.rulers[axis].distance_to(camera.centre[axis]) * cell[axis] - room / 2;

@@ -8,9 +8,8 @@ namespace gridscope {
 namespace {
 
 constexpr double smallest_label = 8.5;
-constexpr double axis_size = 12.5;
 
-/// 1, 2, 5, 10, 20 and so on: the first that is at least `least`.
+/// Returns the first of 1, 2, 5, 10, 20 and so on that is at least `least`.
 Count round_step(double least) {
   for (Count decade = 1;; decade *= 10) {
     for (const Count step : {decade, 2 * decade, 5 * decade}) {
@@ -25,7 +24,7 @@ Labels labels_in_use(const ViewContext& context) {
   return unknown ? Labels::thread_idx : context.view.labels;
 }
 
-/// The groups of `period` cells along an axis that are in view, and their place.
+/// Ticks are the groups of `period` cells that are in view along an axis.
 struct Ticks {
   const PlaneFrame& frame;
   int axis;
@@ -40,48 +39,55 @@ struct Ticks {
   Interval room() const {
     return {frame.fit.box.origin()[axis], (frame.fit.box.origin() + frame.fit.box.size())[axis]};
   }
-  /// The middle of the part that is in view.
+  /// Returns the middle of the part of the group that is in view.
   double middle(Count index) const {
     const Interval whole = frame.interval(axis, index * period, (index + 1) * period);
     return Interval{std::max(whole.from, room().from), std::min(whole.to, room().to)}.middle();
   }
 };
 
-/// "name = 0" on every group if there is room; else round numbers, and then the name if there is one.
+/// Writes "name = 0" on every group if there is room. Otherwise it writes round numbers, and the name once.
 void label_axis(Pen& pen, const Ticks& ticks, const std::string& name) {
   constexpr double spacing = 12;
   const auto long_form = [&](Count index) { return fmt::format("{} = {}", name, index); };
   const bool all_long =
       !name.empty() &&
-      pen.mono_width(long_form(ticks.last()).size(), std::max(axis_size * 0.8, pen.smallest_text)) + 9 <= ticks.pitch();
-  const double size =
-      all_long ? pen.size_to_fit({pen.label(long_form(ticks.last()))}, axis_size, ticks.pitch() - 9) : axis_size;
+      pen.mono_width(long_form(ticks.last()).size(), std::max(text_size::index * 0.8, pen.smallest_text)) + 9 <=
+          ticks.pitch();
+  const double size = all_long
+                          ? pen.size_to_fit({pen.label(long_form(ticks.last()))}, text_size::index, ticks.pitch() - 9)
+                          : text_size::index;
   const double digits = pen.mono_width(std::to_string(ticks.last()).size(), size);
   const bool level = ticks.axis == 0 || (!all_long && digits <= plane_margin - 6);
   const double needed = (ticks.axis == 1 && level ? size * 0.6 : digits) + spacing;
   const Count step = all_long ? 1 : round_step(needed * (ticks.pitch() < needed ? 1.8 : 1) / ticks.pitch());
   const Interval room = ticks.room();
   const Box& box = ticks.frame.fit.box;
-  const auto write = [&](const Span& span, double middle, bool upright) {
-    const Point anchor =
-        ticks.axis == 0 ? Point{middle, box.top - plane_margin / 2} : Point{box.left - plane_margin / 2 - 1, middle};
-    pen.add(Text{{span}, anchor, size, Align::centre, upright});
+  const auto place = [&](double middle) {
+    return ticks.axis == 0 ? Point{middle, box.top - plane_margin / 2} : Point{box.left - plane_margin / 2 - 1, middle};
+  };
+  const auto write_name = [&](const Span& span, double middle) {
+    pen.add(Text{{span}, place(middle), size, Align::centre, ticks.axis == 1});
+  };
+  const auto write_number = [&](const Span& span, double middle) {
+    pen.add(Text{{span}, place(middle), size, Align::centre, !level});
   };
   double free_from = room.from - 6;
   double free_to = room.to + 2;
   if (const double length = pen.mono_width(name.size(), size); !all_long && !name.empty() && length < room.length()) {
-    // After the last number if there is room. Else it goes ahead of that one, which is often the block that matters.
+    // The name follows the last number if there is room. Otherwise it goes ahead of that number, which often matters
+    // most.
     const double last = ticks.middle(ticks.last());
     const double half = (ticks.axis == 1 && level ? size * Fonts::cap_height : digits) / 2;
     const Span lead = pen.label(ticks.axis == 0 ? name + " =" : name);
     const double lead_start = last - half - size * 0.6 - pen.width(lead, size);
     if (last + half + spacing / 2 + length > room.to && last + half <= free_to && lead_start >= free_from) {
-      write(lead, lead_start + pen.width(lead, size) / 2, ticks.axis == 1);
-      write(pen.label(std::to_string(ticks.last())), last, !level);
+      write_name(lead, lead_start + pen.width(lead, size) / 2);
+      write_number(pen.label(std::to_string(ticks.last())), last);
       free_to = lead_start - spacing / 2;
     } else {
       const double start = std::min(last + half + spacing, room.to - length);
-      write(pen.label(name), start + length / 2, ticks.axis == 1);
+      write_name(pen.label(name), start + length / 2);
       free_to = start - spacing / 2 + 0.01;
     }
   }
@@ -90,18 +96,18 @@ void label_axis(Pen& pen, const Ticks& ticks, const std::string& name) {
     const double half = (ticks.axis == 1 && level ? size * Fonts::cap_height : pen.width(span, size)) / 2;
     const double middle = ticks.middle(index);
     if (middle - half < free_from || middle + half > free_to) continue;
-    write(span, middle, !level);
+    write_number(span, middle);
     free_from = middle + half + 2;
   }
 }
 
-/// For blocks wrapped like text: the first block of a line, on as many lines as fit.
+/// Names the first block of as many lines as fit, where blocks are wrapped like text.
 void label_lines(Pen& pen, const PlaneFrame& frame) {
   const Ticks ticks{frame, 1, 1};
   const Tiling& tiling = frame.fit.plane->tiling;
   const Count step = round_step((ticks.pitch() < 15 ? 24 : 15) / ticks.pitch());
   const Ticks across{frame, 0, tiling.tile.x};
-  const double room = frame.fit.box.left - frame.fit.outer.left - 12;
+  const double room = frame.fit.box.left - frame.fit.outer.left - name_gap;
   const Count last_block = tiling.count / tiling.tile.x - 1;
   const auto names_of = [&](Count first, Count last) {
     const std::string range = fmt::format("blocks {}–{}", first, last);
@@ -110,13 +116,15 @@ void label_lines(Pen& pen, const PlaneFrame& frame) {
   };
   const std::vector<std::string> longest = names_of(last_block - (tiling.tiles.x > 1 ? 1 : 0), last_block);
   const auto form = std::min<std::size_t>(
-      std::ranges::find(longest, pen.first_fitting(longest, Font::mono, axis_size * 0.85, room)) - longest.begin(), 2);
+      std::ranges::find(longest, pen.first_fitting(longest, Font::mono, text_size::index * 0.85, room)) -
+          longest.begin(),
+      2);
   for (Count line = ceil_div(ticks.first(), step) * step; line <= ticks.last(); line += step) {
     const Count block = line * tiling.tiles.x + across.first();
     const Span span = pen.label(names_of(block, std::min(line * tiling.tiles.x + across.last(), last_block))[form]);
     const double y = frame.interval(1, line, line + 1).middle();
     if (y < ticks.room().from || y > ticks.room().to || block > last_block) continue;
-    pen.text(span, {frame.fit.box.left - 12, y}, pen.size_to_fit({span}, axis_size, room), Align::right);
+    pen.text(span, {frame.fit.box.left - name_gap, y}, pen.size_to_fit({span}, text_size::index, room), Align::right);
   }
 }
 
@@ -132,23 +140,26 @@ std::vector<std::string> names_of_slice(const ViewContext& context, const PlaneF
           fmt::format("z {}, {}", z / layers, z % layers)};
 }
 
-/// For slices too small to name one by one: the z of the first in view on a row.
+/// Writes the z of the first slice in view on each row, where slices are too small to name one by one.
 void label_rows_of_slices(Pen& pen, const PlaneFrame& frame) {
   const Tiling& tiling = frame.fit.plane->tiling;
   const Ticks rows{frame, 1, tiling.size().y};
   const Count first_in_view = Ticks{frame, 0, tiling.size().x}.first();
   const Box& box = frame.fit.box;
-  const double length = pen.mono_width(std::to_string(tiling.size().z).size(), axis_size);
+  const double length = pen.mono_width(std::to_string(tiling.size().z).size(), text_size::index);
   const Count step = round_step((length + 12) / rows.pitch());
   for (Count row = ceil_div(rows.first(), step) * step; row <= rows.last(); row += step) {
     const Span z = pen.label(std::to_string(row * tiling.slices_across + first_in_view));
     if (rows.middle(row) + length / 2 > box.bottom) break;
-    pen.add(Text{
-        {z}, {box.left - plane_margin / 2, std::max(rows.middle(row), box.top + 4)}, axis_size, Align::centre, true});
+    pen.add(Text{{z},
+                 {box.left - plane_margin / 2, std::max(rows.middle(row), box.top + 4)},
+                 text_size::index,
+                 Align::centre,
+                 true});
   }
   const std::vector<std::string> texts = {fmt::format("z, {} to a row", counted(tiling.slices_across, "slice")), "z"};
-  pen.text(pen.label(pen.first_fitting(texts, Font::mono, axis_size, box.width())),
-           {box.left, box.top - plane_margin / 2}, axis_size);
+  pen.text(pen.label(pen.first_fitting(texts, Font::mono, text_size::index, box.width())),
+           {box.left, box.top - plane_margin / 2}, text_size::index);
 }
 
 void label_slices(ViewContext& context, const PlaneFrame& frame, const std::vector<Count>& slices) {
@@ -157,19 +168,19 @@ void label_slices(ViewContext& context, const PlaneFrame& frame, const std::vect
   const Dim3 size = tiling.size();
   const double headroom = frame.interval(1, size.y, size.y + 1).from - frame.interval(1, 0, size.y).to;
   if (slices.empty() || (tiling.slices_down() > 1 && headroom < 13)) return label_rows_of_slices(context.pen, frame);
-  double text_size = tiling.slices_down() > 1 ? std::min(axis_size, headroom * 0.7) : axis_size;
+  double type_size = tiling.slices_down() > 1 ? std::min(text_size::index, headroom * 0.7) : text_size::index;
   const std::vector<std::string> longest = names_of_slice(context, fit, size.z - 1);
   const double room = frame.interval(0, 0, size.x).length() - 0.5;
   const std::string fitting =
-      context.pen.first_fitting(longest, Font::mono, std::min(text_size, axis_size * 0.84), room);
+      context.pen.first_fitting(longest, Font::mono, std::min(type_size, text_size::index * 0.84), room);
   if (fitting.empty()) return;
-  text_size = context.pen.size_to_fit({context.pen.label(fitting)}, text_size, room);
+  type_size = context.pen.size_to_fit({context.pen.label(fitting)}, type_size, room);
   for (const Count z : slices) {
     const Box slice = frame.box_of(tiling.spot_of(Dim3{0, 0, z}), size.x, size.y).within(fit.box);
     const Span span =
         context.pen.label(names_of_slice(context, fit, z)[std::ranges::find(longest, fitting) - longest.begin()]);
-    if (slice.height() < text_size || slice.width() < context.pen.width(span, text_size)) continue;
-    context.pen.text(span, {slice.left, slice.top - text_size * 0.75}, text_size);
+    if (slice.height() < type_size || slice.width() < context.pen.width(span, type_size)) continue;
+    context.pen.text(span, {slice.left, slice.top - type_size * 0.75}, type_size);
   }
 }
 
@@ -215,15 +226,15 @@ std::vector<Count> slices_to_mark(const PlaneFrame& frame) {
   return slices;
 }
 
-bool label_cells(ViewContext& context, const PlaneFrame& frame, const std::vector<Range>& columns,
-                 const std::vector<Range>& rows) {
+CellLabels label_cells(ViewContext& context, const PlaneFrame& frame, const std::vector<Range>& columns,
+                       const std::vector<Range>& rows) {
   const auto size_for = [&](std::size_t characters) {
     const double by_width = (frame.cell.x * 0.86 - 2) / context.pen.mono_width(std::max<std::size_t>(characters, 1), 1);
     return std::min({by_width, frame.cell.y * 0.62, std::max(13.0, std::min(frame.cell.x, frame.cell.y) * 0.32)});
   };
   const double smallest = std::max(smallest_label, context.pen.smallest_text);
   if (size_for(1) < smallest || (frame.fit.kind == Item::Kind::thread && !context.view.shows(Stage::threads)))
-    return false;
+    return CellLabels::hidden;
 
   const Launch& launch = context.figure_data.launch();
   const Plane& plane = *frame.fit.plane;
@@ -247,25 +258,25 @@ bool label_cells(ViewContext& context, const PlaneFrame& frame, const std::vecto
       if (!by_index && size_for(label.size()) < 11) label = with_fewer_digits(label);
       // Until the detail comes, the thread's number is a fair guess at its index's length.
       const std::size_t length = label.empty() && of_threads ? std::to_string(*number).size() : label.size();
-      // A few long values are left out, and do not take the short ones with them.
+      // A few long values are left out, so that the short ones can still be shown.
       longest = std::max(longest, by_index || size_for(length) >= smallest ? length : std::min<std::size_t>(length, 3));
       const Colour colour = (code & cell::illegal) != 0 ? context.pen.theme.illegal.strong : context.pen.theme.ink;
       labels.push_back({std::move(label), Font::mono, colour});
       rooms.push_back(frame.box_of(spot).within(frame.fit.box));
     }
   }
-  // All of one size, which does not change as the picture is panned.
+  // All labels have one size, which does not change as the picture is panned.
   if (of_threads && labels_in_use(context) == Labels::thread_idx) longest = longest_thread_label(context);
   const double size = size_for(longest);
   if (size >= smallest_label * 0.7) std::ranges::copy(blocks, std::back_inserter(context.layout.wanted_blocks));
-  if (size < smallest) return false;
+  if (size < smallest) return CellLabels::hidden;
   for (std::size_t i = 0; i < labels.size(); ++i) {
-    // In the part of the cell that is in view, and whole or not at all: half a number is a wrong number.
+    // A label goes in the visible part of its cell. It is written whole or not at all, because half a number misleads.
     if (context.pen.width(labels[i], size) > rooms[i].width() || size * Fonts::cap_height + 2 > rooms[i].height())
       continue;
     context.pen.text(std::move(labels[i]), rooms[i].centre(), size, Align::centre);
   }
-  return true;
+  return CellLabels::shown;
 }
 
 void label_axes(ViewContext& context, const PlaneFrame& frame, const std::vector<Count>& slices) {

@@ -10,7 +10,7 @@ namespace {
 /// Below this many units a cell gets no gap around it.
 constexpr double smallest_tile = 3.5;
 
-/// Of a cell that is to hold its number.
+/// Returns the width that a cell needs to hold its number.
 double readable_width(const Tiling& tiling) { return 20 + 8 * real(std::ssize(std::to_string(tiling.count))); }
 
 Point middle_of(const Spot& spot) { return {real(spot.x) + 0.5, real(spot.y) + 0.5}; }
@@ -37,8 +37,7 @@ class PlanePanel final : public Panel {
     if (!holds(item)) return {};
     const Box cell = frame_.box_of(tiling_.spot_of(item.number - first_.number));
     if (!box.grown(0.5).contains(cell.centre())) return {};
-    const std::array<Point, 4> corners = cell.within(box).corners();
-    return {corners.begin(), corners.end()};
+    return corners_of(cell.within(box));
   }
 
   std::optional<CameraId> camera_id() const override { return camera_; }
@@ -58,7 +57,7 @@ class PlanePanel final : public Panel {
     if (!holds(item)) return std::nullopt;
     const Spot spot = tiling_.spot_of(item.number - first_.number);
     const Point fitted = frame_.fit.cell;
-    // A picture in which one cell can be made out stays as it is.
+    // The zoom stays as it is if single cells can already be seen.
     const bool visible = std::min(frame_.cell.x, frame_.cell.y) >= 3;
     return Camera{visible ? frame_.zoom : readable_width(tiling_) / std::min(fitted.x, fitted.y), middle_of(spot)};
   }
@@ -79,7 +78,7 @@ class PlanePanel final : public Panel {
   Item first_;
 };
 
-/// Around the data in each slice that has any: dashed over threads, solid around the array itself.
+/// Outlines the data in each slice that has any. The line is dashed over threads, and solid around an array.
 void draw_data_edges(ViewContext& context, const PlaneFrame& frame, const std::vector<Count>& slices) {
   const PlaneFit& fit = frame.fit;
   const bool of_threads = fit.kind == Item::Kind::thread;
@@ -98,7 +97,7 @@ void draw_data_edges(ViewContext& context, const PlaneFrame& frame, const std::v
                       of_threads};
   for (const Count z : slices) {
     if (z >= data.z || data.volume() == 0) continue;
-    // A side that is out of view is brought to just outside it, so that dashes are not worked out for miles.
+    // A side that is out of view is moved to just outside it, so that the painter works out few dashes.
     const Box edge = frame.box_of(tiling.spot_of(Dim3{0, 0, z}), data.x, data.y).within(fit.box.grown(12));
     const std::array<Point, 4> corners = edge.grown(of_threads ? 0 : 0.75).corners();
     if (edge.empty()) continue;
@@ -123,7 +122,7 @@ void note_overrun(ViewContext& context, const PlaneFrame& frame) {
                                                                     grouped(several), agreeing(several, "is", "are"))
                                                       : places,
                                           places};
-  constexpr double size = 13.5;
+  constexpr double size = text_size::remark;
   const Box& box = frame.fit.box;
   const double y = std::min(frame.corner.y + frame.fit.extent.y * frame.cell.y, box.bottom) + plane_margin * 0.65;
   context.pen.text(
@@ -132,19 +131,24 @@ void note_overrun(ViewContext& context, const PlaneFrame& frame) {
 }
 
 /// Out-of-bounds threads lie along the far edges, where a strip of two units would hide under the data's outline.
-void thicken_edges(Cells& cells, bool has_last_column, bool has_last_row) {
+void thicken_edges(Cells& cells, const PlaneFit& fit, const Spot& end_in_view) {
+  if (fit.plane->tiling.size().z > 1) return;
+  const bool has_last_column = end_in_view.x == fit.rulers[0].cells();
+  const bool has_last_row = end_in_view.y == fit.rulers[1].cells();
   const std::size_t width = cells.columns.size();
   constexpr CellCode plain = cell::any_hue | cell::read_only;
   const auto marked = [](CellCode code) { return code == 0 || (code & ~plain) != 0; };
   bool column_marked = false;
   for (std::size_t i = width - 1; i < cells.codes.size(); i += width)
     column_marked = column_marked || (cells.codes[i] & ~plain) != 0;
-  if (has_last_column && column_marked && cells.columns.back().length() < rim) cells.columns.back().to += rim;
+  if (has_last_column && column_marked && cells.columns.back().length() < plane_rim)
+    cells.columns.back().to += plane_rim;
   const bool row_marked = std::ranges::any_of(std::span(cells.codes).last(width), marked);
-  if (has_last_row && row_marked && cells.rows.back().length() < rim) cells.rows.back().to += rim;
+  if (has_last_row && row_marked && cells.rows.back().length() < plane_rim) cells.rows.back().to += plane_rim;
 }
 
-/// A cell of two units is lost on a projector, so where only a few show an illegal access or a race, each gets a ring.
+/// A cell of two units is lost on a projector. So if only a few cells show an illegal access or a race, each gets a
+/// ring.
 std::vector<Rect> rings_for_lone_faults(const Cells& cells, const Theme& theme) {
   constexpr std::size_t most_rings = 8;
   constexpr double radius = 8;
@@ -162,7 +166,7 @@ std::vector<Rect> rings_for_lone_faults(const Cells& cells, const Theme& theme) 
   return rings;
 }
 
-bool draw_frame(ViewContext& context, const PlaneFrame& frame, std::optional<CameraId> camera) {
+CellLabels draw_frame(ViewContext& context, const PlaneFrame& frame, std::optional<CameraId> camera) {
   const PlaneFit& fit = frame.fit;
   const std::vector<Range> columns = fit.rulers[0].bins(frame.visible(0), frame.cell.x);
   const std::vector<Range> rows = fit.rulers[1].bins(frame.visible(1), frame.cell.y);
@@ -177,37 +181,35 @@ bool draw_frame(ViewContext& context, const PlaneFrame& frame, std::optional<Cam
   if (std::min(frame.cell.x, frame.cell.y) < smallest_tile && !cells.codes.empty()) {
     if (std::max(frame.cell.x, frame.cell.y) < smallest_tile) rings = rings_for_lone_faults(cells, pen.theme);
     cells.style = CellStyle::field;
-    const bool whole = fit.plane->tiling.size().z == 1;
-    thicken_edges(cells, whole && columns.back().end == fit.rulers[0].cells(),
-                  whole && rows.back().end == fit.rulers[1].cells());
-    clip = {clip.left, clip.top, clip.right + rim, clip.bottom + rim};
+    thicken_edges(cells, fit, {columns.back().end, rows.back().end});
+    clip = {clip.left, clip.top, clip.right + plane_rim, clip.bottom + plane_rim};
   }
   pen.add(Clip{clip});
   pen.add(std::move(cells));
-  const bool labelled = label_cells(context, frame, columns, rows);
+  const CellLabels labels = label_cells(context, frame, columns, rows);
   pen.add(Clip{fit.box.grown(2)});
   draw_data_edges(context, frame, slices);
   pen.add(Clip{});
   for (const Rect& ring : rings) pen.add(ring);
   if (fit.kind == Item::Kind::element || context.view.shows(Stage::blocks)) label_axes(context, frame, slices);
   context.layout.panels.push_back(std::make_unique<PlanePanel>(frame, camera));
-  return labelled;
+  return labels;
 }
 
 }  // namespace
 
-bool draw_plane(ViewContext& context, const PlaneFit& fit, std::optional<CameraId> camera) {
+CellLabels draw_plane(ViewContext& context, const PlaneFit& fit, std::optional<CameraId> camera) {
   const PlaneFrame frame(fit, camera ? context.view.camera(*camera) : Camera());
-  const bool labelled = draw_frame(context, frame, camera);
+  const CellLabels labels = draw_frame(context, frame, camera);
   note_overrun(context, frame);
-  return labelled;
+  return labels;
 }
 
 void draw_close_up(ViewContext& context, const Item& item, const Box& box) {
   PlaneFit fit = fit_plane(context, item.kind == Item::Kind::thread ? nullptr : context.figure_data.main_shown(), box);
-  fit.box.bottom = box.bottom - rim;
+  fit.box.bottom = box.bottom - plane_rim;
   const Tiling& tiling = fit.plane->tiling;
-  // Whole cells, in odd numbers so that the item's is in the middle.
+  // The close-up has an odd number of whole cells, so that the item's cell is in the middle.
   const Point wanted{std::max(readable_width(tiling), 44.0), 26};
   for (const int axis : {0, 1}) {
     const double room = fit.box.size()[axis];

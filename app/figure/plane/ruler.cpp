@@ -4,7 +4,7 @@ namespace gridscope {
 namespace {
 
 constexpr double smallest_bin = 2;
-/// A group may be thinner still, if that lets it keep its own colour.
+/// A group of cells may be thinner than a bin, if that lets it keep its own colour.
 constexpr double smallest_group = 1.5;
 constexpr double smallest_gap = 1.2;
 

@@ -7,21 +7,23 @@
 namespace gridscope {
 namespace {
 
-/// The box that slices are shown in at the usual window size, for data of one, two and three axes.
+/// At the usual window size, slices are shown in these boxes, for data of one, two and three axes.
 constexpr std::array<Point, axes> slice_boxes = {{{1000, 165}, {500, 440}, {510, 200}}};
 
-/// The groups of `size` cells, the first of which starts at `start`, that have any of these cells; there are `count`.
+/// There are `count` groups of `size` cells, from `start` on. Returns the groups that have any of these cells.
 Range groups_in(const Range& cells, Count start, Count size, Count count) {
   return {std::max<Count>(cells.begin - start, 0) / size, std::min(ceil_div(cells.end - start, size), count)};
 }
 
-/// Adds threads to a lattice. A block's layer whose threads all have the same flags is one rectangle.
+enum class Colouring : std::uint8_t { by_block, by_warp };
+
+/// This class adds threads to a lattice. A block's layer whose threads all have the same flags is one rectangle.
 class ThreadPainter {
  public:
-  ThreadPainter(const Trace& trace, const Tiling& tiling, Lattice& lattice, bool by_warp)
+  ThreadPainter(const Trace& trace, const Tiling& tiling, Lattice& lattice, Colouring colouring)
       : launch_(*trace.launch),
         flags_(trace.summary->threads),
-        divergent_(by_warp ? &trace.summary->divergent : nullptr),
+        divergent_(colouring == Colouring::by_warp ? &trace.summary->divergent : nullptr),
         tiling_(tiling),
         lattice_(lattice) {}
 
@@ -69,7 +71,7 @@ class ThreadPainter {
     }
   }
 
-  /// Returns up to which thread all have this one's flags, and sets `code_` to what those make of a cell.
+  /// Returns the end of the run of threads that have this thread's flags, and sets `code_` to their code.
   Count alike_from(Count thread) {
     if (thread < alike_.begin || thread >= alike_.end) {
       const auto [flags, end] = flags_.kind_from(thread);
@@ -78,7 +80,7 @@ class ThreadPainter {
       if (divergent_ != nullptr) {
         const auto [divergent, end_warp] = divergent_->kind_from(launch_.warp_of(thread));
         alike_.end = std::min(end, launch_.threads_of_warp(end_warp).begin);
-        code_ = code_in_warp(static_cast<record::ThreadFlags>(flags), divergent != 0);
+        code_ = code_in_warp(static_cast<record::ThreadFlags>(flags), divergent);
       }
     }
     return alike_.end;
@@ -86,7 +88,7 @@ class ThreadPainter {
 
   const Launch& launch_;
   const PackedMarks& flags_;
-  /// Null unless warps are marked.
+  /// This is null unless the colouring is by warp.
   const PackedMarks* divergent_;
   const Tiling& tiling_;
   Lattice& lattice_;
@@ -94,11 +96,11 @@ class ThreadPainter {
   CellCode code_ = 0;
 };
 
-Plane plane_of(const Trace& trace, bool by_warp, const std::stop_token& stop) {
+Plane plane_of(const Trace& trace, Colouring colouring, const std::stop_token& stop) {
   const Tiling tiling = thread_tiling(*trace.launch);
   return {tiling,
-          [summary = trace.without_detail(), tiling, by_warp](Lattice& lattice) {
-            ThreadPainter(summary, tiling, lattice, by_warp).paint();
+          [summary = trace.without_detail(), tiling, colouring](Lattice& lattice) {
+            ThreadPainter(summary, tiling, lattice, colouring).paint();
           },
           stop};
 }
@@ -134,12 +136,14 @@ Tiling thread_tiling(const Launch& launch) {
   return tiling;
 }
 
-Plane thread_plane(const Trace& trace, const std::stop_token& stop) { return plane_of(trace, false, stop); }
+Plane thread_plane(const Trace& trace, const std::stop_token& stop) {
+  return plane_of(trace, Colouring::by_block, stop);
+}
 
-Plane warp_plane(const Trace& trace, const std::stop_token& stop) { return plane_of(trace, true, stop); }
+Plane warp_plane(const Trace& trace, const std::stop_token& stop) { return plane_of(trace, Colouring::by_warp, stop); }
 
-CellCode code_in_warp(record::ThreadFlags flags, bool divergent) {
-  return (code_of_thread(flags, 0) & ~cell::stray) | (divergent ? cell::divergent : 0);
+CellCode code_in_warp(record::ThreadFlags flags, record::Mark divergence) {
+  return (code_of_thread(flags, 0) & ~cell::stray) | (divergence != 0 ? cell::divergent : 0);
 }
 
 bool is_linear(const Launch& launch) {

@@ -1,4 +1,4 @@
-// A launch's threads as cells.
+// These functions turn a launch's threads into cells.
 #pragma once
 
 #include "app/figure/plane/plane.hpp"
@@ -6,20 +6,21 @@
 
 namespace gridscope {
 
-/// Whether the launch is a row of blocks of a row of threads, which is wrapped like text.
+/// Returns whether the data, the grid and the block all have one axis. Such a launch is wrapped like text.
 bool is_linear(const Launch& launch);
 
-/// How many slices to put in a row, so that they come out largest in the picture of data with this many axes.
+/// Returns how many slices to put in a row, so that they come out largest in the picture of data with this many axes.
 Count slices_across(const Dim3& size, Count layers_per_block, int data_rank);
 
 Tiling thread_tiling(const Launch& launch);
 Plane thread_plane(const Trace& trace, const std::stop_token& stop);
 
-/// The same threads in one hue, with those of divergent warps marked.
+/// This plane has all threads in one hue, and marks those of divergent warps.
 Plane warp_plane(const Trace& trace, const std::stop_token& stop);
-CellCode code_in_warp(record::ThreadFlags flags, bool divergent);
+/// `divergence` is the mark of the thread's warp in `Summary::divergent`.
+CellCode code_in_warp(record::ThreadFlags flags, record::Mark divergence);
 int hue_of_block(const Launch& launch, Count block);
-/// The same, where its blockIdx is at hand.
+/// This overload is for callers that already know the block's blockIdx.
 constexpr int hue_of_block(const Launch& launch, Count block, const Dim3& at) {
   return static_cast<int>((launch.data.rank == 1 ? block : at.x + 2 * at.y + at.z) % hue_count);
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-// Where threads or elements lie when they are set out flat.
-
 #include <algorithm>
 #include <optional>
 
@@ -10,19 +8,19 @@
 
 namespace gridscope {
 
-/// A column and a row of a plane.
+/// A spot is a column and a row of a plane.
 struct Spot {
   Count x;
   Count y;
   constexpr Count operator[](int axis) const { return axis == 0 ? x : y; }
 };
 
-/// Numbered things in a volume of tiles, whose z slices are set out in rows. For threads a tile is a block; an array
-/// is one tile.
+/// A tiling says where threads or elements lie when they are set out flat. They fill a volume of tiles, whose z slices
+/// are set out in rows. For threads a tile is a block, and an array is one tile.
 struct Tiling {
   Dim3 tile;
   Dim3 tiles;
-  /// How many things there are. The last places may be empty.
+  /// There are this many threads or elements, so the last places may be empty.
   Count count = 0;
   Count slices_across = 1;
 
@@ -38,7 +36,7 @@ struct Tiling {
   std::optional<Count> number_at(const Spot& spot) const;
 };
 
-/// The gap between slices along an axis of a box, in units. Between rows that are high enough, it holds a label.
+/// Returns the gap between slices along an axis of a box, in units. The gap between high rows holds a label.
 constexpr double slice_gap(int axis, double room, Count slices) {
   const double pitch = room / real(slices);
   return axis == 1 && pitch >= 34 ? std::min(24.0, pitch * 0.4) : std::min(12.0, pitch * 0.16);

@@ -6,7 +6,7 @@
 
 namespace gridscope::ui {
 
-/// Owns the name of an OpenGL object. The context must outlive it.
+/// This class owns the name of an OpenGL object. The context must outlive it.
 class GlObject {
  public:
   using Release = void (*)(GLuint);
@@ -23,7 +23,7 @@ class GlObject {
 };
 
 GlObject new_vertex_array();
-/// Unfiltered, for `texelFetch`.
+/// The texture is not filtered, because it is read with `texelFetch`.
 GlObject new_table_texture();
 GlObject new_program();
 

@@ -1,5 +1,9 @@
 #include "app/ui/gl/painter.hpp"
 
+#include <imgui_internal.h>
+
+#include "app/draw/unicode.hpp"
+
 namespace gridscope::ui {
 namespace {
 
@@ -14,7 +18,7 @@ void add_dashes(const ImVec2& from, const ImVec2& to, ImU32 colour, float width,
     const float share = std::clamp(dashes / static_cast<float>(count), 0.0F, 1.0F);
     return ImVec2(std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share));
   };
-  // Half a dash at each end, so that corners are drawn.
+  // Each end has half a dash, so that corners are drawn.
   for (int dash = 0; dash <= count; ++dash) {
     const std::array points = {along(static_cast<float>(dash) - 0.3F), along(static_cast<float>(dash) + 0.3F)};
     canvas().AddPolyline(points.data(), points.size(), colour, width);
@@ -30,7 +34,9 @@ ImU32 packed(const Colour& colour) {
 Painter::Painter(const Fonts& fonts) : metrics_(fonts) {
   for (const Font each : all_fonts) {
     fonts_[static_cast<std::size_t>(each)] = ImGui::GetIO().Fonts->AddFontFromFileTTF(font_file(each).c_str());
+    shaped_.extend_last_font(each);
   }
+  ImGui::GetIO().FontDefault = font(Font::sans);
 }
 
 void Painter::begin_frame(const Theme& theme, double unit) {
@@ -82,12 +88,44 @@ void Painter::paint_shape(const Path& path) const {
   }
 }
 
-void Painter::paint_shape(const Text& text) const {
-  const auto width_of = [&](const Span& span) {
-    return font(span.font)->CalcTextSizeA(font_size(span.font, text.size), FLT_MAX, 0, span.text.c_str()).x;
-  };
+float Painter::width_of(const Span& span, double size) const {
+  const float line = font_size(span.font, size);
+  if (metrics_.covers(span.text, span.font))
+    return font(span.font)->CalcTextSizeA(line, FLT_MAX, 0, valid_utf8(span.text).c_str()).x;
+  return static_cast<float>(metrics_.width(span.text, span.font, line / metrics_.line_height(span.font)));
+}
+
+std::vector<CharacterPlace> Painter::character_places(const Spans& line, double size) const {
+  std::vector<CharacterPlace> places;
+  Count byte = 0;
+  double x = 0;
+  for (const Span& span : line) {
+    // `paint_shape` starts each span on a whole pixel.
+    double left = std::round(x) / unit_;
+    if (metrics_.covers(span.text, span.font)) {
+      for (Count at = 0, length = 0; at < std::ssize(span.text); at += length) {
+        length = ImTextCountUtf8BytesFromChar(&span.text[at], span.text.data() + span.text.size());
+        const double width = width_of({span.text.substr(at, length), span.font}, size) / unit_;
+        places.push_back({{byte + at, byte + at + length}, left, left + width});
+        left += width;
+      }
+    } else {
+      const double em = font_size(span.font, size) / metrics_.line_height(span.font) / unit_;
+      const std::shared_ptr<const ShapedText> shaped = metrics_.shape(span.text, span.font);
+      for (const Cluster& cluster : shaped->clusters)
+        places.push_back({{byte + cluster.bytes.begin, byte + cluster.bytes.end},
+                          left + cluster.start * em,
+                          left + cluster.end * em});
+    }
+    byte += std::ssize(span.text);
+    x += width_of(span, size);
+  }
+  return places;
+}
+
+void Painter::paint_shape(const Text& text) {
   float width = 0;
-  for (const Span& span : text.spans) width += width_of(span);
+  for (const Span& span : text.spans) width += width_of(span, text.size);
   const ImVec2 anchor = rounded(pixels(text.anchor));
   float x = pixels(text.anchor.x) - (text.align == Align::left ? 0 : text.align == Align::centre ? width / 2 : width);
   const float baseline = std::round(pixels(text.anchor.y + text.size * Fonts::cap_height / 2));
@@ -98,9 +136,14 @@ void Painter::paint_shape(const Text& text) const {
   if (text.upright) list.PushClipRect({-1e5F, -1e5F}, {1e5F, 1e5F});
   for (const Span& span : text.spans) {
     const float size = font_size(span.font, text.size);
-    const float top = baseline - font(span.font)->GetFontBaked(size)->Ascent;
-    list.AddText(font(span.font), size, {std::round(x), top}, ink(span.colour), span.text.c_str());
-    x += width_of(span);
+    if (metrics_.covers(span.text, span.font)) {
+      const float top = baseline - font(span.font)->GetFontBaked(size)->Ascent;
+      list.AddText(font(span.font), size, {std::round(x), top}, ink(span.colour), valid_utf8(span.text).c_str());
+    } else {
+      shaped_.paint(list, *metrics_.shape(span.text, span.font), span.font, size, {std::round(x), baseline},
+                    ink(span.colour));
+    }
+    x += width_of(span, text.size);
   }
   if (!text.upright) return;
   list.PopClipRect();

@@ -6,10 +6,19 @@
 
 #include "app/draw/figure.hpp"
 #include "app/ui/gl/cell_renderer.hpp"
+#include "app/ui/gl/shaped_glyphs.hpp"
 
 namespace gridscope::ui {
 
-/// Paints figures into the current ImGui window. It also converts between a figure's units and the window's pixels.
+/// Characters that are drawn as one share a place in their line.
+struct CharacterPlace {
+  Range bytes;
+  /// Reading enters and leaves the character at these x, in a figure's units from the left end of the line.
+  double start;
+  double end;
+};
+
+/// A painter paints figures into the current ImGui window, and converts between their units and the window's pixels.
 class Painter {
  public:
   explicit Painter(const Fonts& fonts);
@@ -24,19 +33,24 @@ class Painter {
   Point units(const ImVec2& point) const { return {point.x / unit_, point.y / unit_}; }
 
   ImFont* font(Font which) const { return fonts_[static_cast<std::size_t>(which)]; }
-  /// ImGui's size for text of `size` units to the em. It is whole, as ImGui blurs others, and is never rounded up.
+  /// Returns ImGui's size for text of `size` units to the em. It is rounded down, because ImGui blurs fractional sizes.
   float font_size(Font which, double size) const;
+  /// Returns the width in pixels. It can be a little less than the measured width, because `font_size` rounds down.
+  float width_of(const Span& span, double size) const;
+  /// The spans must be valid UTF-8.
+  std::vector<CharacterPlace> character_places(const Spans& line, double size) const;
 
  private:
   ImU32 ink(const Colour& colour) const;
   void paint_shape(const Rect& rect) const;
   void paint_shape(const Path& path) const;
-  void paint_shape(const Text& text) const;
+  void paint_shape(const Text& text);
   void paint_shape(const Cells& cells);
   void paint_shape(const Clip& clip);
 
   const Fonts& metrics_;
   std::array<ImFont*, all_fonts.size()> fonts_{};
+  ShapedGlyphs shaped_{metrics_};
   CellRenderer cells_;
   double unit_ = 1;
   double opacity_ = 1;

@@ -6,7 +6,7 @@ namespace gridscope {
 
 inline constexpr double flat_memory_height = 122;
 
-/// The main array as the one line that it is in memory, with a bracket over each of its rows.
+/// Draws the main array as the one line that it is in memory, with a bracket over each of its rows.
 void draw_flat_memory(ViewContext& context, Box box);
 
 }  // namespace gridscope

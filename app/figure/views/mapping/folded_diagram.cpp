@@ -14,7 +14,7 @@
 namespace gridscope {
 namespace {
 
-// At the diagram's natural size.
+// These lengths are for the diagram's natural size.
 constexpr double height_with_one_array = 290;
 constexpr double table_top = 198;
 constexpr double main_row_height = 40;
@@ -47,14 +47,14 @@ class Diagram {
     const Focus focus = focus_on(figure_data_, context_.view.selected);
     row_ = draw_thread_row(context_, {box_.left, box_.top, box_.right, box_.top + thread_row_height * unit_},
                            context_.row_label_width, focus.thread, most_scale);
-    PanelCells slots{row_.threads};
-    if (!arrays_.empty()) draw_table(focus, slots);
+    PanelCells panel_cells{row_.threads};
+    if (!arrays_.empty()) draw_table(focus, panel_cells);
     if (context_.view.shows(Stage::check)) draw_stops();
-    add_cell_panel(context_.layout, box_, std::move(slots));
+    add_cell_panel(context_.layout, box_, std::move(panel_cells));
   }
 
  private:
-  double type_size() const { return index_size * row_.scale; }
+  double type_size() const { return text_size::label * row_.scale; }
 
   std::vector<Touch> arrows_from(const PanelCell& thread) const {
     const std::optional<ThreadDetail> detail =
@@ -68,12 +68,11 @@ class Diagram {
     return targets;
   }
 
-  /// The table's columns: the elements, then the places past the end.
+  /// Returns the table's columns: the elements, then the places past the end.
   std::vector<Range> fold_columns(const Focus& focus) const {
     const std::size_t main = figure_data_.main_shown()->array;
-    const std::vector<Count> key_items =
-        key_elements(*figure_data_.main_array(), figure_data_.report.counts.arrays[main]);
-    std::set<Count> shown(key_items.begin(), key_items.end());
+    const std::vector<Count> keys = key_elements(*figure_data_.main_array(), figure_data_.report.counts.arrays[main]);
+    std::set<Count> shown(keys.begin(), keys.end());
     if (focus.element) shown.insert(focus.element->number);
     for (const PanelCell& thread : row_.threads) {
       if (context_.view.question == Question::element) break;
@@ -84,8 +83,8 @@ class Diagram {
     return folded(shown, 0, places_);
   }
 
-  /// A row for each array, in columns that the arrows point to.
-  void draw_table(const Focus& focus, PanelCells& slots) {
+  /// Draws a row for each array, in columns that the arrows point to.
+  void draw_table(const Focus& focus, PanelCells& panel_cells) {
     Strip strip{.bins = fold_columns(focus)};
     // The table reaches under the last thread that has an element, so that arrows stay short.
     double reach = row_.box.left;
@@ -100,11 +99,11 @@ class Diagram {
       strip.shown = shown;
       strip.box.top = strip.box.bottom + (shown == arrays_.front() ? 0 : 3 * unit_);
       strip.box.bottom += (shown->item_name.empty() ? main_row_height : other_row_height) * unit_;
-      draw_strip(context_, strip, type_size(), slots);
-      const Box label{box_.left, strip.box.centre().y, std::min(left, row_.box.left) - 12, strip.box.centre().y};
+      draw_strip(context_, strip, type_size(), panel_cells);
+      const Box label{box_.left, strip.box.centre().y, std::min(left, row_.box.left) - name_gap, strip.box.centre().y};
       const bool says_role = arrays_.size() > 1 && context_.view.shows(Stage::arrows);
       name_row(pen_, label, figure_data_.launch().arrays[shown->array].name,
-               {says_role ? std::string(shown->role()) : ""}, std::max(index_size, type_size()));
+               {says_role ? std::string(shown->role()) : ""}, std::max(text_size::label, type_size()));
     }
     strip.shown = figure_data_.main_shown();
     strip.box.top = top;
@@ -168,12 +167,12 @@ class Diagram {
   const Theme& theme_;
   const FigureData& figure_data_;
   Box box_;
-  /// The box less the names of its rows.
+  /// This is the box without the names of its rows.
   Box area_;
   std::vector<const ShownArray*> arrays_;
-  /// Of the longest of them.
+  /// The longest array has this many places.
   Count places_ = 0;
-  /// How much larger than natural the heights are.
+  /// The heights are this many times their natural size.
   double unit_ = 1;
   ThreadRow row_;
 };

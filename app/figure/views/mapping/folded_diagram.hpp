@@ -4,7 +4,7 @@
 
 namespace gridscope {
 
-/// Blocks of threads with their indices, and an arrow from each thread to its place in the arrays below.
+/// Draws blocks of threads with their indices, and an arrow from each thread to its place in the arrays below.
 void draw_folded_diagram(ViewContext& context, const Box& box);
 
 }  // namespace gridscope

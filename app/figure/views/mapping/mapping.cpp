@@ -1,7 +1,10 @@
+// The mapping view shows which thread gets which element.
+
 #include "app/base/words.hpp"
-#include "app/figure/layout.hpp"
+#include "app/figure/pages/caption.hpp"
 #include "app/figure/plane/plane_panel.hpp"
 #include "app/figure/stages.hpp"
+#include "app/figure/views.hpp"
 #include "app/figure/views/mapping/flat_memory.hpp"
 #include "app/figure/views/mapping/flow_diagram.hpp"
 #include "app/figure/views/mapping/folded_diagram.hpp"
@@ -36,13 +39,16 @@ void lay_out_vector(ViewContext& context, Box box) {
   box.top += 6;
   const Box heading = box.cut_top(heading_height);
   const PlaneFit fit = fit_plane(context, nullptr, box);
-  const bool labelled = draw_plane(context, fit, CameraId::threads);
+  const bool labelled = draw_plane(context, fit, CameraId::threads) == CellLabels::shown;
   const std::string how = labelled ? "showing " + labels_remark(context) : order_remark(context.figure_data);
   context.pen.heading(heading, "Every thread", {how + context.hint("; scroll to zoom, drag to pan"), how});
 }
 
-/// The boxes of the threads and of the data, each with its heading.
-std::pair<Box, Box> halves(Box box, bool stacked) {
+enum class Halves : std::uint8_t { side_by_side, stacked };
+
+/// Returns the boxes of the threads and of the data, each with its heading.
+std::pair<Box, Box> halves(Box box, Halves how) {
+  const bool stacked = how == Halves::stacked;
   const Box first = stacked ? box.cut_top((box.height() - gutter / 2) / 2) : box.cut_left((box.width() - gutter) / 2);
   stacked ? box.cut_top(gutter / 2) : box.cut_left(gutter);
   return {first, box};
@@ -53,12 +59,12 @@ Box below_heading(Box box, double height = heading_height) {
   return box;
 }
 
-/// Around the selected thread and its element, in room that a wide launch leaves.
+/// Draws close-ups of the selected thread and its element, in the room that a wide launch leaves.
 void draw_close_ups(ViewContext& context, const Box& box) {
   const FigureData& figure_data = context.figure_data;
-  const auto [threads_box, data_box] = halves(box, false);
+  const auto [threads_box, data_box] = halves(box, Halves::side_by_side);
   const Focus focus = focus_on(figure_data, context.view.selected);
-  // A thread with no element, or an element with no thread, is set beside the nearest there is.
+  // If the thread has no element, or the element has no thread, the nearest one is shown.
   const auto nearest = [](const Tiling& in, const Dim3& place) {
     return in.number_at(Dim3{std::min(place.x, in.size().x - 1), std::min(place.y, in.size().y - 1), 0});
   };
@@ -76,13 +82,14 @@ void draw_close_ups(ViewContext& context, const Box& box) {
 }
 
 void lay_out_image(ViewContext& context, Box box) {
-  const auto cell_size = [&](bool stacked) {
-    return fit_plane(context, nullptr, below_heading(halves(box, stacked).first)).square;
+  const auto cell_size = [&](Halves how) {
+    return fit_plane(context, nullptr, below_heading(halves(box, how).first)).square;
   };
   const std::optional<Arrangement>& held = context.view.held;
   Arrangement& arrangement = context.layout.arrangement;
-  arrangement.stacked = held ? held->stacked : box.height() >= 300 && cell_size(true) > 1.15 * cell_size(false);
-  const auto [threads_box, data_box] = halves(box, arrangement.stacked);
+  arrangement.stacked =
+      held ? held->stacked : box.height() >= 300 && cell_size(Halves::stacked) > 1.15 * cell_size(Halves::side_by_side);
+  const auto [threads_box, data_box] = halves(box, arrangement.stacked ? Halves::stacked : Halves::side_by_side);
 
   const ShownArray* array = context.figure_data.main_shown();
   const Box data_area = below_heading(data_box);
@@ -105,10 +112,11 @@ void lay_out_image(ViewContext& context, Box box) {
                          box.bottom - close_up_top >= smallest_close_up;
   if (close_ups) threads.box.bottom = data.box.bottom = bottom;
 
-  head_threads(context, threads_box, draw_plane(context, threads, CameraId::threads), threads.data_edge.has_value());
+  draw_threads_heading(context, threads_box, threads, draw_plane(context, threads, CameraId::threads));
   if (array == nullptr) return;
   const bool together = alike && threads.data_edge && context.figure_data.planes->threads.tiling.size().z == 1;
-  head_array(context, data_box, *array, draw_plane(context, data, together ? CameraId::threads : CameraId::data));
+  draw_array_heading(context, data_box, *array,
+                     draw_plane(context, data, together ? CameraId::threads : CameraId::data));
   if (close_ups) draw_close_ups(context, {box.left, close_up_top, box.right, box.bottom});
   if (!arrangement.stacked)
     context.layout.linked = {context.layout.panels.size() - 2, context.layout.panels.size() - 1};
@@ -126,9 +134,10 @@ void lay_out_volume(ViewContext& context, Box box) {
       {context.hint(apart ? "drag to orbit, scroll to zoom" : "drag to orbit; too many blocks to pull apart"),
        context.hint("drag to orbit")});
 
-  const auto [slices_box, data_box] = halves(box, true);
+  const auto [slices_box, data_box] = halves(box, Halves::stacked);
   const PlaneFit slices = fit_plane(context, nullptr, below_heading(array != nullptr ? slices_box : box));
-  const std::string shown = draw_plane(context, slices, CameraId::threads) ? ", showing " + labels_remark(context) : "";
+  const std::string shown =
+      draw_plane(context, slices, CameraId::threads) == CellLabels::shown ? ", showing " + labels_remark(context) : "";
   const auto indented = [](Box heading) {
     heading.left += plane_margin;
     return heading;
@@ -137,14 +146,12 @@ void lay_out_volume(ViewContext& context, Box box) {
   if (array == nullptr) return;
   if (context.figure_data.arrays_with(*context.figure_data.memory_of(block_in_view(context.figure_data, context.view)))
           .size() > 1)
-    return draw_several_arrays(context, data_box, false);
+    return draw_several_arrays(context, data_box, Tiles::arrays);
   const PlaneFit data = fit_plane(context, array, below_heading(data_box));
-  head_array(context, indented(data_box), *array, draw_plane(context, data, CameraId::data));
+  draw_array_heading(context, indented(data_box), *array, draw_plane(context, data, CameraId::data));
 }
 
-}  // namespace
-
-double mapping_height(const FigureData& figure_data, double width) {
+double drawing_height(const FigureData& figure_data, double width) {
   const bool narrow = width < narrow_width;
   const Tiling& threads = figure_data.planes->threads.tiling;
   const double arrays = real(std::ssize(figure_data.planes->arrays));
@@ -162,28 +169,72 @@ double mapping_height(const FigureData& figure_data, double width) {
   return narrow ? 2 * panel + 12 : panel + 170;
 }
 
-void draw_mapping(ViewContext& context, const Box& box) {
-  const double lowest = context.figure_data.launch().data.rank == 1 ? 100 : 170;
-  if (box.width() < 200 || box.height() < lowest) {
-    context.pen.paragraph({{"There is no room for the picture.", Font::sans, context.pen.theme.muted}}, box, 14, 2);
-    return;
-  }
+double mapping_height(const FigureData& figure_data, const View& view, double width) {
+  constexpr double close_ups_height = 150;
+  // With the flat memory under it, an image has no close-ups.
+  const double saved = figure_data.planes->drawing == Drawing::image && width >= narrow_width ? close_ups_height : 0;
+  return drawing_height(figure_data, width) + (view.flat ? flat_memory_height - saved : 0);
+}
+
+Point smallest_box(const FigureData& figure_data) { return {300, figure_data.launch().data.rank == 1 ? 100.0 : 170.0}; }
+
+void draw_mapping(ViewContext& context, Box box) {
   const Drawing drawing = context.figure_data.planes->drawing;
   const ShownArray* main = context.figure_data.main_shown();
   const bool has_rows = main != nullptr && context.figure_data.main_array()->shape.rank > 1 && drawing != Drawing::flow;
-  Box rest = box;
-  if (context.view.flat && has_rows && box.height() >= lowest + flat_memory_height + 40) {
-    draw_flat_memory(context, rest.cut_bottom(flat_memory_height));
-    rest.bottom -= 8;
+  if (context.view.flat && has_rows && box.height() >= smallest_box(context.figure_data).y + flat_memory_height + 40) {
+    draw_flat_memory(context, box.cut_bottom(flat_memory_height));
+    box.bottom -= 8;
   }
   switch (drawing) {
-    case Drawing::arrows: return lay_out_vector(context, rest);
-    case Drawing::flow: return draw_flow_diagram(context, rest);
-    case Drawing::image: return lay_out_image(context, rest);
-    case Drawing::several_arrays: return draw_several_arrays(context, rest, true);
-    case Drawing::volume: return lay_out_volume(context, rest);
-    case Drawing::lines: return draw_printed_lines(context, rest);
+    case Drawing::arrows: return lay_out_vector(context, box);
+    case Drawing::flow: return draw_flow_diagram(context, box);
+    case Drawing::image: return lay_out_image(context, box);
+    case Drawing::several_arrays: return draw_several_arrays(context, box, Tiles::threads_and_arrays);
+    case Drawing::volume: return lay_out_volume(context, box);
+    case Drawing::lines: return draw_printed_lines(context, box);
   }
 }
+
+std::vector<ComparedCount> compared_counts(const FigureData& figure_data) {
+  const Counts& counts = figure_data.report.counts;
+  const ArrayCounts main = counts.main_array ? counts.arrays[*counts.main_array] : ArrayCounts();
+  return {{"illegal accesses", counts.threads(is_illegal).count},
+          {"unwritten elements", main.unwritten.count},
+          {"elements with several writers", main.multi_written.count},
+          {"filtered threads", counts.threads(is_filtered).count}};
+}
+
+/// A pair of one-dimensional launches shows only their diagrams.
+std::optional<double> height_of_pair(const FigureData& current, const FigureData& pinned) {
+  const bool both_arrows = current.planes->drawing == Drawing::arrows && pinned.planes->drawing == Drawing::arrows;
+  return both_arrows ? std::optional(600.0) : std::nullopt;
+}
+
+}  // namespace
+
+constexpr ViewType mapping_view = {
+    .title = "Mapping",
+    .question = "Which thread gets which element?",
+    .alt_text = [](const FigureData& figure_data, const FigureData* pinned,
+                   const View& view) { return alt_text_of(figure_data, kinds_shown(figure_data, pinned, view)); },
+    .headline = staged_headline,
+    .smallest_box = smallest_box,
+    .draw = draw_mapping,
+    .legend =
+        [](const Pen& pen, const FigureData& figure_data, const View& view) {
+          return mapping_legend(pen, figure_data, kinds_shown(figure_data, nullptr, view));
+        },
+    .height = mapping_height,
+    .comparison = {.when_equal = "As many threads are filtered in both",
+                   .counts = compared_counts,
+                   .height = height_of_pair,
+                   .legend =
+                       [](const Pen& pen, const FigureData& current, const FigureData& pinned, const View& view) {
+                         return mapping_legend(pen, current, kinds_shown(current, &pinned, view));
+                       }},
+    .explains = Explains::accesses,
+    .labels = LabelChoice::threads_and_elements,
+    .has_stages = true};
 
 }  // namespace gridscope

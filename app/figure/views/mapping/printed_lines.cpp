@@ -19,10 +19,10 @@ constexpr double gap = 16;
 constexpr double narrowest_card = 250;
 constexpr double lowest_row = 24;
 constexpr double highest_row = 68;
-/// In rows.
+/// The title's height is in rows.
 constexpr double title_height = 1.15;
 
-/// [0, count) in at most `most` bins: the first few, the last, and `also`.
+/// Cuts [0, count) into at most `most` ranges. The first few numbers, the last and `also` get their own.
 std::vector<Range> first_and_last(Count count, Count most, Count also) {
   std::vector<Count> wanted = {also, 0, count - 1};
   for (Count number = 1; number < std::min(count, most); ++number) wanted.push_back(number);
@@ -44,7 +44,7 @@ class Cards {
     const auto most_shelves = std::max<Count>(static_cast<Count>(box_.height() / full), 1);
     const std::vector<Range> blocks =
         first_and_last(launch_.blocks(), most_columns * most_shelves, launch_.block_of(focus_));
-    // As few side by side as will do, which leaves their lines the most room.
+    // As few cards as possible stand side by side, which leaves their lines the most room.
     const Count shelves = std::min(
         most_shelves, ceil_div(std::ssize(blocks), std::ssize(blocks) > 2 ? std::min<Count>(most_columns, 2) : 1));
     const Count columns = ceil_div(std::ssize(blocks), shelves);
@@ -58,7 +58,7 @@ class Cards {
           box_.origin() + Point{pitch.x * real(i % columns) + 1, (height + gap) * real(i / columns) + 1};
       draw_card(blocks[i], {corner.x, corner.y, corner.x + pitch.x - gap - 2, corner.y + height - 2}, rows);
     }
-    add_cell_panel(context_.layout, box_, std::move(slots_));
+    add_cell_panel(context_.layout, box_, std::move(panel_cells_));
   }
 
  private:
@@ -85,17 +85,17 @@ class Cards {
     for (const auto& [begin, end] : first_and_last(launch_.block_size(), rows, focus_ - first)) {
       if (!context_.view.shows(Stage::threads)) return;
       Box row = card.cut_top(row_);
-      const PanelCell& slot =
-          slots_.cells.emplace_back(Item::Kind::thread, Range{first + begin, first + end},
-                                    row.cut_left(std::max(row_, pen_.mono_width(digits, type_size()) + 14)).grown(-2));
+      const PanelCell& panel_cell = panel_cells_.cells.emplace_back(
+          Item::Kind::thread, Range{first + begin, first + end},
+          row.cut_left(std::max(row_, pen_.mono_width(digits, type_size()) + 14)).grown(-2));
       const CellCode code = code_of_thread(context_.figure_data.trace.flags_of(first + begin), hue);
-      pen_.single_cell(slot.box, staged(code, Item::Kind::thread, context_.view), CellStyle::keys);
-      write_in(
-          pen_, slot.box,
-          {slot.single() ? compact(launch_.thread_idx(begin), launch_.block.rank) : "…", Font::mono, pen_.theme.ink},
-          type_size());
+      pen_.single_cell(panel_cell.box, staged(code, Item::Kind::thread, context_.view), CellStyle::keys);
+      write_in(pen_, panel_cell.box,
+               {panel_cell.single() ? compact(launch_.thread_idx(begin), launch_.block.rank) : "…", Font::mono,
+                pen_.theme.ink},
+               type_size());
       row.left += 10;
-      if (slot.single() && context_.view.shows(Stage::arrows)) draw_text(first + begin, row);
+      if (panel_cell.single() && context_.view.shows(Stage::arrows)) draw_text(first + begin, row);
     }
   }
 
@@ -105,7 +105,8 @@ class Cards {
     std::string text;
     for (const PrintedLine& line : lines) text += text.size() < 400 ? line.text : "";
     Span span{on_one_line(text), Font::mono, pen_.theme.ink};
-    const double size = std::max({pen_.size_to_fit({span}, type_size(), row.width()), 11.0, pen_.smallest_text});
+    const double size =
+        std::max({pen_.size_to_fit({span}, type_size(), row.width()), text_size::least, pen_.smallest_text});
     pen_.text(pen_.shortened(std::move(span), size, row.width() + 0.1), {row.left, row.centre().y}, size);
   }
 
@@ -115,7 +116,7 @@ class Cards {
   Box box_;
   Count focus_;
   double row_ = lowest_row;
-  PanelCells slots_;
+  PanelCells panel_cells_;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 namespace gridscope {
 
-/// For a kernel with no array: a card for each block, with what each of its threads prints.
+/// Draws a card for each block, with what each of its threads prints. This suits a kernel with no array.
 void draw_printed_lines(ViewContext& context, const Box& box);
 
 }  // namespace gridscope

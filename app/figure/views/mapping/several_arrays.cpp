@@ -7,7 +7,7 @@
 
 #include "app/base/words.hpp"
 #include "app/figure/focus.hpp"
-#include "app/figure/plane/plane_panel.hpp"
+#include "app/figure/parts/strip.hpp"
 
 namespace gridscope {
 namespace {
@@ -15,16 +15,16 @@ namespace {
 constexpr double array_gutter = 22;
 constexpr double row_gutter = 10;
 constexpr double largest_cell = 62;
-/// Room for a name and a few words.
+/// A panel needs room for a name and a few words.
 constexpr double narrowest_panel = 170;
 
-/// Null for the threads.
+/// A tile holds an array, or the threads if `shown` is null.
 struct Tile {
   const ShownArray* shown;
-  /// In cells, and around them in units.
+  /// `cells` is in cell widths, and `margins` is in units.
   Point cells;
   Point margins;
-  /// So that a small array beside a large one is not a speck.
+  /// A small array beside a large one gets larger cells, so that it can still be seen.
   double boost = 1;
 
   double cell(double scale) const { return std::min(scale * boost, largest_cell); }
@@ -35,19 +35,19 @@ struct Tile {
 };
 
 Tile tile_of(const ViewContext& context, const ShownArray* shown) {
-  // In so large a box the gaps between slices come to nothing, so they are added as margins.
+  // In such a large box the gaps between slices are too small to count, so they are added as margins.
   const Box large{0, 0, 1e6, 1e6};
   const PlaneFit fit = fit_plane(context, shown, large, 1e6);
   const Tiling& tiling = fit.plane->tiling;
   const Point gaps{12 * real(tiling.slices_across - 1), 24 * real(std::min<Count>(tiling.slices_down() - 1, 6))};
   const double left =
       shown == nullptr && context.figure_data.launch().data.rank == 1 ? context.row_label_width : plane_margin;
-  return {shown, fit.extent, Point{left + rim, heading_height + large.height() - fit.box.height()} + gaps};
+  return {shown, fit.extent, Point{left + plane_rim, heading_height + large.height() - fit.box.height()} + gaps};
 }
 
 using Shelves = std::vector<std::vector<Tile>>;
 
-/// Empty if they do not fit.
+/// Returns no shelves if the tiles do not fit.
 Shelves pack(const std::vector<Tile>& tiles, double scale, const Box& box) {
   Shelves shelves;
   Point used{box.width(), -row_gutter};
@@ -66,7 +66,7 @@ Shelves pack(const std::vector<Tile>& tiles, double scale, const Box& box) {
   return shelves;
 }
 
-/// The same tiles on as many shelves, with no last one that is all but bare.
+/// Spreads the tiles evenly over the same number of shelves, so that the last shelf is not almost empty.
 Shelves evened(Shelves shelves, const std::vector<Tile>& tiles, double scale, Box box) {
   for (box.right -= array_gutter; shelves.size() > 1; box.right -= array_gutter) {
     Shelves narrower = pack(tiles, scale, box);
@@ -82,19 +82,19 @@ void draw_tile(ViewContext& context, const Tile& tile, const Box& box, double sc
   below.right = std::min(below.right, below.left + tile.size(scale).x);
   const PlaneFit fit = fit_plane(context, tile.shown, below, tile.cell(scale));
   if (tile.shown == nullptr)
-    return head_threads(context, box, draw_plane(context, fit, CameraId::threads), fit.data_edge.has_value());
-  head_array(context, box, *tile.shown,
-             draw_plane(context, fit, tile.shown->block ? std::nullopt : std::optional(CameraId::data)));
+    return draw_threads_heading(context, box, fit, draw_plane(context, fit, CameraId::threads));
+  draw_array_heading(context, box, *tile.shown,
+                     draw_plane(context, fit, tile.shown->block ? std::nullopt : std::optional(CameraId::data)));
 }
 
 }  // namespace
 
-void draw_several_arrays(ViewContext& context, const Box& box, bool with_threads) {
+void draw_several_arrays(ViewContext& context, const Box& box, Tiles which) {
   const std::shared_ptr<const BlockMemory> memory =
       context.figure_data.memory_of(block_in_view(context.figure_data, context.view));
   context.layout.wanted_blocks.push_back(memory->block);
   std::vector<Tile> tiles;
-  if (with_threads) tiles.push_back(tile_of(context, nullptr));
+  if (which == Tiles::threads_and_arrays) tiles.push_back(tile_of(context, nullptr));
   for (const ShownArray* shown : context.figure_data.arrays_with(*memory)) tiles.push_back(tile_of(context, shown));
   const auto longer = [](const Tile& tile) { return std::max({tile.cells.x, tile.cells.y, 1.0}); };
   double longest = 1;
@@ -106,7 +106,7 @@ void draw_several_arrays(ViewContext& context, const Box& box, bool with_threads
   Box room = box;
   for (; pack(tiles, 0, room).empty() && !tiles.empty(); ++left_out) {
     tiles.erase(tiles.end() - std::min<Count>(std::ssize(tiles), 2));
-    room.bottom = box.bottom - 16;
+    room.bottom = box.bottom - left_out_height;
   }
   Shelves shelves;
   while (!tiles.empty() && (shelves = pack(tiles, scale, room)).empty()) scale *= 0.97;
@@ -123,11 +123,7 @@ void draw_several_arrays(ViewContext& context, const Box& box, bool with_threads
     }
     top += used.y + row_gutter;
   }
-  if (left_out > 0) {
-    context.pen.text(
-        {fmt::format("There is no room for {} more.", counted(left_out, "array")), Font::sans, context.pen.theme.muted},
-        {box.left, box.bottom - 7}, 13);
-  }
+  note_left_out(context.pen, box, left_out);
 }
 
 std::string labels_remark(const ViewContext& context) {
@@ -138,31 +134,33 @@ std::string labels_remark(const ViewContext& context) {
              : "threadIdx";
 }
 
-void head_threads(ViewContext& context, const Box& box, bool labelled, bool has_edge) {
-  const std::string shown = labelled              ? "showing " + labels_remark(context)
-                            : context.interactive ? "scroll to zoom"
-                                                  : context.pen.tinted_by("block");
-  has_edge = has_edge && context.view.shows(Stage::indices);
+void draw_threads_heading(ViewContext& context, const Box& box, const PlaneFit& fit, CellLabels labels) {
+  const std::string shown = labels == CellLabels::shown        ? "showing " + labels_remark(context)
+                            : context.medium == Medium::window ? "scroll to zoom"
+                                                               : context.pen.tinted_by("block");
+  const bool has_edge = fit.data_edge && context.view.shows(Stage::indices);
   context.pen.heading(box, "Threads",
                       {shown + (has_edge ? "; the dashed line is the edge of the data" : ""),
                        shown + (has_edge ? "; dashed: the data's edge" : ""), shown});
 }
 
-void head_array(ViewContext& context, const Box& box, const ShownArray& shown, bool labelled) {
+void draw_array_heading(ViewContext& context, const Box& box, const ShownArray& shown, CellLabels labels) {
   const Launch& launch = context.figure_data.launch();
   const Array& array = launch.arrays[shown.array];
   const Dim3& size = array.shape.size;
   const std::string shape = array.shape.rank == 2   ? counted(size.y, "row") + " × " + counted(size.x, "column")
                             : array.shape.rank == 1 ? counted(size.x, "element")
                                                     : product_text(size, array.shape.rank) + " elements";
-  if (!labelled && !context.view.shows(Stage::arrows)) return context.pen.heading(box, array.name, {shape});
+  if (labels == CellLabels::hidden && !context.view.shows(Stage::arrows))
+    return context.pen.heading(box, array.name, {shape});
   const std::string block = position_text(launch.grid.size.position(shown.block.value_or(0)), launch.grid.rank);
   const std::string role = array.space == record::Space::shared ? "shared, in block " + block
                            : shown.block                        ? "constant"
                                                                 : std::string(shown.role());
-  const auto labels = static_cast<std::size_t>(context.view.element_labels);
-  const std::string how = labelled ? std::array{"with indices", "with values", "with each one's thread"}[labels]
-                                   : context.pen.tinted_by("block");
+  const auto choice = static_cast<std::size_t>(context.view.element_labels);
+  const std::string how = labels == CellLabels::shown
+                              ? std::array{"with indices", "with values", "with each one's thread"}[choice]
+                              : context.pen.tinted_by("block");
   context.pen.heading(box, array.name,
                       {fmt::format("{}; {}, {}", role, shape, how), role + "; " + shape, role,
                        array.space == record::Space::shared ? "shared" : ""});

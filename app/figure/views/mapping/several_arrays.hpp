@@ -1,17 +1,19 @@
 #pragma once
 
-#include "app/figure/layout.hpp"
+#include "app/figure/plane/plane_panel.hpp"
 
 namespace gridscope {
 
-/// Each array in its own shape, after the threads if those are asked for, packed as large as they will go.
-void draw_several_arrays(ViewContext& context, const Box& box, bool with_threads);
+enum class Tiles : std::uint8_t { arrays, threads_and_arrays };
 
-/// The headings of a plane of threads and of an array's, which `draw_plane` has labelled or not.
-void head_threads(ViewContext& context, const Box& box, bool labelled, bool has_edge);
-void head_array(ViewContext& context, const Box& box, const ShownArray& shown, bool labelled);
+/// Draws each array in its own shape, as large as they all fit.
+void draw_several_arrays(ViewContext& context, const Box& box, Tiles which);
 
-/// What the labels on threads are: "threadIdx", or the index variable's name.
+/// These two draw the heading of a plane. `labels` is what `draw_plane` returned.
+void draw_threads_heading(ViewContext& context, const Box& box, const PlaneFit& fit, CellLabels labels);
+void draw_array_heading(ViewContext& context, const Box& box, const ShownArray& shown, CellLabels labels);
+
+/// Says what the labels on threads are: "threadIdx", "blockIdx" or the index variable's name.
 std::string labels_remark(const ViewContext& context);
 
 }  // namespace gridscope

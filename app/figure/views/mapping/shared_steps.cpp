@@ -43,13 +43,13 @@ std::optional<Box> SharedSteps::cell(const Location& location, Count number) con
   return std::nullopt;
 }
 
-void SharedSteps::draw(const ThreadRow& threads, PanelCells& slots) {
+void SharedSteps::draw(const ThreadRow& threads, PanelCells& panel_cells) {
   const Launch& launch = context_.figure_data.launch();
   const Count steps = std::ssize(memory_.steps);
   std::vector<std::string> names;
   names.reserve(strips_.size());
   for (const Strip& strip : strips_) names.push_back(launch.arrays[strip.shown->array].name);
-  const double right = std::min(strips_.front().box.left, threads.box.left) - 12;
+  const double right = std::min(strips_.front().box.left, threads.box.left) - name_gap;
   const std::string block = position_text(launch.grid.size.position(memory_.block), launch.grid.rank);
   name_row(context_.pen, {left_, row(0).from - 6, right, row(0).to + 6}, fmt::to_string(fmt::join(names, ", ")),
            {"shared, in block " + block, "in block " + block, "shared"}, type_size_);
@@ -63,7 +63,7 @@ void SharedSteps::draw(const ThreadRow& threads, PanelCells& slots) {
     if (step >= rows_ - 1 && step < steps - 1) continue;
     const Count number = std::min(step, rows_ - 1);
     draw_row(number, writes);
-    if (number == step) link_row(number, writes, threads, slots);
+    if (number == step) link_row(number, writes, threads, panel_cells);
     if (step == 0) continue;
     const Span name{fmt::format("{}step {}", number < step ? "… " : "", step), Font::sans, context_.pen.theme.muted};
     context_.pen.text(name, {right, row(number).middle()}, context_.pen.size_to_fit({name}, type_size_, right - left_),
@@ -95,7 +95,7 @@ void SharedSteps::draw_row(Count number, const std::vector<Transfer>& writes) {
                             : has_value  ? hue | cell::read_only
                                          : cell::unwritten);
       std::optional<std::uint64_t> bits = has_value && type.is_one_number() ? held->second : std::nullopt;
-      // What atomics made of it is known only from a later read.
+      // The result of atomics is known only from a later read.
       if (!bits && has_value && type.is_one_number() && number == rows_ - 1) bits = strip.shown->elements[begin].bits;
       const std::string value = bits && context_.view.shows(Stage::arrows) ? value_text(*bits, type.number) : "";
       labels.push_back({strip.is_single(i) ? value : "…", Font::sans, fresh ? pen.theme.ink : pen.theme.muted});
@@ -108,7 +108,7 @@ void SharedSteps::draw_row(Count number, const std::vector<Transfer>& writes) {
 }
 
 void SharedSteps::link_row(Count number, const std::vector<Transfer>& writes, const ThreadRow& threads,
-                           PanelCells& slots) const {
+                           PanelCells& panel_cells) const {
   for (const Transfer& write : writes) {
     const std::optional<Box> target = cell(write.to, number);
     if (!target) continue;
@@ -124,11 +124,11 @@ void SharedSteps::link_row(Count number, const std::vector<Transfer>& writes, co
         starts.push_back({thread.box.centre().x, threads.box.bottom + 2});
     }
     if (starts.empty()) starts.push_back(to);
-    for (const Point& from : starts) slots.links.push_back({write.thread, item, from, to, number > 0, target});
+    for (const Point& from : starts) panel_cells.links.push_back({write.thread, item, from, to, number > 0, target});
   }
 }
 
-void SharedSteps::link_to(const Strip& output, PanelCells& slots) const {
+void SharedSteps::link_to(const Strip& output, PanelCells& panel_cells) const {
   for (const Transfer& write : memory_.outputs) {
     const std::optional<std::size_t> index =
         write.to.array == output.shown->array ? output.index_of(write.to.element) : std::nullopt;
@@ -136,11 +136,11 @@ void SharedSteps::link_to(const Strip& output, PanelCells& slots) const {
     for (const Location& source : write.from) {
       const std::optional<Box> from = cell(source, rows_ - 1);
       if (!from) continue;
-      slots.links.push_back({write.thread,
-                             output.shown->item(write.to.element),
-                             {from->centre().x, from->bottom + 1},
-                             {output.cell(*index).centre().x, output.box.top - 2},
-                             false});
+      panel_cells.links.push_back({write.thread,
+                                   output.shown->item(write.to.element),
+                                   {from->centre().x, from->bottom + 1},
+                                   {output.cell(*index).centre().x, output.box.top - 2},
+                                   false});
     }
   }
 }

@@ -5,7 +5,7 @@
 namespace gridscope {
 namespace {
 
-/// Past this many blocks along an axis they stay together there: the gaps would hide more than they show.
+/// More blocks than this along an axis are not pulled apart, because the gaps would hide more than they show.
 constexpr Count most_blocks_apart = 8;
 /// No side is drawn shorter than this share of the longest.
 constexpr double thinnest_share = 0.12;
@@ -91,7 +91,7 @@ Point Solid::corner_of(const Dim3& cell) const {
   return at;
 }
 
-/// From the far end to the near one.
+/// The segments go from the far end to the near one.
 std::vector<Solid::Segment> Solid::segments(int axis, const Tiling& tiling, double cut_away) const {
   const Count cells = tiling.size()[axis];
   // The cut takes a corner off the near side, and leaves a layer wherever there is more than one.

@@ -1,6 +1,6 @@
 #pragma once
 
-// A launch's threads as boxes in space, and their projection.
+// A solid is a launch's threads as boxes in space, projected onto the figure.
 
 #include <array>
 #include <vector>
@@ -10,17 +10,17 @@
 
 namespace gridscope {
 
-/// One side of a box of threads, facing the viewer.
+/// A face is a side of a box of threads that faces the viewer.
 struct Face {
-  /// The axis that it is square to, and the two that it runs along.
+  /// The face is square to the axis `normal`, and runs along the other two.
   int normal;
   std::array<int, 2> along;
-  /// The box. Along `normal`, only the layer on this side.
+  /// These are the box's cells. Along `normal` they are only the layer on this side.
   std::array<Range, axes> cells;
-  /// Where the corner of its first cell is seen.
+  /// The corner of the face's first cell is seen at this point.
   Point corner;
 
-  /// The cell `u` and `v` steps along the face's two axes, and the range of such steps.
+  /// `cell` is the cell `u` and `v` steps along the face's two axes, and `steps` is the range of such steps.
   Dim3 cell(Count u, Count v) const;
   Box steps() const;
 };
@@ -29,29 +29,30 @@ class Solid {
  public:
   Solid(const Tiling& tiling, const Orbit& orbit, const Camera& camera, const Box& box);
 
-  /// Whether it is divided into its blocks along every axis.
+  /// Returns whether the solid is divided into its blocks along every axis.
   bool divided() const { return divided_; }
   double zoom() const { return zoom_; }
   double largest_zoom() const { return largest_zoom_; }
-  /// The camera's centre, kept within the solid.
+  /// Returns the camera's centre, kept within the solid.
   Point centre() const { return centre_; }
 
-  /// How one cell's edge along this axis is seen.
+  /// Returns one cell's edge along this axis, as it is seen.
   Point step(int axis) const { return steps_[axis]; }
-  /// The same in direction only, as for a unit cube.
+  /// Returns a unit cube's edge along this axis, as it is seen.
   Point direction(int axis) const { return directions_[axis]; }
-  /// Whether the side with the higher coordinate is nearer the viewer.
-  bool far_end_is_near(int axis) const { return high_is_near_[axis]; }
-  /// Where the low corner of a cell is seen.
+  /// Returns whether the side with the higher coordinate is nearer the viewer.
+  bool high_end_is_near(int axis) const { return high_is_near_[axis]; }
+  /// Returns where the low corner of a cell is seen.
   Point corner_of(const Dim3& cell) const;
-  /// The steps along a face that lead to a point, or into a box. Nothing if it is seen edge-on or misses the box.
+  /// These return the steps along a face that lead to a point, or into a box. They return nothing if the face is seen
+  /// edge-on or misses the box.
   std::optional<Point> steps_to(const Face& face, const Point& at) const;
   std::optional<Box> steps_within(const Face& face, const Box& box) const;
-  /// Back to front.
+  /// The faces are in order from back to front.
   const std::vector<Face>& faces() const { return faces_; }
 
  private:
-  /// A stretch of one axis that no gap or cut divides.
+  /// A segment is a stretch of one axis that no gap or cut divides.
   struct Segment {
     Range cells;
     bool cut;

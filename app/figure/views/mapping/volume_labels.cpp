@@ -7,7 +7,6 @@
 namespace gridscope {
 namespace {
 
-constexpr double axis_size = 12.5;
 constexpr double smallest_label = 9;
 constexpr Point compass_size{76, 70};
 
@@ -20,13 +19,14 @@ void draw_compass(Pen& pen, const Solid& solid, const Point& centre) {
     pen.arrow({centre, centre + way * arm}, {pen.theme.muted, 1.2}, 6);
     const Point at = centre + way * (arm + 8 / way.length());
     if (std::ranges::any_of(labels, [&](const Point& other) { return (other - at).length() < 12; })) continue;
-    pen.text(pen.label({axis_name(axis)}), at, axis_size, Align::centre);
+    pen.text(pen.label({axis_name(axis)}), at, text_size::index, Align::centre);
     labels.push_back(at);
   }
 }
 
-/// In the first corner that the solid leaves free.
+/// The compass goes in the first corner that the solid leaves free.
 Box compass_box(const Panel& panel) {
+  if (panel.box.height() < compass_size.y) return {};
   const Box centres =
       Box::around(panel.box.centre(), panel.box.width() - compass_size.x, panel.box.height() - compass_size.y);
   for (const Point& centre : centres.corners()) {
@@ -37,7 +37,7 @@ Box compass_box(const Panel& panel) {
   return {};
 }
 
-/// Whether all of `box` is in view and over `item`, or over nothing if that is empty.
+/// Returns whether all of `box` is in view and over `item`, or over nothing if that is empty.
 bool lies_on(const Panel& panel, const Box& compass, const Box& box, const std::optional<Item>& item) {
   return box.within(panel.box) == box && box.within(compass.grown(8)).empty() &&
          std::ranges::all_of(box.corners(), [&](const Point& corner) { return panel.pick(corner) == item; });
@@ -47,16 +47,17 @@ void label_blocks(ViewContext& context, const Solid& solid, const Panel& panel, 
   const Tiling& tiling = context.figure_data.planes->threads.tiling;
   const Point width = solid.step(0) * real(tiling.tile.x);
   const double pitch = std::abs((solid.corner_of({tiling.tile.x, 0, 0}) - solid.corner_of({0, 0, 0})).x);
-  const double length = context.pen.mono_width(fmt::format("blockIdx.x = {}", tiling.tiles.x - 1).size(), axis_size);
+  const double length =
+      context.pen.mono_width(fmt::format("blockIdx.x = {}", tiling.tiles.x - 1).size(), text_size::index);
   if (length + 6 > pitch) return;
-  // Under the lower of the bottom's two edges along x.
+  // The labels go under the lower of the bottom's two edges along x.
   const bool back_is_lower = solid.step(2).y > 0;
   for (Count block = 0; block < tiling.tiles.x; ++block) {
     const Dim3 cell{block * tiling.tile.x, tiling.size().y - 1, back_is_lower ? tiling.size().z - 1 : 0};
     const Point middle = solid.corner_of(cell) + solid.step(1) + solid.step(2) * (back_is_lower ? 1 : 0) + width * 0.5;
     const Point at = middle + Point{0, std::abs(width.y / width.x) * length / 2 + 9};
-    if (!lies_on(panel, compass, Box::around(at, length, axis_size * Fonts::cap_height), std::nullopt)) continue;
-    context.pen.text(context.pen.label(fmt::format("blockIdx.x = {}", block)), at, axis_size, Align::centre);
+    if (!lies_on(panel, compass, Box::around(at, length, text_size::index * Fonts::cap_height), std::nullopt)) continue;
+    context.pen.text(context.pen.label(fmt::format("blockIdx.x = {}", block)), at, text_size::index, Align::centre);
   }
 }
 

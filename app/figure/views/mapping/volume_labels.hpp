@@ -5,7 +5,7 @@
 
 namespace gridscope {
 
-/// A compass, the blocks' x under the solid, and a label on each cell that faces the viewer and has room for one.
+/// Draws a compass, the blocks' x under the solid, and a label on each cell that faces the viewer and has room for one.
 void label_volume(ViewContext& context, const Solid& solid, const Panel& panel);
 
 }  // namespace gridscope

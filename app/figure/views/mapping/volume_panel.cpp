@@ -24,7 +24,7 @@ class VolumePanel final : public Panel {
     return std::nullopt;
   }
 
-  /// The one face of the cell that can be seen; else its whole silhouette.
+  /// Returns the cell's face if only one can be seen, and otherwise its whole silhouette.
   std::vector<Point> outline(const Item& item) const override {
     if (item.kind != Item::Kind::thread) return {};
     const Cube cube = cube_of(item.number);
@@ -48,7 +48,7 @@ class VolumePanel final : public Panel {
   }
 
  private:
-  /// A cell's corner nearest the viewer, and its edges from there.
+  /// A cube is a cell's corner nearest to the viewer, and the edges from that corner.
   struct Cube {
     Point nearest;
     std::array<Point, axes> away;
@@ -60,13 +60,13 @@ class VolumePanel final : public Panel {
   Cube cube_of(Count thread) const {
     Cube cube{solid_.corner_of(tiling_.position_of(thread))};
     for (int axis = 0; axis < axes; ++axis) {
-      cube.away[axis] = solid_.step(axis) * (solid_.far_end_is_near(axis) ? -1 : 1);
-      if (solid_.far_end_is_near(axis)) cube.nearest = cube.nearest - cube.away[axis];
+      cube.away[axis] = solid_.step(axis) * (solid_.high_end_is_near(axis) ? -1 : 1);
+      if (solid_.high_end_is_near(axis)) cube.nearest = cube.nearest - cube.away[axis];
     }
     return cube;
   }
 
-  /// The axes that those sides are square to.
+  /// Returns the axes that the cell's visible sides are square to.
   std::vector<int> sides_seen(const Item& item) const {
     const Cube cube = cube_of(item.number);
     std::vector<int> seen;
@@ -133,7 +133,7 @@ void draw_face(Pen& pen, const View& view, const Plane& plane, const Solid& soli
 
 bool draw_volume(ViewContext& context, const Box& box) {
   Box area = box;
-  if (context.interactive) area.bottom -= volume_controls_height;
+  if (context.medium == Medium::window) area.bottom -= volume_controls_height;
   const Plane& plane = context.figure_data.planes->threads;
   Box inner = area.grown(-4);
   inner.top += 8;

@@ -9,6 +9,7 @@
 namespace gridscope {
 namespace {
 
+constexpr double request_height = 250;
 constexpr double row_height = 27;
 constexpr double ranking_head = heading_height + 22;
 
@@ -16,7 +17,7 @@ std::span<const AccessRow> accesses_of(const FigureData& figure_data) {
   return figure_data.report.accesses ? std::span(*figure_data.report.accesses) : std::span<const AccessRow>();
 }
 
-/// Null if there is none.
+/// Returns null if the kernel has no access.
 const AccessRow* chosen_row(const FigureData& figure_data, const View& view) {
   const std::span<const AccessRow> rows = accesses_of(figure_data);
   if (view.access > 0 && view.access <= std::ssize(rows)) return &rows[view.access - 1];
@@ -36,14 +37,14 @@ std::optional<AnalysisRequest> need(const FigureData& figure_data, const View& v
   if (!figure_data.report.accesses) return AnalysisRequest{AnalysisRequest::Kind::accesses};
   const Launch& launch = figure_data.launch();
   const Count warp = launch.warp_of(subject_of(figure_data, view));
-  const StepRequest step_trace{warp / launch.warps_per_block(), static_cast<int>(warp % launch.warps_per_block())};
+  const StepRequest request{warp / launch.warps_per_block(), static_cast<int>(warp % launch.warps_per_block())};
   const auto& history = figure_data.analyses.history;
-  return history && history->step_trace.request == step_trace
+  return history && history->step_trace.request == request
              ? std::nullopt
-             : std::optional(AnalysisRequest{AnalysisRequest::Kind::step_trace, step_trace});
+             : std::optional(AnalysisRequest{AnalysisRequest::Kind::step_trace, request});
 }
 
-/// "4 sectors", "12.5 sectors", "2-way conflict"
+/// Returns words such as "4 sectors", "12.5 sectors" or "2-way conflict".
 std::string cost_text(const AccessRow& row) {
   const int ways = record::worst_of(row.tally);
   if (row.shared) return ways > 1 ? fmt::format("{}-way conflict", ways) : "no conflict";
@@ -59,18 +60,18 @@ void draw_ranking(ViewContext& context, const AccessRow& chosen, Box box) {
   const std::span<const AccessRow> rows = accesses_of(figure_data);
   std::vector<std::size_t> order = ranked_by_waste(rows);
   const auto room = static_cast<std::size_t>(std::max((box.height() - ranking_head + 0.01) / row_height, 1.0));
-  // The page that has the chosen one.
+  // The table shows the page that has the chosen access.
   const std::size_t place = std::ranges::find(order, &chosen - rows.data()) - order.begin();
   const std::size_t first = std::min(place / room * room, order.size() - std::min(room, order.size()));
   const std::span<const std::size_t> shown = std::span(order).subspan(first, std::min(room, order.size()));
   const std::string which =
       shown.size() < order.size() ? fmt::format("{} to {} of {}, ", first + 1, first + shown.size(), order.size()) : "";
-  pen.heading(box.cut_top(heading_height - 4), "All accesses",
+  pen.heading(box.cut_top(tight_heading_height), "All accesses",
               {which + "over the whole launch, the most wasteful first" + context.hint("; click one"),
                which + "the worst first"});
-  const bool roomy = box.width() >= roomy_width;
+  const bool roomy = box.width() >= wide_view_width;
   const auto at = [&](double wide, double narrow) { return box.left + box.width() * (roomy ? wide : narrow); };
-  const double size = roomy ? 13.5 : 12;
+  const double size = roomy ? text_size::remark : 12;
   const auto head = [&](const char* text, double x, Align align) {
     pen.text({text, Font::sans, pen.theme.muted}, {x, box.top + 10}, 12, align);
   };
@@ -114,16 +115,16 @@ void draw(ViewContext& context, Box box) {
   const Launch& launch = context.figure_data.launch();
   const ShownRequest shown = shown_request(context.figure_data, context.view);
   if (shown.row == nullptr) return;
-  const double spare = box.height() - request_height - 14;
+  const double spare = box.height() - request_height - part_gap;
   if (spare >= ranking_head + 2 * row_height) {
     const double ranking = std::min(ranking_height(context.figure_data), spare);
     box.bottom = std::min(box.bottom, box.top + tallest_request + ranking);
     draw_ranking(context, *shown.row, box.cut_bottom(ranking));
-    box.bottom -= 14;
+    box.bottom -= part_gap;
   }
   const std::string what = fmt::format("the {} of {} on line {}", shown.row->verb(), shown.row->text, shown.row->line);
   const std::string turn = shown.made > 1 ? fmt::format(", request {} of {}", shown.turn + 1, grouped(shown.made)) : "";
-  pen.heading(box.cut_top(heading_height - 4), capitalised(warp_name(launch, shown.warp)),
+  pen.heading(box.cut_top(tight_heading_height), capitalised(warp_name(launch, shown.warp)),
               {what + turn, what, shown.row->text});
   if (shown.request != nullptr)
     return draw_request(context, shown.warp, launch.arrays[shown.row->array], *shown.request, box);
@@ -131,7 +132,7 @@ void draw(ViewContext& context, Box box) {
   pen.paragraph({{whole ? "No lane of this warp gets to that access."
                         : "This warp does not get to that access in as much of it as can be followed.",
                   Font::sans, pen.theme.muted}},
-                box.grown(-10), 16, 3);
+                box.grown(-10), text_size::heading, 3);
 }
 
 Headline headline(const FigureData& figure_data, const View& view) {
@@ -159,15 +160,15 @@ Headline headline(const FigureData& figure_data, const View& view) {
                              fmt::group_digits(row->tally.bytes), caveat)};
 }
 
-Legend legend(const FigureData& figure_data, const View& view) {
+Legend legend(const Pen& /*pen*/, const FigureData& figure_data, const View& view) {
   const AccessRow* row = chosen_row(figure_data, view);
   if (row == nullptr) return {};
-  const LegendEntry rests{{resting}, "lane that sits out"};
-  if (!row->shared) return {{{cell::hue(0)}, "used"}, {{cell::filtered}, "fetched and not used"}, rests};
+  const LegendEntry inactive{{inactive_cell}, "lane that sits out"};
+  if (!row->shared) return {{{cell::hue(0)}, "used"}, {{cell::filtered}, "fetched and not used"}, inactive};
   return {{{cell::hue(0)}, "served at once"},
           {{cell::hue(1)}, "broadcast"},
           {{cell::filtered}, "waits for its bank"},
-          rests};
+          inactive};
 }
 
 void advance(const FigureData& figure_data, View& view, int direction) {
@@ -181,23 +182,43 @@ void advance(const FigureData& figure_data, View& view, int direction) {
 
 std::map<int, LineNote> notes(const FigureData& figure_data, const View& view, Count /*thread*/) {
   std::map<int, LineNote> all;
-  const auto add = [&](const AccessRow& row, bool chosen) {
+  const AccessRow* chosen = chosen_row(figure_data, view);
+  const auto add = [&](const AccessRow& row) {
     const std::string brief =
         row.shared ? fmt::format("{}-way", record::worst_of(row.tally)) : percent(row.efficiency());
-    all.emplace(row.line, LineNote{{cost_text(row), brief}, tone_of(row), chosen});
+    all.emplace(row.line, LineNote{{cost_text(row), brief}, tone_of(row), &row == chosen});
   };
-  if (const AccessRow* row = chosen_row(figure_data, view)) add(*row, true);
-  for (const std::size_t i : ranked_by_waste(accesses_of(figure_data))) add(accesses_of(figure_data)[i], false);
+  if (chosen != nullptr) add(*chosen);
+  for (const std::size_t i : ranked_by_waste(accesses_of(figure_data))) add(accesses_of(figure_data)[i]);
   return all;
 }
 
-/// The number of the access in `figure_data` that is most like `row` of `other`.
+/// Returns the number of the access in `figure_data` that is most like `row` of `other`.
 Count counterpart(const FigureData& figure_data, const FigureData& other, const AccessRow& row) {
   const auto likeness = [&](const AccessRow& own) {
     return std::tuple(figure_data.launch().arrays[own.array].name == other.launch().arrays[row.array].name,
                       own.access == row.access, own.text == row.text, own.shared == row.shared, own.wasted_bytes());
   };
   return number_of(figure_data, *std::ranges::max_element(accesses_of(figure_data), {}, likeness));
+}
+
+/// Both launches show the access that was chosen, or else the worst access of either.
+void match_accesses(const FigureData& current, View& current_view, const FigureData& pinned, View& pinned_view) {
+  const AccessRow* own = chosen_row(current, current_view);
+  const AccessRow* other = chosen_row(pinned, pinned_view);
+  if (own == nullptr || other == nullptr) return;
+  if (current_view.access == 0 && other->wasted_bytes() > own->wasted_bytes()) {
+    current_view.access = counterpart(current, pinned, *other);
+  } else {
+    pinned_view.access = counterpart(pinned, current, *own);
+  }
+}
+
+std::vector<ComparedCount> compared_counts(const FigureData& figure_data) {
+  const auto& accesses = figure_data.report.accesses;
+  const AccessTotals totals = accesses ? totals_of(*accesses) : AccessTotals();
+  return {{"sectors", accesses ? std::optional<Count>(totals.sectors) : std::nullopt},
+          {"words in one bank", totals.bank_ways > 0 ? std::optional<Count>(totals.bank_ways) : std::nullopt}};
 }
 
 }  // namespace
@@ -223,32 +244,30 @@ ShownRequest shown_request(const FigureData& figure_data, const View& view) {
   return shown;
 }
 
-void match_accesses(const FigureData& current, View& current_view, const FigureData& pinned, View& pinned_view) {
-  const AccessRow* own = chosen_row(current, current_view);
-  const AccessRow* other = chosen_row(pinned, pinned_view);
-  if (own == nullptr || other == nullptr) return;
-  if (current_view.access == 0 && other->wasted_bytes() > own->wasted_bytes()) {
-    current_view.access = counterpart(current, pinned, *other);
-  } else {
-    pinned_view.access = counterpart(pinned, current, *own);
-  }
-}
-
-constexpr ViewType memory_view = {"Memory",
-                                  "What does a warp fetch?",
-                                  "A warp's 32 lanes, with an arrow from each to the sector or bank of memory that it "
-                                  "touches. What is fetched and not "
-                                  "used, or waits for its bank, is hatched.",
-                                  need,
-                                  example,
-                                  headline,
-                                  draw,
-                                  legend,
-                                  [](const FigureData& figure_data, const View&, double) {
-                                    return request_height + 40 +
-                                           std::max(ranking_height(figure_data), ranking_head + 2 * row_height);
-                                  },
-                                  advance,
-                                  notes};
+constexpr ViewType memory_view = {
+    .title = "Memory",
+    .question = "What does a warp fetch?",
+    .alt_text = [](const FigureData&, const FigureData*, const View&) -> std::string {
+      return "A warp's 32 lanes, with an arrow from each to the sector or bank of memory that it "
+             "touches. What is fetched and not used, or waits for its bank, is hatched.";
+    },
+    .need = need,
+    .example = example,
+    .headline = headline,
+    .draw = draw,
+    .legend = legend,
+    .height =
+        [](const FigureData& figure_data, const View&, double) {
+          return request_height + 40 + std::max(ranking_height(figure_data), ranking_head + 2 * row_height);
+        },
+    .advance = advance,
+    .step_name = "access",
+    .notes = notes,
+    .comparison = {.when_equal = "Both touch as many sectors",
+                   .counts = compared_counts,
+                   .match = match_accesses,
+                   .height = [](const FigureData&,
+                                const FigureData&) { return std::optional(2 * request_height + 110); }},
+    .counts_requests = true};
 
 }  // namespace gridscope

@@ -24,7 +24,7 @@ void draw_arrow(Pen& pen, const Point& from, const Point& to, const Colour& colo
   pen.arrow(std::move(points), {colour.faded(0.75), 1.1}, 6);
 }
 
-/// Words, and beside them a bar of `part` out of `whole`, on a track that `most` would fill and `worst` names.
+/// Writes `words` beside a bar of `part` out of `whole`. The bar's track is `most` long, and `worst` names its end.
 void draw_foot(Pen& pen, Box box, const Spans& words, double part, double whole, double most,
                const std::string& worst) {
   const double size = std::max(pen.size_to_fit(words, 15, box.width()), pen.smallest_text);
@@ -37,11 +37,11 @@ void draw_foot(Pen& pen, Box box, const Spans& words, double part, double whole,
   if (part > 0) pen.single_cell({box.left, row.from, at(part), row.to}, cell::hue(0), CellStyle::joined);
   if (whole > part) pen.single_cell({at(part), row.from, at(whole), row.to}, cell::filtered, CellStyle::joined);
   const Span end{"at worst " + worst, Font::sans, pen.theme.muted};
-  if (at(whole) + pen.width(end, 11.5) + 12 < box.right)
-    pen.text(end, {box.right - 5, box.centre().y}, 11.5, Align::right);
+  if (at(whole) + pen.width(end, text_size::tick) + 12 < box.right)
+    pen.text(end, {box.right - 5, box.centre().y}, text_size::tick, Align::right);
 }
 
-/// The sectors that a request touches, in order. Where others lie between two, there is a gap.
+/// This class places the sectors that a request touches, in order. It leaves a gap where other sectors lie between two.
 class Sectors {
  public:
   Sectors(const Array& array, const Request& request, const Box& box) : array_(array), box_(box) {
@@ -56,7 +56,7 @@ class Sectors {
       length += starts_.empty() ? 0 : used_.contains(sector - 1) ? 0.03 : 0.22;
       starts_[sector] = length++;
     }
-    // Under a full warp of words, each lane is then straight over its own.
+    // At this width, each lane of a coalesced warp is straight above its own word.
     width_ = std::min(box.width() / std::max(length, 1.0), box.width() / 4 * 0.978);
     grain_ = std::max<Count>(std::min(request.bytes, 4), width_ >= 200 ? 1 : width_ >= 100 ? 2 : 4);
   }
@@ -83,23 +83,25 @@ class Sectors {
              Font::mono, pen.theme.ink});
       }
       draw_sector(pen, columns, row, codes);
-      // One sector's numbers must not show where the next's do not.
+      // The longest index decides the size, so that all sectors have numbers or none has.
       const Span longest =
           pen.label(std::to_string((used_.rbegin()->first + 1) * sector_bytes / array_.element.bytes - 1));
-      write_in_cells(pen, columns, row, indices, pen.size_to_fit({longest}, 12.5, columns.pitch - 4));
+      write_in_cells(pen, columns, row, indices,
+                     pen.size_to_fit({longest}, text_size::index, columns.pitch - cell_padding));
       const Count first = sector * sector_bytes / array_.element.bytes;
       const Span label = pen.label(width_ >= 150 ? fmt::format("sector {}, from {}[{}]", sector, array_.name, first)
                                                  : fmt::format("[{}]", first));
       const Span fitting =
-          width_ >= 150 && pen.width(label, 11.5) > width_ ? pen.label(fmt::format("[{}]", first)) : label;
-      if (columns.left < free_from || columns.left + pen.width(fitting, 11.5) > box_.right) continue;
-      pen.text(fitting, {columns.left, row.to + 11}, 11.5);
-      free_from = columns.left + pen.width(fitting, 11.5) + 8;
+          width_ >= 150 && pen.width(label, text_size::tick) > width_ ? pen.label(fmt::format("[{}]", first)) : label;
+      if (columns.left < free_from || columns.left + pen.width(fitting, text_size::tick) > box_.right) continue;
+      pen.text(fitting, {columns.left, row.to + 11}, text_size::tick);
+      free_from = columns.left + pen.width(fitting, text_size::tick) + 8;
     }
   }
 
  private:
-  /// Narrow cells are joined, so that the hatching shows, and the used ones go over the outline, which would hide them.
+  /// Narrow cells are joined, so that the hatching shows. The used ones are drawn over the outline, which would hide
+  /// them.
   static void draw_sector(Pen& pen, const Columns& columns, const Interval& row, const std::vector<CellCode>& codes) {
     const Box whole{columns.left, row.from, columns.right(), row.to};
     const bool narrow = columns.pitch < 9;
@@ -117,11 +119,11 @@ class Sectors {
 
   const Array& array_;
   Box box_;
-  /// For each sector, a bit for each byte, and where it starts in sector widths.
+  /// Each sector has a bit for each byte that is used, and a start in sector widths.
   std::map<Count, std::uint32_t> used_;
   std::map<Count, double> starts_;
   double width_ = 0;
-  /// The bytes of a cell.
+  /// A cell stands for this many bytes.
   Count grain_ = 4;
 };
 
@@ -150,14 +152,15 @@ void draw_sectors(Pen& pen, const Array& array, const Request& request, const Bo
             real(used), real(fetched), warp_size * sector_bytes, counted(warp_size, "sector"));
 }
 
-/// A row for each pass, phase after phase.
+/// Draws a row for each pass, phase after phase.
 void draw_banks(Pen& pen, const Array& array, const Request& request, const Box& names, Box box) {
   const record::RequestTally tally = tally_of(request, array.space, array.bytes(), 0);
   const auto all_passes = static_cast<Count>(tally.cost);
   const Box foot = box.cut_bottom(foot_height);
   const Columns banks = Columns::in(box, record::bank_count);
-  number_columns(pen, banks, box.cut_bottom(20).centre().y, [](Count bank) { return std::to_string(bank); });
-  if (!names.empty()) name_row(pen, {names.left, box.bottom, names.right, box.bottom + 20}, pen.label("bank"), 11.5);
+  number_columns(pen, banks, box.cut_bottom(20).centre().y);
+  if (!names.empty())
+    name_row(pen, {names.left, box.bottom, names.right, box.bottom + 20}, pen.label("bank"), text_size::tick);
   const Count rows = std::max<Count>(all_passes, 1);
   const double height = std::min(box.height() * 0.68 / real(rows), 56.0);
   const Box stack = box.cut_bottom(height * real(rows));
@@ -188,7 +191,8 @@ void draw_banks(Pen& pen, const Array& array, const Request& request, const Box&
                  .stroke = {pen.theme.rule},
                  .radius = 3});
   draw_cell_rows(pen, banks, rows_of(stack), codes, height < 9 ? CellStyle::joined : CellStyle::keys);
-  const double size = pen.size_to_fit({pen.label(std::to_string(array.elements() - 1))}, 12.5, banks.pitch - 4);
+  const double size =
+      pen.size_to_fit({pen.label(std::to_string(array.elements() - 1))}, text_size::index, banks.pitch - cell_padding);
   for (Count row = 0; row < rows; ++row) {
     const Interval line{stack.top + real(row) * height, stack.top + real(row + 1) * height};
     write_in_cells(pen, banks, line, indices[row], size);
@@ -209,7 +213,7 @@ void draw_banks(Pen& pen, const Array& array, const Request& request, const Box&
       static_cast<double>(tally.phases), real(all_passes), warp_size, fmt::format("{} passes", warp_size));
 }
 
-/// The rows and columns of a matrix around the request, with its elements marked: a row, a column or a patch.
+/// Draws the part of a matrix around the request, and marks the request's elements in it.
 void draw_patch(Pen& pen, const Array& array, const Request& request, Box box) {
   constexpr Count most_cells = 64;
   const Count width = array.shape.size.x;
@@ -229,7 +233,7 @@ void draw_patch(Pen& pen, const Array& array, const Request& request, Box box) {
   }
   const Count across = shown[0].end - shown[0].begin;
   const Count down = shown[1].end - shown[1].begin;
-  std::vector<CellCode> codes(across * down, resting);
+  std::vector<CellCode> codes(across * down, inactive_cell);
   for (const Spot& spot : spots) {
     if (spot.x < shown[0].end && spot.y < shown[1].end)
       codes[(spot.y - shown[1].begin) * across + spot.x - shown[0].begin] = 0;
@@ -237,8 +241,8 @@ void draw_patch(Pen& pen, const Array& array, const Request& request, Box box) {
   const Span where = pen.label(fmt::format("{}, from row {}, column {}", array.name, shown[1].begin, shown[0].begin));
   const std::vector<std::string> texts = {where.text,
                                           fmt::format("{}, from ({}, {})", array.name, shown[0].begin, shown[1].begin)};
-  pen.text(pen.label(pen.first_fitting(texts, Font::mono, 11.5, box.width())), {box.left, box.cut_top(17).top + 7},
-           11.5);
+  pen.text(pen.label(pen.first_fitting(texts, Font::mono, text_size::tick, box.width())),
+           {box.left, box.cut_top(17).top + 7}, text_size::tick);
   const double side = std::min({box.width() / real(across), box.height() / real(down), 28.0});
   const Columns columns{box.left, side, across};
   draw_cell_rows(pen, columns, {box.top, box.top + side * real(down)}, codes, CellStyle::tiles);
@@ -261,15 +265,17 @@ void draw_request(ViewContext& context, Count warp, const Array& array, const Re
     draw_patch(pen, array, request, box.cut_right(200));
     box.right -= 22;
   }
-  Box names = box.cut_left(box.width() >= roomy_width ? 84 : 0);
+  Box names = box.cut_left(box.width() >= wide_view_width ? 84 : 0);
   const Range threads = launch.threads_of_warp(warp);
   std::vector<CellCode> codes(threads.end - threads.begin);
   for (int lane = 0; lane < std::ssize(codes); ++lane)
-    codes[lane] = !request.has(lane) ? resting : request.reaches(lane, array.bytes()) ? cell::hue(0) : cell::illegal;
+    codes[lane] = !request.has(lane)                     ? inactive_cell
+                  : request.reaches(lane, array.bytes()) ? cell::hue(0)
+                                                         : cell::illegal;
   draw_lanes(context, warp, box.cut_top(lanes_height), std::move(codes));
   if (!names.empty()) {
-    name_row(pen, names.cut_top(14), pen.label("lane"), 11.5);
-    name_row(pen, names.cut_top(lanes_height - 11), pen.label("threadIdx"), 12.5);
+    name_lane_numbers(pen, names);
+    name_row(pen, names.cut_top(lanes_height - 11), pen.label("threadIdx"), text_size::index);
   }
   (array.space == record::Space::shared ? draw_banks : draw_sectors)(pen, array, request, names, box);
 }

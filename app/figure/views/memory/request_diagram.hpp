@@ -4,7 +4,7 @@
 
 namespace gridscope {
 
-/// A warp's lanes over the sectors of a global array that they touch, or over the banks of a shared one.
+/// Draws a warp's lanes over the sectors of a global array that they touch, or over the banks of a shared one.
 void draw_request(ViewContext& context, Count warp, const Array& array, const Request& request, Box box);
 
 }  // namespace gridscope

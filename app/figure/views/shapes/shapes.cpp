@@ -1,4 +1,4 @@
-// The block shapes view: a table and a plot of what the launch would come to under other blocks.
+// The block shapes view shows a table and a plot of the same launch with other blocks.
 #include "app/base/words.hpp"
 #include "app/figure/parts/columns.hpp"
 #include "app/figure/views.hpp"
@@ -23,12 +23,12 @@ std::string count_text(Count count) {
 
 std::string name_of(const ShapeRow& row) { return product_text(row.block.size, row.block.rank); }
 
-/// A column of the table, and a line of the plot.
+/// A measure is a column of the table, and a line of the plot.
 struct Measure {
   const char* name;
   const char* brief;
   Colour colour;
-  /// Whether the value is a share. Any other is drawn against the column's highest.
+  /// A value that is not a share is drawn relative to the column's highest.
   bool is_share;
   std::optional<double> (*value)(const ShapeResult&);
   std::string (*text)(const ShapeResult&);
@@ -37,7 +37,7 @@ struct Measure {
   double share(double amount) const { return is_share ? amount : highest > 0 ? amount / highest : 0; }
 };
 
-/// Those that apply.
+/// Returns the measures that apply to this table.
 std::vector<Measure> measures_of(const ShapeTable& table, const Theme& theme) {
   using Result = const ShapeResult&;
   using Value = std::optional<double>;
@@ -74,7 +74,7 @@ void choose(const ShapeRow& row, Slide& slide) {
 
 void draw_table(ViewContext& context, const ShapeTable& table, const std::vector<Measure>& measures, Box box) {
   Pen& pen = context.pen;
-  const bool roomy = box.width() >= roomy_width;
+  const bool roomy = box.width() >= wide_view_width;
   const double height = (box.height() - head_height) / real(std::ssize(table.rows));
   const double size = std::clamp(height * 0.6, 10.5, roomy ? 14.0 : 11.0);
   const double name_width = roomy ? 150 : 84;
@@ -123,7 +123,7 @@ void draw_table(ViewContext& context, const ShapeTable& table, const std::vector
   }
 }
 
-/// The line through these points. Dashes and marks tell the lines apart where there is no colour.
+/// Draws the line through these points. Dashes and marks tell the lines apart where there is no colour.
 void draw_series(Pen& pen, std::vector<Point> points, std::span<const Point> marked, const Colour& colour,
                  std::size_t which) {
   if (points.size() > 1) pen.add(Path{std::move(points), {colour, 1.8, which % 2 == 1}});
@@ -141,7 +141,8 @@ void draw_key(Pen& pen, const std::vector<Measure>& measures, const Box& box) {
     draw_series(pen, {{place.left, middle.y}, {place.left + sample, middle.y}}, {&middle, 1}, measures[which].colour,
                 which);
     const Span name{places.pitch >= 150 ? measures[which].name : measures[which].brief, Font::sans, pen.theme.muted};
-    pen.text(pen.shortened(name, 11.5, places.pitch - sample - 6), {place.left + sample + 4, middle.y}, 11.5);
+    pen.text(pen.shortened(name, text_size::tick, places.pitch - sample - 6), {place.left + sample + 4, middle.y},
+             text_size::tick);
   }
 }
 
@@ -166,11 +167,7 @@ void draw_plot(ViewContext& context, const ShapeTable& table, const std::vector<
     std::erase(name, ' ');
     return name;
   });
-  for (const double share : {0.0, 0.5, 1.0}) {
-    const double y = box.bottom - share * box.height();
-    pen.line({box.left, y}, {box.right, y}, {pen.theme.rule});
-    name_row(pen, {names.left, y, names.right + 3, y}, pen.label(percent(share)), 11.5);
-  }
+  draw_percent_axis(pen, names, box);
   for (std::size_t which = 0; which < measures.size(); ++which) {
     const Measure& measure = measures[which];
     std::vector<Point> points;
@@ -189,7 +186,8 @@ void draw(ViewContext& context, Box box) {
   const std::vector<Measure> measures = measures_of(table, context.pen.theme);
   const double rows = real(std::ssize(table.rows));
   if (box.height() < head_height + rows * 12) {
-    context.pen.paragraph({{"There is no room for the table.", Font::sans, context.pen.theme.muted}}, box, 16, 4);
+    context.pen.paragraph({{"There is no room for the table.", Font::sans, context.pen.theme.muted}}, box,
+                          text_size::heading, 4);
     return;
   }
   if (box.height() >= head_height + rows * 19 + plot_height - 30) {
@@ -234,23 +232,25 @@ Headline headline(const FigureData& figure_data, const View& /*view*/) {
 }  // namespace
 
 constexpr ViewType shapes_view = {
-    "Block shapes",
-    "Which block size is best?",
-    "A table with a row for each block shape, and bars for its filtered threads, divergent warps, sectors and "
-    "occupancy, over a plot of the same.",
-    [](const FigureData& figure_data, const View& view) {
-      const auto& table = figure_data.analyses.shapes;
-      return table && table->choice == view.card && table->complete()
-                 ? std::nullopt
-                 : std::optional(AnalysisRequest{.kind = AnalysisRequest::Kind::shapes, .card = view.card});
+    .title = "Block shapes",
+    .question = "Which block size is best?",
+    .alt_text = [](const FigureData&, const FigureData*, const View&) -> std::string {
+      return "A table with a row for each block shape, and bars for its filtered threads, divergent warps, sectors and "
+             "occupancy, over a plot of the same.";
     },
-    [](const FigureData& figure_data, const View&) { return figure_data.report.example; },
-    headline,
-    draw,
-    [](const FigureData&, const View&) { return Legend(); },
-    [](const FigureData& figure_data, const View&, double) {
-      return head_height + 24 * real(std::ssize(figure_data.analyses.shapes->rows)) + plot_height;
-    },
-    [](const FigureData&, View&, int) {}};
+    .need =
+        [](const FigureData& figure_data, const View& view) {
+          const auto& table = figure_data.analyses.shapes;
+          return table && table->choice == view.card && table->complete()
+                     ? std::nullopt
+                     : std::optional(AnalysisRequest{.kind = AnalysisRequest::Kind::shapes, .card = view.card});
+        },
+    .headline = headline,
+    .draw = draw,
+    .height =
+        [](const FigureData& figure_data, const View&, double) {
+          return head_height + 24 * real(std::ssize(figure_data.analyses.shapes->rows)) + plot_height;
+        },
+    .uses_card = true};
 
 }  // namespace gridscope

@@ -8,13 +8,13 @@
 namespace gridscope {
 namespace {
 
-/// Takes the pointer for blocks, each of which stands for its first thread.
+/// This panel takes the pointer for blocks. Pointing at a block picks its first thread.
 class BlockPanel final : public Panel {
  public:
   using BlockAt = std::function<Count(const Point&)>;
   using BoxOf = std::function<Box(Count)>;
 
-  /// Where there is none, the first gives a number that is no block's, and the second an empty box.
+  /// Where there is no block, `block_at` returns a number that no block has, and `box_of` returns an empty box.
   BlockPanel(const Box& area, const Launch& launch, BlockAt block_at, BoxOf box_of)
       : Panel(area),
         blocks_(launch.blocks()),
@@ -29,8 +29,7 @@ class BlockPanel final : public Panel {
 
   std::vector<Point> outline(const Item& item) const override {
     const Box own = item.kind == Item::Kind::thread ? box_of_(item.number / block_size_) : Box();
-    const std::array<Point, 4> corners = own.corners();
-    return own == Box() ? std::vector<Point>() : std::vector<Point>(corners.begin(), corners.end());
+    return own == Box() ? std::vector<Point>() : corners_of(own);
   }
 
  private:
@@ -49,7 +48,8 @@ void draw_wave(ViewContext& context, const Schedule& schedule, Count wave, const
   std::vector<CellCode> codes(schedule.capacity(), cell::filtered);
   std::fill_n(codes.begin(), std::min(schedule.capacity(), launch.blocks() - first), cell::hue(wave));
   draw_cell_rows(pen, sms, rows, codes, CellStyle::tiles);
-  const double size = pen.size_to_fit({pen.label(std::to_string(launch.blocks() - 1))}, 13, sms.pitch - 4);
+  const double size =
+      pen.size_to_fit({pen.label(std::to_string(launch.blocks() - 1))}, text_size::label, sms.pitch - cell_padding);
   for (Count slot = 0; height >= 11 && slot < slots; ++slot) {
     Spans numbers;
     for (Count block = first + slot * sms.count; block < std::min(first + (slot + 1) * sms.count, launch.blocks());
@@ -70,7 +70,7 @@ void draw_wave(ViewContext& context, const Schedule& schedule, Count wave, const
       }));
 }
 
-/// Of many waves, those in the middle are left out.
+/// If there are many waves, those in the middle are left out.
 void draw_waves(ViewContext& context, const Schedule& schedule, const Box& names, Box box) {
   constexpr double gap = 7;
   constexpr double fold_height = 24;
@@ -88,7 +88,7 @@ void draw_waves(ViewContext& context, const Schedule& schedule, const Box& names
   for (Count i = 0; i < shown; ++i) {
     if (i == ahead) {
       pen.text({fmt::format("… {} …", counted(waves - shown, "more full wave")), Font::sans, pen.theme.muted},
-               box.cut_top(fold_height).centre() - Point{0, gap / 2}, 13, Align::centre);
+               box.cut_top(fold_height).centre() - Point{0, gap / 2}, text_size::label, Align::centre);
     }
     const Count wave = i < ahead ? i : waves - shown + i;
     const Box band = box.cut_top(height);
@@ -96,7 +96,7 @@ void draw_waves(ViewContext& context, const Schedule& schedule, const Box& names
     const std::vector<std::string> texts = {"wave " + grouped(wave + 1), grouped(wave + 1)};
     const std::string text = pen.first_fitting(texts, Font::mono, 11, names.width() - 10);
     name_row(pen, {names.left, band.top, names.right, band.bottom - gap},
-             pen.label(text.empty() ? wave + 1 == waves ? "last" : "" : text), 12.5);
+             pen.label(text.empty() ? wave + 1 == waves ? "last" : "" : text), text_size::index);
   }
 }
 
@@ -110,7 +110,7 @@ void draw_timeline(ViewContext& context, const Timeline& timeline, const Box& na
   Pen& pen = context.pen;
   const Columns sms = Columns::in(box, timeline.sms);
   const double inner = sms.pitch - std::min(sms.pitch * 0.16, 3.0);
-  // Slots that would be too thin are drawn several as one, which is pale unless all are taken.
+  // Slots that would be too thin share one strip, which is pale unless all of them are taken.
   const Count together =
       ceil_div(timeline.slots, std::clamp<Count>(static_cast<Count>(inner / 1.5), 1, timeline.slots));
   const Count strips = ceil_div(timeline.slots, together);
@@ -154,7 +154,7 @@ void draw_timeline(ViewContext& context, const Timeline& timeline, const Box& na
              pen.label(cycles_text(share * timeline.cycles) + (share == 0 && names.width() > 70 ? " cycles" : "")), 12);
   }
   pen.line({box.left, y_of(timeline.last_start)}, {box.right, y_of(timeline.last_start)}, {pen.theme.ink, 1.2, true});
-  // The picture owns the timeline, and outlives its layout.
+  // The figure's data owns the timeline, and outlives the layout.
   context.layout.panels.push_back(std::make_unique<BlockPanel>(
       box, context.figure_data.launch(),
       [=, &timeline](const Point& at) {
@@ -166,7 +166,7 @@ void draw_timeline(ViewContext& context, const Timeline& timeline, const Box& na
       box_of));
 }
 
-std::string whereabouts(const Launch& launch, const Schedule& schedule, Count block) {
+std::string placement_text(const Launch& launch, const Schedule& schedule, Count block) {
   if (schedule.measured) {
     const Timeline::Stay& stay = schedule.measured->stays[block];
     return fmt::format("{} ran on SM {} for {}", block_name(launch, block), stay.sm,
@@ -182,14 +182,13 @@ void draw_placement(ViewContext& context, const Schedule& schedule, Box box) {
   Pen& pen = context.pen;
   const Launch& launch = context.figure_data.launch();
   const std::string chosen =
-      whereabouts(launch, schedule, launch.block_of(subject_of(context.figure_data, context.view)));
+      placement_text(launch, schedule, launch.block_of(subject_of(context.figure_data, context.view)));
   const std::string how = schedule.measured ? "the last block starts at the dashed line" : "time runs down";
-  pen.heading(box.cut_top(heading_height - 4), schedule.measured ? "Measured" : "A model",
+  pen.heading(box.cut_top(tight_heading_height), schedule.measured ? "Measured" : "A model",
               {how + "; " + chosen, chosen, how});
-  Box names = box.cut_left(box.width() >= roomy_width ? 84 : 48);
-  name_row(pen, names.cut_top(16), pen.label("SM"), 11.5);
-  number_columns(pen, Columns::in(box, schedule.measured ? schedule.measured->sms : schedule.card.sms), box.top + 8,
-                 [](Count sm) { return std::to_string(sm); });
+  Box names = box.cut_left(box.width() >= wide_view_width ? 84 : 48);
+  name_row(pen, names.cut_top(16), pen.label("SM"), text_size::tick);
+  number_columns(pen, Columns::in(box, schedule.measured ? schedule.measured->sms : schedule.card.sms), box.top + 8);
   box.top += 19;
   schedule.measured ? draw_timeline(context, *schedule.measured, names, box)
                     : draw_waves(context, schedule, names, box);

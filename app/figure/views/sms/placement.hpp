@@ -4,7 +4,7 @@
 
 namespace gridscope {
 
-/// The SMs side by side, with time running down: the blocks as they were measured, or the model's waves.
+/// Draws the SMs side by side, with time running down. It shows the blocks as they were measured, or the model's waves.
 void draw_placement(ViewContext& context, const Schedule& schedule, Box box);
 
 }  // namespace gridscope

@@ -1,4 +1,4 @@
-// The multiprocessors view: blocks on SMs over time, and the occupancy that decides how many fit.
+// The multiprocessors view shows blocks on SMs over time, and the occupancy that decides how many fit.
 #include "app/base/words.hpp"
 #include "app/figure/parts/columns.hpp"
 #include "app/figure/views.hpp"
@@ -29,10 +29,12 @@ void draw_limits(Pen& pen, const Schedule& schedule, const Launch& launch, Box b
     const Box words = row.cut_left(std::min(row.width() * 0.58, 230.0));
     const Span title{std::string(name), binds ? Font::sans_bold : Font::sans, pen.theme.ink};
     const Spans both = {title, {"  " + demands[i], Font::sans, pen.theme.muted}};
-    pen.add(Text{both, {words.left, y}, std::max(pen.size_to_fit(both, 14, words.width() - 8), pen.smallest_text)});
+    pen.add(Text{
+        both, {words.left, y}, std::max(pen.size_to_fit(both, text_size::body, words.width() - 8), pen.smallest_text)});
     if (!blocks) continue;
     const Colour colour = binds ? pen.theme.accent : pen.theme.muted;
-    pen.text({std::to_string(*blocks), binds ? Font::sans_bold : Font::sans, colour}, {row.right, y}, 14, Align::right);
+    pen.text({std::to_string(*blocks), binds ? Font::sans_bold : Font::sans, colour}, {row.right, y}, text_size::body,
+             Align::right);
     draw_bar(pen, {row.left, y - 6, row.right - 36, y + 6}, real(*blocks) / most, colour.faded(binds ? 1 : 0.4));
     if (*blocks > most) pen.line({row.right - 52, y + 8}, {row.right - 46, y - 8}, {pen.theme.paper, 3});
   }
@@ -45,11 +47,7 @@ void draw_occupancy_plot(ViewContext& context, const Schedule& schedule, Box box
               {"the occupancy that this kernel would have", "occupancy"});
   const Box names = box.cut_left(46);
   const Box foot = box.cut_bottom(20);
-  for (const double share : {0.0, 0.5, 1.0}) {
-    const double y = box.bottom - share * box.height();
-    pen.line({box.left, y}, {box.right, y}, {pen.theme.rule});
-    name_row(pen, {names.left, y, names.right + 3, y}, pen.label(percent(share)), 11.5);
-  }
+  draw_percent_axis(pen, names, box);
   const Columns sizes = Columns::in(box, std::ssize(schedule.by_warps));
   for (Count i = 0; i < sizes.count; ++i) {
     const Box bar = sizes.box(i, {box.bottom - schedule.by_warps[i] * box.height(), box.bottom});
@@ -60,8 +58,8 @@ void draw_occupancy_plot(ViewContext& context, const Schedule& schedule, Box box
     const Count threads = (i + 1) * record::warp_size;
     const bool last = i + 1 == sizes.count;
     if (i == 0 || threads % 256 == 0)
-      pen.text(pen.label(std::to_string(threads)), {last ? sizes.right() : sizes.middle(i), foot.centre().y + 1}, 11.5,
-               last ? Align::right : Align::centre);
+      pen.text(pen.label(std::to_string(threads)), {last ? sizes.right() : sizes.middle(i), foot.centre().y + 1},
+               text_size::tick, last ? Align::right : Align::centre);
     if (launch.block.rank == 1)
       context.button(fmt::format("block.{}", threads), sizes.box(i, rows_of(box)),
                      [threads](Slide& slide) { slide.scene.block.size.x = threads; });
@@ -70,7 +68,7 @@ void draw_occupancy_plot(ViewContext& context, const Schedule& schedule, Box box
 
 void draw(ViewContext& context, Box box) {
   const Schedule& schedule = *context.figure_data.analyses.schedule;
-  const bool roomy = box.width() >= roomy_width;
+  const bool roomy = box.width() >= wide_view_width;
   const bool runs = schedule.occupancy.blocks > 0;
   if (!runs) box.bottom = std::min(box.bottom, box.top + 2 * occupancy_height + 40);
   if (!runs || box.height() >= occupancy_height + 170) {
@@ -123,41 +121,52 @@ Headline headline(const FigureData& figure_data, const View& /*view*/) {
                   schedule.why_model.empty() ? "" : fmt::format(" ({})", schedule.why_model), room)};
 }
 
-Legend legend(const FigureData& figure_data, const View& /*view*/) {
+Legend legend(const Pen& /*pen*/, const FigureData& figure_data, const View& /*view*/) {
   const Schedule& schedule = *figure_data.analyses.schedule;
   if (schedule.occupancy.blocks == 0) return {};
   const LegendEntry blocks{{cell::hue(0), cell::hue(1), cell::hue(2)}, "a block, by wave"};
-  return {blocks, schedule.measured ? LegendEntry{{resting}, "some of these slots are free"}
+  return {blocks, schedule.measured ? LegendEntry{{inactive_cell}, "some of these slots are free"}
                                     : LegendEntry{{cell::filtered}, "idle: room for a block, and none to run"}};
+}
+
+std::vector<ComparedCount> compared_counts(const FigureData& figure_data) {
+  const auto& schedule = figure_data.analyses.schedule;
+  return {{"warps on an SM", schedule ? std::optional<Count>(schedule->occupancy.warps) : std::nullopt}};
 }
 
 }  // namespace
 
 constexpr ViewType sms_view = {
-    "Multiprocessors",
-    "Where and when do blocks run?",
-    "The GPU's multiprocessors side by side, with their blocks in waves from top to bottom, over the limits of "
-    "occupancy and a bar for each block size.",
-    [](const FigureData& figure_data, const View& view) {
-      const auto& schedule = figure_data.analyses.schedule;
-      return schedule && schedule->choice == view.card
-                 ? std::nullopt
-                 : std::optional(AnalysisRequest{.kind = AnalysisRequest::Kind::schedule, .card = view.card});
+    .title = "Multiprocessors",
+    .question = "Where and when do blocks run?",
+    .alt_text = [](const FigureData&, const FigureData*, const View&) -> std::string {
+      return "The GPU's multiprocessors side by side, with their blocks in waves from top to bottom, over the limits "
+             "of "
+             "occupancy and a bar for each block size.";
     },
-    [](const FigureData& figure_data, const View&) {
-      return figure_data.launch().threads() - figure_data.launch().block_size();
-    },
-    headline,
-    draw,
-    legend,
-    [](const FigureData&, const View&, double width) {
-      return 260 + (width >= roomy_width ? 1 : 2) * occupancy_height;
-    },
-    [](const FigureData& figure_data, View& view, int direction) {
-      const Launch& launch = figure_data.launch();
-      const Count block =
-          (launch.block_of(subject_of(figure_data, view)) + direction + launch.blocks()) % launch.blocks();
-      view.selected = {Item::Kind::thread, block * launch.block_size()};
-    }};
+    .need =
+        [](const FigureData& figure_data, const View& view) {
+          const auto& schedule = figure_data.analyses.schedule;
+          return schedule && schedule->choice == view.card
+                     ? std::nullopt
+                     : std::optional(AnalysisRequest{.kind = AnalysisRequest::Kind::schedule, .card = view.card});
+        },
+    .example = [](const FigureData& figure_data,
+                  const View&) { return figure_data.launch().threads() - figure_data.launch().block_size(); },
+    .headline = headline,
+    .draw = draw,
+    .legend = legend,
+    .height = [](const FigureData&, const View&,
+                 double width) { return 260 + (width >= wide_view_width ? 1 : 2) * occupancy_height; },
+    .advance =
+        [](const FigureData& figure_data, View& view, int direction) {
+          const Launch& launch = figure_data.launch();
+          const Count block =
+              (launch.block_of(subject_of(figure_data, view)) + direction + launch.blocks()) % launch.blocks();
+          view.selected = {Item::Kind::thread, block * launch.block_size()};
+        },
+    .step_name = "block",
+    .comparison = {.when_equal = "An SM holds as many warps in both", .counts = compared_counts},
+    .uses_card = true};
 
 }  // namespace gridscope

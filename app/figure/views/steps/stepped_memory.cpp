@@ -9,6 +9,7 @@ namespace {
 
 constexpr double version_height = 58;
 constexpr double least_version_height = 34;
+constexpr double numbers_height = 15;
 constexpr double tiles_height = 250;
 constexpr Count most_versions = 12;
 constexpr Count most_arrows = 40;
@@ -16,7 +17,7 @@ constexpr Count most_arrows = 40;
 constexpr CellCode just_read = cell::hue(0);
 constexpr CellCode written = cell::hue(1);
 
-/// One array at one time, by place.
+/// A snapshot holds one array at one time, with an entry for each place.
 struct Snapshot {
   std::vector<std::optional<std::uint64_t>> bits;
   std::vector<CellCode> codes;
@@ -26,44 +27,44 @@ const Array& array_of(const ViewContext& context, const SteppedArray& stepped) {
   return context.figure_data.launch().arrays[stepped.array];
 }
 
-/// After the writes that pass `applies`. Those that pass `is_fresh` too are marked.
+/// Returns the array after the writes that pass `applies`. Those that also pass `is_fresh` are marked.
 Snapshot snapshot_of(const ViewContext& context, const StepHistory& history, std::size_t array, const auto& applies,
                      const auto& is_fresh) {
   const SteppedArray& stepped = history.arrays[array];
-  Snapshot shot{std::vector<std::optional<std::uint64_t>>(stepped.elements.size()),
-                std::vector<CellCode>(stepped.elements.size(), stepped.is_input ? resting : cell::unwritten)};
-  for (std::size_t i = 0; stepped.is_input && i < shot.bits.size(); ++i)
-    shot.bits[i] = array_of(context, stepped).initial_bits(stepped.elements[i]);
+  Snapshot snapshot{std::vector<std::optional<std::uint64_t>>(stepped.elements.size()),
+                    std::vector<CellCode>(stepped.elements.size(), stepped.is_input ? inactive_cell : cell::unwritten)};
+  for (std::size_t i = 0; stepped.is_input && i < snapshot.bits.size(); ++i)
+    snapshot.bits[i] = array_of(context, stepped).initial_bits(stepped.elements[i]);
   for (const Write& write : history.writes) {
     if (write.array != array || !applies(write)) continue;
-    shot.bits[write.place] = write.bits;
-    shot.codes[write.place] = is_fresh(write) ? written : resting;
+    snapshot.bits[write.place] = write.bits;
+    snapshot.codes[write.place] = is_fresh(write) ? written : inactive_cell;
   }
-  return shot;
+  return snapshot;
 }
 
-void mark_reads(const StepHistory& history, std::size_t array, const TracedStep& step, Snapshot& shot) {
+void mark_reads(const StepHistory& history, std::size_t array, const TracedStep& step, Snapshot& snapshot) {
   const SteppedArray& stepped = history.arrays[array];
   for (const Visit& visit : step.visits) {
     if (visit.array != stepped.array || visit.access != record::Access::read) continue;
-    if (const std::optional<std::size_t> place = stepped.place_of(visit.element)) shot.codes[*place] = just_read;
+    if (const std::optional<std::size_t> place = stepped.place_of(visit.element)) snapshot.codes[*place] = just_read;
   }
 }
 
-Spans values_of(const Pen& pen, const Array& array, const Snapshot& shot, const Range& places) {
+Spans values_of(const Pen& pen, const Array& array, const Snapshot& snapshot, const Range& places) {
   Spans texts;
   for (Count i = places.begin; i < places.end && array.element.is_one_number(); ++i) {
-    const std::optional<std::uint64_t>& bits = shot.bits[i];
+    const std::optional<std::uint64_t>& bits = snapshot.bits[i];
     texts.push_back({bits ? brief_value(*bits, array.element.number) : "", Font::mono,
-                     shot.codes[i] == resting ? pen.theme.muted : pen.theme.ink});
+                     snapshot.codes[i] == inactive_cell ? pen.theme.muted : pen.theme.ink});
   }
   return texts;
 }
 
-/// The arrays of one axis.
-class History {
+/// This class draws the arrays that have one axis, with a row for each version.
+class VersionRows {
  public:
-  History(ViewContext& context, const StepHistory& history, std::size_t step)
+  VersionRows(ViewContext& context, const StepHistory& history, std::size_t step)
       : context_(context), pen_(context.pen), history_(history), step_(step) {}
 
   void draw(const Box& names, const Box& box, double pitch) {
@@ -78,7 +79,7 @@ class History {
       const Row row{shown[i], Columns::in(box, std::ssize(stepped.elements), pitch), {bottom - height, bottom}};
       const bool same_places =
           above && history_.arrays[history_.versions[above->version].array].elements == stepped.elements;
-      if (above && above->version + 1 == row.version) draw_arrows(*above, row, !same_places);
+      if (above && above->version + 1 == row.version) draw_arrows(*above, row, same_places ? 1 : numbers_height);
       if (!same_places)
         number_columns(pen_, row.columns, row.rows.from - 8,
                        [&](Count place) { return std::to_string(stepped.elements[place]); });
@@ -96,7 +97,7 @@ class History {
 
   bool has_begun(std::size_t version) const { return history_.versions[version].first_step.value_or(0) <= step_; }
 
-  /// The inputs, and as many rounds as fit, up to the one in hand.
+  /// Returns the inputs, and as many rounds as fit up to the current one.
   std::vector<std::size_t> versions_to_show(Count room) const {
     const std::vector<Version>& all = history_.versions;
     const Count inputs = std::ranges::count(all, 0, &Version::round);
@@ -111,7 +112,7 @@ class History {
     return shown;
   }
 
-  /// Whether this step's reads of its array see this version.
+  /// Returns whether this step's reads of its array see this version.
   bool is_read_from(std::size_t version) const {
     const auto is_earlier = [&](const Version& each) { return !each.first_step || *each.first_step < step_; };
     const Version& own = history_.versions[version];
@@ -128,25 +129,26 @@ class History {
     const std::string name = is_only              ? array.name
                              : version.round == 0 ? array.name + " before"
                                                   : fmt::format("{} #{}", array.name, version.round);
-    name_row(pen_, {names.left, row.rows.from, names.right, row.rows.to}, {name, Font::mono_bold, colour}, 14);
+    name_row(pen_, {names.left, row.rows.from, names.right, row.rows.to}, {name, Font::mono_bold, colour},
+             text_size::body);
     if (!has_begun(row.version))
-      return draw_vacancy(pen_, {row.columns.left, row.rows.from, row.columns.right(), row.rows.to});
-    Snapshot shot = snapshot_of(
+      return draw_empty_place(pen_, {row.columns.left, row.rows.from, row.columns.right(), row.rows.to});
+    Snapshot snapshot = snapshot_of(
         context_, history_, version.array,
         [&](const Write& write) { return write.step <= step_ && write.version <= row.version; },
         [&](const Write& write) { return write.version == row.version; });
-    if (is_read_from(row.version)) mark_reads(history_, version.array, history_.step_trace.steps[step_], shot);
-    draw_cell_rows(pen_, row.columns, row.rows, shot.codes, CellStyle::joined);
+    if (is_read_from(row.version)) mark_reads(history_, version.array, history_.step_trace.steps[step_], snapshot);
+    draw_cell_rows(pen_, row.columns, row.rows, snapshot.codes, CellStyle::joined);
     if (row.columns.pitch >= 12)
-      write_in_cells(pen_, row.columns, row.rows, values_of(pen_, array, shot, {0, row.columns.count}), 15);
+      write_in_cells(pen_, row.columns, row.rows, values_of(pen_, array, snapshot, {0, row.columns.count}), 15);
   }
 
-  /// `numbered` says that the lower row has numbers over it, which the arrows stop short of.
-  void draw_arrows(const Row& from, const Row& to, bool numbered) {
+  /// The arrows end `clearance` above the lower row.
+  void draw_arrows(const Row& from, const Row& to, double clearance) {
     const auto is_drawn = [&](const Write& write) {
       return write.version == to.version && write.step <= step_ && !write.sources.empty();
     };
-    const double end = to.rows.from - (numbered ? 15 : 1);
+    const double end = to.rows.from - clearance;
     const Count stride =
         std::max<Count>(ceil_div(std::ranges::count_if(history_.writes, is_drawn), most_arrows),
                         static_cast<Count>(std::ceil((to.columns.pitch < 12 ? 30 : 12) / to.columns.pitch)));
@@ -170,7 +172,7 @@ class History {
   std::size_t step_;
 };
 
-/// Where the elements lie, in a longer and a shorter wording.
+/// Says where the elements lie, in a longer and a shorter wording.
 std::vector<std::string> extent_texts(const Shape& shape, const std::vector<Count>& elements) {
   const auto range = [&](int axis) {
     const auto along = [&](Count element) { return shape.size.position(element)[axis]; };
@@ -182,7 +184,7 @@ std::vector<std::string> extent_texts(const Shape& shape, const std::vector<Coun
   return {all + ", slice under slice", all};
 }
 
-/// An array of more axes: the rows and columns that the walk touches, as they are now.
+/// Draws the rows and columns that the steps touch in an array of several axes, as they are after `step`.
 void draw_tile(ViewContext& context, const StepHistory& history, std::size_t array, std::size_t step, Box box) {
   constexpr Count most_cells = 1 << 18;
   Pen& pen = context.pen;
@@ -195,7 +197,7 @@ void draw_tile(ViewContext& context, const StepHistory& history, std::size_t arr
   for (auto* side : {&columns, &rows}) {
     for (Count place = 0; auto& entry : *side) entry.second = place++;
   }
-  pen.heading(box.cut_top(heading_height - 4), described.name, extent_texts(described.shape, stepped.elements));
+  pen.heading(box.cut_top(tight_heading_height), described.name, extent_texts(described.shape, stepped.elements));
   const Count across = std::ssize(columns);
   const Count down = std::ssize(rows);
   if (across * down > most_cells || box.empty()) return;
@@ -220,8 +222,9 @@ void draw_tile(ViewContext& context, const StepHistory& history, std::size_t arr
     if (std::exchange(slice, row / described.shape.size.y) != row / described.shape.size.y)
       pen.line({cells.left, y}, {cells.right(), y}, {pen.theme.ink, 1.5});
   }
-  const bool has_values = height >= 14 && cells.pitch >= pen.mono_width(4, std::max(9.0, pen.smallest_text)) + 4;
-  const double size = std::clamp(std::min(height / 3, (cells.pitch - 4) / pen.mono_width(5, 1)), 12.0, 15.0);
+  const bool has_values =
+      height >= 14 && cells.pitch >= pen.mono_width(4, std::max(9.0, pen.smallest_text)) + cell_padding;
+  const double size = std::clamp(std::min(height / 3, (cells.pitch - cell_padding) / pen.mono_width(5, 1)), 12.0, 15.0);
   for (Count row = 0; has_values && row < down; ++row) {
     write_in_cells(pen, cells, {box.top + real(row) * height, box.top + real(row + 1) * height},
                    values_of(pen, described, tile, {row * across, (row + 1) * across}), size);
@@ -257,9 +260,9 @@ void draw_stepped_memory(ViewContext& context, const StepHistory& history, std::
   constexpr double gap = 22;
   const std::vector<std::size_t> tiles = tiles_of(context.figure_data.launch(), history);
   if (!tiles.empty()) {
-    Box band =
-        box.cut_bottom(box.height() * tiles_height / stepped_memory_height(context.figure_data.launch(), history) - 14);
-    box.bottom -= 14;
+    Box band = box.cut_bottom(
+        box.height() * tiles_height / stepped_memory_height(context.figure_data.launch(), history) - part_gap);
+    box.bottom -= part_gap;
     band.left = names.left;
     const Count count = std::ssize(tiles);
     const Count down = ceil_div(count, std::max<Count>(static_cast<Count>(band.width() / 170), 1));
@@ -274,7 +277,7 @@ void draw_stepped_memory(ViewContext& context, const StepHistory& history, std::
     }
   }
   if (!history.versions.empty() && box.height() >= least_version_height)
-    History(context, history, step).draw(names, box, pitch);
+    VersionRows(context, history, step).draw(names, box, pitch);
 }
 
 }  // namespace gridscope

@@ -4,14 +4,14 @@
 
 namespace gridscope {
 
-/// The arrays of a walk as they are after one of its steps. Those of one axis have a row for each round of writes, with
-/// arrows from what each write was made of. `pitch` is that of the threads above, to line up with.
+/// Draws the arrays as they are after a step. An array of one axis has a row for each round of writes, with arrows from
+/// the sources of each write. `pitch` is that of the threads above, so that the columns line up.
 void draw_stepped_memory(ViewContext& context, const StepHistory& history, std::size_t step, const Box& names, Box box,
                          double pitch);
 
 double stepped_memory_height(const Launch& launch, const StepHistory& history);
 
-/// Short enough for a cell.
+/// Writes a value short enough for a cell.
 std::string brief_value(std::uint64_t bits, NumberType type);
 
 }  // namespace gridscope

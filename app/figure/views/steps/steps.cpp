@@ -1,4 +1,4 @@
-// The steps view: a block or a warp taken through the source, with its variables and its memory.
+// The steps view takes a block or a warp through the source, with its variables and its memory.
 #include <bit>
 #include <set>
 
@@ -22,13 +22,13 @@ constexpr double widest_column = 130;
 constexpr double names_width = 96;
 constexpr Count most_variables = 8;
 
-/// The variables of one name.
+/// A row holds all variables of one name.
 struct VariableRow {
   std::string name;
-  /// By thread of the block. Empty where it has none yet.
+  /// Each thread has a value, which is empty until the thread sets it.
   std::vector<std::string> values;
   std::vector<bool> changed;
-  /// The last step that has given it a value, plus one.
+  /// This is one more than the last step that changed a value.
   std::size_t age = 0;
 };
 
@@ -37,7 +37,7 @@ const Variable& variable_at(const Program& program, std::size_t number) {
                                            : program.reals[number - program.variables.size()];
 }
 
-/// All that the walk ever sets, in that order, with the values of `threads` after a step.
+/// Returns a row for each variable in the order that they are first set, with the values of `threads` after `step`.
 std::vector<VariableRow> variables_at(const Program& program, const StepTrace& step_trace, std::size_t step,
                                       const Range& threads) {
   std::vector<VariableRow> rows;
@@ -68,7 +68,7 @@ std::vector<VariableRow> variables_at(const Program& program, const StepTrace& s
   return rows;
 }
 
-/// Within the block, those that the walk follows.
+/// Returns the threads that the steps follow, numbered within the block.
 Range followed_threads(const Launch& launch, const StepTrace& step_trace) {
   return step_trace.request.warp ? launch.threads_of_warp(*step_trace.request.warp) : Range{0, launch.block_size()};
 }
@@ -76,7 +76,7 @@ Range followed_threads(const Launch& launch, const StepTrace& step_trace) {
 std::vector<CellCode> thread_codes(const TracedStep& step, const Range& threads) {
   std::vector<CellCode> codes;
   for (Count thread = threads.begin; thread < threads.end; ++thread)
-    codes.push_back(step.has(thread) ? cell::hue(0) : resting);
+    codes.push_back(step.has(thread) ? cell::hue(0) : inactive_cell);
   const auto mark = [&](int thread, CellCode code) {
     if (thread >= threads.begin && thread < threads.end) codes[thread - threads.begin] = code;
   };
@@ -104,10 +104,10 @@ void draw_statement(Pen& pen, const Program& program, const Lines& lines, const 
                {card.left + 10, card.centre().y},
                size});
   name_row(pen, {names.left, card.top, names.right, card.bottom},
-           {fmt::format("line {}", lines.first), Font::mono_bold, pen.theme.accent}, 14);
+           {fmt::format("line {}", lines.first), Font::mono_bold, pen.theme.accent}, text_size::body);
 }
 
-/// The threads that have a column: all that are followed, or as many around the chosen one as leave room for values.
+/// Returns the threads that get a column. If not all leave room for values, those around the chosen thread do.
 Range threads_in_view(const Launch& launch, const Range& followed, Count chosen, double width) {
   const auto digits = std::max<Count>(std::ssize(std::to_string(launch.threads())), launch.block.rank > 1 ? 5 : 4);
   const auto room = std::max(static_cast<std::uint64_t>(width / (6.3 * real(digits) + 5)), std::uint64_t{1});
@@ -118,7 +118,7 @@ Range threads_in_view(const Launch& launch, const Range& followed, Count chosen,
 }
 
 void draw_variables(Pen& pen, std::vector<VariableRow> rows, const Columns& columns, const Box& names, Box box) {
-  // The least recently changed give way.
+  // The variables that changed longest ago are left out first.
   while (real(std::ssize(rows)) * variable_height > box.height() + 0.01)
     rows.erase(std::ranges::min_element(rows, {}, &VariableRow::age));
   for (const VariableRow& row : rows) {
@@ -135,7 +135,7 @@ void draw_variables(Pen& pen, std::vector<VariableRow> rows, const Columns& colu
                        row.changed[i] ? pen.theme.accent : pen.theme.ink};
       texts.push_back(pen.shortened(value, std::max(9.0, pen.smallest_text), columns.pitch - 4.1));
     }
-    write_in_cells(pen, columns, rows_of(line), texts, 13.5);
+    write_in_cells(pen, columns, rows_of(line), texts, text_size::remark);
   }
 }
 
@@ -158,7 +158,7 @@ void draw_step(ViewContext& context, Box box) {
   const std::size_t position = history.position_of(context.view.step);
   const TracedStep& step = history.step_trace.steps[position];
   const Count start = history.step_trace.request.block * launch.block_size();
-  const Box names = box.cut_left(box.width() >= roomy_width ? names_width : 62);
+  const Box names = box.cut_left(box.width() >= wide_view_width ? names_width : 62);
   const auto name = [&](const Box& row, const std::string& text) {
     name_row(pen, {names.left, row.top, names.right, row.bottom}, pen.label(text));
   };
@@ -188,7 +188,7 @@ void draw_step(ViewContext& context, Box box) {
   Spans labels;
   for (Count i = 0; i < columns.count; ++i)
     labels.push_back({compact(launch.thread_idx(shown.begin + i), launch.block.rank), Font::mono,
-                      codes[i] == resting ? pen.theme.muted : pen.theme.ink});
+                      codes[i] == inactive_cell ? pen.theme.muted : pen.theme.ink});
   draw_cell_rows(pen, columns, rows_of(row), codes);
   write_in_cells(pen, columns, rows_of(row), labels);
   name(row, names.width() > 80 ? "threadIdx" : "thread");
@@ -201,7 +201,7 @@ void draw_step(ViewContext& context, Box box) {
   draw_stepped_memory(context, history, position, names, box, std::max(all.pitch, 30.0));
 }
 
-/// Few threads with little memory are drawn larger, as long as all keep a wide column.
+/// A few threads with little memory are drawn larger, as long as each keeps a wide column.
 void draw(ViewContext& context, Box box) {
   constexpr double wide_column = 56;
   constexpr double most_magnified = 1.5;
@@ -209,7 +209,7 @@ void draw(ViewContext& context, Box box) {
   const Range followed = followed_threads(context.figure_data.launch(), history.step_trace);
   Count columns = followed.end - followed.begin;
   for (const SteppedArray& array : history.arrays) columns = std::max(columns, std::ssize(array.elements));
-  const double factor = std::min(box.width() / std::max(roomy_width + 1, names_width + wide_column * real(columns)),
+  const double factor = std::min(box.width() / std::max(wide_view_width + 1, names_width + wide_column * real(columns)),
                                  box.height() / height(context.figure_data, context.view, box.width()));
   draw_magnified(context, box, std::clamp(factor, 1.0, most_magnified), draw_step);
 }
@@ -218,9 +218,9 @@ std::string all_threads(Count count) {
   return count == 1 ? "the one thread" : count == 2 ? "both threads" : fmt::format("all {} threads", grouped(count));
 }
 
-/// "4 of 8 threads write", "thread 0 writes"
-Sentence doers(const Launch& launch, const StepTrace& step_trace, const std::vector<int>& threads, std::string_view one,
-               std::string_view many) {
+/// Returns words such as "4 of 8 threads write" or "Thread 0 writes".
+Sentence who_does(const Launch& launch, const StepTrace& step_trace, const std::vector<int>& threads,
+                  std::string_view one, std::string_view many) {
   const Range followed = followed_threads(launch, step_trace);
   const std::set<int> distinct(threads.begin(), threads.end());
   const Count count = std::ssize(distinct);
@@ -246,7 +246,7 @@ Sentence title_of(const FigureData& figure_data, const StepTrace& step_trace, st
     if (std::ranges::count(objects, object) == 0) objects.push_back(object);
   };
   const auto sentence = [&](std::string_view one, std::string_view many) {
-    Sentence words = doers(launch, step_trace, threads, one, many);
+    Sentence words = who_does(launch, step_trace, threads, one, many);
     if (!objects.empty()) words.push_back({" " + listed(objects)});
     return words;
   };
@@ -329,46 +329,53 @@ std::map<int, LineNote> notes(const FigureData& figure_data, const View& view, C
 std::optional<AnalysisRequest> need(const FigureData& figure_data, const View& view) {
   const Launch& launch = figure_data.launch();
   const Count thread = subject_of(figure_data, view);
-  StepRequest step_trace{launch.block_of(thread)};
-  if (view.one_warp) step_trace.warp = static_cast<int>(launch.warp_of(thread) % launch.warps_per_block());
+  StepRequest request{launch.block_of(thread)};
+  if (view.one_warp) request.warp = static_cast<int>(launch.warp_of(thread) % launch.warps_per_block());
   const auto& history = figure_data.analyses.history;
-  return history && history->step_trace.request == step_trace
+  return history && history->step_trace.request == request
              ? std::nullopt
-             : std::optional(AnalysisRequest{AnalysisRequest::Kind::step_trace, step_trace});
+             : std::optional(AnalysisRequest{AnalysisRequest::Kind::step_trace, request});
 }
 
 }  // namespace
 
 constexpr ViewType steps_view = {
-    "Steps",
-    "What happens, line by line?",
-    "One line of the kernel over the threads that run it and their variables, and below them the arrays, with a row "
-    "for each round of writes and arrows from what each write was made of.",
-    need,
-    [](const FigureData& figure_data, const View&) {
-      // The thread that goes wrong, or else the start.
-      const Findings& findings = figure_data.report.findings;
-      return !findings.empty() && findings.front().severity == Severity::error ? figure_data.report.example : 0;
+    .title = "Steps",
+    .question = "What happens, line by line?",
+    .alt_text = [](const FigureData&, const FigureData*, const View&) -> std::string {
+      return "One line of the kernel over the threads that run it and their variables, and below them the arrays, with "
+             "a row "
+             "for each round of writes and arrows from what each write was made of.";
     },
-    headline,
-    draw,
-    [](const FigureData&, const View&) {
-      return Legend{{{cell::hue(0)}, "runs; is read"},
-                    {{cell::hue(1)}, "true; is written"},
-                    {{cell::filtered}, "false"},
-                    {{resting}, "sits out; is unchanged"},
-                    {{cell::unwritten}, "not yet written"}};
-    },
-    height,
-    [](const FigureData& figure_data, View& view, int direction) {
-      const Count steps = std::ssize(figure_data.analyses.history->step_trace.steps);
-      // From the whole picture, the way forward starts at the beginning.
-      view.step =
-          view.step == 0 && direction > 0
-              ? 1
-              : std::clamp(static_cast<Count>(figure_data.analyses.history->position_of(view.step)) + 1 + direction,
-                           Count{1}, steps);
-    },
-    notes};
+    .need = need,
+    .example =
+        [](const FigureData& figure_data, const View&) {
+          // The example is the thread that goes wrong, or else the first thread.
+          const Findings& findings = figure_data.report.findings;
+          return !findings.empty() && findings.front().severity == Severity::error ? figure_data.report.example : 0;
+        },
+    .headline = headline,
+    .draw = draw,
+    .legend =
+        [](const Pen&, const FigureData&, const View&) {
+          return Legend{{{cell::hue(0)}, "runs; is read"},
+                        {{cell::hue(1)}, "true; is written"},
+                        {{cell::filtered}, "false"},
+                        {{inactive_cell}, "sits out; is unchanged"},
+                        {{cell::unwritten}, "not yet written"}};
+        },
+    .height = height,
+    .advance =
+        [](const FigureData& figure_data, View& view, int direction) {
+          const Count steps = std::ssize(figure_data.analyses.history->step_trace.steps);
+          // Step 0 shows the end, and going forward from it starts at the beginning.
+          view.step =
+              view.step == 0 && direction > 0
+                  ? 1
+                  : std::clamp(static_cast<Count>(figure_data.analyses.history->position_of(view.step)) + 1 + direction,
+                               Count{1}, steps);
+        },
+    .step_name = "line",
+    .notes = notes};
 
 }  // namespace gridscope

@@ -13,7 +13,7 @@ namespace {
 using record::warp_size;
 
 constexpr double numbers_height = 17;
-/// Between two blocks, as a share of a warp's pitch.
+/// The gap between two blocks is this share of a warp's pitch.
 constexpr double block_gap = 0.2;
 
 double pitches_in(const Launch& launch) { return real(launch.warps()) + block_gap * real(launch.blocks() - 1); }
@@ -28,7 +28,8 @@ Span verdict_on(const ViewContext& context, Count warp) {
   return idle ? Span{"is idle", Font::sans, theme.of(Tone::filtered)} : Span{"agrees", Font::sans, theme.muted};
 }
 
-void name_warp(ViewContext& context, Count warp, bool chosen, Box box) {
+void name_warp(ViewContext& context, Count warp, Count chosen_warp, Box box) {
+  const bool chosen = warp == chosen_warp;
   constexpr double two_lines = 40;
   Pen& pen = context.pen;
   if (box.height() >= two_lines) {
@@ -44,7 +45,7 @@ void name_warp(ViewContext& context, Count warp, bool chosen, Box box) {
 }  // namespace
 
 CellCode code_in_warp(const Trace& trace, Count thread) {
-  return code_in_warp(trace.flags_of(thread), trace.summary->divergent[trace.launch->warp_of(thread)] != 0);
+  return code_in_warp(trace.flags_of(thread), trace.summary->divergent[trace.launch->warp_of(thread)]);
 }
 
 double warp_rows_height(const Launch& launch, double pitch) {
@@ -58,15 +59,15 @@ void draw_warp_rows(ViewContext& context, Count chosen, Box box, double names_wi
   pen.heading(box.cut_top(heading_height), "Every warp", {how + context.hint("; click a warp"), how});
   Box names = box.cut_left(names_width);
   const Columns columns = Columns::in(box, warp_size);
-  name_row(pen, names.cut_top(14), pen.label("lane"), 11.5);
-  number_columns(pen, columns, box.cut_top(numbers_height).top + 7, [](Count lane) { return std::to_string(lane); });
+  name_lane_numbers(pen, names);
+  number_columns(pen, columns, box.cut_top(numbers_height).top + 7);
 
   // The longest label decides for all rows.
   Spans labels;
-  double size = 14;
+  double size = text_size::body;
   for (Count thread = 0; thread < launch.threads(); ++thread) {
     labels.push_back({label_of(context, {Item::Kind::thread, thread}), Font::mono, pen.theme.ink});
-    size = pen.size_to_fit({labels.back()}, size, columns.pitch - 4);
+    size = pen.size_to_fit({labels.back()}, size, columns.pitch - cell_padding);
   }
   const double pitch = box.height() / pitches_in(launch);
   for (Count warp = 0; warp < launch.warps(); ++warp) {
@@ -77,9 +78,10 @@ void draw_warp_rows(ViewContext& context, Count chosen, Box box, double names_wi
     for (Count thread = threads.begin; thread < threads.end; ++thread)
       codes[thread - threads.begin] = code_in_warp(context.figure_data.trace, thread);
     draw_cell_rows(pen, columns, row, codes);
-    for (Count lane = threads.end - threads.begin; lane < warp_size; ++lane) draw_vacancy(pen, columns.box(lane, row));
+    for (Count lane = threads.end - threads.begin; lane < warp_size; ++lane)
+      draw_empty_place(pen, columns.box(lane, row));
     write_in_cells(pen, columns, row, {labels.begin() + threads.begin, labels.begin() + threads.end}, size);
-    name_warp(context, warp, warp == chosen, {names.left, row.from, names.right, row.to});
+    name_warp(context, warp, chosen, {names.left, row.from, names.right, row.to});
     add_thread_panel(context, columns, row, threads);
   }
 }

@@ -1,14 +1,13 @@
-// A launch of few warps, each as a row of 32 lanes.
+// A launch of few warps is drawn with a row of 32 lanes for each warp.
 #pragma once
 
 #include "app/figure/layout.hpp"
 
 namespace gridscope {
 
-/// A thread's cell in the warps view.
+/// Returns a thread's code in the warps view.
 CellCode code_in_warp(const Trace& trace, Count thread);
 
-/// The room that each warp takes where it is tight, where it is not, and where there is plenty.
 inline constexpr double least_warp_pitch = 19;
 inline constexpr double usual_warp_pitch = 32;
 inline constexpr double largest_warp_pitch = 84;

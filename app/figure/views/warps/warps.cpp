@@ -1,4 +1,4 @@
-// The warps view: every warp of the grid, one block cut into warps, and which way one warp's lanes go.
+// The warps view shows every warp of the grid, one block cut into warps, and which way one warp's lanes go.
 
 #include <ranges>
 
@@ -19,12 +19,12 @@ constexpr double lanes_height = 52;
 constexpr double high_split = 38;
 constexpr double highest_split = 60;
 constexpr double largest_cell = 96;
-constexpr double gap = 14;
-/// Of the grid with a block under it.
+/// The grid with a block under it needs this height.
 constexpr double least_stacked_height = 280;
 constexpr double gutter = 30;
 
-/// Lines along the sides of cells whose neighbour is in another warp. `warp_at` gives -1 where there is no thread.
+/// Draws lines along the sides of cells whose neighbour is in another warp. `warp_at` gives -1 where there is no
+/// thread.
 void draw_warp_borders(Pen& pen, const std::array<Range, 2>& cells, const std::function<Count(Spot)>& warp_at,
                        const std::function<Box(Spot)>& box_at, double width) {
   const Stroke stroke{pen.theme.ink.faded(0.75), width};
@@ -86,7 +86,7 @@ Count block_columns(const Launch& launch) {
   return launch.block.rank > 1 && width <= 64 && launch.block_size() / width <= 32 && width > 1 ? width : warp_size;
 }
 
-/// The unused lanes of a block that is half a warp or less would dwarf it, and the warp's own row has them.
+/// A block of half a warp or less is drawn without its unused lanes, which would dwarf it. The warp's own row has them.
 Count block_cells(const Launch& launch) {
   return 2 * launch.block_size() <= warp_size && block_columns(launch) != warp_size
              ? launch.block_size()
@@ -95,7 +95,7 @@ Count block_cells(const Launch& launch) {
 
 Count block_rows(const Launch& launch) { return ceil_div(block_cells(launch), block_columns(launch)); }
 
-/// In threadIdx order, and then the lanes of the last warp that have no thread.
+/// Draws the threads in threadIdx order, and then the lanes of the last warp that have no thread.
 void draw_block(ViewContext& context, Count warp, Box box) {
   Pen& pen = context.pen;
   const Launch& launch = context.figure_data.launch();
@@ -118,15 +118,17 @@ void draw_block(ViewContext& context, Count warp, Box box) {
   std::vector<CellCode> codes(across * down);
   for (Count i = 0; i < launch.block_size(); ++i) codes[i] = code_in_warp(context.figure_data.trace, first + i);
   draw_cell_rows(pen, columns, {box.top, box.top + real(down) * height}, codes, CellStyle::tiles);
-  for (Count i = launch.block_size(); i < block_cells(launch); ++i) draw_vacancy(pen, box_at({i % across, i / across}));
+  for (Count i = launch.block_size(); i < block_cells(launch); ++i)
+    draw_empty_place(pen, box_at({i % across, i / across}));
   // The longest labels decide for all rows.
   const auto label = [&](Count i) { return Span{std::to_string(i % warp_size), Font::mono, pen.theme.ink}; };
-  const bool labelled = columns.pitch >= pen.mono_width(2, std::max(9.5, pen.smallest_text)) + 4 && height >= 14;
+  const bool labelled =
+      columns.pitch >= pen.mono_width(2, std::max(9.5, pen.smallest_text)) + cell_padding && height >= 14;
   for (Count row = 0; labelled && row < down; ++row) {
     Spans texts;
     for (Count i = row * across; i < std::min((row + 1) * across, launch.block_size()); ++i) texts.push_back(label(i));
     write_in_cells(pen, columns, rows_of(box_at({0, row})), texts,
-                   std::min(12.5, (columns.pitch - 4) / pen.mono_width(2, 1)));
+                   std::min(text_size::index, (columns.pitch - cell_padding) / pen.mono_width(2, 1)));
   }
   draw_warp_borders(
       pen, {Range{0, across}, Range{0, down}},
@@ -151,14 +153,14 @@ void draw_block(ViewContext& context, Count warp, Box box) {
     name_row(
         pen, {names.left, y, names.right, y},
         {fmt::format("warp {}", own), chosen ? Font::mono_bold : Font::mono, chosen ? pen.theme.ink : pen.theme.muted},
-        12.5);
+        text_size::index);
     free_from = y + 14;
   }
   add_thread_panel(context, columns, {box.top, box.top + real(ceil_div(launch.block_size(), across)) * height},
                    {first, first + launch.block_size()});
 }
 
-/// Each condition's first evaluation and the divergent ones go first, where there is not room for all.
+/// If there is no room for all, divergent evaluations are kept first, and then each condition's first evaluation.
 std::vector<Split> splits_to_show(std::vector<Split> splits, Count room) {
   std::vector<bool> has_one(splits.empty() ? 0 : splits.back().condition + 1);
   std::vector<std::pair<int, Split>> ranked;
@@ -174,9 +176,9 @@ std::vector<Split> splits_to_show(std::vector<Split> splits, Count room) {
   return splits;
 }
 
-double split_height(double width) { return width < roomy_width ? 38 : 25; }
+double split_height(double width) { return width < wide_view_width ? 38 : 25; }
 
-void draw_split(ViewContext& context, const Split& split, bool repeats, const Box& names, const Box& row) {
+void draw_split(ViewContext& context, const Split& split, const Span& turn, const Box& names, const Box& row) {
   Pen& pen = context.pen;
   std::vector<CellCode> codes(warp_size);
   Spans texts(warp_size);
@@ -188,27 +190,27 @@ void draw_split(ViewContext& context, const Split& split, bool repeats, const Bo
   }
   const Columns columns = Columns::in(row, warp_size);
   draw_cell_rows(pen, columns, rows_of(row), codes);
-  write_in_cells(pen, columns, rows_of(row), texts, 12.5);
+  write_in_cells(pen, columns, rows_of(row), texts, text_size::index);
   const Condition& condition = context.figure_data.trace.program->conditions[split.condition];
-  const Span turn = pen.label(repeats ? fmt::format(" #{}", grouped(split.turn + 1)) : "");
   const Span text{condition.text.empty() ? fmt::format("line {}", condition.line) : condition.text,
                   split.diverges() ? Font::mono_bold : Font::mono,
                   pen.theme.of(split.diverges() ? Tone::divergent : Tone::plain)};
-  const double size = std::max({pen.size_to_fit({text, turn}, 13, names.width() - 10), 11.0, pen.smallest_text});
+  const double size = std::max(
+      {pen.size_to_fit({text, turn}, text_size::label, names.width() - 10), text_size::least, pen.smallest_text});
   const Spans name = {pen.shortened(text, size, names.width() - 9.9 - pen.width(turn, size)), turn};
   const bool beside = names.right <= row.left;
   pen.add(Text{
       name, {beside ? names.right - 10 : names.left, names.centre().y}, size, beside ? Align::right : Align::left});
 }
 
-double names_width(double width) { return width < roomy_width ? 0 : std::min(width * 0.22, 230.0); }
+double names_width(double width) { return width < wide_view_width ? 0 : std::min(width * 0.22, 230.0); }
 
 void draw_warp(ViewContext& context, Count warp, const std::vector<Split>& splits, Box box) {
   Pen& pen = context.pen;
   const Trace& trace = context.figure_data.trace;
   const Launch& launch = *trace.launch;
-  const bool roomy = box.width() >= roomy_width;
-  const Box heading = box.cut_top(heading_height - 4);
+  const bool roomy = box.width() >= wide_view_width;
+  const Box heading = box.cut_top(tight_heading_height);
   Box names = box.cut_left(names_width(box.width()));
   const Range threads = launch.threads_of_warp(warp);
   std::vector<CellCode> codes;
@@ -217,7 +219,7 @@ void draw_warp(ViewContext& context, Count warp, const std::vector<Split>& split
   const Box lanes = box.cut_top(lanes_height + std::max(spare, 0.0) / real(std::ssize(splits) + 1));
   draw_lanes(context, warp, lanes, std::move(codes));
   if (roomy) {
-    name_row(pen, names.cut_top(14), pen.label("lane"), 11.5);
+    name_lane_numbers(pen, names);
     name_row(pen, names.cut_top(lanes.height() - 11),
              pen.label(launch.block.rank == 1   ? "threadIdx.x"
                        : launch.block.rank == 2 ? "threadIdx.x over .y"
@@ -231,7 +233,7 @@ void draw_warp(ViewContext& context, Count warp, const std::vector<Split>& split
     Box row = box.cut_top(height);
     const bool repeats = std::ranges::count(splits, split.condition, &Split::condition) > 1;
     const Box name = roomy ? Box{names.left, row.top, names.right, row.bottom} : row.cut_top(18);
-    draw_split(context, split, repeats, name, row);
+    draw_split(context, split, pen.label(repeats ? fmt::format(" #{}", grouped(split.turn + 1)) : ""), name, row);
   }
   const auto diverging = std::ranges::count_if(splits, &Split::diverges);
   const std::string remark =
@@ -249,48 +251,48 @@ double warp_height(Count splits, double width) {
   return heading_height + lanes_height + split_height(width) * real(std::min<Count>(splits, 8));
 }
 
-bool stacks(const Launch& launch, double width) { return width < roomy_width || is_linear(launch); }
+bool stacks(const Launch& launch, double width) { return width < wide_view_width || is_linear(launch); }
 
 double block_height(const Launch& launch) { return heading_height + std::min(real(block_rows(launch)) * 26, 230.0); }
 
-/// What the grid and the block need, above the chosen warp.
+/// Returns the height that the grid and the block need, above the chosen warp.
 double top_height(const FigureData& figure_data, double width) {
   const Launch& launch = figure_data.launch();
   const double grid =
       is_linear(launch) ? std::min(real(figure_data.planes->threads.tiling.height()) * 34 + 40, 200.0) : 300;
   const bool has_block = stacks(launch, width) && launch.warps_per_block() > 1;
-  return gap + (has_block ? std::max(grid + block_height(launch) + gap, least_stacked_height) : grid);
+  return part_gap + (has_block ? std::max(grid + block_height(launch) + part_gap, least_stacked_height) : grid);
 }
 
-/// What a few lines of threads leave over goes to more tests, in higher rows.
+/// If the grid has only a few lines, the spare room goes to more conditions, in higher rows.
 double room_for_warp(const FigureData& figure_data, Count splits, const Box& box) {
   const Launch& launch = figure_data.launch();
   const double usual = std::min(warp_height(splits, box.width()),
                                 std::max(box.height() * 0.42, box.height() - top_height(figure_data, box.width())));
-  if (!is_linear(launch) || box.width() < roomy_width) return usual;
+  if (!is_linear(launch) || box.width() < wide_view_width) return usual;
   double above = heading_height + 58 * real(figure_data.planes->threads.tiling.height()) + 44;
-  if (launch.warps_per_block() > 1) above = std::max(above + block_height(launch), least_stacked_height) + gap;
+  if (launch.warps_per_block() > 1) above = std::max(above + block_height(launch), least_stacked_height) + part_gap;
   const double most = heading_height + lanes_height + high_split * real(splits);
   return std::max(usual, std::min(most, box.height() - above));
 }
 
-/// Whether there is room to give each warp a row of its own, whichever of them is chosen.
+/// Returns whether there is room to give each warp a row of its own, whichever of them is chosen.
 bool has_rows(const Launch& launch, const Box& box) {
-  return is_linear(launch) && box.width() >= roomy_width &&
-         warp_rows_height(launch, least_warp_pitch) + gap + warp_height(2, box.width()) <= box.height();
+  return is_linear(launch) && box.width() >= wide_view_width &&
+         warp_rows_height(launch, least_warp_pitch) + part_gap + warp_height(2, box.width()) <= box.height();
 }
 
 /// The rows grow to their usual height, then the chosen warp gets what its tests need, and then both grow.
 void draw_as_rows(ViewContext& context, Count warp, const std::vector<Split>& splits, Box box) {
   const Launch& launch = context.figure_data.launch();
-  const double room = box.height() - gap;
+  const double room = box.height() - part_gap;
   const auto left_by_rows = [&](double pitch) { return room - warp_rows_height(launch, pitch); };
   const double needed = std::min(warp_height(std::ssize(splits), box.width()), left_by_rows(least_warp_pitch));
   const double most = heading_height + lanes_height - high_split + highest_split * real(std::ssize(splits) + 1);
   const double below = std::max(needed, std::min(most, left_by_rows(usual_warp_pitch)));
   const double above = std::min(room - below, warp_rows_height(launch, largest_warp_pitch));
   draw_warp_rows(context, warp, box.cut_top(above), names_width(box.width()));
-  box.top += gap + std::min(room - above - below, 3 * gap);
+  box.top += part_gap + std::min(room - above - below, 3 * part_gap);
   draw_warp(context, warp, splits, box.cut_top(below));
 }
 
@@ -303,14 +305,14 @@ void draw(ViewContext& context, Box box) {
   const double wanted = top_height(context.figure_data, box.width()) + warp_height(std::ssize(splits), box.width());
   if (box.height() + 0.01 >= std::min(wanted, 340.0)) {
     draw_warp(context, warp, splits, box.cut_bottom(room_for_warp(context.figure_data, std::ssize(splits), box)));
-    box.bottom -= gap;
+    box.bottom -= part_gap;
   }
   if (!stacks(launch, box.width())) {
     draw_block(context, warp, box.cut_right(box.width() * 0.44));
     box.right -= gutter;
   } else if (box.height() >= least_stacked_height && launch.warps_per_block() > 1) {
     draw_block(context, warp, box.cut_bottom(std::min(block_height(launch), box.height() * 0.56)));
-    box.bottom -= gap;
+    box.bottom -= part_gap;
   }
   draw_grid(context, box);
 }
@@ -319,12 +321,12 @@ double height(const FigureData& figure_data, const View& view, double width) {
   const Launch& launch = figure_data.launch();
   const Count splits = std::ssize(splits_of(figure_data.trace, launch.warp_of(subject_of(figure_data, view))));
   constexpr Count most_rows = 12;
-  if (is_linear(launch) && width >= roomy_width && launch.warps() <= most_rows)
-    return warp_rows_height(launch, usual_warp_pitch) + gap + warp_height(splits, width);
+  if (is_linear(launch) && width >= wide_view_width && launch.warps() <= most_rows)
+    return warp_rows_height(launch, usual_warp_pitch) + part_gap + warp_height(splits, width);
   return top_height(figure_data, width) + warp_height(splits, width);
 }
 
-/// "Each warp is 2 rows of 16."
+/// Says how a block is cut into warps, as in "A warp is 2 rows of 16".
 std::string cut_sentence(const Launch& launch) {
   const Count width = launch.block.size.x;
   if (const Count spare = launch.warps_per_block() * warp_size - launch.block_size(); spare > 0) {
@@ -359,7 +361,7 @@ Headline headline(const FigureData& figure_data, const View& /*view*/) {
                      grouped(counts.idle_warps), cut_sentence(launch))))};
 }
 
-Legend legend(const FigureData& figure_data, const View& /*view*/) {
+Legend legend(const Pen& /*pen*/, const FigureData& figure_data, const View& /*view*/) {
   const Counts& counts = figure_data.report.counts;
   Legend all = {{{cell::hue(0)}, "in a warp that agrees"}};
   if (counts.divergent_warps > 0)
@@ -370,7 +372,7 @@ Legend legend(const FigureData& figure_data, const View& /*view*/) {
   return all;
 }
 
-/// In a divergent warp. The last block is where the data's edges meet, so it shows idle warps beside those.
+/// The example is in a divergent warp. The data's edges meet in the last block, so that block also shows idle warps.
 Count example(const FigureData& figure_data, const View& /*view*/) {
   const Launch& launch = figure_data.launch();
   const Count from = figure_data.report.counts.idle_warps > 0 ? launch.warps() - launch.warps_per_block() : 0;
@@ -391,25 +393,38 @@ std::map<int, LineNote> notes(const FigureData& figure_data, const View& /*view*
   return all;
 }
 
+std::vector<ComparedCount> compared_counts(const FigureData& figure_data) {
+  const Counts& counts = figure_data.report.counts;
+  return {{"divergent warps", counts.divergent_warps}, {"idle warps", counts.idle_warps}};
+}
+
 }  // namespace
 
 constexpr ViewType warps_view = {
-    "Warps",
-    "Which threads run together?",
-    "The grid's threads with those of divergent warps darkened, one block cut into warps, and one warp's 32 lanes with "
-    "the way that each goes at each condition.",
-    [](const FigureData& figure_data, const View&) {
-      return figure_data.analyses.warps ? std::nullopt
-                                        : std::optional(AnalysisRequest{AnalysisRequest::Kind::warp_map});
+    .title = "Warps",
+    .question = "Which threads run together?",
+    .alt_text = [](const FigureData&, const FigureData*, const View&) -> std::string {
+      return "The grid's threads with those of divergent warps darkened, one block cut into warps, and one warp's 32 "
+             "lanes with "
+             "the way that each goes at each condition.";
     },
-    example,
-    headline,
-    draw,
-    legend,
-    height,
-    [](const FigureData& figure_data, View& view, int direction) {
-      view.selected = thread_of_next_warp(figure_data.launch(), subject_of(figure_data, view), direction);
-    },
-    notes};
+    .need =
+        [](const FigureData& figure_data, const View&) {
+          return figure_data.analyses.warps ? std::nullopt
+                                            : std::optional(AnalysisRequest{AnalysisRequest::Kind::warp_map});
+        },
+    .example = example,
+    .headline = headline,
+    .draw = draw,
+    .legend = legend,
+    .height = height,
+    .advance =
+        [](const FigureData& figure_data, View& view, int direction) {
+          view.selected = thread_of_next_warp(figure_data.launch(), subject_of(figure_data, view), direction);
+        },
+    .step_name = "warp",
+    .notes = notes,
+    .comparison = {.when_equal = "As many warps diverge in both", .counts = compared_counts},
+    .labels = LabelChoice::threads};
 
 }  // namespace gridscope
