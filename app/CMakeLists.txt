@@ -1,21 +1,23 @@
 # Each library may include and link only what it names, directly or through those.
 
 gridscope_library(platform/runtime PRIVATE CUDA::toolkit)
+gridscope_library(source/parser USES source platform PUBLIC clang::parser)
 
 set(headers standard_headers)
 gridscope_library(base PUBLIC fmt::fmt Threads::Threads PRIVATE utf8cpp::utf8cpp)
-gridscope_library(platform/process USES base PRIVATE reproc++)
+gridscope_library(platform/process USES base PRIVATE reproc)
+gridscope_library(platform/fonts USES base PRIVATE fontconfig::fontconfig)
 gridscope_library(platform USES base PRIVATE utf8cpp::utf8cpp ${CMAKE_DL_LIBS})
-gridscope_library(source USES base)
+gridscope_library(source USES base PRIVATE cereal::cereal)
 gridscope_library(program USES source)
-gridscope_library(scene USES source platform PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB)
-gridscope_library(compile USES program platform platform/process PRIVATE dwarf::dwarf)
+gridscope_library(scene USES source platform PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB utf8cpp::utf8cpp)
+gridscope_library(compile USES program platform platform/process PRIVATE dwarf::dwarf utf8cpp::utf8cpp)
 gridscope_library(trace USES program platform)
 gridscope_library(engine/gpu USES engine PRIVATE CUDA::toolkit)
 gridscope_library(engine USES trace PRIVATE hwy::hwy)
 gridscope_library(launch USES scene engine)
 gridscope_library(analysis USES launch PRIVATE CUDA::toolkit)
-gridscope_library(draw USES analysis PRIVATE Freetype::Freetype fontconfig::fontconfig raqm::raqm utf8cpp::utf8cpp)
+gridscope_library(draw USES analysis platform/fonts PRIVATE Freetype::Freetype raqm::raqm utf8cpp::utf8cpp)
 
 set(headers figure_headers)
 gridscope_library(figure USES draw PRIVATE utf8cpp::utf8cpp)
@@ -24,8 +26,9 @@ gridscope_library(pipeline USES export compile engine/gpu)
 # Of CUDA's own runtime, only the names and the descriptions of its errors are used.
 gridscope_library(host USES pipeline INCLUDES platform/runtime PRIVATE dwarf::dwarf CUDA::cudart_static)
 gridscope_library(cli USES host PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+gridscope_library(ui/state USES cli)
 # SDL 3 goes ahead of ImGui, which brings SDL 2 and its functions of the same names.
-gridscope_library(ui USES cli PRIVATE SDL3::SDL3 imgui::imgui glfw glad::glad nlohmann_json::nlohmann_json)
+gridscope_library(ui USES ui/state PRIVATE SDL3::SDL3 imgui::imgui glfw glad::glad nlohmann_json::nlohmann_json)
 gridscope_check_includes()
 
 # Highway includes this file again for each instruction set.
@@ -44,14 +47,21 @@ gridscope_program(gridscope cli/main.cpp LINK gridscope_cli)
 # The window is a program of its own, so that the commands start on a machine with no OpenGL.
 gridscope_program(gridscope-window ui/main.cpp LINK gridscope_ui)
 set(headers standard_headers)
-# The compiler is a program of its own, so that no source can crash or stall its caller.
+# The parser and the compiler are programs of their own, so that no source can crash or stall their caller.
+gridscope_program(gridscope-parse source/parser/main.cpp LINK gridscope_source_parser)
 gridscope_program(gridscope-compile compile/nvrtc/main.cpp LINK gridscope_platform CUDA::nvrtc)
 
-set_target_properties(gridscope-window gridscope-compile PROPERTIES
+# Under AddressSanitizer, Clang's inline allocators would poison memory that its prebuilt libraries then use.
+target_compile_options(gridscope_source_parser PRIVATE -fno-sanitize=address)
+# The parser starts for each edit. With Clang linked in, at a fixed address, that takes a few milliseconds.
+target_link_options(gridscope-parse PRIVATE -no-pie LINKER:--gc-sections LINKER:--as-needed)
+
+set_target_properties(gridscope-window gridscope-parse gridscope-compile PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${GRIDSCOPE_HELPERS}")
-add_dependencies(gridscope gridscope-window gridscope-compile gridscope_platform_runtime gridscope-resources gridscope-includes)
+add_dependencies(gridscope gridscope-window gridscope-parse gridscope-compile
+  gridscope_platform_runtime gridscope-resources gridscope-includes)
 
 # The system's own libstdc++ may be too old for these programs, and one shipped with them too old for its OpenGL driver.
-foreach(program gridscope gridscope-window gridscope-compile)
+foreach(program gridscope gridscope-window gridscope-parse gridscope-compile)
   target_link_options(${program} PRIVATE -static-libstdc++)
 endforeach()

@@ -21,7 +21,8 @@ file(GLOB kernels CONFIGURE_DEPENDS kernels/lessons/*.cu)
 gather(lessons ${lessons})
 gather(kernels ${kernels})
 # What stands in for the standard headers, which NVRTC does not have.
-gather(include assets/include/c_library.cuh assets/include/std.cuh assets/include/cooperative_groups.cuh)
+gather(include assets/include/parser_prelude.cuh assets/include/c_library.cuh
+  assets/include/std.cuh assets/include/cooperative_groups.cuh)
 # What whole programs are compiled with, beside the toolkit's headers.
 gather(program_include assets/program_include/cuda_profiler_api.h assets/program_include/gridscope_older_cuda.h)
 

@@ -26,10 +26,6 @@ std::string numbers_of(const Trace& trace, Count thread) {
 
 }  // namespace
 
-std::string_view name_of(Severity severity) {
-  return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
-}
-
 std::string Finding::first_sentence() const {
   const std::size_t question = message.find("? ");
   std::string sentence =
@@ -37,6 +33,8 @@ std::string Finding::first_sentence() const {
   if (sentence.ends_with('.')) sentence.pop_back();
   return sentence;
 }
+
+bool has(const Findings& findings, FindingKind kind) { return std::ranges::count(findings, kind, &Finding::kind) > 0; }
 
 Findings find_all(const CheckInput& input) {
   // Among findings of one severity, those of an earlier check are more likely to explain the rest.
@@ -61,7 +59,7 @@ Findings find_all(const CheckInput& input) {
 }
 
 Finding invalid_launch(const Refusal& refusal) {
-  return {"invalid-launch", Severity::error, "CUDA would refuse this launch. " + refusal.sentence()};
+  return {FindingKind::invalid_launch, Severity::error, "CUDA would refuse this launch. " + refusal.sentence()};
 }
 
 }  // namespace gridscope

@@ -7,16 +7,13 @@
 #include <vector>
 
 #include "app/analysis/counts.hpp"
+#include "app/analysis/finding_kinds.hpp"
 #include "app/analysis/order/race_check.hpp"
 #include "app/scene/scene.hpp"
 #include "app/trace/limits.hpp"
 #include "app/trace/trace.hpp"
 
 namespace gridscope {
-
-enum class Severity : std::uint8_t { error, warning, note };
-
-std::string_view name_of(Severity severity);
 
 /// A change edits the scene. Its title is the text of its button.
 struct Change {
@@ -25,16 +22,14 @@ struct Change {
 };
 
 struct Finding {
-  /// The kind is one of those in docs/findings.md, such as `illegal-access`.
-  std::string_view kind;
-  Severity severity;
+  FindingKind kind = FindingKind::invalid_launch;
+  Severity severity = type_of(kind).severity;
   /// The message's first sentence can stand alone.
   std::string message;
-  /// The next four members do not apply if they are 0 or empty.
+  /// The next three members do not apply if they are 0 or empty.
   int line = 0;
   std::string array;
   Count count = 0;
-  std::string_view unit;
   /// The picture shows this thread or element as an example. `example` is a sentence with the thread's numbers.
   std::optional<Count> thread;
   std::optional<Count> element;
@@ -53,11 +48,9 @@ struct Finding {
 
 using Findings = std::vector<Finding>;
 
-inline constexpr std::string_view blocked_access_warning = "a real GPU may corrupt other data, crash, or seem to work.";
+bool has(const Findings& findings, FindingKind kind);
 
-/// These kinds of finding need a `RaceCheck`.
-inline constexpr std::array<std::string_view, 3> race_check_kinds = {"race", "uninitialized-read",
-                                                                     "barrier-divergence"};
+inline constexpr std::string_view blocked_access_warning = "a real GPU may corrupt other data, crash, or seem to work.";
 
 struct CheckInput {
   const Trace& trace;

@@ -22,7 +22,7 @@ struct Report {
   Headline headline;
 
   /// Returns the kinds of finding that may have been missed.
-  std::span<const std::string_view> not_checked() const {
+  std::span<const FindingKind> not_checked() const {
     return std::span(race_check_kinds).first(race_check && race_check->complete ? 0 : race_check_kinds.size());
   }
 };

@@ -14,10 +14,10 @@ Json json_of(const Launch& launch, Count thread) {
 }
 
 Json json_of(const Launch& launch, const Finding& finding) {
-  Json json = {{"kind", finding.kind}, {"severity", name_of(finding.severity)}};
+  Json json = {{"kind", name_of(finding.kind)}, {"severity", name_of(finding.severity)}};
   if (finding.line > 0) json["line"] = finding.line;
   if (!finding.array.empty()) json["array"] = finding.array;
-  if (finding.count > 0) json.update({{"count", finding.count}, {"unit", finding.unit}});
+  if (finding.count > 0) json.update({{"count", finding.count}, {"unit", type_of(finding.kind).unit}});
   json["message"] = finding.message;
   if (finding.thread) json.update({{"thread", json_of(launch, *finding.thread)}, {"example", finding.example}});
   if (!finding.cause.empty()) json["cause"] = finding.cause;
@@ -84,7 +84,10 @@ Json json_of(const CheckedLaunch& checked) {
   if (checked.run) add_counts(*checked.run, launch);
   launch["findings"] = Json::array();
   for (const Finding& finding : checked.findings) launch["findings"].push_back(json_of(*checked.plan.launch, finding));
-  if (checked.run) launch["not_checked"] = checked.run->report.not_checked();
+  if (checked.run) {
+    launch["not_checked"] = Json::array();
+    for (const FindingKind kind : checked.run->report.not_checked()) launch["not_checked"].push_back(name_of(kind));
+  }
   if (!checked.plan.program->replaced.empty()) launch["source_note"] = checked.plan.program->replaced;
   return launch;
 }

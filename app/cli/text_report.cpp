@@ -59,7 +59,7 @@ void write_assumptions(const Plan& plan, std::ostream& out) {
   for (const Assumption& assumption : assumptions_of(plan)) {
     if (!assumption.chosen) guesses.push_back(assumption.phrase());
   }
-  if (plan.program->source.find("<<<") != std::string::npos)
+  if (plan.program->syntax->outline.has_launch)
     write_row(out, "host code", "not run. 'gridscope run' runs it, and checks its own launches.");
   if (!guesses.empty()) write_row(out, "assumed", fmt::to_string(fmt::join(guesses, "; ")));
 }
@@ -124,9 +124,10 @@ void write_text_report(const CheckedLaunch& checked, std::ostream& out) {
   if (!checked.plan.program->replaced.empty()) out << '\n' << checked.plan.program->replaced << '\n';
   out << (checked.findings.empty() ? "\nNo findings.\n" : "\n");
   for (const Finding& finding : checked.findings) write_finding(finding, fmt::format("line {}", finding.line), "", out);
-  if (const auto kinds = checked.run ? checked.run->report.not_checked() : std::span<const std::string_view>();
-      !kinds.empty())
-    out << fmt::format("Not checked: {}.\n", listed({kinds.begin(), kinds.end()}));
+  std::vector<std::string> unchecked;
+  for (const FindingKind kind : checked.run ? checked.run->report.not_checked() : std::span<const FindingKind>())
+    unchecked.emplace_back(name_of(kind));
+  if (!unchecked.empty()) out << fmt::format("Not checked: {}.\n", listed(unchecked));
 }
 
 }  // namespace gridscope

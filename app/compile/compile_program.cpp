@@ -5,6 +5,7 @@
 #include "app/base/words.hpp"
 #include "app/compile/compile_source.hpp"
 #include "app/compile/debug/symbol_types.hpp"
+#include "app/compile/parse_source.hpp"
 #include "app/compile/ptx/listing.hpp"
 #include "app/compile/ptx/lower.hpp"
 #include "app/compile/ptx/marking.hpp"
@@ -20,12 +21,6 @@ std::vector<std::string> names_of(const std::vector<KernelEntry>& kernels) {
   std::vector<std::string> names;
   std::ranges::transform(kernels, std::back_inserter(names), &KernelEntry::name);
   return names;
-}
-
-std::string without_spaces(std::string_view name) {
-  std::string text(name);
-  std::erase(text, ' ');
-  return text;
 }
 
 /// A template goes by its name with or without arguments.
@@ -46,27 +41,16 @@ const KernelEntry& choose_kernel(const std::vector<KernelEntry>& kernels, std::s
   throw NoSuchKernel(std::move(error));
 }
 
-Compiled compile_with_shared_types(const std::string& source, std::string_view kernel, const std::stop_token& stop) {
-  const std::string marked = with_shared_pointers(source);
-  try {
-    return compile_source(marked, kernel, stop);
-  } catch (const CompileError&) {
-    if (marked == source) throw;
-  }
-  // The compiler's complaints must be about the user's text alone.
-  return compile_source(source, kernel, stop);
-}
-
-Program program_of(ptx::Module& module, const DebugInfo& debug, const KernelEntry& kernel, std::string_view source) {
+Program program_of(ptx::Module& module, const DebugInfo& debug, const KernelEntry& kernel,
+                   std::shared_ptr<const Syntax> syntax) {
   const auto entry = std::ranges::find(module.functions, kernel.symbol, &ptx::Function::name);
   if (entry == module.functions.end()) throw CompileError("The compiler made no code for {}.", kernel.name);
-  Program program{.name = kernel.name, .source = std::string(source), .host_block = kernel.block};
+  Program program{.name = kernel.name, .source = syntax->text, .syntax = std::move(syntax), .host_block = kernel.block};
   const auto described = debug.functions.find(entry->name);
   const DebugFunction names = described == debug.functions.end() ? DebugFunction() : described->second;
   probe_conditions(module, *entry, program);
   probe_variables(*entry, names.variables, program);
   program.code = lower(module, *entry);
-  join_vector_parts(program.code, source);
   for (std::size_t i = 0; i < std::min(names.parameters.size(), entry->parameters.size()); ++i) {
     for (Parameter member : names.parameters[i]) {
       if (member.offset + member.type.bytes() > entry->parameters[i].bytes()) continue;
@@ -75,6 +59,7 @@ Program program_of(ptx::Module& module, const DebugInfo& debug, const KernelEntr
     }
   }
   describe_symbols(debug, names, program);
+  join_vector_parts(program);
   find_roles(program);
   quote_source(program);
   return program;
@@ -84,12 +69,12 @@ Program program_of(ptx::Module& module, const DebugInfo& debug, const KernelEntr
 
 Program compile_program(std::string_view source, std::string_view kernel, const std::stop_token& stop) {
   const Cleaned cleaned = cleaned_source(source);
-  Compiled compiled = compile_with_shared_types(cleaned.text, kernel, stop);
+  Compiled compiled = compile_source(cleaned.text, kernel, stop);
   const KernelEntry& chosen = choose_kernel(compiled.kernels, kernel);
   if (chosen.symbol.empty() && !compiled.warnings.empty()) throw compile_error(compiled.warnings, cleaned.text);
   ptx::Module module = ptx::read_module(compiled.ptx);
   const DebugInfo debug = read_debug_info(module);
-  Program program = program_of(module, debug, chosen, cleaned.text);
+  Program program = program_of(module, debug, chosen, compiled.syntax);
   program.kernels = names_of(compiled.kernels);
   program.listing = ptx_listing(compiled.ptx, chosen.symbol);
   program.warnings = std::move(compiled.warnings);
@@ -107,13 +92,14 @@ Program program_from_ptx(std::string_view ptx, std::string_view source, std::str
     const std::string& name = debug.functions[function.name].name;
     if (function.is_kernel) kernels.push_back({name.empty() ? function.name : name, function.name});
   }
-  return program_of(module, debug, choose_kernel(kernels, kernel), source);
+  return program_of(module, debug, choose_kernel(kernels, kernel),
+                    source.empty() ? std::make_shared<const Syntax>() : parse_source(source));
 }
 
 Program program_in(const ptx::Module& module, const DebugInfo& debug, const std::string& symbol, std::string name,
-                   std::string_view source) {
+                   std::shared_ptr<const Syntax> syntax) {
   ptx::Module probed{module.variables, module.functions};
-  Program program = program_of(probed, debug, {std::move(name), symbol}, source);
+  Program program = program_of(probed, debug, {std::move(name), symbol}, std::move(syntax));
   program.symbol = symbol;
   return program;
 }

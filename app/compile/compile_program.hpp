@@ -10,11 +10,11 @@ namespace gridscope {
 /// `kernel` may be empty if the source has only one.
 Program compile_program(std::string_view source, std::string_view kernel = "", const std::stop_token& stop = {});
 
-/// The same from PTX. Without debug information the program has no names and no probes.
+/// Reads a program from PTX. Without debug information the program has no names and no probes.
 Program program_from_ptx(std::string_view ptx, std::string_view source, std::string_view kernel);
 
-/// The same for the kernel `symbol` of a module that has been read.
+/// Makes a program of the kernel `symbol` of a module that has been read.
 Program program_in(const ptx::Module& module, const DebugInfo& debug, const std::string& symbol, std::string name,
-                   std::string_view source);
+                   std::shared_ptr<const Syntax> syntax);
 
 }  // namespace gridscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -8,26 +9,29 @@
 
 #include "app/base/dim3.hpp"
 #include "app/compile/nvrtc/nvrtc.hpp"
+#include "app/source/syntax.hpp"
 
 namespace gridscope {
 
 struct KernelEntry {
-  /// As a user would give it to --kernel, and unique: `vecAdd`, `negate<int>`, `ns::k`, `overloaded(float*)`.
+  /// The name is unique, and is what a user would give to --kernel: `vecAdd`, `negate<int>`, `ns::k`,
+  /// `overloaded(float*)`.
   std::string name;
-  /// The `.entry` in the PTX; empty if it is not in this PTX.
+  /// The symbol names the `.entry` in the PTX. It is empty if the kernel was left out.
   std::string symbol;
-  /// The block that the file's host code launches it with, where that is a constant.
+  /// The file's host code launches the kernel with this block.
   std::optional<Dim3> block;
 };
 
 struct Compiled {
+  std::shared_ptr<const Syntax> syntax;
   std::string ptx;
-  /// In source order.
+  /// The kernels are in source order.
   std::vector<KernelEntry> kernels;
   /// These include the errors of any device code that had to be left out.
   std::vector<Diagnostic> warnings;
 
-  /// What the PTX was made from.
+  /// The PTX was made from this.
   NvrtcInput input;
 };
 

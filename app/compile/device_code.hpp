@@ -7,42 +7,24 @@
 #include <string_view>
 #include <vector>
 
-#include "app/compile/declarations.hpp"
+#include "app/source/syntax.hpp"
 
 namespace gridscope {
 
-/// A source and its parts, which point into it.
-struct Outline {
-  explicit Outline(std::string_view text)
-      : source(text),
-        preprocessed(preprocess(text)),
-        reader(preprocessed.macros),
-        declarations(reader.read(preprocessed.code)) {}
-  Outline(const Outline&) = delete;
-  Outline& operator=(const Outline&) = delete;
-
-  std::string_view source;
-  Preprocessed preprocessed;
-  DeclarationReader reader;
-  std::vector<Declaration> declarations;
-};
-
-using Declarations = std::set<const Declaration*>;
+using DeclarationSet = std::set<const Declaration*>;
 
 struct DeviceCode {
-  /// The source with spaces for all the rest, so that each line and column stays where it was.
+  /// The source has spaces for all the rest, so that each line and column stays where it was.
   std::string text;
-  Declarations kept;
-  /// Every name that it mentions, itself or through macros.
-  Names used;
-  /// The types and variables that it declares.
-  Names declared;
+  DeclarationSet kept;
+  /// Every name that the text mentions, itself or through macros.
+  NameSet used;
 };
 
-/// Nine letters, to take the place of `constexpr` on a function that names no execution space.
+/// This macro has as many letters as `constexpr`, and takes its place on a function that names no execution space.
 inline constexpr std::string_view device_constexpr = "__dconst_";
 
 /// Keeps what is marked for the GPU and not `left_out`, and the types and constants that it or `wanted` leads to.
-DeviceCode device_code(const Outline& outline, const Declarations& left_out, Tokens wanted);
+DeviceCode device_code(const Syntax& syntax, const DeclarationSet& left_out, std::vector<std::string_view> wanted);
 
 }  // namespace gridscope

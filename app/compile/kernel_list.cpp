@@ -1,8 +1,11 @@
 #include "app/compile/kernel_list.hpp"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <map>
 #include <set>
+
+#include "app/base/words.hpp"
 
 namespace gridscope {
 namespace {
@@ -18,42 +21,75 @@ std::string without_parameters(const std::string& signature) {
   return signature;
 }
 
-/// Whether the source itself has `template __global__ void k<int>(...);` or a specialisation.
-bool is_instantiated(const Declaration& kernel, HostValues& host) {
-  return std::ranges::any_of(host.mentions(kernel.names.front()), [&](std::size_t at) {
-    const Tokens tokens = host.declaration_at(at).tokens;
-    return !host.spend(1) || (tokens[0].text == "template" && text_at(tokens, 1) != "<");
-  });
+std::string guessed_argument(const TemplateParameter& parameter, std::string_view type) {
+  if (parameter.kind == TemplateParameter::Kind::type) return std::string(type);
+  if (parameter.kind == TemplateParameter::Kind::boolean) return "true";
+  const std::string name = lower_case(parameter.name);
+  const auto contains = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+  const bool side_of_tile =
+      std::ranges::any_of(std::array{"tile", "width", "height", "rows", "cols", "radius"}, contains);
+  return side_of_tile || is_any_of(name, {"bm", "bn", "bk", "tm", "tn", "ts", "bs"}) ? "16" : "256";
 }
 
-std::vector<SourceKernel::Attempt> attempts_for(const SourceKernel& kernel, std::string_view wanted, HostValues& host) {
+/// An argument that the launch does not tell takes its default, or `type`, or a usual size.
+KernelInstance instance_of(const Declaration& kernel, const HostLaunch& launch, std::string_view type = "float") {
+  KernelInstance instance{.name = kernel.qualified_name(), .block = launch.block};
+  if (kernel.template_parameters.empty()) return instance;
+  std::vector<std::string> arguments;
+  for (const TemplateParameter& parameter : kernel.template_parameters) {
+    const std::size_t i = arguments.size();
+    const std::string known = i < launch.template_arguments.size() ? launch.template_arguments[i] : "";
+    if (known.empty() && parameter.is_optional) break;
+    instance.guessed = instance.guessed || known.empty();
+    arguments.push_back(known.empty() ? guessed_argument(parameter, type) : known);
+  }
+  instance.name += fmt::format("<{}>", fmt::join(arguments, ", "));
+  return instance;
+}
+
+void cast_to_overload(SourceKernel& kernel) {
   const Declaration& declaration = *kernel.declaration;
-  if (declaration.template_parameters.empty() || declaration.names.empty()) return {};
+  const std::string alias = fmt::format("gridscope_overload_{}", declaration.range.begin);
+  const std::string& scope = declaration.scope;
+  kernel.overload_alias =
+      fmt::format("{} using {} = void (*)({});", declaration.template_head, alias, declaration.parameter_types);
+  if (!scope.empty())
+    kernel.overload_alias =
+        fmt::format("namespace {} {{ {} }}", scope.substr(0, scope.size() - 2), kernel.overload_alias);
+  for (SourceKernel::Attempt& attempt : kernel.attempts) {
+    for (std::string& instance : attempt.instances)
+      instance = fmt::format("({}{}{}){}", scope, alias, instance.substr(bare_name(instance).size()), instance);
+  }
+}
+
+std::vector<SourceKernel::Attempt> attempts_for(const SourceKernel& kernel, std::string_view wanted) {
+  const Declaration& declaration = *kernel.declaration;
+  if (declaration.template_parameters.empty()) return {};
   std::vector<std::string> asked;
   if (kernel.wanted && wanted.ends_with('>'))
-    asked.push_back(kernel_name(declaration).append(wanted.substr(bare_name(wanted).size())));
+    asked.push_back(declaration.qualified_name().append(wanted.substr(bare_name(wanted).size())));
 
   std::vector<SourceKernel::Attempt> attempts;
-  const bool any_known = !std::ranges::all_of(kernel.launches, &HostLaunch::guessed);
+  const bool any_known = !std::ranges::all_of(kernel.launches, &KernelInstance::guessed);
   SourceKernel::Attempt launched{asked, !any_known};
-  for (const HostLaunch& launch : kernel.launches) {
+  for (const KernelInstance& launch : kernel.launches) {
     if (launch.guessed != any_known && std::ranges::count(launched.instances, launch.name) == 0)
       launched.instances.push_back(launch.name);
   }
   if (launched.instances.size() > asked.size())
     attempts.push_back({launched.instances, launched.guessed || !asked.empty()});
-  if (!asked.empty() || is_instantiated(declaration, host)) {
+  if (!asked.empty() || declaration.is_instantiated) {
     attempts.push_back({asked});
     return attempts;
   }
   for (const std::string_view type : {"float", "int"}) {
-    const std::vector<std::string> instances = {guessed_instance(declaration, type)};
+    const std::vector<std::string> instances = {instance_of(declaration, {}, type).name};
     if (attempts.empty() || attempts.back().instances != instances) attempts.push_back({instances, true});
   }
   return attempts;
 }
 
-/// Without the return type that a template's symbol has, or a namespace that nobody can name.
+/// Drops the return type that a template's symbol has, and any namespace that nobody can name.
 std::string spelled(std::string signature) {
   constexpr std::string_view returned = "void ";
   constexpr std::string_view unnamed = "(anonymous namespace)::";
@@ -62,47 +98,49 @@ std::string spelled(std::string signature) {
   return signature;
 }
 
-std::optional<Dim3> block_of(const std::string& name, const std::vector<HostLaunch>& launches) {
+std::optional<Dim3> block_of(const std::string& name, const std::vector<KernelInstance>& launches) {
   const auto found =
-      std::ranges::find_if(launches, [&](const HostLaunch& each) { return each.name == name && each.block; });
+      std::ranges::find_if(launches, [&](const KernelInstance& each) { return each.name == name && each.block; });
   return found == launches.end() ? std::nullopt : found->block;
 }
 
 }  // namespace
 
 std::vector<SourceKernel> source_kernels(const Outline& outline, std::string_view wanted) {
-  HostValues host(outline);
+  constexpr std::size_t most_launches = 16;
   std::vector<SourceKernel> kernels;
+  std::map<std::string, int> templates;
+  for (const Declaration& each : outline.declarations)
+    templates[each.qualified_name()] += each.template_parameters.empty() ? 0 : 1;
   for (const Declaration& each : outline.declarations) {
     if (each.kind != Declaration::Kind::kernel) continue;
+    const std::string name = each.qualified_name();
     SourceKernel& kernel = kernels.emplace_back(&each);
-    kernel.wanted = !wanted.empty() && ("::" + kernel_name(each)).ends_with(fmt::format("::{}", bare_name(wanted)));
-    kernel.launches = launches_of(each, outline, host);
-    kernel.attempts = attempts_for(kernel, without_parameters(std::string(wanted)), host);
-    const auto is_rival = [&](const Declaration* other) {
-      return other->scope == each.scope && !other->template_parameters.empty();
-    };
-    if (kernel.attempts.empty() || std::ranges::none_of(namesakes(each, host), is_rival)) continue;
-    for (SourceKernel::Attempt& attempt : kernel.attempts) {
-      for (std::string& instance : attempt.instances) instance = cast_to_overload(each, instance);
+    kernel.wanted = !wanted.empty() && ("::" + name).ends_with(fmt::format("::{}", bare_name(wanted)));
+    for (const HostLaunch& launch : outline.launches) {
+      if (launch.kernel == name && kernel.launches.size() < most_launches)
+        kernel.launches.push_back(instance_of(each, launch));
     }
+    kernel.attempts = attempts_for(kernel, without_parameters(std::string(wanted)));
+    if (!kernel.attempts.empty() && templates[name] > 1) cast_to_overload(kernel);
   }
   return kernels;
 }
 
-std::vector<KernelEntry> kernel_entries(const std::vector<SourceKernel>& kernels, const Declarations& left_out,
-                                        const std::vector<NvrtcEntry>& entries) {
-  // By line, then in the order of the source's kernels and of their instances.
+std::vector<KernelEntry> kernel_entries(const Syntax& syntax, const std::vector<SourceKernel>& kernels,
+                                        const DeclarationSet& left_out, const std::vector<NvrtcEntry>& entries) {
+  // The entries go by line, then in the order of the source's kernels and of their instances.
   std::multimap<std::pair<int, std::size_t>, NvrtcEntry> ordered;
   std::map<std::string, std::size_t> ranks;
   std::map<std::string, const SourceKernel*, std::less<>> sources;
   for (const SourceKernel& kernel : kernels) {
-    const std::string name = kernel_name(*kernel.declaration);
+    const std::string name = kernel.declaration->qualified_name();
     sources.emplace(name, &kernel);
     ranks.emplace(name, ranks.size());
-    for (const HostLaunch& launch : kernel.launches) ranks.emplace(launch.name, ranks.size());
+    for (const KernelInstance& launch : kernel.launches) ranks.emplace(launch.name, ranks.size());
     if (left_out.contains(kernel.declaration) && name != kernel.declaration->scope) {
-      ordered.emplace(std::pair(kernel.declaration->tokens[0].line, ranks[name]), NvrtcEntry{.signature = name});
+      ordered.emplace(std::pair(syntax.line_of(kernel.declaration->range.begin), ranks[name]),
+                      NvrtcEntry{.signature = name});
     }
   }
   for (const NvrtcEntry& entry : entries) {

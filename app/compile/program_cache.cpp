@@ -2,6 +2,8 @@
 
 #include "app/compile/compile_program.hpp"
 #include "app/compile/nvrtc/nvrtc.hpp"
+#include "app/compile/parse_source.hpp"
+#include "app/source/pasted_text.hpp"
 
 namespace gridscope {
 
@@ -12,7 +14,7 @@ ProgramCache::Compilation ProgramCache::compilation_of(const Key& key, const std
   if (known != entries_.end()) {
     entries_.splice(entries_.begin(), entries_, known);
   } else {
-    // Deferred: the first thread to wait does the work, outside the lock.
+    // The work is deferred, so the first thread to wait does it, outside the lock.
     entries_.emplace_front(key, std::async(std::launch::deferred, [key, stop] {
                              return std::make_shared<const Program>(compile_program(key.first, key.second, stop));
                            }));
@@ -43,6 +45,19 @@ std::shared_ptr<const Program> ProgramCache::compile(const std::string& source, 
       if (stop.stop_requested()) throw;
     }
   }
+}
+
+std::shared_ptr<const Syntax> ProgramCache::parse(const std::string& source, const std::stop_token& stop) {
+  constexpr std::size_t most_parsed = 8;
+  std::unique_lock lock(mutex_);
+  const auto known = std::ranges::find(parsed_, source, &decltype(parsed_)::value_type::first);
+  if (known != parsed_.end()) return known->second;
+  lock.unlock();
+  std::shared_ptr<const Syntax> syntax = parse_source(cleaned_source(source).text, stop);
+  lock.lock();
+  parsed_.emplace_front(source, syntax);
+  if (parsed_.size() > most_parsed) parsed_.pop_back();
+  return syntax;
 }
 
 }  // namespace gridscope

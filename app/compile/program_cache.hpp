@@ -16,6 +16,7 @@ class ProgramCache final : public Compiler {
  public:
   std::shared_ptr<const Program> compile(const std::string& source, const std::string& kernel = "",
                                          const std::stop_token& stop = {}) override;
+  std::shared_ptr<const Syntax> parse(const std::string& source, const std::stop_token& stop = {}) override;
 
  private:
   using Key = std::pair<std::string, std::string>;
@@ -24,8 +25,10 @@ class ProgramCache final : public Compiler {
   Compilation compilation_of(const Key& key, const std::stop_token& stop);
 
   std::mutex mutex_;
-  /// The most recently used first.
+  /// The most recently used entry comes first.
   std::list<std::pair<Key, Compilation>> entries_;
+  /// The newest comes first.
+  std::list<std::pair<std::string, std::shared_ptr<const Syntax>>> parsed_;
 };
 
 }  // namespace gridscope

@@ -2,29 +2,104 @@
 
 #include <algorithm>
 
+#include "app/base/words.hpp"
+#include "app/source/statements.hpp"
+
 namespace gridscope {
 namespace {
 
-/// What is known of a register. Nothing is followed through memory: `j = index[i]` is no thread's place.
+/// This is what is known of a register. Nothing is followed through memory: `j = index[i]` is no thread's place.
 struct Origin {
   IndexParts parts = 0;
-  /// Set if it is that parameter, give or take a constant.
+  /// The register holds this parameter, give or take a constant.
   std::optional<std::size_t> parameter;
   std::optional<Count> constant;
-  /// The pointer parameter that it is, and the parameter that has multiplied blockIdx.x on the way to it.
+  /// The register holds this pointer parameter. `turned_pitch` has multiplied blockIdx.x on the way to the register.
   std::optional<std::size_t> pointer;
   std::optional<std::size_t> turned_pitch;
+  /// The register holds an address that was computed from this pointer parameter.
+  std::optional<std::size_t> array;
 };
 
+bool reads_special(const Instruction& instruction, int first, int count) {
+  return std::ranges::any_of(instruction.operands, [&](const Operand& operand) {
+    return operand.kind == Operand::Kind::special && std::cmp_greater_equal(operand.value, first) &&
+           std::cmp_less(operand.value, first + count);
+  });
+}
+
+/// Returns, for each register, whether its value reaches an access, a branch or another effect. Debug PTX also computes
+/// the variables that nothing uses.
+std::vector<bool> live_registers(const Code& code) {
+  std::vector<bool> live(code.register_bits.size());
+  std::vector<std::vector<const Instruction*>> writers(live.size());
+  std::vector<const Instruction*> pending;
+  for (const Instruction& each : code.instructions) {
+    if (each.role == Role::compute && each.operands[0].kind == Operand::Kind::reg)
+      writers[each.operands[0].value].push_back(&each);
+    if (each.role != Role::compute && !each.is_probe()) pending.push_back(&each);
+  }
+  const auto use = [&](const Operand& operand) {
+    if (operand.kind != Operand::Kind::reg || live[operand.value]) return;
+    live[operand.value] = true;
+    pending.insert(pending.end(), writers[operand.value].begin(), writers[operand.value].end());
+  };
+  while (!pending.empty()) {
+    const Instruction& user = *pending.back();
+    pending.pop_back();
+    std::ranges::for_each(user.operands, use);
+    use(user.guard);
+  }
+  return live;
+}
+
+/// Returns the instructions that say how the kernel uses its index. An unused variable says nothing, unless the kernel
+/// is so
+/// unfinished that it writes nothing.
+std::vector<const Instruction*> telling_instructions(const Code& code) {
+  const std::vector<bool> live = live_registers(code);
+  const auto is_live = [&](const Instruction& each) {
+    const bool only_computes = each.role == Role::compute || each.role == Role::probe_comparison;
+    return !only_computes || each.operands[0].kind != Operand::Kind::reg || live[each.operands[0].value];
+  };
+  const bool has_effect = std::ranges::any_of(code.instructions, [](const Instruction& each) {
+    return each.role == Role::print || (each.role == Role::access && each.opcode != "ld");
+  });
+  std::vector<const Instruction*> telling;
+  for (const Instruction& each : code.instructions) {
+    if (!has_effect || is_live(each)) telling.push_back(&each);
+  }
+  return telling;
+}
+
 /// Library code, such as that of `thread_rank()`, reads every axis whichever the kernel is written for.
-IndexParts axes_written_for(std::string_view source) {
+IndexParts axes_written_for(const Syntax& syntax, std::span<const Instruction* const> instructions) {
   IndexParts parts = parts_along(0);
-  for (const int axis : {1, 2}) {
-    for (const std::string_view name : {"Idx.", "_index()."}) {
-      if (source.find(std::string(name) + axis_name(axis)) != std::string_view::npos) parts |= parts_along(axis);
+  for (const Instruction* each : instructions) {
+    for (const int axis : {1, 2}) {
+      if ((parts & parts_along(axis)) != 0 ||
+          (!reads_special(*each, thread_idx_register + axis, 1) && !reads_special(*each, block_idx_register + axis, 1)))
+        continue;
+      // Cooperative groups have `thread_index().y` and `group_index().y`.
+      const auto asks_group = [&](const Node* node) {
+        return node->is(Node::Kind::member, std::string(1, axis_name(axis))) &&
+               node->first_child().kind == Node::Kind::call &&
+               node->first_child().first_child().name.ends_with("_index");
+      };
+      if (!each->in_library || std::ranges::any_of(nodes_of_statement(syntax, each->line), asks_group))
+        parts |= parts_along(axis);
     }
   }
   return parts;
+}
+
+/// A pointer in a struct is copied through local memory, so only the source tells where an atomic on it goes.
+void note_sums_in_source(const Syntax& syntax, int line, std::set<std::string>& summed_into) {
+  for (const Node* node : nodes_of_statement(syntax, line)) {
+    const std::vector<const Node*> parts = node->children();
+    if (node->kind == Node::Kind::call && parts.size() > 1 && is_any_of(parts[0]->name, {"atomicAdd", "atomicInc"}))
+      summed_into.insert(array_in(parts[1]->kind == Node::Kind::binary ? parts[1]->first_child() : *parts[1]));
+  }
 }
 
 class DataFlow {
@@ -33,11 +108,16 @@ class DataFlow {
       : program_(program),
         origins_(program.code.register_bits.size()),
         seen_(program.variables.size()),
-        followed_(axes_written_for(program.source)) {}
+        instructions_(telling_instructions(program.code)),
+        followed_(axes_written_for(*program.syntax, instructions_)) {}
 
   /// One pass in program order is enough, as only first values matter.
   void run() && {
-    for (const Instruction& instruction : program_.code.instructions) {
+    for (const Instruction* each : instructions_) {
+      const Instruction& instruction = *each;
+      if (!instruction.in_library && reads_special(instruction, block_dim_register + 1, 1))
+        program_.reads_block_height = true;
+      if (instruction.opcode == "atom" && (instruction.has("add") || instruction.has("inc"))) note_sum(instruction);
       if (instruction.role == Role::probe_variable && !seen_[instruction.target]) {
         seen_[instruction.target] = true;
         program_.variables[instruction.target].computed_from = of(instruction.operands[0]).parts;
@@ -62,6 +142,15 @@ class DataFlow {
     if (found == program_.parameters.end() || !found->type.is_integer()) return;
     Origin& origin = origins_[load.operands[0].value];
     (found->element ? origin.pointer : origin.parameter) = found - program_.parameters.begin();
+    origin.array = origin.pointer;
+  }
+
+  void note_sum(const Instruction& atomic) {
+    if (const std::optional<std::size_t> array = of(atomic.operands[1]).array) {
+      program_.summed_into.insert(program_.parameters[*array].name);
+    } else {
+      note_sums_in_source(*program_.syntax, atomic.line, program_.summed_into);
+    }
   }
 
   void follow(const Instruction& instruction) {
@@ -74,6 +163,7 @@ class DataFlow {
     if (instruction.opcode == "mov" || instruction.opcode == "cvt")
       result = {result.parts, a.parameter, a.constant, a.pointer};
     if ((instruction.opcode == "add" || instruction.opcode == "sub") && b.constant) result.parameter = a.parameter;
+    result.array = a.array ? a.array : b.array;
     result.turned_pitch = a.turned_pitch ? a.turned_pitch : b.turned_pitch;
     for (const auto& [one, other] : {std::pair(a, b), std::pair(b, a)}) {
       if (instruction.opcode == "mul" && one.parameter && other.parts != 0) {
@@ -100,6 +190,7 @@ class DataFlow {
   Program& program_;
   std::vector<Origin> origins_;
   std::vector<bool> seen_;
+  std::vector<const Instruction*> instructions_;
   IndexParts followed_;
 };
 

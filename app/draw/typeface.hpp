@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "app/base/geometry.hpp"
-#include "app/draw/system_fonts.hpp"
+#include "app/platform/fonts/system_fonts.hpp"
 
 struct FT_FaceRec_;  // NOLINT(readability-identifier-naming): FreeType names it.
 

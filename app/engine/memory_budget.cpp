@@ -41,7 +41,7 @@ void MemoryBudget::reserve(SparseArrays sparse_arrays, const std::stop_token& st
 
 void MemoryBudget::take(Count bytes) {
   used_ += bytes;
-  if ((shared_->used += bytes) > shared_->limit) throw_spent();
+  if (shared_->used.fetch_add(bytes) + bytes > shared_->limit) throw_spent();
 }
 
 void MemoryBudget::throw_spent() const {

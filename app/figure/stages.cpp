@@ -36,8 +36,7 @@ Focus staged(Focus focus, bool chosen, const View& view) {
 
 CellCode kinds_shown(const FigureData& figure_data, const FigureData* pinned, const View& view) {
   // A race may be in shared memory, which the planes do not hold.
-  const CellCode raced =
-      std::ranges::count(figure_data.report.findings, "race", &Finding::kind) > 0 ? cell::several : 0;
+  const CellCode raced = has(figure_data.report.findings, FindingKind::race) ? cell::several : 0;
   const CellCode all = raced | figure_data.planes->kinds | (pinned != nullptr ? pinned->planes->kinds : 0);
   return view.shows(Stage::arrows)  ? all
          : view.shows(Stage::check) ? all & ~(cell::several | cell::unwritten | cell::read_only)

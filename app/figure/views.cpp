@@ -40,8 +40,6 @@ const ViewType& view_type(ViewKind kind) {
   return *types[static_cast<std::size_t>(kind)];
 }
 
-const ViewType* type_of(ViewKind kind) { return kind == ViewKind::mapping ? nullptr : &view_type(kind); }
-
 std::optional<AnalysisRequest> missing_analysis(const FigureData& figure_data, const View& view) {
   const std::optional<AnalysisRequest> need = needed_analysis(figure_data, view);
   return need == figure_data.analyses.failed ? std::nullopt : need;

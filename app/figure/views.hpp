@@ -1,4 +1,4 @@
-// The views of a launch. Each has a folding in views/ that defines its `ViewType`, and views.cpp lists those.
+// The views of a launch. Each has a folder in views/ that defines its `ViewType`, and views.cpp lists those.
 #pragma once
 
 #include "app/figure/focus.hpp"
@@ -83,8 +83,6 @@ extern const ViewType steps_view;
 extern const ViewType shapes_view;
 
 const ViewType& view_type(ViewKind kind);
-/// Returns null for the mapping.
-const ViewType* type_of(ViewKind kind);
 
 /// Returns the analysis that the view still needs, unless that analysis has already failed.
 std::optional<AnalysisRequest> missing_analysis(const FigureData& figure_data, const View& view);

@@ -27,19 +27,15 @@ void Journal::add(Step step, const std::vector<Site>& sites) {
   watcher_(run_.steps);
 }
 
-void Journal::add(std::string_view kind, Severity severity, const Site& site, std::string message, std::string cause) {
+void Journal::add(FindingKind kind, const Site& site, std::string message, std::string cause) {
   const auto known = std::ranges::find_if(
       run_.findings, [&](const HostFinding& each) { return each.finding.kind == kind && each.site == site; });
   if (known != run_.findings.end()) {
     ++known->times;
     return;
   }
-  run_.findings.push_back({{.kind = kind,
-                            .severity = severity,
-                            .message = std::move(message),
-                            .line = site.line,
-                            .cause = std::move(cause)},
-                           site});
+  run_.findings.push_back(
+      {{.kind = kind, .message = std::move(message), .line = site.line, .cause = std::move(cause)}, site});
 }
 
 }  // namespace gridscope

@@ -16,7 +16,7 @@ class Journal {
 
   /// `sites` are the lines that led to the call.
   void add(Step step, const std::vector<Site>& sites);
-  void add(std::string_view kind, Severity severity, const Site& site, std::string message, std::string cause = "");
+  void add(FindingKind kind, const Site& site, std::string message, std::string cause = "");
 
  private:
   ProgramRun& run_;

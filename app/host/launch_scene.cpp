@@ -3,7 +3,6 @@
 #include <set>
 
 #include "app/base/words.hpp"
-#include "app/compile/directives.hpp"
 #include "app/launch/captured.hpp"
 #include "app/pipeline/fixes.hpp"
 
@@ -14,51 +13,47 @@ namespace fs = std::filesystem;
 
 constexpr int most_launches_to_fix = 8;
 
-/// Empty for a directive that names none of the program's own headers.
-fs::path header_named(std::string_view directive, const fs::path& includer, const Sources& sources) {
-  const std::size_t open = directive.find_first_of("\"<");
-  const std::size_t close = open == std::string_view::npos ? open : directive.find_first_of("\">", open + 1);
-  if (close == std::string_view::npos) return {};
+/// Takes `"name"` or `<name>`. The path is empty unless that is one of the program's own headers.
+fs::path header_named(std::string_view written, const fs::path& includer, const Sources& sources) {
+  if (written.size() < 3) return {};
   std::vector<fs::path> folders = sources.include_folders;
-  if (directive[open] == '"') folders.insert(folders.begin(), includer.parent_path());
+  if (written.front() == '"') folders.insert(folders.begin(), includer.parent_path());
   std::error_code unknown;
   for (const fs::path& folder : folders) {
-    const fs::path header = folder / directive.substr(open + 1, close - open - 1);
+    const fs::path header = folder / written.substr(1, written.size() - 2);
     if (fs::is_regular_file(header, unknown)) return fs::weakly_canonical(header, unknown);
   }
   return {};
 }
 
-/// Each header goes in once. `wanted` says which.
-std::string with_headers(const fs::path& file, const Sources& sources, std::set<fs::path>& seen,
-                         const std::function<bool(std::string_view directive)>& wanted) {
+enum class Headers : std::uint8_t { quoted, all };
+
+/// Returns the file with the program's own headers written into it, each once.
+std::string with_headers(const fs::path& file, const Sources& sources, ParsedFiles& parsed, std::set<fs::path>& seen,
+                         Headers wanted) {
   seen.insert(file);
-  const std::string source = sources.text_of(file);
-  std::string text;
-  std::size_t copied = 0;
-  for (const std::string_view directive : preprocess(source).removed) {
-    const fs::path header = wanted(directive) ? header_named(directive, file, sources) : fs::path();
-    if (header.empty()) continue;
-    const std::size_t start = directive.data() - source.data();
-    text.append(source, copied, start - copied);
-    copied = start + directive.size();
-    if (!seen.contains(header)) text += with_headers(header, sources, seen, wanted) + '\n';
+  const Syntax& syntax = *parsed.of(file);
+  std::vector<TextEdit> edits;
+  for (const Directive& directive : syntax.outline.directives) {
+    if (wanted == Headers::quoted && !directive.header.starts_with('"')) continue;
+    const fs::path header = header_named(directive.header, file, sources);
+    if (!header.empty())
+      edits.push_back(
+          {directive.range, seen.contains(header) ? "" : with_headers(header, sources, parsed, seen, wanted) + '\n'});
   }
-  return text.append(source, copied);
+  return edited(syntax.text, std::move(edits));
 }
 
-/// The shortest first.
+/// The shortest source comes first.
 std::vector<std::string> sources_to_try(const LaunchGroup& group, const Sources& sources) {
   std::vector<fs::path> files = {group.file};
   for (const SourceFile& file : sources.files) files.push_back(file.path);
   std::vector<std::string> texts = {sources.defining_lines() + sources.text_of(group.file)};
-  for (const bool all : {false, true}) {
+  ParsedFiles parsed(sources);
+  for (const Headers wanted : {Headers::quoted, Headers::all}) {
     for (const fs::path& file : files) {
       std::set<fs::path> seen;
-      const auto wanted = [all](std::string_view directive) {
-        return all || directive.find('"') != std::string_view::npos;
-      };
-      const std::string text = sources.defining_lines() + with_headers(file, sources, seen, wanted);
+      const std::string text = sources.defining_lines() + with_headers(file, sources, parsed, seen, wanted);
       if (seen.contains(group.file) && std::ranges::count(texts, text) == 0) texts.push_back(text);
     }
   }
@@ -79,7 +74,7 @@ Scene scene_of(const LaunchGroup& group, const Sources& sources, ProgramCache& p
         const std::shared_ptr<const Program> program = programs.compile(source, scene.kernel = names[i], stop);
         if (signature_of(*program) == signature_of(original)) return scene;
         reason = "Its parameters are not the same there.";
-        // An overload.
+        // The name may have been given to another overload.
         const auto is_namesake = [&](const std::string& name) { return name.starts_with(original.name + '('); };
         if (i == 0) std::ranges::copy_if(program->kernels, std::back_inserter(names), is_namesake);
       } catch (const CompileError& error) {

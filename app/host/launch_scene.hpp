@@ -1,6 +1,6 @@
 #pragma once
 
-// A launch of a whole program as a scene, which needs neither the program nor its files.
+// A launch of a whole program can become a scene, which needs neither the program nor its files.
 
 #include "app/compile/program_cache.hpp"
 #include "app/host/build/build.hpp"
@@ -8,7 +8,7 @@
 
 namespace gridscope {
 
-/// With the kernel's own file as its source, or if that is not enough, with the program's headers written into it.
+/// The scene's source is the kernel's own file. If that is not enough, the program's headers are written into it.
 /// Throws if the kernel does not compile without the host code.
 Scene scene_of(const LaunchGroup& group, const Sources& sources, ProgramCache& programs,
                const std::stop_token& stop = {});

@@ -20,13 +20,13 @@ void find_omissions(const Context& context) {
   for (const auto& [thread, launches] : context.unchecked) {
     for (const Unchecked& launch : launches) {
       context.journal.add(
-          "unchecked-error", Severity::warning, launch.site,
+          FindingKind::unchecked_error, launch.site,
           fmt::format("CUDA refuses this launch of {}, and the program never learns of it.", launch.kernel),
           "Only cudaGetLastError tells of a refused launch. cudaDeviceSynchronize and cudaMemcpy succeed.");
     }
   }
   if (context.unflushed.empty()) return;
-  context.journal.add("unflushed-printf", Severity::warning, context.unflushed_site,
+  context.journal.add(FindingKind::unflushed_printf, context.unflushed_site,
                       fmt::format("The program ends before the kernel's output is flushed, and loses {} of it.",
                                   counted(std::ssize(lines_of(trimmed(context.unflushed))), "line")),
                       "A kernel's printf appears when the host waits for it: call cudaDeviceSynchronize.");

@@ -10,8 +10,6 @@
 #include "app/launch/guess/contents.hpp"
 #include "app/launch/guess/usual_values.hpp"
 #include "app/scene/sizes.hpp"
-#include "app/source/cpp_tokens.hpp"
-#include "app/source/statements.hpp"
 
 namespace gridscope {
 namespace {
@@ -41,17 +39,19 @@ std::uint64_t scalar_bits(const Parameter& parameter, std::string_view text) {
 using Overrides = std::map<std::string, std::string>;
 using Names = std::vector<std::string>;
 
-Names parameter_names(const Program& program, bool arrays) {
+enum class Parameters : std::uint8_t { scalars, arrays };
+
+Names parameter_names(const Program& program, Parameters wanted) {
   Names names;
   for (const Parameter& parameter : program.parameters) {
-    if (parameter.element.has_value() == arrays) names.push_back(parameter.name);
+    if (parameter.element.has_value() == (wanted == Parameters::arrays)) names.push_back(parameter.name);
   }
   return names;
 }
 
-/// The pointers, and the `__constant__` and `__device__` variables.
+/// Returns the pointers, and the `__constant__` and `__device__` variables.
 Names fillable_names(const Program& program) {
-  Names names = parameter_names(program, true);
+  Names names = parameter_names(program, Parameters::arrays);
   for (const Symbol& symbol : program.code.symbols) {
     const auto declared = program.declared.find(symbol.region);
     if (declared != program.declared.end() && symbol.space != record::Space::shared)
@@ -97,15 +97,11 @@ void turn_transposed(const Program& program, const Scene& scene, Launch& launch)
   }
 }
 
-/// Whether the source has `atomicAdd(&name[…` or the like. Host code would start such sums at zero.
-bool is_summed_into(const Program& program, std::string_view name) {
-  if (std::ranges::count(program.code.accesses, record::Access::atomic, &AccessSite::access) == 0) return false;
-  bool in_call = false;
-  for (const CppToken& token : cpp_tokens_without_comments(program.source)) {
-    if (in_call && token.text == name) return true;
-    if (token.text != "(" && token.text != "&") in_call = token.text == "atomicAdd" || token.text == "atomicInc";
-  }
-  return false;
+/// PTX leaves out an initialiser that is all zeros.
+bool has_initialiser(const Syntax& syntax, std::string_view global) {
+  return std::ranges::any_of(syntax.nodes, [&](const Node& node) {
+    return node.is(Node::Kind::variable, global) && node.parent() == nullptr && node.size > 1;
+  });
 }
 
 record::Region next_region(const Launch& launch) {
@@ -150,9 +146,10 @@ std::uint64_t add_allocation(const Program& program, const Parameter& parameter,
                 parameter.name);
   }
   array.guessed = !scene.array_sizes.contains(parameter.name);
-  array.fill = fill != scene.fills.end()             ? parse_fill(array, fill->second)
-               : is_summed_into(program, array.name) ? parse_fill(array, "zero")
-                                                     : usual_fill(array);
+  // Host code would start sums at zero.
+  array.fill = fill != scene.fills.end()                  ? parse_fill(array, fill->second)
+               : program.summed_into.contains(array.name) ? parse_fill(array, "zero")
+                                                          : usual_fill(array);
   launch.arrays.push_back(std::move(array));
   return record::address_of(region);
 }
@@ -176,7 +173,7 @@ void add_declared(const Program& program, const Scene& scene, const Capture* cap
     array.fill = parse_fill(array, "zero");
     // Host code would have set constant memory that has no initialiser.
     if (array.space == record::Space::constant && array.initial.empty() &&
-        !has_initialiser(program.source, declared.name))
+        !has_initialiser(*program.syntax, declared.name))
       array.fill = usual_constant_fill(array, scene.data);
     if (capture != nullptr && capture->variables.contains(declared.name) && array.space != record::Space::shared)
       array.initial = capture->variables.at(declared.name);
@@ -202,8 +199,8 @@ Scene without_stale_choices(Scene scene, const Program& program) {
   const auto keep = [](Overrides& overrides, const Names& names) {
     std::erase_if(overrides, [&](const auto& entry) { return std::ranges::count(names, entry.first) == 0; });
   };
-  keep(scene.scalars, parameter_names(program, false));
-  keep(scene.array_sizes, parameter_names(program, true));
+  keep(scene.scalars, parameter_names(program, Parameters::scalars));
+  keep(scene.array_sizes, parameter_names(program, Parameters::arrays));
   keep(scene.fills, fillable_names(program));
   const auto is_gone = [&](const std::string& name) {
     return std::ranges::count(program.variables, name, &Variable::name) == 0;
@@ -213,8 +210,8 @@ Scene without_stale_choices(Scene scene, const Program& program) {
 }
 
 void bind_arguments(const Program& program, const Scene& scene, Compiler& compiler, Launch& launch) {
-  require_known(scene.scalars, parameter_names(program, false), program, "scalar parameter");
-  require_known(scene.array_sizes, parameter_names(program, true), program, "array");
+  require_known(scene.scalars, parameter_names(program, Parameters::scalars), program, "scalar parameter");
+  require_known(scene.array_sizes, parameter_names(program, Parameters::arrays), program, "array");
   require_known(scene.fills, fillable_names(program), program, "array");
   launch.arguments.resize(program.code.argument_bytes);
   const Capture* capture = capture_in_force(scene, program);

@@ -10,13 +10,13 @@ namespace gridscope {
 /// that its name suggests, unless the scene says otherwise. The launch's index must be set.
 void bind_arguments(const Program& program, const Scene& scene, Compiler& compiler, Launch& launch);
 
-/// The size of an element of the kernel's `extern __shared__` array, if it has one.
+/// Returns the size of an element of the kernel's `extern __shared__` array, if it has one.
 std::optional<Count> dynamic_shared_element(const Program& program);
 
-/// Less the choices for parameters and variables that the kernel no longer has.
+/// Drops the choices for parameters and variables that the kernel no longer has.
 Scene without_stale_choices(Scene scene, const Program& program);
 
-/// The bits that the launch passes for a parameter.
+/// Returns the bits that the launch passes for a parameter.
 std::uint64_t argument_bits(const Launch& launch, const Parameter& parameter);
 
 }  // namespace gridscope

@@ -1,4 +1,4 @@
-// All that a launch needs and the kernel's source does not say.
+// An assumption is something that a launch needs and the kernel's source does not say.
 #pragma once
 
 #include <string>
@@ -12,23 +12,23 @@ struct Assumption {
   enum class Kind : std::uint8_t { scalar, size, contents, shared_bytes, index };
 
   Kind kind;
-  /// Of the parameter or the array, if it is about one.
+  /// The name is that of the parameter or the array, if the assumption is about one.
   std::string name;
-  /// As the user typed it, or a description of the guess.
+  /// The value is what the user typed, or a description of the guess.
   std::string value;
-  /// Whether the scene says so, and not gridscope.
+  /// A chosen value comes from the scene, and is no guess.
   bool chosen = false;
-  /// For a scalar.
+  /// Only a scalar has a type.
   NumberType type;
 
-  /// "n = 1000", "C[1000]"
+  /// Returns text such as "n = 1000" or "C[1000]".
   std::string phrase() const;
 };
 
 /// The plan's launch must be one that CUDA accepts.
 std::vector<Assumption> assumptions_of(const Plan& plan);
 
-/// As typed; empty if the scene leaves it to gridscope.
+/// Returns the choice as it was typed, or an empty text if the scene leaves it to gridscope.
 std::string choice_of(const Scene& scene, const Assumption& assumption);
 
 /// Makes `text` the scene's choice. With no text, gridscope guesses again. Throws for text that cannot be read.

@@ -58,7 +58,7 @@ class Inference {
     return static_cast<Count>(widened(capture_.arguments.get<std::uint64_t>(scalar.offset), scalar.type));
   }
 
-  /// The highest limit that the kernel holds such an index against; 0 if there is none.
+  /// Returns the highest limit that the kernel compares such an index with, or 0 if there is none.
   Count bound_of(IndexParts parts) const {
     Count highest = 0;
     for (const Bound& bound : program_.bounds) {
@@ -68,7 +68,7 @@ class Inference {
     return highest;
   }
 
-  /// A row's length for an array: one that goes with a side of the data, or else any that the kernel multiplies by.
+  /// Returns an array's row length: one that matches a side of the data, or else any that the kernel multiplies by.
   Count row_of(Count elements, const Dim3& data = {0, 0, 0}) const {
     Count row = 0;
     for (const std::size_t pitch : program_.pitches) {

@@ -1,16 +1,16 @@
 #pragma once
 
-// A launch that comes from a whole program.
+// These functions plan a launch that comes from a whole program.
 
 #include "app/scene/scene.hpp"
 #include "app/trace/launch.hpp"
 
 namespace gridscope {
 
-/// The kernel's parameters, with their types and places.
+/// Lists the kernel's parameters, with their types and places.
 std::string signature_of(const Program& program);
 
-/// The scene's, unless the kernel's parameters or the data have been changed since.
+/// Returns the scene's capture, or null if the kernel's parameters or the data have changed since.
 const Capture* capture_in_force(const Scene& scene, const Program& program);
 
 /// Sets the capture's data, and the shapes of its arrays that are plain rows, from how the kernel uses its arguments.

@@ -8,7 +8,7 @@
 #include "app/launch/guess/index_variables.hpp"
 #include "app/launch/guess/open_sizes.hpp"
 #include "app/launch/stoppable_compiler.hpp"
-#include "app/scene/edit/guard.hpp"
+#include "app/source/statement_edits.hpp"
 
 namespace gridscope {
 namespace {
@@ -46,8 +46,15 @@ Shape evaluate_grid(const Scene& scene, Compiler& compiler) {
   return grid;
 }
 
+std::string source_to_run(const Scene& scene, Compiler& compiler, const std::stop_token& stop) {
+  std::optional<std::string> source =
+      scene.guarded ? scene.source : without_check(*compiler.parse(scene.source, stop), scene.guard);
+  if (!source) throw Error("This kernel has no boundary check that can be switched off.");
+  return std::move(*source);
+}
+
 Plan plan_as_edited(Scene scene, Compiler& compiler, const std::stop_token& stop, std::vector<std::string>* kernels) {
-  const std::string source = source_to_run(scene);
+  const std::string source = source_to_run(scene, compiler, stop);
   std::shared_ptr<const Program> program;
   try {
     program = compiler.compile(source, scene.kernel, stop);
@@ -61,7 +68,7 @@ Plan plan_as_edited(Scene scene, Compiler& compiler, const std::stop_token& stop
 }
 
 Plan plan_launch(const Scene& asked, Compiler& compiler, const std::stop_token& stop) {
-  return plan_launch(compiler.compile(source_to_run(asked), asked.kernel, stop), asked, compiler, stop);
+  return plan_launch(compiler.compile(source_to_run(asked, compiler, stop), asked.kernel, stop), asked, compiler, stop);
 }
 
 bool Plan::is_captured() const { return capture_in_force(scene, *program) != nullptr; }

@@ -22,6 +22,10 @@ struct Plan {
   bool is_captured() const;
 };
 
+/// Returns the scene's source. With the boundary check off, that is the source as its author would have written it
+/// without the check. Throws if there is no such check.
+std::string source_to_run(const Scene& scene, Compiler& compiler, const std::stop_token& stop = {});
+
 /// Throws if the scene cannot be compiled, evaluated or bound, or is past gridscope's own limits.
 Plan plan_launch(const Scene& asked, Compiler& compiler, const std::stop_token& stop = {});
 

@@ -14,7 +14,7 @@ Page Exporter::page_of(const Document& document, const std::stop_token& stop) {
   const auto run = [&](const Scene& scene) {
     AnalysedLaunch launch{plan_launch(scene, programs_, stop)};
     if (launch.plan.refusal) throw Error("{}", invalid_launch(*launch.plan.refusal).message);
-    launch.run = runner_.run(launch.plan, {.stop = stop, .count_accesses = view.kind == ViewKind::memory});
+    launch.run = runner_.run(launch.plan, {.stop = stop, .count_accesses = view_type(view.kind).counts_requests});
     launch.update_planes(stop);
     return launch;
   };

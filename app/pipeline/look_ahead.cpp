@@ -4,7 +4,6 @@
 
 #include "app/launch/plan.hpp"
 #include "app/launch/stoppable_compiler.hpp"
-#include "app/scene/edit/guard.hpp"
 #include "app/scene/files/lessons.hpp"
 
 namespace gridscope {
@@ -35,7 +34,7 @@ void compile_lessons(Compiler& programs, const std::stop_token& quit) {
       attempt([&] {
         Scene lesson = load_lesson(name);
         lesson.guarded = guarded;
-        programs.compile(source_to_run(lesson), lesson.kernel);
+        programs.compile(source_to_run(lesson, programs), lesson.kernel);
       });
     }
   }

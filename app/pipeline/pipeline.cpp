@@ -5,6 +5,7 @@
 
 #include "app/figure/views.hpp"
 #include "app/pipeline/fixes.hpp"
+#include "app/source/statement_edits.hpp"
 
 namespace gridscope {
 namespace {
@@ -26,6 +27,18 @@ Problem problem_of(const std::exception& failure) {
   }
   const auto* error = dynamic_cast<const Error*>(&failure);
   return {"This launch cannot be run", failure.what(), error != nullptr ? error->blame() : Blame::nothing};
+}
+
+void describe_source(const Scene& scene, Compiler& compiler, const std::stop_token& stop, PipelineState& state) {
+  try {
+    const std::shared_ptr<const Syntax> syntax =
+        state.plan && scene.guarded ? state.plan->program->syntax : compiler.parse(scene.source, stop);
+    state.has_main = syntax->outline.has_main;
+    state.has_guard = without_check(*syntax, scene.guard).has_value();
+  } catch (const Error&) {
+    // The state's problem already says why the source cannot be read.
+    return;
+  }
 }
 
 }  // namespace
@@ -201,6 +214,7 @@ Pipeline::Stages Pipeline::make_first_picture(const Scene& scene, const std::sto
     fresh.problem = problem_of(failure);
     fresh.problem->kernels = std::move(kernels);
   }
+  describe_source(scene, programs_, stopped_by_user() ? std::stop_token() : stop, fresh);
   const bool has_run = fresh.figure_data != nullptr;
   fresh.engine = launch_.run.engine;
   publish([&](PipelineState& state) {
@@ -222,9 +236,9 @@ void Pipeline::run_plan(const Plan& plan, const std::stop_token& stop) {
     state_.coming_grid = plan.launch->grid.size;
   }
   const auto start = std::chrono::steady_clock::now();
-  AnalysedLaunch launch{
-      plan, runner_->run(
-                plan, {.stop = stop, .count_accesses = current_view().kind == ViewKind::memory, .check_races = false})};
+  AnalysedLaunch launch{plan, runner_->run(plan, {.stop = stop,
+                                                  .count_accesses = view_type(current_view().kind).counts_requests,
+                                                  .check_races = false})};
   // Where it costs little, the first picture has all its findings, so that its headline does not change afterwards.
   if (plan.launch->threads() <= most_threads_checked_at_once && std::chrono::steady_clock::now() - start < patience / 4)
     runner_->add_race_check(launch.run, stop);

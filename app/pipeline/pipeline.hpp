@@ -37,6 +37,9 @@ struct PipelineState {
   std::optional<Scene> scene;
   std::optional<Plan> plan;
   std::optional<Problem> problem;
+  /// These two are known even if the scene's source does not compile.
+  bool has_main = false;
+  bool has_guard = false;
   /// The data is that of `scene`. If `scene` has a problem, the data is that of the last scene that had none.
   std::shared_ptr<const FigureData> figure_data;
   EngineUsed engine;
@@ -64,6 +67,9 @@ class Pipeline {
 
   /// The window gives this setup to its other engines, so that they all share one memory budget.
   const EngineSetup& engine_setup() const { return setup_; }
+
+  /// Any thread may use the compiler.
+  Compiler& compiler() { return programs_; }
 
   void show(const Scene& scene);
   /// Sets the view, for this scene and the next ones. The analyses that the view needs are added to the picture.

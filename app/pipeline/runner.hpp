@@ -75,7 +75,6 @@ class Runner {
 
   /// The trace has detail for all of a small launch, and for the key threads of a large one.
   LaunchRun run(const Plan& plan, const RunOptions& options = {});
-  LaunchRun run(const Plan& plan, const std::stop_token& stop, bool count) { return run(plan, {stop, count}); }
   /// Runs one of a program's many launches. The trace has detail for one block, and for more only to explain a finding.
   LaunchRun run_briefly(const Plan& plan, const RunOptions& options);
 

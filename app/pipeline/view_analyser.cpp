@@ -33,7 +33,7 @@ std::string hazard_of(const LaunchRun& run) {
   const auto& instructions = run.trace.program->code.instructions;
   const auto is_fault = [](const record::Fault& fault) { return fault.threads > 0; };
   const auto is_hazard = [](const Finding& finding) {
-    return finding.severity == Severity::error || finding.kind == "barrier-divergence";
+    return finding.severity == Severity::error || finding.kind == FindingKind::barrier_divergence;
   };
   if (std::ranges::any_of(run.trace.summary->faults, is_fault) || std::ranges::any_of(run.report.findings, is_hazard))
     return "a launch with a fault is never run unguarded";
@@ -132,7 +132,7 @@ ShapeResult ViewAnalyser::try_shape(const Scene& scene, const ShapeTable& table,
   LaunchRun run;
   try {
     const Plan plan = plan_launch(scene, programs_, stop);
-    if (plan.refusal) return {"invalid-launch"};
+    if (plan.refusal) return {std::string(name_of(FindingKind::invalid_launch))};
     run = runner_.run(plan, {.stop = stop, .count_accesses = true, .check_races = false});
     runner_.add_race_check(run, stop, race_check_time_for_shapes);
   } catch (const Error& error) {
@@ -148,9 +148,9 @@ ShapeResult ViewAnalyser::try_shape(const Scene& scene, const ShapeTable& table,
                      .accesses = totals_of(run.report.accesses.value_or(AccessRows())),
                      .occupancy = occupancy.share()};
   const Findings& findings = run.report.findings;
-  if (!findings.empty() && findings.front().severity != Severity::note) result.fault = findings.front().kind;
-  if (std::ranges::count(findings, "assumed-size", &Finding::kind) > 0 && result.fault.empty())
-    result.fault = "assumed-size";
+  if (!findings.empty() && findings.front().severity != Severity::note) result.fault = name_of(findings.front().kind);
+  if (has(findings, FindingKind::assumed_size) && result.fault.empty())
+    result.fault = name_of(FindingKind::assumed_size);
   if (occupancy.blocks == 0) result.fault = "too few " + occupancy.limited_by();
   if (GpuEngine* gpu = chosen_gpu(run, table.choice); gpu != nullptr && result.fault.empty() && hazard_of(run).empty())
     result.seconds = gpu->plain_run(*run.trace.program, kernel, launch).seconds(stop);

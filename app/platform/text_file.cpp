@@ -24,10 +24,9 @@ std::string read_text_file(const std::filesystem::path& path) {
   bytes.resize(file.gcount());
   if (bytes.size() > most_bytes) throw Error("Cannot read {}: it is larger than 1 MiB.", path.string());
 
-  // UTF-16 of plain letters is valid UTF-8 in which every other byte is NUL.
-  if (const std::size_t bad = std::min(utf8::find_invalid(bytes), bytes.find('\0')); bad != std::string::npos) {
-    throw Error("Cannot read {}: its encoding is not UTF-8, as line {} shows. Save it as UTF-8 text.", path.string(),
-                1 + std::ranges::count(std::string_view(bytes).substr(0, bad), '\n'));
+  if (const std::size_t bad = bytes.find('\0'); bad != std::string::npos) {
+    throw Error("Cannot read {}: line {} has a NUL byte, so the file is UTF-16 or is not text. Save it as UTF-8.",
+                path.string(), 1 + std::ranges::count(std::string_view(bytes).substr(0, bad), '\n'));
   }
   std::string text;
   for (std::size_t i = utf8::starts_with_bom(bytes) ? 3 : 0; i < bytes.size(); ++i) {

@@ -5,7 +5,8 @@
 
 namespace gridscope {
 
-/// A UTF-8 file of at most 1 MiB, without its byte order mark and with LF for CRLF. Any other file is an `Error`.
+/// Returns the file's bytes, whatever their encoding, without a byte order mark and with LF for CRLF. A file with a NUL
+/// byte, or of more than 1 MiB, is an `Error`.
 std::string read_text_file(const std::filesystem::path& path);
 
 }  // namespace gridscope

@@ -1,7 +1,7 @@
 #pragma once
 
-// A kernel as both engines take it: one list of instructions, with calls inlined, registers numbered, symbols turned
-// into addresses, and probes where something is to be recorded.
+// Both engines take a kernel as one list of instructions. Calls are inlined, registers are numbered, symbols are turned
+// into addresses, and a probe stands wherever something is to be recorded.
 
 #include <algorithm>
 #include <array>
@@ -16,40 +16,41 @@
 
 namespace gridscope {
 
-/// The instructions that the engines treat specially. All the others only compute a register from registers.
+/// An instruction's role says how the engines treat it. Most only compute a register from other registers.
 enum class Role : std::uint8_t {
   compute,
-  /// Operands: the result. `offset` is into the kernel's arguments.
+  /// The operand is the result. `offset` counts into the kernel's arguments.
   argument,
-  /// Operands: the result or none, the address, then the values to store. `offset` is added to the address.
+  /// The operands are the result (or none), the address, and the values to store. `offset` is added to the address.
   access,
   branch,
-  /// Operands: none, or the number of threads whose predicate holds, then this thread's predicate.
+  /// A counting barrier has two operands: the number of threads whose predicate holds, and this thread's predicate.
   barrier,
-  /// A shuffle, a vote, a match or `__syncwarp`. Operands: the result and the predicate result, each or none, the mask
-  /// of lanes, then the sources. Lanes meet if their masks and `target`s are equal, even at different instructions.
+  /// This is a shuffle, a vote, a match or `__syncwarp`. The operands are the result and the predicate result (each may
+  /// be none), the mask of lanes, and the sources. Lanes meet if their masks and `target`s are equal, even at different
+  /// instructions.
   collective,
-  /// Operands: the result.
+  /// The operand is the result.
   active_mask,
-  /// Operands: printf's result, the address of the format, the address of the arguments.
+  /// The operands are printf's result, the address of the format, and the address of the arguments.
   print,
   fence,
-  /// Changes no result, so it never reaches an engine.
+  /// A hint changes no result, so it never reaches an engine.
   hint,
-  /// Ends the thread with the fault whose slot is `target`.
+  /// A trap ends the thread with the fault whose slot is `target`.
   trap,
   exit,
-  /// Operands: the value.
+  /// The probes come last. This one has the variable's value as its operand.
   probe_variable,
-  /// The same for a floating-point variable, which only stepping has a use for.
+  /// This probes a floating-point variable, which only stepping needs.
   probe_real,
-  /// Operands: the result, then the two sides.
+  /// The operands are the result and the two sides.
   probe_comparison,
-  /// Operands: a predicate that is true when the condition is.
+  /// The operand is a predicate that is true when the condition is.
   probe_condition,
 };
 
-/// PTX's names for the registers that a thread can only read. Those of its place come three in a row, x first.
+/// These are PTX's read-only registers. The x, y and z of one vector follow each other.
 inline constexpr auto special_registers = std::to_array<std::string_view>(
     {"%tid.x",       "%tid.y",       "%tid.z",       "%ctaid.x",     "%ctaid.y",  "%ctaid.z", "%ntid.x",
      "%ntid.y",      "%ntid.z",      "%nctaid.x",    "%nctaid.y",    "%nctaid.z", "%laneid",  "%lanemask_eq",
@@ -63,23 +64,23 @@ inline constexpr int lane_register = 12;
 inline constexpr int warp_register = 18;
 inline constexpr int warp_count_register = 19;
 inline constexpr int sm_count_register = 21;
-/// It and all after it tell the time.
+/// This register and all after it tell the time.
 inline constexpr int first_clock_register = 22;
 
 struct Operand {
   enum class Kind : std::uint8_t { none, reg, constant, special };
   Kind kind = Kind::none;
-  /// The register's number, the constant's bits, or a position in `special_registers`.
+  /// The value is the register's number, the constant's bits, or a position in `special_registers`.
   std::uint64_t value = 0;
-  /// For a predicate.
+  /// Only a predicate can be negated.
   bool negated = false;
 };
 
 struct Instruction {
   Role role = Role::compute;
-  /// PTX's opcode. Until the code is expanded, a `mov` with braces is `pack` or `unpack`.
+  /// The opcode is PTX's. Until the code is expanded, a `mov` with braces is `pack` or `unpack`.
   std::string opcode;
-  /// What stands between the opcode and the types: `lo`, `rn`, `lt`.
+  /// Modifiers stand between the opcode and the types: `lo`, `rn`, `lt`.
   std::vector<std::string> modifiers;
   NumberType type;
   /// Only a few opcodes, such as `cvt`, have a second type.
@@ -88,20 +89,23 @@ struct Instruction {
   Operand guard;
   Count offset = 0;
   Count alignment = 1;
-  /// For a branch, the instruction that it goes to. For a probe or an access, its place in the program's list of those.
+  /// A branch goes to this instruction. A probe or an access has this position in the program's list of its kind.
   std::uint32_t target = 0;
-  /// In the user's source. Library code is charged to the line that calls it.
+  /// The line is in the user's source. Library code is charged to the line that calls it.
   int line = 0;
-  /// An access that the compiler added to pass arguments, which makes no event.
+  /// The compiler added a hidden access to pass arguments, so it makes no event.
   bool hidden = false;
-  /// A branch that closes a loop which looks like a wait for another thread.
+  /// The instruction is in a function that the user did not write.
+  bool in_library = false;
+  /// The branch closes a loop that looks like a wait for another thread.
   bool polls = false;
 
   bool has(std::string_view modifier) const { return std::ranges::count(modifiers, modifier) > 0; }
+  bool is_probe() const { return role >= Role::probe_variable; }
   bool divides_integers() const { return (opcode == "div" || opcode == "rem") && !type.is_floating(); }
-  /// How many turns the loop that this branch closes gets before other threads have theirs, as it may wait for them.
+  /// The loop that this branch closes may be waiting for other threads, so it lets them run after this many turns.
   int turns_before_yield() const { return polls ? 32 : 4096; }
-  /// `mul.lo.s32`
+  /// Returns text such as `mul.lo.s32`.
   std::string mnemonic() const;
 };
 
@@ -109,41 +113,41 @@ struct AccessSite {
   int line;
   record::Access access;
   NumberType type;
-  /// A position in `Code::operations`. Empty for the later parts of a vector, which make no request of their own.
+  /// This is a position in `Code::operations`. The later parts of a vector have none, as they make no request.
   std::optional<std::uint32_t> operation;
-  /// From this part's address to the vector's.
+  /// The vector's address is this many bytes from this part's.
   int to_start = 0;
 };
 
-/// A load, store or atomic as it stands in the source: one for all parts of a vector and all inlined copies.
+/// An operation is a load, store or atomic in the source. All parts of a vector, and all inlined copies, share one.
 struct Operation {
   int line;
   record::Access access;
   int bytes;
 };
 
-/// Memory that the module itself declares.
+/// A symbol is memory that the module itself declares.
 struct Symbol {
   std::string name;
   record::Region region;
   record::Space space;
-  /// 0 for `extern __shared__`, which the launch sizes.
+  /// The size is 0 for `extern __shared__`, which the launch sizes.
   Count bytes;
   std::vector<std::byte> initial;
 };
 
 struct Code {
   std::vector<Instruction> instructions;
-  /// The width of each register; 1 for a predicate.
+  /// A predicate has 1 bit.
   std::vector<int> register_bits;
   std::vector<AccessSite> accesses;
   std::vector<Operation> operations;
-  /// Those that the kernel uses, its local memory included.
+  /// The list has only the symbols that the kernel uses, and its local memory.
   std::vector<Symbol> symbols;
-  /// Where each PTX parameter starts in the arguments.
+  /// Each PTX parameter starts at its offset in the arguments.
   std::vector<Count> argument_offsets;
   Count argument_bytes = 0;
-  /// In a block, by `__launch_bounds__`; 0 without.
+  /// `__launch_bounds__` allows a block this many threads. It is 0 for a kernel without bounds.
   Count most_threads = 0;
 
   bool has_loops() const;

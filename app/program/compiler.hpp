@@ -16,6 +16,7 @@ class Compiler {
   /// `kernel` may be empty if the source has only one.
   virtual std::shared_ptr<const Program> compile(const std::string& source, const std::string& kernel = "",
                                                  const std::stop_token& stop = {}) = 0;
+  virtual std::shared_ptr<const Syntax> parse(const std::string& source, const std::stop_token& stop = {}) = 0;
 };
 
 }  // namespace gridscope

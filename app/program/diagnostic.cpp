@@ -18,7 +18,7 @@ std::string shortened(std::string_view text, std::size_t most_bytes) {
   return fmt::format("{}...", text.substr(0, most_bytes));
 }
 
-/// The 3 of "kernel.cu(3): ...".
+/// Returns the 3 of "kernel.cu(3): ...".
 int line_named_by(std::string_view entry) {
   const std::string prefix = fmt::format("{}(", source_file_name);
   int line = 0;
@@ -26,7 +26,7 @@ int line_named_by(std::string_view entry) {
   return line;
 }
 
-/// From "kernel.cu(3): warning #177-D: words" or "At end of source: error: words".
+/// Reads "kernel.cu(3): warning #177-D: words" or "At end of source: error: words".
 std::optional<Diagnostic> diagnostic_of(std::string_view entry) {
   const std::size_t error = std::min(entry.find("error: "), entry.find("error #"));
   const std::size_t warning = std::min(entry.find("warning: "), entry.find("warning #"));

@@ -8,26 +8,26 @@
 
 namespace gridscope {
 
-/// What the compiler's messages and the debug information call the user's source.
+/// The compiler's messages and the debug information give the user's source this name.
 inline constexpr const char* source_file_name = "kernel.cu";
 
 struct Diagnostic {
-  /// In the user's source; 0 if none.
+  /// The line is 0 for a message about no line of the user's source.
   int line = 0;
   bool error = true;
-  /// The compiler's words on one line, without file, line, number or echoed source.
+  /// The message has the compiler's words on one line, without file, line, number or echoed source.
   std::string message;
   bool operator==(const Diagnostic&) const = default;
 };
 
-/// The source is at fault, and would fail again. `what()` is for a terminal: each error, and the line that it is about.
+/// The source is at fault, and would fail again. `what()` lists each error and its line, for a terminal.
 struct CompileError : Error {
   using Error::Error;
-  /// Empty where `what()` is one sentence about the source as a whole.
+  /// The list is empty where `what()` is one sentence about the whole source.
   std::vector<Diagnostic> diagnostics;
 };
 
-/// The first errors and the first warnings in NVRTC's brief log.
+/// Returns the first errors and the first warnings in NVRTC's brief log.
 std::vector<Diagnostic> read_diagnostics(std::string_view log);
 
 CompileError compile_error(std::vector<Diagnostic> diagnostics, std::string_view source);

@@ -7,7 +7,7 @@
 namespace gridscope {
 namespace {
 
-/// In the order of `NumberType::Kind`.
+/// The letters are in the order of `NumberType::Kind`.
 constexpr std::string_view kind_letters = "busf";
 
 }  // namespace

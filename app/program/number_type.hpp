@@ -7,7 +7,7 @@
 
 namespace gridscope {
 
-/// One of PTX's fundamental types. A value of any of them is carried in the low bits of a `std::uint64_t`.
+/// This is one of PTX's fundamental types. A value of any of them is carried in the low bits of a `std::uint64_t`.
 struct NumberType {
   enum class Kind : std::uint8_t { untyped, unsigned_integer, signed_integer, floating, predicate };
   Kind kind = Kind::untyped;
@@ -20,11 +20,11 @@ struct NumberType {
   bool operator==(const NumberType&) const = default;
 };
 
-/// From "s32", "f64" or "pred".
+/// Reads a name such as "s32", "f64" or "pred".
 std::optional<NumberType> number_type_named(std::string_view name);
 std::string name_of(NumberType type);
 
-/// The value's own bits, with the rest filled by its sign or with zeros.
+/// Returns the value's own bits, with the rest filled by its sign or with zeros.
 constexpr std::uint64_t widened(std::uint64_t bits, NumberType type) {
   const int spare = 64 - type.bits;
   return type.is_signed() ? static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << spare) >> spare)

@@ -11,7 +11,7 @@ namespace {
 struct Opcode {
   std::string_view name;
   std::size_t operands;
-  /// The modifiers that it may have, each between dots.
+  /// The opcode may have these modifiers, each of which stands between dots.
   std::string_view modifiers{};
   Role role = Role::compute;
   int types = 1;
@@ -112,7 +112,7 @@ constexpr auto opcodes = std::to_array<Opcode>({
     {condition_probe, 2, "", Role::probe_condition, 0},
 });
 
-/// What the source says, for the opcodes and library functions that gridscope lacks and a kernel may well need.
+/// These opcodes and library functions are not supported. Each is paired with the name that a user knows it by.
 constexpr auto features = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"tex", "a texture"},
     {"tld4", "a texture"},

@@ -7,7 +7,7 @@
 
 namespace gridscope {
 
-/// Opcodes for the probes. No PTX text can hold them.
+/// The probes have opcodes that no PTX text can hold.
 inline constexpr std::string_view variable_probe = "#variable";
 inline constexpr std::string_view real_probe = "#real";
 inline constexpr std::string_view comparison_probe = "#comparison";
@@ -17,13 +17,13 @@ inline constexpr std::string_view condition_probe = "#condition";
 /// so nothing unknown reaches either engine.
 Instruction instruction_named(std::string_view mnemonic, std::size_t operand_count, int line);
 
-/// Without the probes.
+/// The probes are not among these.
 std::set<std::string_view> known_opcodes();
 
 [[noreturn]] void throw_unsupported(std::string_view what, int line);
-/// For a known opcode in a form that gridscope lacks.
+/// Refuses a known opcode in a form that gridscope lacks.
 [[noreturn]] void throw_unsupported(const Instruction& instruction);
-/// For a call of a function that the module has no body for.
+/// Refuses a call of a function that has no body in the module.
 [[noreturn]] void throw_missing_function(std::string_view name, int line);
 
 }  // namespace gridscope

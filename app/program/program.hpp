@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -11,10 +12,11 @@
 #include "app/program/code.hpp"
 #include "app/program/diagnostic.hpp"
 #include "app/program/types.hpp"
+#include "app/source/syntax.hpp"
 
 namespace gridscope {
 
-/// A set of the components of threadIdx and blockIdx: bit n stands for `special_registers[n]`.
+/// This is a set of the components of threadIdx and blockIdx: bit n stands for `special_registers[n]`.
 using IndexParts = std::uint8_t;
 inline constexpr IndexParts any_thread_idx = 0b111 << thread_idx_register;
 inline constexpr IndexParts any_block_idx = 0b111 << block_idx_register;
@@ -22,34 +24,33 @@ constexpr IndexParts parts_along(int axis) {
   return static_cast<IndexParts>((1 << thread_idx_register | 1 << block_idx_register) << axis);
 }
 
-/// One of the kernel's variables.
 struct Variable {
   std::string name;
   NumberType type;
   int line = 0;
-  /// The line that its initialiser ends on.
+  /// The initialiser ends on this line.
   int last_line = 0;
-  /// As written after `=`; empty where that is not certain.
+  /// This is the text after `=`, or empty where that is not certain.
   std::string initialiser;
-  /// What arithmetic carries into it.
+  /// Arithmetic carries these parts into the variable.
   IndexParts computed_from = 0;
 };
 
-/// A whole test in the user's source: `a && b` is one.
+/// A condition is a whole test in the user's source, so `a && b` is one.
 struct Condition {
   int line = 0;
-  /// As written; empty where that is not certain.
+  /// The text is as written, or empty where that is not certain.
   std::string text;
 };
 
 struct Comparison {
   int line = 0;
-  /// As in C++: `<`, `!=`.
+  /// The relation is spelled as in C++: `<`, `!=`.
   std::string relation;
   NumberType type;
 };
 
-/// A comparison of something computed from threadIdx or blockIdx with a parameter or a constant.
+/// A bound compares something computed from threadIdx or blockIdx with a parameter or a constant.
 struct Bound {
   IndexParts parts;
   std::optional<std::size_t> parameter;
@@ -59,57 +60,62 @@ struct Bound {
 
 struct PtxLine {
   std::string text;
-  /// The line of the user's source that it comes from, or 0.
+  /// The PTX comes from this line of the user's source, or from none if it is 0.
   int source_line = 0;
 };
 
 struct NvrtcInput {
   std::string text;
-  /// The template kernels to instantiate: `negate<int>`.
+  /// NVRTC instantiates these template kernels, such as `negate<int>`.
   std::vector<std::string> instances;
-  /// Whether to declare textures and the runtime's types, which take a third of a small kernel's time.
+  /// Textures and the runtime's types are declared only on request, as they take a third of a small kernel's time.
   bool runtime_types = false;
 };
 
-/// A kernel as a release build would have it.
+/// This is a kernel as a release build would have it.
 struct Optimised {
   std::string ptx;
   std::string symbol;
-  /// For each thread, and of static shared memory for each block.
+  /// Each thread has this many registers, and each block this much static shared memory.
   int registers = 0;
   Count shared_bytes = 0;
 };
 
-/// A compiled kernel: the code, and what its probes and parameters are called in the source.
+/// A program is a compiled kernel: its code, and the source's names for its probes and parameters.
 struct Program {
   std::string name;
   std::string source;
+  std::shared_ptr<const Syntax> syntax = std::make_shared<const Syntax>();
   Code code;
   std::vector<Parameter> parameters;
-  /// Of integer types, then of floating-point ones.
+  /// `variables` have integer types, and `reals` have floating-point types.
   std::vector<Variable> variables;
   std::vector<Variable> reals;
   std::vector<Condition> conditions;
   std::vector<Comparison> comparisons;
-  /// The code's symbols that the user declared.
+  /// These are the code's symbols that the user declared.
   std::map<record::Region, Declared> declared;
 
+  /// These are the parts that the kernel's results depend on.
   IndexParts parts_read = 0;
+  bool reads_block_height = false;
+  /// The kernel adds to the elements of these pointer parameters with an atomic.
+  std::set<std::string> summed_into;
   std::vector<Bound> bounds;
-  /// The parameters that multiply something computed from threadIdx or blockIdx, as a row's length does.
+  /// These parameters multiply something computed from threadIdx or blockIdx, as a row's length does.
   std::set<std::size_t> pitches;
-  /// For each pointer whose row goes with blockIdx.x, as a transpose's output does: the pitch that it is indexed with.
+  /// This maps each pointer whose row goes with blockIdx.x, like a transpose's output, to the pitch in its index.
   std::map<std::size_t, std::size_t> turned_pitches;
-  /// The block that the source's host code launches it with, where that is certain.
+  /// The source's host code is certain to launch the kernel with this block.
   std::optional<Dim3> host_block;
 
-  /// The names of all the source's kernels.
+  /// These are the names of all the source's kernels.
   std::vector<std::string> kernels;
   std::vector<PtxLine> listing;
   std::vector<Diagnostic> warnings;
-  /// A sentence on the characters of pasted text that were replaced, if any were.
+  /// This sentence says which characters of pasted text were replaced, if any were.
   std::string replaced;
-  /// What the compiler was given, and the kernel's name in its PTX. Empty for a program that came as PTX.
+  /// The compiler was given this input, and gave the kernel this symbol. Both are empty for a program that came as PTX.
   NvrtcInput input;
   std::string symbol;
 };
@@ -120,7 +126,7 @@ struct NoSuchKernel : CompileError {
   std::vector<std::string> kernels;
 };
 
-/// `i < n`, or "the condition on line 5".
+/// Returns "i < n", or "the condition on line 5".
 std::string condition_name(const Condition& condition);
 
 }  // namespace gridscope

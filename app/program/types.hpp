@@ -1,6 +1,6 @@
 #pragma once
 
-// The types of a kernel's parameters and arrays, as its author wrote them.
+// These are the types of a kernel's parameters and arrays, as its author wrote them.
 
 #include <memory>
 #include <optional>
@@ -14,20 +14,19 @@ namespace gridscope {
 
 struct ElementType;
 
-/// A pointer inside an element.
+/// This is a pointer inside an element.
 struct PointerMember {
-  /// `.data`; empty where the element is the pointer.
+  /// The name is like `.data`, or empty where the element is the pointer.
   std::string name;
   Count offset = 0;
-  /// Null where it leads to more elements like its own, as in a list.
+  /// The target is null where the pointer leads to more elements like its own, as in a list.
   std::shared_ptr<const ElementType> target;
 };
 
-/// What a pointer points to.
 struct ElementType {
   std::string name = "char";
   Count bytes = 1;
-  /// The numbers that it is made of. Untyped bytes if they are not all alike.
+  /// The element is made of numbers of this type, or of untyped bytes if they are not all alike.
   NumberType number{NumberType::Kind::untyped, 8};
 
   std::vector<PointerMember> pointers;
@@ -35,23 +34,23 @@ struct ElementType {
   bool is_one_number() const { return number.kind != NumberType::Kind::untyped && number.bytes() == bytes; }
 };
 
-/// An array that the source itself declares. A lone variable is an array of one.
+/// This is an array that the source itself declares. A lone variable is an array of one.
 struct Declared {
   std::string name;
   ElementType element;
   Shape shape;
 };
 
-/// A kernel's parameter, or one member of a struct that is passed by value.
+/// This is a kernel's parameter, or one member of a struct that is passed by value.
 struct Parameter {
-  /// `n`, `m.data`
+  /// The name is like `n` or `m.data`.
   std::string name;
-  /// In `DebugFunction`, bytes into its PTX parameter; in `Program`, into all of them together.
+  /// In a `DebugFunction` the offset counts into the PTX parameter. In a `Program` it counts into all the arguments.
   Count offset = 0;
   NumberType type;
-  /// Set for a pointer.
+  /// Only a pointer has an element type.
   std::optional<ElementType> element;
-  /// The 8 of `float A[][8]`; else 0.
+  /// This is the 8 of `float A[][8]`, or 0 for a plain pointer.
   Count row_length = 0;
 };
 

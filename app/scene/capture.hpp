@@ -1,6 +1,6 @@
 #pragma once
 
-// The arguments and memory that a whole program gave one of its launches.
+// A capture holds the arguments and memory that a whole program gave one of its launches.
 
 #include <map>
 #include <string>
@@ -10,37 +10,37 @@
 
 namespace gridscope {
 
-/// Where a pointer that the kernel was given leads.
+/// A pointer that the kernel was given leads to one of these.
 enum class Whereabouts : std::uint8_t { device, host, freed };
 
 struct CapturedArray {
   std::string name;
   Whereabouts where = Whereabouts::device;
-  /// An element's type, its size, and PTX's name for the numbers that it is made of: `float2`, 8, `f32`.
+  /// These are an element's type, its size, and PTX's name for its numbers, such as `float2`, 8 and `f32`.
   std::string element = "char";
   Count element_bytes = 1;
   std::string number = "b8";
   Shape shape;
-  /// The elements at the end of each row that are only there for the pitch.
+  /// This many elements at the end of each row are only there for the pitch.
   Count padding = 0;
-  /// Whether other launches see to what this one leaves out.
+  /// Other launches cover what this one leaves out of a partial array.
   bool partial = false;
-  /// Whether host code gave every element a value.
+  /// Host code gave every element of a preset array a value.
   bool preset = false;
-  /// Empty where they were too large to keep.
+  /// The contents are empty where they were too large to keep.
   Bytes contents;
 
   bool operator==(const CapturedArray&) const = default;
 };
 
-/// Its addresses are the engines': the first array is in the first region, and so on.
+/// A capture uses the engines' addresses: the first array is in the first region, and so on.
 struct Capture {
   /// The capture applies while the kernel has these parameters and the scene has this data.
   std::string signature;
   Shape data;
   Bytes arguments;
   std::vector<CapturedArray> arrays;
-  /// The contents of `__constant__` and `__device__` variables, by name.
+  /// These are the contents of `__constant__` and `__device__` variables, by name.
   std::map<std::string, Bytes> variables;
 
   Count bytes() const {

@@ -15,7 +15,7 @@ namespace gridscope {
 enum class ThemeName : std::uint8_t { light, dark, print };
 enum class Preset : std::uint8_t { slide, page, column };
 
-// What the values of these enumerations are called in scene files and options.
+// Scene files and options use these names for the values of the enumerations.
 inline constexpr std::array<std::string_view, 3> theme_names = {"light", "dark", "print"};
 inline constexpr std::array<std::string_view, 3> preset_names = {"slide", "page", "column"};
 inline constexpr std::array<std::string_view, 3> label_names = {"index", "threadIdx", "blockIdx"};
@@ -29,13 +29,13 @@ inline constexpr std::array<std::string_view, 7> card_names = {"own",     "t4", 
                                                                "rtx4090", "h100", "orin"};
 inline constexpr std::array<std::string_view, 3> question_names = {"none", "filtered", "element"};
 
-/// How a picture is composed for the page.
+/// The style says how a picture is composed for the page.
 struct FigureStyle {
   ThemeName theme = ThemeName::light;
   Preset preset = Preset::page;
-  /// In points; 0 for the preset's own.
+  /// The width is in points. With 0, the preset's own width is used.
   double width = 0;
-  /// A PNG's pixels to the point.
+  /// A PNG has this many pixels for each point.
   double scale = 3;
 
   bool headline = true;
@@ -43,7 +43,7 @@ struct FigureStyle {
   bool source = false;
   bool formula = false;
   bool selection = true;
-  /// The view's zoom, and not the whole launch.
+  /// A zoomed figure shows what the view shows, and not the whole launch.
   bool zoomed = false;
   bool transparent = false;
   bool operator==(const FigureStyle&) const = default;
@@ -71,29 +71,29 @@ inline constexpr auto figure_switches = std::to_array<FigureSwitch>({
     {"transparent", &FigureStyle::transparent, "Transparent background"},
 });
 
-/// One picture: a launch, how it is looked at, and what is said about it.
+/// A slide is one picture: a launch, a view of it, and a note.
 struct Slide {
   Scene scene;
   View view;
   std::string note;
-  /// A launch to compare with.
+  /// The slide's launch is compared with this one.
   std::optional<Scene> pinned;
   bool operator==(const Slide&) const = default;
 };
 
-/// A change to try, one click away.
+/// An experiment is a change that the user can try with one click.
 struct Experiment {
   std::string label;
-  /// What to notice then.
+  /// The notice says what to look for after the change.
   std::string notice;
   Slide slide;
 
   bool operator==(const Experiment&) const = default;
 };
 
-/// What makes a scene a lesson. None of it goes on a figure.
+/// A guide makes a scene a lesson. None of it goes on a figure.
 struct Guide {
-  /// Its heading in the gallery.
+  /// The lesson stands under this heading in the gallery.
   std::string group;
   std::string notice;
   std::vector<Experiment> experiments;
@@ -101,10 +101,10 @@ struct Guide {
   bool operator==(const Guide&) const = default;
 };
 
-/// What a scene file holds: all that it takes to see the same picture again.
+/// A document is what a scene file holds, which is all that is needed to see the same picture again.
 struct Document : Slide {
   FigureStyle figure;
-  /// The steps of a lecture, if it is one.
+  /// A lecture has these steps. Any other document has none.
   std::vector<Slide> lecture;
   Guide guide;
   bool operator==(const Document&) const = default;

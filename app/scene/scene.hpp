@@ -12,7 +12,7 @@
 namespace gridscope {
 
 struct GridChoice {
-  /// For each axis a number or a C++ expression. An empty one is rounded up to cover the data.
+  /// Each axis has a number or a C++ expression. An empty one is rounded up to cover the data.
   std::array<std::string, axes> expressions;
   int rank = 1;
   bool operator==(const GridChoice&) const = default;
@@ -20,42 +20,43 @@ struct GridChoice {
 
 enum class EngineChoice : std::uint8_t { automatic, gpu, cpu };
 
-/// How often a thread may go round loops. 64 endless threads use it up in a few seconds on either engine.
+/// A thread may go round loops this often. 64 endless threads use that up in a few seconds on either engine.
 inline constexpr Count default_max_steps = Count{1} << 22;
 
-/// In place of an array's contents: its pointer is to host memory.
+/// This fill makes an array's pointer one to host memory.
 inline constexpr std::string_view host_memory = "host";
 
-/// What the user chose. Nothing in it has been checked against CUDA's limits or the kernel.
+/// A scene is what the user chose. Nothing in it has been checked against CUDA's limits or the kernel.
 struct Scene {
-  /// The name of the lesson that the kernel comes from.
+  /// The kernel comes from the lesson of this name.
   std::string lesson;
   std::string title;
-  /// CUDA C++, with its boundary check.
+  /// The source is CUDA C++. It has its boundary check even while the check is switched off.
   std::string source;
-  /// Empty for the source's only kernel.
+  /// The name may be empty if the source has only one kernel.
   std::string kernel;
-  /// The condition in `source` that the boundary-check switch takes out.
+  /// The boundary-check switch takes the `if` with this condition out of `source`.
   std::string guard;
   bool guarded = true;
 
   Shape data;
   Shape block;
   GridChoice grid;
-  /// Of dynamic shared memory. Empty for one element a thread, if the kernel declares any.
+  /// This is the size of dynamic shared memory. If it is not set, a kernel that declares any gets one element for each
+  /// thread.
   std::optional<Count> shared_bytes;
-  /// Whether the data and the block are stand-ins, to be chosen to suit the kernel once it is compiled.
+  /// An open size is only a placeholder. The real one is chosen to suit the kernel once that is compiled.
   bool open_data = false;
   bool open_block = false;
 
-  /// Overrides of what is assumed about the kernel's parameters, by name and as typed.
+  /// These replace gridscope's guesses about the kernel's parameters. They go by name, and are kept as typed.
   std::map<std::string, std::string> scalars;
   std::map<std::string, std::string> array_sizes;
   std::map<std::string, std::string> fills;
-  /// The variables that are a thread's place in the data, x first. Empty to have them guessed.
+  /// These variables are a thread's place in the data, x first. If there are none, they are guessed.
   std::vector<std::string> index;
   Count max_steps = default_max_steps;
-  /// In place of the guesses, for a launch that comes from a whole program.
+  /// A launch from a whole program has a capture in place of the guesses.
   std::optional<Capture> capture;
 
   bool operator==(const Scene&) const = default;

@@ -48,7 +48,7 @@ Count count_or_throw(std::string_view text) {
   throw Error("'{}' is not a whole number such as 1000, 1e6 or 1<<20.", text);
 }
 
-/// The tokens inside `(...)` or `dim3(...)`, if that is the whole text.
+/// Returns the tokens inside `(...)` or `dim3(...)`, if that is the whole text.
 std::span<const CppToken> unwrapped(std::span<const CppToken> tokens) {
   const std::size_t open = !tokens.empty() && tokens[0].text == "dim3" ? 1 : 0;
   if (open < tokens.size() && closing_bracket(tokens, open) == tokens.size() - 1) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// How a picture is being looked at.
+// A view says how a picture is being looked at.
 
 #include <array>
 #include <cstdint>
@@ -11,20 +11,21 @@
 
 namespace gridscope {
 
-/// A thread, or an element of an array. Those of a shared or constant array are numbered on from block to block.
+/// An item is a thread, or an element of an array. The elements of a shared or constant array are numbered on from
+/// block to block.
 struct Item {
   enum class Kind : std::uint8_t { thread, element };
   Kind kind = Kind::thread;
   Count number = 0;
-  /// Empty for the main array.
+  /// The name is empty for the main array.
   std::string array;
   bool operator==(const Item&) const = default;
 };
 
 struct Camera {
-  /// 1 fits the whole.
+  /// At a zoom of 1 the whole picture fits.
   double zoom = 1;
-  /// What is in the middle: a position in cells, or for a volume an offset from its centre in units at zoom 1.
+  /// The centre is a position in cells. For a volume it is an offset from the middle, in layout units at zoom 1.
   Point centre;
   bool operator==(const Camera&) const = default;
 };
@@ -36,7 +37,7 @@ inline constexpr double widest_yaw = 7;
 inline constexpr double farthest_camera = 1e12;
 
 struct Orbit {
-  /// In radians, from looking along z.
+  /// The angles are in radians. At 0 the camera looks along z.
   double yaw = 0.52;
   double pitch = 0.40;
   /// These two go from 0 to 1.
@@ -47,28 +48,28 @@ struct Orbit {
 
 enum class Labels : std::uint8_t { global_index, thread_idx, block_idx };
 
-/// What is written on an element that has room for only one thing.
+/// An element with room for only one label shows this one.
 enum class ElementLabels : std::uint8_t { index, value, thread };
 
-/// The choices of a layout that would flicker if they were made afresh at each step of a drag.
+/// These choices of a layout would flicker if they were made afresh at each step of a drag.
 struct Arrangement {
-  /// Whether all threads make one line, which leaves more height to the diagram.
+  /// With all threads on one line, the diagram has more height.
   bool one_line = false;
-  /// Whether the data is under the threads, and not beside them.
+  /// Stacked data is under the threads, and not beside them.
   bool stacked = false;
   double cell_size = 0;
   bool operator==(const Arrangement&) const = default;
 };
 
-/// The steps in which a picture is built up. The last is all of it.
+/// A picture is built up in these stages. The last shows all of it.
 enum class Stage : std::uint8_t { data, blocks, threads, indices, check, arrows };
-/// What the audience is asked to predict.
+/// The audience is asked to predict this.
 enum class Question : std::uint8_t { none, filtered, element };
 
-/// What a picture is about. app/figure/views.cpp has a row for each.
+/// app/figure/views.cpp has a row for each kind of view.
 enum class ViewKind : std::uint8_t { mapping, warps, memory, sms, steps, shapes };
 
-/// The GPU that the launch ran on, or without one the first of the models that follow.
+/// `own` is the GPU that the launch ran on. Without a GPU it is the first of the models.
 enum class CardChoice : std::uint8_t { own, t4, rtx3060, a100, rtx4090, h100, orin };
 
 struct View {
@@ -77,22 +78,23 @@ struct View {
   Orbit orbit;
   Labels labels = Labels::global_index;
   ElementLabels element_labels = ElementLabels::index;
-  /// Whether the main array is also shown as the line that it is in memory.
+  /// A flat view also shows the main array as the line that it is in memory.
   bool flat = false;
-  /// Whether the window shows the PTX beside the source.
+  /// The window can show the PTX beside the source.
   bool ptx = false;
   std::optional<Item> selected;
   Stage stage = Stage::arrows;
   Question question = Question::none;
-  /// In the memory view: the access, from 1 in the source's order, and which of the warp's requests with it. 0 is the
+  /// The memory view shows this access, and this one of the warp's requests with it. Both count from 1, and 0 picks the
   /// one that wastes most.
   Count access = 0;
   Count request = 0;
-  /// In the steps view: the step, from 1, or 0 for the last; and whether only the selected thread's warp is followed.
+  /// The steps view shows this step, from 1, or the last for 0. With `one_warp` it follows only the selected thread's
+  /// warp.
   Count step = 0;
   bool one_warp = false;
   CardChoice card = CardChoice::own;
-  /// To be kept to where possible.
+  /// The layout keeps this arrangement where it can.
   std::optional<Arrangement> held;
 
   /// An open question holds back whatever would answer it.
@@ -102,7 +104,7 @@ struct View {
                                      : question == Question::filtered ? Stage::indices
                                                                       : stage);
   }
-  /// The choices that hold from one launch of a kernel to another.
+  /// Returns the choices that hold from one launch of a kernel to another.
   View options() const {
     return {.kind = kind, .element_labels = element_labels, .flat = flat, .ptx = ptx, .card = card};
   }

@@ -6,14 +6,15 @@
 namespace gridscope {
 namespace {
 
-using Kind = CppToken::Kind;
+using TokenKind = CppToken::Kind;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool starts_name(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || static_cast<unsigned char>(c) >= 0x80;
 }
 
-std::size_t word_length(std::string_view rest, bool number) {
+std::size_t word_length(std::string_view rest, TokenKind kind) {
+  const bool number = kind == TokenKind::number;
   std::size_t length = 1;
   for (; length < rest.size(); ++length) {
     const char c = rest[length];
@@ -38,7 +39,7 @@ std::size_t line_comment_length(std::string_view rest) {
   return length;
 }
 
-/// 0 if `rest` does not start with `R"delimiter(`.
+/// Returns 0 if `rest` does not start with `R"delimiter(`.
 std::size_t raw_literal_length(std::string_view rest) {
   constexpr std::size_t longest_opening = 19;
   const std::size_t open = rest.starts_with("R\"") ? rest.substr(0, longest_opening).find('(') : std::string_view::npos;
@@ -47,29 +48,24 @@ std::size_t raw_literal_length(std::string_view rest) {
   return std::min(rest.find(closing, open), rest.size()) + closing.size();
 }
 
-/// The kind and length of the token that `rest` starts with. The length may reach past the end.
-std::pair<Kind, std::size_t> next_token(std::string_view rest) {
-  if (rest.starts_with("//")) return {Kind::comment, line_comment_length(rest)};
-  if (rest.starts_with("/*")) return {Kind::comment, std::min(rest.find("*/", 2), rest.size()) + 2};
-  if (rest[0] == '"' || rest[0] == '\'') return {Kind::literal, literal_length(rest)};
-  if (const std::size_t length = raw_literal_length(rest); length > 0) return {Kind::literal, length};
+/// Returns the kind and length of the token that `rest` starts with. The length may reach past the end.
+std::pair<TokenKind, std::size_t> next_token(std::string_view rest) {
+  if (rest.starts_with("//")) return {TokenKind::comment, line_comment_length(rest)};
+  if (rest.starts_with("/*")) return {TokenKind::comment, std::min(rest.find("*/", 2), rest.size()) + 2};
+  if (rest[0] == '"' || rest[0] == '\'') return {TokenKind::literal, literal_length(rest)};
+  if (const std::size_t length = raw_literal_length(rest); length > 0) return {TokenKind::literal, length};
   if (is_digit(rest[0]) || (rest[0] == '.' && rest.size() > 1 && is_digit(rest[1]))) {
-    return {Kind::number, word_length(rest, true)};
+    return {TokenKind::number, word_length(rest, TokenKind::number)};
   }
-  if (starts_name(rest[0])) return {Kind::name, word_length(rest, false)};
+  if (starts_name(rest[0])) return {TokenKind::name, word_length(rest, TokenKind::name)};
   constexpr std::array<std::string_view, 19> pairs = {"&&", "||", "<=", ">=", "==", "!=", "<<", ">>", "++", "--",
                                                       "+=", "-=", "*=", "/=", "%=", "&=", "|=", "->", "::"};
-  return {Kind::punctuation, std::ranges::count(pairs, rest.substr(0, 2)) > 0 ? 2 : 1};
+  return {TokenKind::punctuation, std::ranges::count(pairs, rest.substr(0, 2)) > 0 ? 2 : 1};
 }
 
 int depth_change(const CppToken& token) {
   if (token.text == "(" || token.text == "[" || token.text == "{") return 1;
   return token.text == ")" || token.text == "]" || token.text == "}" ? -1 : 0;
-}
-
-int angle_change(const CppToken& token) {
-  if (token.text == ">>") return -2;
-  return token.text == "<" ? 1 : token.text == ">" ? -1 : 0;
 }
 
 }  // namespace
@@ -92,7 +88,7 @@ std::vector<CppToken> cpp_tokens(std::string_view source) {
 
 std::vector<CppToken> cpp_tokens_without_comments(std::string_view source) {
   std::vector<CppToken> tokens = cpp_tokens(source);
-  std::erase_if(tokens, [](const CppToken& token) { return token.kind == Kind::comment; });
+  std::erase_if(tokens, [](const CppToken& token) { return token.kind == TokenKind::comment; });
   return tokens;
 }
 
@@ -103,33 +99,6 @@ std::optional<std::size_t> closing_bracket(std::span<const CppToken> tokens, std
     if (depth <= 0) return i == open ? std::nullopt : std::optional(i);
   }
   return std::nullopt;
-}
-
-std::optional<std::size_t> closing_angle(std::span<const CppToken> tokens, std::size_t open) {
-  int depth = 0;
-  int angles = 0;
-  for (std::size_t i = open; i < tokens.size(); ++i) {
-    depth += depth_change(tokens[i]);
-    if (depth == 0) angles += angle_change(tokens[i]);
-    if (angles <= 0) return i == open ? std::nullopt : std::optional(i);
-  }
-  return std::nullopt;
-}
-
-std::vector<std::span<const CppToken>> split_list(std::span<const CppToken> tokens) {
-  std::vector<std::span<const CppToken>> items;
-  const CppToken* start = tokens.data();
-  int depth = 0;
-  int angles = 0;
-  for (const CppToken& token : tokens) {
-    depth += depth_change(token);
-    if (depth == 0) angles = std::max(0, angles + angle_change(token));
-    if (depth != 0 || angles != 0 || token.text != ",") continue;
-    items.emplace_back(start, &token);
-    start = &token + 1;
-  }
-  if (!tokens.empty()) items.emplace_back(start, tokens.data() + tokens.size());
-  return items;
 }
 
 std::vector<std::span<const CppToken>> split_outside_brackets(std::span<const CppToken> tokens,
@@ -150,12 +119,6 @@ std::vector<std::span<const CppToken>> split_outside_brackets(std::span<const Cp
 std::string_view text_at(std::span<const CppToken> tokens, std::size_t position) {
   return position < tokens.size() ? tokens[position].text : "";
 }
-
-bool has(std::span<const CppToken> tokens, std::string_view text) {
-  return std::ranges::count(tokens, text, &CppToken::text) > 0;
-}
-
-std::string_view without_members(std::string_view name) { return name.substr(0, name.find('.')); }
 
 std::string quoted_on_one_line(std::span<const CppToken> tokens) {
   std::string text;

@@ -12,7 +12,7 @@ namespace gridscope {
 namespace {
 
 struct Replacement {
-  /// Any one of these characters.
+  /// Any one of these characters is replaced.
   std::string_view from;
   std::string_view to;
   std::string_view called;
@@ -54,7 +54,7 @@ struct Changes {
 
 /// PowerPoint breaks a line within a paragraph with a vertical tab.
 std::string with_plain_line_ends(std::string_view text) {
-  constexpr std::array<std::string_view, 6> ends = {"\r\n", "\r", "\v", "\u0085", "\u2028", "\u2029"};
+  constexpr std::array<std::string_view, 5> ends = {"\r\n", "\r", "\v", "\u2028", "\u2029"};
   std::string plain;
   while (!text.empty()) {
     const auto* end = std::ranges::find_if(ends, [&](std::string_view each) { return text.starts_with(each); });
@@ -70,7 +70,7 @@ bool is_prose(const CppToken& token) {
   return token.text.starts_with('R') || (token.text.size() > 1 && token.text.back() == token.text.front());
 }
 
-/// The row for the character of two or three bytes that `text` starts with, and its length.
+/// Returns the row for the character of two or three bytes that `text` starts with, and its length.
 std::pair<const Replacement*, std::size_t> replacement_at(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text.front());
   const std::size_t length = lead >= 0xE0 ? 3 : 2;

@@ -7,7 +7,7 @@ namespace gridscope {
 
 struct Cleaned {
   std::string text;
-  /// One sentence on what was replaced, and on which lines; empty if nothing is worth a word.
+  /// The note is one sentence on what was replaced, and on which lines. It is empty if only line ends changed.
   std::string note;
 };
 

@@ -2,89 +2,97 @@
 
 #include <algorithm>
 
-#include "app/base/words.hpp"
-#include "app/source/cpp_tokens.hpp"
-
 namespace gridscope {
 namespace {
 
-using Tokens = std::span<const CppToken>;
+using Kind = Node::Kind;
 
-/// The position of the last token of the statement or head that starts at `start`.
-std::size_t end_of_statement(Tokens tokens, std::size_t start) {
-  if (is_any_of(tokens[start].text, {"if", "while", "for", "switch"}) && text_at(tokens, start + 1) == "(")
-    return closing_bracket(tokens, start + 1).value_or(start);
-  const bool is_directive = tokens[start].text == "#";
-  for (std::size_t i = start; i + 1 < tokens.size(); ++i) {
-    const std::string_view text = tokens[i].text;
-    if (is_directive ? tokens[i + 1].line != tokens[i].line : text == ";") return i;
-    if (is_directive) continue;
-    if (text == "(" || (text == "{" && i > start && tokens[i - 1].text == "=")) {
-      i = closing_bracket(tokens, i).value_or(i);
-    } else if (text == "{" || text == "}") {
-      return i - 1;
+/// The range is empty for a node that makes no step of its own.
+TextRange step_range(const Node& node) {
+  switch (node.kind) {
+    case Kind::function:
+    case Kind::branch:
+    case Kind::loop:
+    case Kind::switch_statement: return node.head.empty() && node.kind != Kind::function ? node.range : node.head;
+    case Kind::statement:
+    case Kind::unparsed: {
+      // The body of a lambda has steps of its own.
+      const auto body = std::ranges::find(node.subtree(), Kind::block, &Node::kind);
+      return {node.range.begin, body == node.subtree().end() || !body->is_written ? node.range.end : body->range.begin};
     }
+    default: return {};
   }
-  return tokens.size() - 1;
 }
 
-/// One past the last of the subscripts and members that follow the name at `name`.
-std::size_t end_of_subscripts(Tokens tokens, std::size_t name) {
-  std::size_t end = name + 1;
-  while (text_at(tokens, end) == "[") end = closing_bracket(tokens, end).value_or(end) + 1;
-  return end > name + 1 && text_at(tokens, end) == "." ? std::min(end + 2, tokens.size()) : end;
+/// From `A[i]`, goes out to `A[i][j].x`.
+const Node& whole_element(const Node& subscript) {
+  const Node* whole = &subscript;
+  const auto continues = [&](Kind kind) { return whole->parent_distance == 1 && whole->parent()->kind == kind; };
+  while (continues(Kind::subscript)) whole = whole->parent();
+  while (continues(Kind::member)) whole = whole->parent();
+  return *whole;
+}
+
+bool is_target_of_atomic(const Node& element) {
+  const Node* address = element.parent();
+  const Node* call = address->is(Kind::unary, "&") ? address->parent() : nullptr;
+  return call != nullptr && call->kind == Kind::call && call->first_child().name.starts_with("atomic");
 }
 
 }  // namespace
 
-std::vector<Lines> statements_of(std::string_view source) {
-  const std::vector<CppToken> tokens = cpp_tokens_without_comments(source);
-  std::vector<Lines> by_line(std::ranges::count(source, '\n') + 2);
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (is_any_of(tokens[i].text, {"{", "}", ";", "else", "do"})) continue;
-    const int line = tokens[i].line;
-    i = end_of_statement(tokens, i);
-    const Lines lines{by_line[line].first > 0 ? by_line[line].first : line, tokens[i].line};
+std::vector<Lines> statements_of(const Syntax& syntax) {
+  std::vector<Lines> steps;
+  for (const Node& node : syntax.nodes) {
+    if (const TextRange range = step_range(node); !range.empty()) steps.push_back(syntax.lines_in(range));
+  }
+  std::ranges::stable_sort(steps, {}, &Lines::first);
+  std::vector<Lines> by_line(syntax.line_starts.size() + 1);
+  for (const Lines& own : steps) {
+    const Lines& shared = by_line[own.first];
+    const Lines lines{shared.first > 0 ? shared.first : own.first, std::max(own.last, shared.last)};
     std::fill(by_line.begin() + lines.first, by_line.begin() + lines.last + 1, lines);
   }
   return by_line;
 }
 
-std::vector<std::string> subscripts_in(std::string_view source, const Lines& lines, std::string_view array,
+std::vector<const Node*> nodes_of_statement(const Syntax& syntax, int line) {
+  const std::vector<Lines> statements = statements_of(syntax);
+  return syntax.nodes_on(line > 0 && line < std::ssize(statements) ? statements[line] : Lines());
+}
+
+const Node* statement_around(const Node& node) {
+  const Node* outer = node.parent();
+  while (outer != nullptr && !outer->is_statement()) outer = outer->parent();
+  return outer;
+}
+
+std::string array_in(const Node& expression) {
+  const Node* node = &expression;
+  while (node->path().empty() && (node->kind == Kind::subscript || node->kind == Kind::member ||
+                                  node->is(Kind::unary, "*") || node->is(Kind::unary, "&")))
+    node = &node->first_child();
+  return node->path();
+}
+
+std::vector<std::string> subscripts_in(const Syntax& syntax, const Lines& lines, std::string_view array,
                                        record::Access access) {
   using record::Access;
-  std::vector<CppToken> all = cpp_tokens_without_comments(source);
-  std::erase_if(all, [&](const CppToken& token) { return token.line < lines.first || token.line > lines.last; });
-  const Tokens tokens = all;
   std::vector<std::string> found;
   // The right side of `+=` is evaluated first.
   std::vector<std::string> updated;
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    const std::size_t end = tokens[i].text == array ? end_of_subscripts(tokens, i) : 0;
-    if (end <= i + 1) continue;
-    const std::string_view before = text_at(tokens, i - 1);
-    const std::string_view after = text_at(tokens, end);
-    const bool updates = is_any_of(before, {"++", "--"}) ||
-                         is_any_of(after, {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "++", "--"}) ||
-                         (is_any_of(after, {"^", "<<", ">>"}) && text_at(tokens, end + 1) == "=");
-    const bool is_atomic = before == "&" && text_at(tokens, i - 3).starts_with("atomic");
-    const Access own = is_atomic ? Access::atomic : after == "=" ? Access::write : Access::read;
+  for (const Node* node : syntax.nodes_on(lines)) {
+    if (node->kind != Kind::subscript || !node->is_written || node->first_child().path() != array) continue;
+    const Node& element = whole_element(*node);
+    const Node& user = *element.parent();
+    const bool is_assigned = element.parent_distance == 1 && user.is_assignment();
+    const bool updates = (is_assigned && user.name != "=") || user.is(Kind::unary, "++") || user.is(Kind::unary, "--");
+    const Access own = is_target_of_atomic(element) ? Access::atomic : is_assigned ? Access::write : Access::read;
     if (updates ? access != Access::atomic : own == access)
-      (updates ? updated : found).push_back(quoted_on_one_line(tokens.subspan(i, end - i)));
+      (updates ? updated : found).push_back(syntax.quoted(element.range));
   }
   found.insert(found.end(), updated.begin(), updated.end());
   return found;
-}
-
-bool has_initialiser(std::string_view source, std::string_view name) {
-  const std::vector<CppToken> tokens = cpp_tokens_without_comments(source);
-  bool in_declaration = false;
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (is_any_of(tokens[i].text, {"__constant__", ";"})) in_declaration = tokens[i].text != ";";
-    if (in_declaration && tokens[i].text == name)
-      return is_any_of(text_at(tokens, end_of_subscripts(tokens, i)), {"=", "{"});
-  }
-  return false;
 }
 
 }  // namespace gridscope

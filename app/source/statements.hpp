@@ -1,31 +1,32 @@
-// Where the source's statements and subscripts are. It goes by tokens alone, so it says nothing where it is unsure.
 #pragma once
+
+// The statements and subscripts that belong to a line. The compiler's debug information gives only lines.
 
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "app/source/syntax.hpp"
 #include "kernels/record/record.hpp"
 
 namespace gridscope {
 
-/// Lines that make one step: a statement, or the head of an `if` or a loop, with whatever else shares them.
-struct Lines {
-  int first = 0;
-  int last = 0;
+/// For each line, returns the lines that make one step with it: a statement, or the head of an `if` or a loop, and
+/// whatever else shares those lines. A line with only braces or `else` has none. Position 0 is not used.
+std::vector<Lines> statements_of(const Syntax& syntax);
 
-  bool operator==(const Lines&) const = default;
-};
+/// Returns the nodes of the step that the line belongs to.
+std::vector<const Node*> nodes_of_statement(const Syntax& syntax, int line);
 
-/// By line, from 0. A line with nothing but braces or `else` has none.
-std::vector<Lines> statements_of(std::string_view source);
+/// Returns the innermost statement, `if` or loop that holds the node, or null.
+const Node* statement_around(const Node& node);
 
-/// The expressions such as `A[i + 1]` on these lines that make this kind of access to `array`, in the order of their
-/// evaluation.
-std::vector<std::string> subscripts_in(std::string_view source, const Lines& lines, std::string_view array,
+/// Returns the path of the array in `A[i][j].x`, `*A` or `&A[i]`. It is empty for any other expression.
+std::string array_in(const Node& expression);
+
+/// Returns the expressions such as `A[i + 1]` on these lines that make this kind of access to `array`, in the order of
+/// their evaluation.
+std::vector<std::string> subscripts_in(const Syntax& syntax, const Lines& lines, std::string_view array,
                                        record::Access access);
-
-/// Whether the `__constant__` of this name is declared with one. PTX leaves out one that is all zeros.
-bool has_initialiser(std::string_view source, std::string_view name);
 
 }  // namespace gridscope

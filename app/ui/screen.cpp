@@ -45,7 +45,7 @@ bool has_input() {
 }
 
 Screen::Screen(const Opening& opening, Pipeline& pipeline, const std::function<void()>& wake)
-    : gallery_(wake), controller_(opening, pipeline, *this, wake) {}
+    : gallery_(pipeline.engine_setup().budget, wake), controller_(opening, pipeline, *this, wake) {}
 
 void Screen::ask_for_file(FileAction action, const std::filesystem::path& suggestion) {
   using enum Desktop::Purpose;
@@ -114,7 +114,8 @@ void Screen::show_panels(const Box& whole) {
   Box stage = in_gallery() ? whole : presenting() ? show_presenting(whole) : show_with_sidebar(whole);
   prompt_card(context_, stage);
   if (mode == Mode::picture || mode == Mode::timeline)
-    stage.cut_bottom(workspace_.view.kind == ViewKind::mapping ? inspector_height : view_controls_height);
+    stage.cut_bottom(view_type(workspace_.view.kind).explains == Explains::accesses ? inspector_height
+                                                                                    : view_controls_height);
   if (mode != Mode::gallery && mode != Mode::timeline) progress_card(context_, stage);
   notice_card(widgets_, workspace_.notice, stage);
   if (workspace_.listing_keys) show_keys(widgets_, whole);
@@ -171,7 +172,7 @@ Box Screen::show_presenting(Box stage) {
 }
 
 void Screen::show_picture(Box stage, double inspector_room) {
-  const bool has_controls = workspace_.view.kind != ViewKind::mapping && !workspace_.sweep;
+  const bool has_controls = view_type(workspace_.view.kind).explains == Explains::subject && !workspace_.sweep;
   // A comparison needs all the height there is.
   const Box inspector = stage.cut_bottom(has_controls                             ? view_controls_height
                                          : workspace_.pinned && !workspace_.sweep ? 0

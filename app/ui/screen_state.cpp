@@ -51,7 +51,7 @@ std::string Screen::state() const {
                 {"yaw", workspace_.view.orbit.yaw}};
   if (const Finding* finding = outcome_panel_.finding(workspace_))
     state["finding"] = {
-        {"kind", finding->kind}, {"cause", finding->cause}, {"fix", finding->fix ? finding->fix->title : ""}};
+        {"kind", name_of(finding->kind)}, {"cause", finding->cause}, {"fix", finding->fix ? finding->fix->title : ""}};
   if (gallery_.working()) state["progress"] = "Making the gallery's pictures";
   const ProgramState& program = workspace_.program;
   if (program.running()) state["progress"] = program.headline();

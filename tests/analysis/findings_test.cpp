@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "app/base/words.hpp"
 #include "app/compile/program_cache.hpp"
 #include "app/pipeline/fixes.hpp"
 #include "tests/support/launches.hpp"
@@ -50,7 +51,7 @@ Finding finding_of(const Scene& scene, std::string_view kind) {
   const Plan plan = plan_launch(scene, programs);
   Report report = runner.run(plan).report;
   add_fixes(plan, report, runner, programs);
-  const auto found = std::ranges::find(report.findings, kind, &Finding::kind);
+  const auto found = std::ranges::find(report.findings, kind, [](const Finding& each) { return name_of(each.kind); });
   return found == report.findings.end() ? Finding() : *found;
 }
 
@@ -149,7 +150,7 @@ TEST(AssumedSize, AsksAndTakesEitherAnswer) {
   Scene yes = scene;
   question.answers[0].apply(yes);
   yes.data.size.x = 90;
-  EXPECT_EQ(finding_of(yes, "assumed-size").kind, "");
+  EXPECT_EQ(finding_of(yes, "assumed-size").message, "");
   EXPECT_THAT(alarms(yes), IsEmpty());
   Scene no = scene;
   question.answers[1].apply(no);
@@ -243,6 +244,30 @@ TEST(Causes, AreNamedAndTheirFixesLeaveNoAlarm) {
   }
 }
 
+TEST(Causes, AFixEditsOnlyTheCodeAtFault) {
+  const auto mended = [](Scene scene, std::string_view kind) {
+    finding_of(scene, kind).fix.value().apply(scene);
+    return std::string(lines_of(scene.source).end()[-2]);
+  };
+  EXPECT_EQ(
+      mended(kernel("if (0 <= t && i <= n) for (int j = 0; j <= 2; ++j) out[i] += j <= 1; // <="), "illegal-access"),
+      "if (0 <= t && i < n) for (int j = 0; j <= 2; ++j) out[i] += j <= 1; // <=");
+  EXPECT_EQ(mended(kernel("if (t > 40 || i > n) return; out[i] = in[i] > 1;"), "illegal-access"),
+            "if (t > 40 || i >= n) return; out[i] = in[i] > 1;");
+  EXPECT_EQ(mended(image("if (x <= width && y <= height) out[y * width + x] = x <= y;"), "illegal-access"),
+            "if (x < width && y < height) out[y * width + x] = x <= y;");
+  EXPECT_EQ(mended(image("if (x < width && y < height) out[y * height + x] = height;"), "race"),
+            "if (x < width && y < height) out[y * width + x] = height;");
+  EXPECT_EQ(mended(image("if (height > x && width > y) out[y * width + x] = 1 < height;"), "illegal-access"),
+            "if (width > x && height > y) out[y * width + x] = 1 < height;");
+  EXPECT_EQ(mended(kernel("int j = blockIdx.x * gridDim.x + threadIdx.x; if (j < n) out[j] = gridDim.x;"), "uncovered"),
+            "int j = blockIdx.x * blockDim.x + threadIdx.x; if (j < n) out[j] = gridDim.x;");
+  EXPECT_EQ(mended(kernel("if (i < n) ++*out; /* out[1] += 2; */"), "race"),
+            "if (i < n) atomicAdd(out, 1); /* out[1] += 2; */");
+  EXPECT_EQ(mended(kernel("__shared__ float s[32]; s[t] = in[i]; out[i] = s[31 - t];", 64), "race"),
+            "__shared__ float s[32]; s[t] = in[i]; __syncthreads(); out[i] = s[31 - t];");
+}
+
 TEST(Causes, AFixThatBringsANewFindingIsNotOffered) {
   // A larger grid would cover `out`, but with no check it would also run past the end.
   Scene scene = kernel("  out[i] = in[i];");
@@ -297,7 +322,7 @@ TEST(CorrectKernels, RaiseNoAlarmWithNoSetUp) {
     const Scene scene{.source = source, .open_data = true, .open_block = true};
     EXPECT_THAT(alarms(scene), IsEmpty()) << source;
     const LaunchRun outcome = run_of(scene);
-    EXPECT_EQ(std::ranges::count(outcome.report.findings, "assumed-size", &Finding::kind), 0) << source;
+    EXPECT_EQ(std::ranges::count(outcome.report.findings, FindingKind::assumed_size, &Finding::kind), 0) << source;
     EXPECT_GT(outcome.report.counts.threads(is_active).count, outcome.trace.launch->threads() / 2) << source;
   }
 }

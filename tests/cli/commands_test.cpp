@@ -140,17 +140,19 @@ TEST(Commands, AKernelFileGivesTheSameResultHoweverItWasSaved) {
       check("\ufeff" + head + "\r\n\u00a0 if (threadIdx.x < n) printf(“%d\\n”, a[threadIdx.x] = n – 7);\r\n}").out);
   EXPECT_EQ(pasted["launches"][0].erase("source_note"), 1);
   EXPECT_EQ(pasted, Json::parse(clean.out));
-  const ProcessResult latin = check(head +
-                                    "} // gr\xf6\xdf"
-                                    "er");
-  EXPECT_EQ(latin.status, 2);
-  EXPECT_THAT(latin.err, HasSubstr("UTF-8"));
+  // The comments are in Windows-1252 and in GBK. The last character's bytes would be a line break in UTF-8.
+  for (const std::string comment : {"gr\xf6\xdf", "\xd6\xd0\xce\xc4 \xc2\x85 x"}) {
+    const std::string body =
+        "\n\tif (threadIdx.x < n) printf(\"%d\\n\", a[threadIdx.x] = n - 7); /* " + comment + " */\n}";
+    EXPECT_EQ(check(fmt::format("{} // {}{}", head, comment, body)).out, clean.out);
+  }
 }
 
 TEST(Commands, JsonStaysValidWithBytesThatAreNotUtf8) {
   const std::string latin = "gr\xf6\xdf";
   const Plan plan = plan_of(scene_of_source(R"(__global__ void k() { printf("gr\366\337"); })", 1, 1, 1));
-  const Finding finding{.kind = "race", .message = latin, .array = latin, .cause = latin, .fix = Change{latin}};
+  const Finding finding{
+      .kind = FindingKind::race, .message = latin, .array = latin, .cause = latin, .fix = Change{latin}};
   const CheckedLaunch checked{plan, Runner(EngineChoice::cpu).run(plan), {}, {finding}};
   std::stringstream of_launch;
   std::stringstream of_program;

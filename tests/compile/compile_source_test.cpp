@@ -8,6 +8,7 @@
 #include "app/compile/compile_program.hpp"
 #include "app/compile/nvrtc/nvrtc.hpp"
 #include "app/compile/nvrtc/stand_ins.hpp"
+#include "app/compile/parse_source.hpp"
 #include "app/compile/ptx/syntax.hpp"
 #include "app/platform/files.hpp"
 #include "tests/support/command.hpp"
@@ -106,12 +107,11 @@ TEST(CompileSource, AWholeProgramGivesUpItsKernel) {
 }
 
 TEST(CompileSource, AUsualProgramNeedsOneRunAndKeepsItsLinesAndColumns) {
-  const Outline outline(homework);
-  const DeviceCode code = device_code(outline, {}, {});
+  const std::shared_ptr<const Syntax> syntax = parse_source(homework);
+  const DeviceCode code = device_code(*syntax, {}, {});
   EXPECT_EQ(code.text.find("KERNEL void k"), homework.find("KERNEL void k"));
   EXPECT_EQ(lines_of(code.text).size(), lines_of(homework).size());
-  const auto deadline = std::chrono::steady_clock::now() + compile_time_limit;
-  EXPECT_EQ(run_nvrtc(with_stand_ins(code, outline.preprocessed.macros), deadline).entries.size(), 1U);
+  EXPECT_EQ(Nvrtc().compile(with_stand_ins(code, syntax->outline)).entries.size(), 1U);
 }
 
 TEST(CompileSource, PastedTextIsCleanedFirst) {
@@ -176,7 +176,6 @@ TEST(CompileSource, SwitchedOffCodeDoesNotCount) {
 // __global__ void commented() { #include "a.h"
 #if 0
 #include "b.h"
-#include "app/compile/compile_program.hpp"
   this isn't code {
 template <class T> __global__ void off(T*) {
 #elif VERSION > 1 && defined(__CUDACC__)
@@ -250,7 +249,7 @@ TEST(CompileSource, NoSpellingReadsAFile) {
     const std::string source = fmt::format(fmt::runtime(spelling), path) + "\n" + valid_kernel();
     EXPECT_THAT(complaint_of([&] { compile_source(source, ""); }), Not(HasSubstr("leaked"))) << spelling;
     // The compiler is safe by itself, whatever is taken out of the source before it.
-    const NvrtcOutput output = run_nvrtc({source}, std::chrono::steady_clock::now() + compile_time_limit);
+    const NvrtcOutput output = Nvrtc().compile({source});
     EXPECT_THAT(output.ptx, Not(HasSubstr("leaked"))) << spelling;
     for (const Diagnostic& each : output.diagnostics) EXPECT_THAT(each.message, Not(HasSubstr("leaked"))) << spelling;
   }
@@ -284,7 +283,7 @@ TEST(CompileSource, OtherTemplatesGetLikelyArgumentsOrTheWantedOnes) {
   EXPECT_THAT(kernels_of(tiled, "t<double,2,3>"), ElementsAre("t<double,2,3>"));
   EXPECT_THAT(kernels_of(tiled + "template __global__ void t<int, 1, 2, 3>(int*);"), ElementsAre("t<int, 1, 2, 3>"));
   EXPECT_THAT(kernels_of(tiled + "int main() { using L = char; t<L, 1, 2><<<1, 1>>>(0); }"),
-              ElementsAre("t<float, 16, 256>"));
+              ElementsAre("t<char, 1, 2>"));
   EXPECT_THAT(kernels_of("template <class T> __global__ void odd(T* p) { *p %= 2; }"), ElementsAre("odd<int>"));
   EXPECT_THAT(failure_of(tiled, "t<Nothing, 1, 1>").what(), HasSubstr("\"Nothing\" is undefined"));
 }
@@ -323,7 +322,32 @@ TEST(CompileSource, TheBlockIsTheOneTheHostLaunches) {
   EXPECT_EQ(block_of("const int t = 1;", "const int t = 4; dim3 b = {t, 2}; k<<<1, dim3(b.y, b.x, 3)>>>(p);"), "2,4,3");
 }
 
+TEST(CompileSource, ALaunchIsFoundInAFunctionWithTypesFromHeaders) {
+  for (const std::string type :
+       {"std::vector<float>", "const std::array<int, 3>&", "thrust::device_vector<int>&", "cv::Mat&", "Image<int>*"}) {
+    const std::string source =
+        "using namespace thrust;\n" + valid_kernel() + "void f(" + type + " v) { k<<<v.size(), 96>>>(v.data()); }";
+    EXPECT_EQ(compile_source(source, "").kernels.at(0).block, Dim3{96}) << type;
+  }
+}
+
+TEST(CompileSource, TheBlockMayComeFromAnyConstantExpression) {
+  EXPECT_EQ(block_of("#define SQUARE(x) ((x) * (x))", "k<<<1, SQUARE(4)>>>(p);"), "16");
+  EXPECT_EQ(block_of("constexpr int half(int n) { return n / 2; }\nenum { wide = 64 };", "k<<<1, half(wide)>>>(p);"),
+            "32");
+  EXPECT_EQ(block_of("", "std::vector<int> v(9); auto t = 8 * sizeof(int); std::cout << t; k<<<1, t>>>(v.data());"),
+            "32");
+}
+
+TEST(CompileSource, BytesThatAreNotUtf8AreForCommentsAndStrings) {
+  EXPECT_THAT(kernels_of("// caf\xE9\n__global__ void k() { /* \xD6\xD0 */ printf(\"caf\xE9\"); }"), ElementsAre("k"));
+  EXPECT_THAT(failure_of("__global__ void k(int* p) { *p = \x96 1; }").what(), HasSubstr("not UTF-8"));
+}
+
 TEST(CompileSource, ABlockInDoubtIsNone) {
+  EXPECT_EQ(block_of("", "int t = 32; std::cin >> t; k<<<1, t>>>(p);"), "");
+  EXPECT_EQ(block_of("void set(int& t) { t = 1; }", "int t = 32; set(t); k<<<1, t>>>(p);"), "");
+  EXPECT_EQ(block_of("", "int t = 32; scanf(\"%d\", &t); k<<<1, t>>>(p);"), "");
   EXPECT_EQ(block_of("", "int t = 32; if (argc) t = 64; k<<<1, t>>>(p);"), "");
   EXPECT_EQ(block_of("", "dim3 b(8); b.y = 4; k<<<1, b>>>(p);"), "");
   EXPECT_EQ(block_of("", "for (int t = 32; t < 99; t *= 2) k<<<1, t>>>(p);"), "");

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "app/compile/compile_program.hpp"
-#include "app/scene/edit/guard.hpp"
 #include "app/scene/files/lessons.hpp"
 #include "tests/support/engines.hpp"
+#include "tests/support/launches.hpp"
 #include "tests/support/sample_kernels.hpp"
 
 namespace gridscope::testing {
@@ -18,7 +18,7 @@ TEST(Rewrite, PtxasAcceptsTheFirstKernelsWithAndWithoutItsCheck) {
     Scene scene = load_lesson(name);
     expect_assembles(scene.source);
     scene.guarded = false;
-    expect_assembles(source_to_run(scene));
+    expect_assembles(plan_of(scene).program->source);
   }
 }
 

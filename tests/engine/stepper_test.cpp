@@ -5,7 +5,9 @@
 #include <gmock/gmock.h>
 
 #include "app/analysis/step_history.hpp"
+#include "app/compile/parse_source.hpp"
 #include "app/scene/files/lessons.hpp"
+#include "app/source/statements.hpp"
 #include "tests/support/launches.hpp"
 #include "tests/support/sample_kernels.hpp"
 
@@ -30,11 +32,11 @@ std::string outline_of(const StepTrace& step_trace) {
 }
 
 TEST(Statements, GoByTheirEndsAndNotByLines) {
-  const std::vector<Lines> lines = statements_of(
-      "#define A 1\nvoid f(int a,\n int b) {\n int c = a\n + b;\n if (c)\n c++;\n else {\n"
-      " for (;c;) c--;\n }\n}");
+  const std::vector<Lines> lines =
+      statements_of(*parse_source("#define A 1\nvoid f(int a,\n int b) {\n int c = a\n + b;\n if (c)\n c++;\n else {\n"
+                                  " for (;c;) c--;\n }\n}"));
   EXPECT_THAT(std::span(lines).subspan(1, 11),
-              ElementsAre(Lines{1, 1}, Lines{2, 3}, Lines{2, 3}, Lines{4, 5}, Lines{4, 5}, Lines{6, 6}, Lines{7, 7},
+              ElementsAre(Lines{}, Lines{2, 3}, Lines{2, 3}, Lines{4, 5}, Lines{4, 5}, Lines{6, 6}, Lines{7, 7},
                           Lines{}, Lines{9, 9}, Lines{}, Lines{}));
 }
 

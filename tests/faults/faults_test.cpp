@@ -38,7 +38,8 @@ TEST(Faults, ADriverThatIsTooOldLeavesTheCpu) {
 TEST(Faults, AKilledCompiler) {
   const ScratchFolder prefix;
   const ProcessResult result = in_shell(R"(cd "$1" && mkdir -p bin libexec/gridscope && cp "$0" bin &&
-    ln -s "$(dirname "$0")/../share" . && printf '#!/bin/sh\ncat >/dev/null\nkill -9 $$\n' >libexec/gridscope/gridscope-compile &&
+    ln -s "$(dirname "$0")/../share" . && ln -s "$(dirname "$0")/../libexec/gridscope/gridscope-parse" libexec/gridscope &&
+    printf '#!/bin/sh\ncat >/dev/null\nkill -9 $$\n' >libexec/gridscope/gridscope-compile &&
     chmod +x libexec/gridscope/gridscope-compile && bin/gridscope check; bin/gridscope doctor)",
                                         prefix.path());
   EXPECT_THAT(result.err, HasSubstr("The compiler was killed by signal 9"));

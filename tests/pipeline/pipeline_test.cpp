@@ -93,7 +93,7 @@ TEST(Pipeline, ALargeLaunchGetsItsRaceCheckAfterItsPicture) {
   pipeline.show(scene_of_source("__global__ void k(int* p) { p[blockIdx.x] = threadIdx.x; }", 300, 256, 300));
   const Report report = settled(pipeline).figure_data->report;
   EXPECT_TRUE(report.not_checked().empty());
-  EXPECT_EQ(report.findings.at(0).kind, "race");
+  EXPECT_EQ(report.findings.at(0).kind, FindingKind::race);
   EXPECT_EQ(report.findings.at(0).count, 300);
 }
 
@@ -247,6 +247,9 @@ struct CompilerThatIsStopped final : Compiler {
     std::shared_ptr<const Program> program = programs.compile(source, kernel, stop);
     EXPECT_FALSE(user.stop_requested()) << "The compile went on after the stop.";
     return program;
+  }
+  std::shared_ptr<const Syntax> parse(const std::string& source, const std::stop_token& stop) override {
+    return programs.parse(source, stop);
   }
 
   std::size_t stop_at;

@@ -2,7 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "app/scene/edit/guard.hpp"
+#include "app/compile/program_cache.hpp"
+#include "app/launch/plan.hpp"
 #include "app/scene/files/lessons.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/launches.hpp"
@@ -14,14 +15,15 @@ using ::testing::HasSubstr;
 using ::testing::IsSupersetOf;
 
 TEST(Guard, ComesOutAsItsAuthorWouldTakeItOut) {
+  ProgramCache programs;
   Scene scene{.source = "void f() {\n  if (i < n) {\n    if (a) {\n      b;\n    }\n  }\n}\n",
               .guard = "i < n",
               .guarded = false};
-  EXPECT_EQ(source_to_run(scene), "void f() {\n  if (a) {\n    b;\n  }\n}\n");
+  EXPECT_EQ(source_to_run(scene, programs), "void f() {\n  if (a) {\n    b;\n  }\n}\n");
   scene.source = "void f() {\n  if (i < n) return;\n  b;\n}\n";
-  EXPECT_EQ(source_to_run(scene), "void f() {\n  b;\n}\n");
+  EXPECT_EQ(source_to_run(scene, programs), "void f() {\n  b;\n}\n");
   scene.guard = "j < n";
-  EXPECT_THAT(complaint_of([&] { source_to_run(scene); }), HasSubstr("no boundary check"));
+  EXPECT_THAT(complaint_of([&] { source_to_run(scene, programs); }), HasSubstr("no boundary check"));
 }
 
 TEST(GridFormulas, AreShownWithTheBlocksValue) {

@@ -28,7 +28,7 @@ std::string outcome_of(const Scene& scene) {
   std::string text =
       fmt::format("{} threads, {} filtered", run.trace.launch->threads(), run.report.counts.threads(is_filtered).count);
   for (const Finding& finding : run.report.findings) {
-    if (finding.severity != Severity::note || finding.kind == "assumed-size")
+    if (finding.severity != Severity::note || finding.kind == FindingKind::assumed_size)
       text += fmt::format("; {} {} {}", finding.kind, finding.array, finding.count);
   }
   return text;

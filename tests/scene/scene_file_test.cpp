@@ -81,9 +81,10 @@ TEST(SceneFile, AMistakeGetsItsLineItsKeyAndWhatWasExpected) {
       {"format = 1\nview.pitch = nan", "view.pitch: expected a number from -1.5 to 1.5"},
       {"format = 1\n[[step]]\n[[step]]\nview.stag = 1",
        "line 4: step.view.stag: there is no such key. Did you mean 'stage'?"},
-      {"format = 5\nnew_thing = 1", "from a newer gridscope. It has format 5"},
+      {"format = 6\nnew_thing = 1", "from a newer gridscope. It has format 6"},
       {"format = 3\nview.step = -1", "view.step: expected a whole number that is not negative"},
-      {"[launch]\nn = 4", "format = 4"},
+      {"[launch]\nn = 4", "format = 5"},
+      {"format = 5\nkernel.source_bytes = \"\u4e2d\"", "kernel.source_bytes: each character stands for one byte"},
       {"format = 2\nkernel.replace = [\"j < n\", \"\"]", "kernel.replace: the source has no 'j < n'"},
       {"format = 1\n[}.launch]", "line 2: this is not TOML"},
       {"format = 1\nnote = “curly”", "line 2: this is not TOML"}};
@@ -160,6 +161,22 @@ TEST(SceneFile, FormatThreeHoldsTheViews) {
           .kind = ViewKind::steps, .access = 2, .request = 3, .step = 4, .one_warp = true, .card = CardChoice::a100}));
   EXPECT_EQ(read_scene(scene_text(document), ""), document);
   EXPECT_EQ(document_of(arguments_for(document)).view, document.view);
+}
+
+TEST(SceneFile, OfFormatFiveKeepsASourceThatIsNotUtf8) {
+  const Document document = read_scene(read_file(GRIDSCOPE_TESTS "/scene/samples/format-5.toml"), "");
+  EXPECT_THAT(document.scene.source, ::testing::StartsWith("// caf\xE9 \xD6\xD0\xCE\xC4\n"));
+  EXPECT_EQ(plan_of(document.scene).program->name, "twice");
+
+  Document every_byte = document;
+  for (int byte = 1; byte < 256; ++byte) every_byte.scene.source += static_cast<char>(byte);
+  every_byte.lecture = {every_byte.slide()};
+  const std::string text = scene_text(every_byte);
+  EXPECT_THAT(text, ::testing::StartsWith("format = 5\n"));
+  const Document read = read_scene(text, "");
+  EXPECT_EQ(read.scene.source, every_byte.scene.source);
+  EXPECT_EQ(read.lecture.at(0).scene.source, every_byte.scene.source);
+  EXPECT_THAT(scene_text(load_document("vector")), ::testing::StartsWith("format = 4\n"));
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "app/compile/debug/symbol_types.hpp"
 #include "app/compile/device_code.hpp"
 #include "app/compile/nvrtc/nvrtc.hpp"
+#include "app/compile/parse_source.hpp"
 #include "app/export/carried_scene.hpp"
 #include "app/pipeline/exporter.hpp"
 #include "app/platform/files.hpp"
@@ -16,6 +17,8 @@
 #include "app/scene/files/scene_file.hpp"
 #include "app/scene/sizes.hpp"
 #include "app/source/pasted_text.hpp"
+#include "app/source/statement_edits.hpp"
+#include "app/source/statements.hpp"
 #include "tests/stress/dice.hpp"
 
 namespace gridscope::testing {
@@ -77,7 +80,7 @@ std::vector<Parser> parsers() {
   for (const std::string_view name : {"vector", "average", "transpose", "functions-and-ptx", "hello", "minimum-scan"}) {
     const Document lesson = load_document(name);
     const Program program = compile_program(lesson.scene.source, lesson.scene.kernel);
-    ptx.push_back(run_nvrtc(program.input, std::chrono::steady_clock::now() + std::chrono::minutes(1)).ptx);
+    ptx.push_back(Nvrtc(std::chrono::minutes(1)).compile(program.input).ptx);
     scenes.push_back(scene_text(lesson));
   }
   for (const auto& file : std::filesystem::directory_iterator(GRIDSCOPE_TESTS "/scene/samples"))
@@ -91,15 +94,18 @@ std::vector<Parser> parsers() {
   const auto read_ptx = [](const std::string& text, const auto&) {
     const ptx::Module module = ptx::read_module(text);
     const auto kernel = std::ranges::find(module.functions, true, &ptx::Function::is_kernel);
-    if (kernel != module.functions.end()) program_in(module, read_debug_info(module), kernel->name, "kernel", "");
+    if (kernel != module.functions.end())
+      program_in(module, read_debug_info(module), kernel->name, "kernel", std::make_shared<const Syntax>());
   };
   const auto read_sizes = [](const std::string& text, const auto&) {
     parse_grid(text);
     text.size() % 2 == 0 ? void(parse_shape(text)) : void(parse_count(text));
   };
   const auto read_source = [](const std::string& text, const auto&) {
-    const std::string cleaned = with_shared_pointers(cleaned_source(text).text);
-    const Outline outline(cleaned);
+    const std::shared_ptr<const Syntax> syntax = parse_source(cleaned_source(text).text);
+    with_shared_pointers(device_code(*syntax, {}, {}).text, syntax->outline);
+    for (const Lines& lines : statements_of(*syntax)) subscripts_in(*syntax, lines, "A", record::Access::read);
+    without_check(*syntax, "i < n");
   };
   const auto read_document = [](const std::string&, const std::filesystem::path& file) {
     scene_text(open_document(file));

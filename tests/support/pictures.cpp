@@ -13,7 +13,7 @@ FigureData analysed_figure_data(const Scene& scene, const View& view, EngineChoi
   Runner runner(engine);
   ViewAnalyser analyser(runner, programs);
   const Plan plan = plan_launch(scene, programs);
-  LaunchRun run = runner.run(plan, {}, view_type(view.kind).counts_requests);
+  LaunchRun run = runner.run(plan, {.count_accesses = view_type(view.kind).counts_requests});
   FigureData figure_data = make_figure_data(run.trace, run.report);
   while (const std::optional<AnalysisRequest> need = missing_analysis(figure_data, view)) {
     analyser.meet(*need, plan.scene, run, figure_data.analyses);

@@ -190,8 +190,9 @@ TEST_F(Window, UsesWaylandOnlyIfTheXServerDoesNotAnswer) {
   if (!find_program("weston")) GTEST_SKIP() << "This needs weston.";
   environment_ = {"XDG_RUNTIME_DIR=" + folder_.path().string(), "WAYLAND_DISPLAY=compositor"};
   reproc::process weston;
-  start(weston, {"env", environment_[0], "weston", "--backend=headless-backend.so", "--shell=kiosk-shell.so",
-                 "--no-config", "--socket=compositor", "--log=" + (folder_.path() / "weston.log").string()});
+  start(weston,
+        {"env", environment_[0], "weston", "--backend=headless-backend.so", "--shell=kiosk-shell.so", "--width=1920",
+         "--height=1080", "--no-config", "--socket=compositor", "--log=" + (folder_.path() / "weston.log").string()});
   open({"--n", "7"}, "1024x768");
   wait_until([&] { return std::filesystem::exists(folder_.path() / "compositor"); });
   // This fails unless the window is on the X server.

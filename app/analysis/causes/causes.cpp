@@ -9,45 +9,46 @@ namespace gridscope {
 namespace {
 
 struct Suspect {
-  /// The kinds of finding that it can explain, each between spaces.
-  std::string_view kinds;
+  /// A cause can explain these kinds of finding.
+  std::vector<FindingKind> kinds;
   bool (*applies)(const CheckInput&, Finding&);
 };
-
-/// The more particular go first.
-constexpr auto suspects = std::to_array<Suspect>({
-    {" bad-pointer ", pointer_to_host},
-    {" idle-blocks ", grid_from_bytes},
-    {" illegal-access ", too_few_shared_bytes},
-    {" illegal-access ", bytes_as_length},
-    {" illegal-access race uncovered ", index_overflowed},
-    {" illegal-access ", index_wrapped},
-    {" illegal-access ", global_index_into_shared},
-    {" race uncovered ", wrong_name_in_index},
-    {" race uncovered ", block_idx_unused},
-    {" illegal-access race uncovered ", sizes_swapped},
-    {" illegal-access race assumed-size ", inclusive_check},
-    {" illegal-access race ", no_check},
-    {" uncovered ", grid_axes_swapped},
-    {" uncovered ", grid_too_small},
-    {" race ", stride_of_one_block},
-    {" race ", update_not_atomic},
-    {" race ", missing_barrier},
-    {" race ", blocks_unordered},
-});
 
 }  // namespace
 
 void find_cause(const CheckInput& input, Finding& finding) {
+  // The more particular causes go first.
+  using enum FindingKind;
+  static const std::vector<Suspect> suspects = {
+      {{bad_pointer}, pointer_to_host},
+      {{idle_blocks}, grid_from_bytes},
+      {{illegal_access}, too_few_shared_bytes},
+      {{illegal_access}, bytes_as_length},
+      {{illegal_access, race, uncovered}, index_overflowed},
+      {{illegal_access}, index_wrapped},
+      {{illegal_access}, global_index_into_shared},
+      {{race, uncovered}, wrong_name_in_index},
+      {{race, uncovered}, block_idx_unused},
+      {{illegal_access, race, uncovered}, sizes_swapped},
+      {{illegal_access, race, assumed_size}, inclusive_check},
+      {{illegal_access, race}, no_check},
+      {{uncovered}, grid_axes_swapped},
+      {{uncovered}, grid_too_small},
+      {{race}, stride_of_one_block},
+      {{race}, update_not_atomic},
+      {{race}, missing_barrier},
+      {{race}, blocks_unordered},
+  };
   for (const Suspect& suspect : suspects) {
-    if (suspect.kinds.find(fmt::format(" {} ", finding.kind)) != std::string_view::npos &&
-        suspect.applies(input, finding))
-      return;
+    if (std::ranges::count(suspect.kinds, finding.kind) > 0 && suspect.applies(input, finding)) return;
   }
 }
 
-Change source_change(std::string title, std::string source) {
-  return {std::move(title), [source = std::move(source)](Scene& scene) { set_source(scene, source); }};
+void offer_edit(Finding& finding, std::string title, const Syntax& syntax, std::vector<TextEdit> edits) {
+  if (edits.empty() || std::ranges::count(edits, TextRange(), &TextEdit::range) > 0) return;
+  finding.remedies.push_back({std::move(title), [source = edited(syntax.text, std::move(edits))](Scene& scene) {
+                                set_source(scene, source);
+                              }});
 }
 
 Count argument_of(const CheckInput& input, std::size_t parameter) {

@@ -1,4 +1,4 @@
-// Why a finding is likely to have come about, and what might mend it.
+// These functions say why a finding is likely to have come about, and what might mend it.
 #pragma once
 
 #include "app/analysis/findings.hpp"
@@ -8,7 +8,7 @@ namespace gridscope {
 /// Sets the finding's cause and remedies from the first of those below that the record supports.
 void find_cause(const CheckInput& input, Finding& finding);
 
-// Each returns whether it applies. In launch_causes.cpp: what the host passes.
+// Each function returns whether its cause applies. launch_causes.cpp looks at what the host passes.
 bool grid_axes_swapped(const CheckInput& input, Finding& finding);
 bool grid_too_small(const CheckInput& input, Finding& finding);
 bool grid_from_bytes(const CheckInput& input, Finding& finding);
@@ -16,7 +16,7 @@ bool bytes_as_length(const CheckInput& input, Finding& finding);
 bool too_few_shared_bytes(const CheckInput& input, Finding& finding);
 bool pointer_to_host(const CheckInput& input, Finding& finding);
 
-// In index_causes.cpp: how the kernel works out and checks its index.
+// index_causes.cpp looks at how the kernel works out and checks its index.
 bool block_idx_unused(const CheckInput& input, Finding& finding);
 bool wrong_name_in_index(const CheckInput& input, Finding& finding);
 bool global_index_into_shared(const CheckInput& input, Finding& finding);
@@ -24,20 +24,19 @@ bool sizes_swapped(const CheckInput& input, Finding& finding);
 bool inclusive_check(const CheckInput& input, Finding& finding);
 bool no_check(const CheckInput& input, Finding& finding);
 
-// In overflow_causes.cpp: indices that 32 bits do not hold.
+// overflow_causes.cpp looks for indices that 32 bits do not hold.
 bool index_overflowed(const CheckInput& input, Finding& finding);
 bool index_wrapped(const CheckInput& input, Finding& finding);
 
-// In order_causes.cpp: how threads share memory.
+// order_causes.cpp looks at how threads share memory.
 bool stride_of_one_block(const CheckInput& input, Finding& finding);
 bool update_not_atomic(const CheckInput& input, Finding& finding);
 bool missing_barrier(const CheckInput& input, Finding& finding);
 bool blocks_unordered(const CheckInput& input, Finding& finding);
 
-/// A remedy that runs this source in place of the kernel's.
-Change source_change(std::string title, std::string source);
-
-/// The scalar's value in this launch.
+/// Adds a remedy that makes these edits to the source. There is none if an edit has no place, as inside a macro.
+void offer_edit(Finding& finding, std::string title, const Syntax& syntax, std::vector<TextEdit> edits);
+/// Returns the scalar's value in this launch.
 Count argument_of(const CheckInput& input, std::size_t parameter);
 
 }  // namespace gridscope

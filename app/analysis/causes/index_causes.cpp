@@ -7,41 +7,60 @@
 #include "app/analysis/causes/causes.hpp"
 #include "app/base/words.hpp"
 #include "app/launch/guess/usual_values.hpp"
-#include "app/scene/edit/source_edits.hpp"
-#include "app/source/cpp_tokens.hpp"
+#include "app/source/statement_edits.hpp"
+#include "app/source/statements.hpp"
 
 namespace gridscope {
 namespace {
 
-using Renaming = std::map<std::string, std::string, std::less<>>;
+using Nodes = std::vector<const Node*>;
 
-/// The source with these tokens replaced on lines `first` to `last`, or only those that follow a `<` or the like.
-std::string renamed(std::string_view source, int first, int last, const Renaming& names, bool only_compared = false) {
-  std::string text;
-  std::size_t copied = 0;
-  std::string_view previous;
-  for (const CppToken& token : cpp_tokens(source)) {
-    const bool compared = std::exchange(previous, token.text).find_first_of("<>") == 0;
-    const auto found = names.find(token.text);
-    if (token.line < first || token.line > last || found == names.end() || (only_compared && !compared)) continue;
-    text += fmt::format("{}{}", source.substr(copied, token.text.data() - source.data() - copied), found->second);
-    copied = token.text.end() - source.begin();
+Nodes initialiser_of(const Program& program, const Variable& variable) {
+  Nodes nodes;
+  if (const Node* declaration = program.syntax->variable(variable.name, variable.line)) {
+    for (const Node& node : declaration->subtree().subspan(1)) nodes.push_back(&node);
   }
-  return text.append(source.substr(copied));
+  return nodes;
+}
+
+/// Returns an edit for each of the nodes that is the name or the number `old_text`.
+std::vector<TextEdit> replacements(const Syntax& syntax, const Nodes& nodes, std::string_view old_text,
+                                   const std::string& new_text) {
+  std::vector<TextEdit> edits;
+  for (const Node* node : nodes) {
+    const bool is_number = node->size == 1 && node->range.in(syntax.text) == old_text;
+    if (node->is_written && (node->path() == old_text || is_number)) edits.push_back({node->range, new_text});
+  }
+  return edits;
+}
+
+/// Finds a comparison's operator by its place among those like it in the statement. Where the compiler has made other
+/// comparisons than the source shows, all of them are candidates.
+Nodes operators_of(const Program& program, std::size_t comparison) {
+  const std::vector<Lines> statements = statements_of(*program.syntax);
+  const Comparison& own = program.comparisons[comparison];
+  if (own.line >= std::ssize(statements)) return {};
+  Nodes operators = program.syntax->nodes_on(statements[own.line]);
+  std::erase_if(operators, [&](const Node* node) { return !node->is(Node::Kind::binary, own.relation); });
+  const auto is_alike = [&](const Comparison& other) {
+    return other.relation == own.relation && statements[own.line].contains(other.line);
+  };
+  if (std::ranges::count_if(program.comparisons, is_alike) != std::ssize(operators)) return operators;
+  return {operators[std::ranges::count_if(std::span(program.comparisons).first(comparison), is_alike)]};
 }
 
 const Variable& index_variable(const CheckInput& input, std::size_t axis) {
   return input.program().variables[input.launch().index[axis].variable];
 }
 
-/// The checks of the index along an axis.
+/// Returns the checks of the index along an axis.
 std::vector<Bound> bounds_on(const CheckInput& input, std::size_t axis) {
   std::vector<Bound> bounds = input.program().bounds;
   std::erase_if(bounds, [&](const Bound& bound) { return bound.parts != index_variable(input, axis).computed_from; });
   return bounds;
 }
 
-/// The parameter that holds the data's size along an axis, or else the number.
+/// Returns the parameter that holds the data's size along an axis, or else the number.
 std::string size_text(const CheckInput& input, std::size_t axis) {
   const Launch& launch = input.launch();
   // On square data only a lopsided stand-in tells the sizes apart.
@@ -58,7 +77,7 @@ std::string size_text(const CheckInput& input, std::size_t axis) {
   return text;
 }
 
-/// The finding's thread, or for a race whichever of the two is out of bounds.
+/// Returns the finding's thread, or for a race whichever of the two is out of bounds.
 std::optional<Count> out_of_bounds_thread(const CheckInput& input, const Finding& finding) {
   std::vector<std::optional<Count>> threads = {finding.thread};
   if (const std::optional<std::size_t> array = input.launch().array_named(finding.array); array && input.race_check) {
@@ -75,28 +94,54 @@ void offer_checks(const CheckInput& input, Finding& finding) {
   const Program& program = input.program();
   std::vector<std::string> outside;
   std::vector<std::string> inside;
-  int declared = 0;
+  const Syntax& syntax = *program.syntax;
+  const Node* declared = nullptr;
   for (std::size_t axis = 0; axis < input.launch().index.size(); ++axis) {
     const Variable& variable = index_variable(input, axis);
     outside.push_back(fmt::format("{} >= {}", variable.name, size_text(input, axis)));
     inside.push_back(fmt::format("{} < {}", variable.name, size_text(input, axis)));
-    declared = std::max(declared, variable.last_line);
+    const Node* declaration = syntax.variable(variable.name, variable.line);
+    if (declaration == nullptr || declaration->parent() == nullptr) return;
+    declared = std::max(declared, declaration->parent(), std::less());
   }
-  const int first_line = index_variable(input, 0).line;
+  if (declared == nullptr) return;
   const std::string leave = fmt::format("if ({}) return;", fmt::join(outside, " || "));
   // A thread that has left cannot help its block to a barrier.
-  if (declared < std::ssize(lines_of(program.source)) &&
-      std::ranges::count(program.code.instructions, Role::barrier, &Instruction::role) == 0) {
-    finding.remedies.push_back(
-        source_change("Add " + leave, with_line_inserted(program.source, declared + 1, leave, first_line)));
-  }
-  if (finding.line <= declared) return;
-  const std::string_view line = lines_of(program.source)[finding.line - 1];
-  const std::size_t indent = line.find_first_not_of(" \t");
+  if (declared->kind == Node::Kind::statement &&
+      std::ranges::count(program.code.instructions, Role::barrier, &Instruction::role) == 0)
+    offer_edit(finding, "Add " + leave, syntax, {insertion_after(syntax, *declared, leave)});
   const std::string check = fmt::format("if ({})", fmt::join(inside, " && "));
-  finding.remedies.push_back(source_change(
-      "Add " + check, with_line_replaced(program.source, finding.line,
-                                         fmt::format("{}{} {}", line.substr(0, indent), check, line.substr(indent)))));
+  for (const Node* node : nodes_of_statement(syntax, finding.line)) {
+    if (node->is_statement() && node->range.begin >= declared->range.end)
+      offer_edit(finding, "Add " + check, syntax, {{{node->range.begin, node->range.begin}, check + " "}});
+  }
+}
+
+/// Returns the edits that hold the index along `axis` against `right` where it is now held against `wrong`.
+std::vector<TextEdit> bound_replacements(const CheckInput& input, std::size_t axis, std::string_view wrong,
+                                         const std::string& right) {
+  Nodes operands;
+  for (const Bound& bound : bounds_on(input, axis)) {
+    for (const Node* comparison : operators_of(input.program(), bound.comparison))
+      for (const Node& node : comparison->subtree()) operands.push_back(&node);
+  }
+  return replacements(*input.program().syntax, operands, wrong, right);
+}
+
+/// Offers to change the comparison alone, and then together with the other checks of an index in its statement.
+void offer_strict_check(const Program& program, std::size_t comparison, const std::string& right, Finding& finding) {
+  const std::string title = fmt::format("Change {} to {}", program.comparisons[comparison].relation, right);
+  const Nodes candidates = operators_of(program, comparison);
+  for (const Node* node : candidates) offer_edit(finding, title, *program.syntax, {{node->head, right}});
+  if (candidates.size() != 1) return;
+  std::vector<TextEdit> together;
+  for (const Bound& bound : program.bounds) {
+    for (const Node* node : operators_of(program, bound.comparison)) {
+      if (node->name == candidates[0]->name && statement_around(*node) == statement_around(*candidates[0]))
+        together.push_back({node->head, right});
+    }
+  }
+  if (together.size() > 1) offer_edit(finding, title, *program.syntax, together);
 }
 
 }  // namespace
@@ -115,9 +160,9 @@ bool block_idx_unused(const CheckInput& input, Finding& finding) {
     const Variable& index = index_variable(input, axis);
     const std::string own = fmt::format("threadIdx.{}", axis_name(axis));
     const std::string whole = fmt::format("blockIdx.{0} * blockDim.{0} + threadIdx.{0}", axis_name(axis));
-    finding.remedies = {source_change(fmt::format("Add blockIdx.{} to {}", axis_name(axis), index.name),
-                                      renamed(program.source, index.line, index.last_line,
-                                              {{own, index.initialiser == own ? whole : "(" + whole + ")"}}))};
+    offer_edit(finding, fmt::format("Add blockIdx.{} to {}", axis_name(axis), index.name), *program.syntax,
+               replacements(*program.syntax, initialiser_of(program, index), own,
+                            index.initialiser == own ? whole : "(" + whole + ")"));
     return true;
   }
   return false;
@@ -126,13 +171,13 @@ bool block_idx_unused(const CheckInput& input, Finding& finding) {
 bool wrong_name_in_index(const CheckInput& input, Finding& finding) {
   const Program& program = input.program();
   for (const Variable& variable : program.variables) {
+    const Nodes nodes = initialiser_of(program, variable);
     const auto has = [&](std::string_view name, int axis) {
-      return variable.initialiser.find(fmt::format("{}.{}", name, axis_name(axis))) != std::string::npos;
+      return std::ranges::count(nodes, fmt::format("{}.{}", name, axis_name(axis)), &Node::path) > 0;
     };
     const auto blame = [&](const std::string& wrong, const std::string& right) {
       finding.cause = fmt::format("{} has {} where {} belongs.", variable.name, wrong, right);
-      finding.remedies = {
-          source_change("Use " + right, renamed(program.source, variable.line, variable.last_line, {{wrong, right}}))};
+      offer_edit(finding, "Use " + right, *program.syntax, replacements(*program.syntax, nodes, wrong, right));
       return true;
     };
     for (int axis = 0; axis < axes; ++axis) {
@@ -180,32 +225,31 @@ bool sizes_swapped(const CheckInput& input, Finding& finding) {
   if (!on_x.empty() && std::ranges::all_of(on_x, holds(data.y), &Bound::parameter)) {
     finding.cause = fmt::format("x and y are swapped in the check: {} runs along x, and is held against {}.",
                                 index_variable(input, 0).name, height);
-    const int line = program.comparisons[on_x.front().comparison].line;
-    const std::vector<Bound> on_y = bounds_on(input, 1);
-    const int other = on_y.empty() ? line : program.comparisons[on_y.front().comparison].line;
-    finding.remedies = {source_change(fmt::format("Swap {} and {} in the check", width, height),
-                                      renamed(program.source, std::min(line, other), std::max(line, other),
-                                              {{width, height}, {height, width}}, true))};
+    std::vector<TextEdit> edits = bound_replacements(input, 0, height, width);
+    std::ranges::copy(bound_replacements(input, 1, width, height), std::back_inserter(edits));
+    offer_edit(finding, fmt::format("Swap {} and {} in the check", width, height), *program.syntax, edits);
     return true;
   }
   if (launch.index.size() != 2 || program.pitches.empty() || !std::ranges::all_of(program.pitches, holds(data.y)))
     return false;
   finding.cause = fmt::format("x and y are swapped in the index: a row has {} elements, and it is multiplied by {}.",
                               width, height);
-  std::vector<std::pair<int, int>> places = {{finding.line, finding.line}};
-  if (launch.global_index)
-    places.insert(places.begin(),
-                  {program.variables[*launch.global_index].line, program.variables[*launch.global_index].last_line});
-  for (const auto& [first, last] : places)
-    finding.remedies.push_back(
-        source_change("Multiply by " + width, renamed(program.source, first, last, {{height, width}})));
+  const auto offer_in = [&](Nodes nodes) {
+    std::erase_if(nodes, [](const Node* node) {
+      return node->parent() == nullptr || !node->parent()->is(Node::Kind::binary, "*");
+    });
+    offer_edit(finding, "Multiply by " + width, *program.syntax, replacements(*program.syntax, nodes, height, width));
+  };
+  if (launch.global_index) offer_in(initialiser_of(program, program.variables[*launch.global_index]));
+  offer_in(nodes_of_statement(*program.syntax, finding.line));
   return true;
 }
 
 bool inclusive_check(const CheckInput& input, Finding& finding) {
   const Launch& launch = input.launch();
   const Program& program = input.program();
-  const std::optional<Count> thread = finding.kind == "race" ? out_of_bounds_thread(input, finding) : finding.thread;
+  const std::optional<Count> thread =
+      finding.kind == FindingKind::race ? out_of_bounds_thread(input, finding) : finding.thread;
   const std::optional<ThreadDetail> detail = thread ? input.trace.detail_of(*thread) : std::nullopt;
   if (!detail) return false;
   const Shape& shape = launch.arrays[launch.array_named(finding.array).value_or(0)].shape;
@@ -220,8 +264,7 @@ bool inclusive_check(const CheckInput& input, Finding& finding) {
     const std::string right = relation == "<=" ? "<" : ">=";
     finding.cause = fmt::format("Line {} has {} for {}: {} {} {} is {}, and the last index is {}.", line, relation,
                                 right, event.a, relation, event.b, event.outcome, event.a - 1);
-    finding.remedies = {source_change(fmt::format("Change {} to {}", relation, right),
-                                      renamed(program.source, line, line, {{relation, right}}))};
+    offer_strict_check(program, event.site, right, finding);
     return true;
   }
   return false;
@@ -230,7 +273,7 @@ bool inclusive_check(const CheckInput& input, Finding& finding) {
 bool no_check(const CheckInput& input, Finding& finding) {
   const Launch& launch = input.launch();
   if (launch.index.empty()) {
-    const bool spare = finding.kind == "illegal-access" && launch.threads() > launch.data.size.volume() &&
+    const bool spare = finding.kind == FindingKind::illegal_access && launch.threads() > launch.data.size.volume() &&
                        finding.count == launch.threads() - launch.data.size.volume();
     if (spare) finding.cause = "There is no boundary check to stop the threads that the grid has to spare.";
     return spare;

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "app/analysis/causes/causes.hpp"
-#include "app/base/words.hpp"
-#include "app/scene/edit/source_edits.hpp"
-#include "app/source/cpp_tokens.hpp"
+#include "app/source/statement_edits.hpp"
+#include "app/source/statements.hpp"
 
 namespace gridscope {
 namespace {
@@ -27,38 +26,60 @@ std::optional<Race> race_of(const CheckInput& input, const Finding& finding) {
                   launch.block_of(seen.conflict->earlier.thread) == launch.block_of(seen.conflict->later.thread)};
 }
 
-/// The line with `A[k] += x;`, `A[k]++;` or `*A += x;` as a call of atomicAdd.
-std::optional<std::string> as_atomic(std::string_view line, std::string_view array) {
-  const std::vector<CppToken> all = cpp_tokens_without_comments(line);
-  const std::span<const CppToken> tokens = all;
-  const auto name = std::ranges::find(tokens, array, &CppToken::text);
-  const auto sign =
-      std::find_if(name, tokens.end(), [](const CppToken& token) { return token.text == "+=" || token.text == "++"; });
-  const auto end = std::ranges::find(sign, tokens.end(), ";", &CppToken::text);
-  if (end == tokens.end()) return std::nullopt;
-  const bool starred = name != tokens.begin() && name[-1].text == "*";
-  const std::size_t from = (starred ? name[-1] : *name).text.data() - line.data();
-  return fmt::format("{}atomicAdd({}{}, {}){}", line.substr(0, from), starred ? "" : "&",
-                     quoted_on_one_line({name, sign}), sign->text == "++" ? "1" : quoted_on_one_line({sign + 1, end}),
-                     line.substr(end->text.data() - line.data()));
+/// Returns the edit that makes a call of atomicAdd of the statement `A[k] += x;`, `A[k]++;` or `*A += x;`.
+std::optional<TextEdit> as_atomic(const Syntax& syntax, int line, std::string_view array) {
+  for (const Node* node : nodes_of_statement(syntax, line)) {
+    const bool increments = node->is(Node::Kind::unary, "++");
+    if ((!increments && !node->is(Node::Kind::binary, "+=")) || !node->is_written || !node->parent()->is_statement())
+      continue;
+    const std::vector<const Node*> operands = node->children();
+    const Node& target = *operands.front();
+    // `(*A)++` has brackets.
+    const Node& place = target.kind == Node::Kind::other && target.size > 1 ? target.first_child() : target;
+    if (array_in(place) != array) continue;
+    const std::string address =
+        place.is(Node::Kind::unary, "*") ? syntax.quoted(place.first_child().range) : "&" + syntax.quoted(place.range);
+    return TextEdit{node->range, fmt::format("atomicAdd({}, {})", address,
+                                             increments ? "1" : syntax.quoted(operands.back()->range))};
+  }
+  return std::nullopt;
 }
+
+/// Returns the statements that a barrier might follow: those from line `low` on, and a few past line `high`.
+std::vector<const Node*> places_for_barrier(const Syntax& syntax, int low, int high) {
+  constexpr std::size_t most_after = 4;
+  std::vector<const Node*> places;
+  const std::vector<const Node*> start = nodes_of_statement(syntax, low);
+  const Node* function = start.empty() ? nullptr : start.back()->enclosing(Node::Kind::function);
+  if (function == nullptr) return places;
+  for (const Node& node : function->subtree().subspan(1)) {
+    if (node.parent()->kind == Node::Kind::block && syntax.lines_in(node.range).last >= low) places.push_back(&node);
+  }
+  std::ranges::stable_sort(places, {}, [](const Node* node) { return node->range.end; });
+  const auto between =
+      std::ranges::count_if(places, [&](const Node* node) { return syntax.lines_in(node->range).last < high; });
+  places.resize(std::min(places.size(), between + most_after));
+  return places;
+}
+
+int depth_of(const Node& node) { return node.parent() == nullptr ? 0 : 1 + depth_of(*node.parent()); }
 
 }  // namespace
 
 bool stride_of_one_block(const CheckInput& input, Finding& finding) {
   const std::optional<Race> race = race_of(input, finding);
-  const std::string& source = input.program().source;
-  const std::vector<CppToken> tokens = cpp_tokens_without_comments(source);
-  if (!race || race->in_one_block) return false;
-  for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
-    const bool just_above = tokens[i].line <= finding.line && tokens[i].line + 8 > finding.line;
-    if (!just_above || tokens[i].text != "+=" || tokens[i + 1].text != "blockDim.x" || tokens[i + 2].text != ")")
-      continue;
+  const Syntax& syntax = *input.program().syntax;
+  const std::vector<const Node*> nodes = nodes_of_statement(syntax, finding.line);
+  if (!race || race->in_one_block || nodes.empty()) return false;
+  for (const Node* loop = nodes.back(); (loop = loop->enclosing(Node::Kind::loop)) != nullptr;) {
+    const Node* increment = loop->child(Node::Role::increment);
+    const Node* step =
+        increment != nullptr && increment->is(Node::Kind::binary, "+=") ? increment->children().back() : nullptr;
+    if (step == nullptr || step->path() != "blockDim.x") continue;
     finding.cause =
         "The loop steps by one block's threads, and not the grid's, so it runs into the next block's elements.";
-    finding.remedies = {
-        source_change("Step by blockDim.x * gridDim.x",
-                      std::string(source).insert(tokens[i + 1].text.end() - source.data(), " * gridDim.x"))};
+    if (step->is_written)
+      offer_edit(finding, "Step by blockDim.x * gridDim.x", syntax, {{step->range, "blockDim.x * gridDim.x"}});
     return true;
   }
   return false;
@@ -67,13 +88,13 @@ bool stride_of_one_block(const CheckInput& input, Finding& finding) {
 bool update_not_atomic(const CheckInput& input, Finding& finding) {
   const std::optional<Race> race = race_of(input, finding);
   if (!race || !race->writes_collide || race->conflict.earlier.line != finding.line || finding.line < 1) return false;
-  const std::string& source = input.program().source;
-  const std::optional<std::string> atomic = as_atomic(lines_of(source).at(finding.line - 1), finding.array);
+  const Syntax& syntax = *input.program().syntax;
+  const std::optional<TextEdit> atomic = as_atomic(syntax, finding.line, finding.array);
   const bool reads =
       race->conflict.earlier.access == record::Access::read || race->conflict.later.access == record::Access::read;
   if (!atomic && !reads) return false;
   finding.cause = "An update is a read and then a write, so threads that update one element lose each other's sums.";
-  if (atomic) finding.remedies = {source_change("Use atomicAdd", with_line_replaced(source, finding.line, *atomic))};
+  if (atomic) offer_edit(finding, "Use atomicAdd", syntax, {*atomic});
   return true;
 }
 
@@ -94,25 +115,18 @@ bool missing_barrier(const CheckInput& input, Finding& finding) {
       : low == high
           ? fmt::format("No __syncthreads() comes between one thread's read and another's write on line {}.", low)
           : fmt::format("A __syncthreads() is missing between lines {} and {}.", low, high);
-  const std::string& source = input.program().source;
-  const std::vector<std::string_view> lines = lines_of(source);
-  // Between the two, or after both where a loop comes round again. The whole block reaches the least indented.
-  std::vector<std::pair<int, int>> places;
-  for (int line = low + 1; line <= std::min<Count>(high + 4, std::ssize(lines)); ++line) {
-    const std::string_view before = trimmed(lines[line - 2].substr(0, lines[line - 2].find("//")));
-    if (!before.ends_with(';') && !before.ends_with('}') && !before.empty()) continue;
-    if (trimmed(lines[line - 1]).empty()) continue;
-    places.emplace_back(line, trimmed(lines[line - 1]).starts_with('}') && before.ends_with('}') ? line - 1 : line);
-  }
-  const auto indent = [&](int line) { return lines[line - 1].find_first_not_of(" \t"); };
-  std::ranges::stable_sort(places, {}, [&, last = high](const auto& place) {
-    return std::pair((place.first > last) != has_one_between, indent(place.second));
+  const Syntax& syntax = *input.program().syntax;
+  std::vector<const Node*> places = places_for_barrier(syntax, low, high);
+  // The barrier belongs between the two lines, or after both if a loop comes round. The whole block is most likely to
+  // reach the outermost place.
+  std::ranges::stable_sort(places, {}, [&](const Node* place) {
+    return std::pair((syntax.lines_in(place->range).last >= high) != has_one_between, depth_of(*place));
   });
-  for (auto [line, like] : places) {
-    // Ahead of a closing brace it goes one step in from that.
-    const std::string step = like == line && trimmed(lines[line - 1]).starts_with('}') ? "  " : "";
-    finding.remedies.push_back(source_change(fmt::format("Add __syncthreads() before line {}", line),
-                                             with_line_inserted(source, line, step + "__syncthreads();", like)));
+  for (const Node* place : places) {
+    const std::span<const TextRange> rest = syntax.tokens_in({place->range.end, place->parent()->range.end});
+    if (!rest.empty())
+      offer_edit(finding, fmt::format("Add __syncthreads() before line {}", syntax.line_of(rest.front().begin)), syntax,
+                 {insertion_after(syntax, *place, "__syncthreads();")});
   }
   return true;
 }

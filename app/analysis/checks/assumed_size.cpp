@@ -90,8 +90,7 @@ void check_assumed_sizes(const CheckInput& input, Findings& findings) {
     const Count needed = array.element_at(fault.highest_address) + 1;
     const bool shared = array.space == record::Space::shared;
     const Size size = shared ? Size{counted(needed, "element")} : size_for(needed, launch.data);
-    findings.push_back({.kind = "assumed-size",
-                        .severity = Severity::note,
+    findings.push_back({.kind = FindingKind::assumed_size,
                         .message = fmt::format(
                             "Is {} {} long? gridscope guessed {}, and {} {} past that, as far as {}. {} says so.",
                             array.name, size.words, counted(array.elements(), "element"), counted(threads, "thread"),
@@ -101,7 +100,6 @@ void check_assumed_sizes(const CheckInput& input, Findings& findings) {
                         .line = record::first_line(fault),
                         .array = array.name,
                         .count = threads,
-                        .unit = "threads",
                         .thread = record::first_thread(fault),
                         .answers = answers_for(launch, array, needed, size)});
   }

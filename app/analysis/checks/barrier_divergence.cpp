@@ -13,8 +13,7 @@ void check_barrier_divergence(const CheckInput& input, Findings& findings) {
   const std::string other =
       first.line == second.line ? "by way of another call" : fmt::format("on line {}", second.line);
   findings.push_back(
-      {.kind = "barrier-divergence",
-       .severity = Severity::warning,
+      {.kind = FindingKind::barrier_divergence,
        .message =
            fmt::format("In {}, threads wait at different barriers. {} waits on line {} while {} waits {}. A real "
                        "GPU may hang, or let them pass too early.",
@@ -22,7 +21,6 @@ void check_barrier_divergence(const CheckInput& input, Findings& findings) {
                        thread_name(input.launch(), second.thread), other),
        .line = std::min(first.line, second.line),
        .count = blocks,
-       .unit = "blocks",
        .thread = second.thread,
        .cause = "A __syncthreads() is inside a branch or a loop that the block's threads do not all take alike."});
 }

@@ -9,17 +9,17 @@ namespace {
 
 struct FaultKind {
   record::FaultSlot slot;
-  std::string_view kind;
+  FindingKind kind;
   std::string_view action;
 };
 
 constexpr auto fault_kinds = std::to_array<FaultKind>({
-    {record::bad_pointer, "bad-pointer", "used a pointer that is in no array"},
-    {record::misaligned, "misaligned", "used an address that is not a multiple of the access's size"},
-    {record::division_by_zero, "division-by-zero", "divided an integer by zero"},
-    {record::step_limit, "step-limit", "had not ended at the step limit, which --max-steps raises"},
-    {record::failed_assertion, "assertion", "failed an assert"},
-    {record::trapped, "assertion", "ran into a trap"},
+    {record::bad_pointer, FindingKind::bad_pointer, "used a pointer that is in no array"},
+    {record::misaligned, FindingKind::misaligned, "used an address that is not a multiple of the access's size"},
+    {record::division_by_zero, FindingKind::division_by_zero, "divided an integer by zero"},
+    {record::step_limit, FindingKind::step_limit, "had not ended at the step limit, which --max-steps raises"},
+    {record::failed_assertion, FindingKind::assertion, "failed an assert"},
+    {record::trapped, FindingKind::assertion, "ran into a trap"},
 });
 
 }  // namespace
@@ -38,13 +38,11 @@ void check_faults(const CheckInput& input, Findings& findings) {
                                                : fmt::format("reached for {} memory through {}",
                                                              stray->second.freed ? "freed" : "host", pointer);
     findings.push_back({.kind = kind.kind,
-                        .severity = Severity::error,
                         .message = fmt::format("{} {}. The first is {}.", counted(threads, "thread"), action,
                                                thread_name(*trace.launch, record::first_thread(fault))),
                         .line = record::first_line(fault),
                         .array = pointer,
                         .count = threads,
-                        .unit = "threads",
                         .thread = record::first_thread(fault)});
   }
 }

@@ -11,13 +11,11 @@ void check_idle_blocks(const CheckInput& input, Findings& findings) {
   const Group& idle = counts.idle_blocks;
   if (idle.count == 0) return;
   findings.push_back(
-      {.kind = "idle-blocks",
-       .severity = Severity::note,
+      {.kind = FindingKind::idle_blocks,
        .message = fmt::format("{} of {} {} idle: every thread of {} is filtered. The first is {}.", grouped(idle.count),
                               counted(launch.blocks(), "block"), agreeing(idle.count, "is", "are"),
                               agreeing(idle.count, "it", "them"), block_name(launch, idle.first)),
        .count = idle.count,
-       .unit = "blocks",
        .thread = idle.first * launch.block_size()});
 }
 

@@ -35,8 +35,7 @@ void check_illegal_access(const CheckInput& input, Findings& findings) {
     const std::string places = lowest == highest ? element_name(array, lowest)
                                                  : element_name(array, lowest) + " to " + element_name(array, highest);
     findings.push_back(
-        {.kind = "illegal-access",
-         .severity = Severity::error,
+        {.kind = FindingKind::illegal_access,
          .message =
              fmt::format("{} {}{} {} {}, which has {}: {}. The first is {}. gridscope blocked the accesses; {}",
                          counted(threads, "thread"), reads ? "read" : "write", agreeing(threads, "s", ""),
@@ -45,7 +44,6 @@ void check_illegal_access(const CheckInput& input, Findings& findings) {
          .line = record::first_line(fault),
          .array = array.name,
          .count = threads,
-         .unit = "threads",
          .thread = first,
          .element = first_blocked(trace, first, &array - trace.launch->arrays.data())});
   }

@@ -34,13 +34,12 @@ void check_races(const CheckInput& input, Findings& findings) {
     const Array& array = launch.arrays[i];
     const ArrayRaces& seen = input.race_check->arrays[i];
     if (seen.racy_elements == 0) continue;
-    Finding finding{.kind = "race",
+    Finding finding{.kind = FindingKind::race,
                     .severity = seen.conflict && !seen.conflict->harmful ? Severity::warning : Severity::error,
                     .message = fmt::format("Threads race on {}{} of {}.", input.race_check->complete ? "" : "at least ",
                                            counted(seen.racy_elements, "element"), array.name),
                     .array = array.name,
-                    .count = seen.racy_elements,
-                    .unit = "elements"};
+                    .count = seen.racy_elements};
     if (seen.conflict) {
       finding.message += " " + sentence_of(launch, array, *seen.conflict);
       finding.line = seen.conflict->later.line;

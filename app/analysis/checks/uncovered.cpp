@@ -77,12 +77,11 @@ void check_uncovered(const CheckInput& input, Findings& findings) {
     if (!looks_meant && launch.threads() < array.elements()) {
       message += fmt::format(" The launch has only {}.", counted(launch.threads(), "thread"));
     }
-    findings.push_back({.kind = "uncovered",
+    findings.push_back({.kind = FindingKind::uncovered,
                         .severity = looks_meant ? Severity::note : Severity::warning,
                         .message = std::move(message),
                         .array = array.name,
                         .count = unwritten.count,
-                        .unit = "elements",
                         .element = unwritten.first,
                         .answers = looks_meant ? answers_for(array, counts.arrays[i].written) : std::vector<Change>()});
   }

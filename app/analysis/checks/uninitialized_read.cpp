@@ -14,8 +14,7 @@ void check_uninitialized_reads(const CheckInput& input, Findings& findings) {
     const ArrayRaces& seen = input.race_check->arrays[i];
     const Count threads = seen.uninitialised_readers;
     if (threads == 0) continue;
-    findings.push_back({.kind = "uninitialized-read",
-                        .severity = Severity::error,
+    findings.push_back({.kind = FindingKind::uninitialized_read,
                         .message = fmt::format("{}{} {} from {} what no thread has written. The first is {}, at {}.",
                                                input.race_check->complete ? "" : "At least ",
                                                counted(threads, "thread"), agreeing(threads, "reads", "read"),
@@ -24,7 +23,6 @@ void check_uninitialized_reads(const CheckInput& input, Findings& findings) {
                         .line = seen.uninitialised_read.line,
                         .array = array.name,
                         .count = threads,
-                        .unit = "threads",
                         .thread = seen.uninitialised_read.thread,
                         .element = seen.uninitialised_element,
                         .cause = "Shared memory does not start at zero: it holds whatever was there before."});

@@ -14,14 +14,12 @@ void check_unread(const CheckInput& input, Findings& findings) {
     const Group& unread = counts.untouched;
     if (counts.read == 0 || counts.written.count > 0 || unread.count == 0) continue;
     findings.push_back(
-        {.kind = "unread",
-         .severity = Severity::note,
+        {.kind = FindingKind::unread,
          .message = fmt::format("{} of the {} elements of {} {} never read{} {}.", grouped(unread.count),
                                 grouped(unread.count + counts.read), array.name, agreeing(unread.count, "is", "are"),
                                 agreeing(unread.count, ":", ", starting at"), element_name(array, unread.first)),
          .array = array.name,
          .count = unread.count,
-         .unit = "elements",
          .element = unread.first});
   }
 }

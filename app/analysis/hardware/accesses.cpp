@@ -9,9 +9,9 @@
 namespace gridscope {
 namespace {
 
-/// Only where the source has just as many subscripts of that kind as there are rows.
+/// A row gets its text only where the source has just as many subscripts of that kind as there are rows.
 void quote_rows(const Program& program, const Launch& launch, AccessRows& rows) {
-  const std::vector<Lines> statements = statements_of(program.source);
+  const std::vector<Lines> statements = statements_of(*program.syntax);
   std::map<std::tuple<int, std::size_t, record::Access>, std::vector<AccessRow*>> alike;
   for (AccessRow& row : rows) {
     if (row.line < std::ssize(statements)) alike[{statements[row.line].first, row.array, row.access}].push_back(&row);
@@ -20,7 +20,7 @@ void quote_rows(const Program& program, const Launch& launch, AccessRows& rows) 
     const auto& [line, array, access] = key;
     std::ranges::sort(group, {}, &AccessRow::operation);
     const std::vector<std::string> texts =
-        subscripts_in(program.source, statements[line], launch.arrays[array].name, access);
+        subscripts_in(*program.syntax, statements[line], launch.arrays[array].name, access);
     for (std::size_t i = 0; texts.size() == group.size() && i < texts.size(); ++i) group[i]->text = texts[i];
   }
 }

@@ -10,7 +10,7 @@ namespace {
 
 using Values = std::map<std::string, std::string, std::less<>>;
 
-/// What the names that hold from the start stand for.
+/// Returns the values of the built-in variables and the scalar parameters.
 Values starting_values(const Trace& trace, const record::ThreadHeader& header) {
   Values values;
   for (int axis = 0; axis < axes; ++axis) {
@@ -29,7 +29,7 @@ Values starting_values(const Trace& trace, const record::ThreadHeader& header) {
   return values;
 }
 
-/// The expression with a space on both sides of each operator, and each name in `values` replaced.
+/// Returns the expression with a space on both sides of each operator, and each name in `values` replaced.
 Sentence spelled(std::string_view expression, const Values& values) {
   Sentence sentence;
   bool after_operand = false;
@@ -70,7 +70,7 @@ std::vector<Formula> formulas_of(const Trace& trace, const ThreadDetail& thread)
     }
     values[variable.name] = text;
   }
-  // Among many, those that only give threadIdx.x another name can go.
+  // If there are many formulas, those that only give threadIdx.x another name are dropped.
   if (formulas.size() > 4) std::erase_if(formulas, [](const Formula& each) { return each.as_written.size() == 1; });
   return formulas;
 }

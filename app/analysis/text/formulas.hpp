@@ -6,7 +6,7 @@
 
 namespace gridscope {
 
-/// The initialisers of the thread's variables that come from threadIdx or blockIdx, with its numbers put in.
+/// Returns the initialisers of the thread's variables that come from threadIdx or blockIdx, with its numbers put in.
 std::vector<Formula> formulas_of(const Trace& trace, const ThreadDetail& thread);
 
 /// blockIdx and threadIdx each have a colour, wherever they appear.

@@ -20,10 +20,6 @@ struct Facts {
   Count threads(ThreadTest test) const { return counts.threads(test).count; }
 };
 
-bool has(const Findings& findings, std::string_view kind) {
-  return std::ranges::count(findings, kind, &Finding::kind) > 0;
-}
-
 constexpr bool is_stray_writer(ThreadFlags flags) { return is_stray(flags) && (flags & record::wrote_global) != 0; }
 
 /// Returns whether each stray writer has detail, and writes one row below its own.
@@ -126,11 +122,11 @@ Sentence title_of(const Facts& facts) {
   const std::optional<std::size_t> main = facts.counts.main_array;
   const Count multi_written = main ? facts.counts.arrays[*main].multi_written.count : 0;
   const bool harmful_strays = facts.threads(is_stray_writer) > 0 && strays_do_harm(facts.findings, facts.trace);
-  if (has(facts.findings, "illegal-access") || harmful_strays) return illegal_access_title(facts);
+  if (has(facts.findings, FindingKind::illegal_access) || harmful_strays) return illegal_access_title(facts);
   for (const Finding& finding : facts.findings) {
-    if (finding.kind == "assumed-size") return {{finding.first_sentence(), Tone::thread}};
+    if (finding.kind == FindingKind::assumed_size) return {{finding.first_sentence(), Tone::thread}};
     if (finding.severity == Severity::note) continue;
-    if (finding.kind != "uncovered")
+    if (finding.kind != FindingKind::uncovered)
       return {{finding.first_sentence(), finding.severity == Severity::error ? Tone::illegal : Tone::filtered}};
     return {{fmt::format("{} of {} {} never written", counted(finding.count, "element"), finding.array,
                          agreeing(finding.count, "is", "are")),
@@ -161,13 +157,13 @@ Sentence title_of(const Facts& facts) {
 }
 
 std::string consequence(const Facts& facts) {
-  if (has(facts.findings, "assumed-size") && !has(facts.findings, "illegal-access"))
+  if (has(facts.findings, FindingKind::assumed_size) && !has(facts.findings, FindingKind::illegal_access))
     return "Threads go past the size that gridscope guessed, so it blocked them.";
   if (facts.threads(is_illegal) > 0)
     return fmt::format("gridscope blocked the illegal accesses; {}", blocked_access_warning);
   if (!facts.findings.empty() && facts.findings.front().severity == Severity::error) {
     const Finding& worst = facts.findings.front();
-    if (worst.kind == "race") return "The result depends on the order in which the threads happen to run.";
+    if (worst.kind == FindingKind::race) return "The result depends on the order in which the threads happen to run.";
     return worst.cause;
   }
   if (!facts.counts.main_array) return "";
@@ -207,7 +203,8 @@ std::optional<Filter> sole_filter(const Trace& trace) {
 
 bool strays_do_harm(const Findings& findings, const Trace& trace) {
   const bool is_tiled = trace.launch->has_shared_memory();
-  return !is_tiled && (has(findings, "race") || has(findings, "illegal-access") || trace.program->conditions.empty());
+  return !is_tiled && (has(findings, FindingKind::race) || has(findings, FindingKind::illegal_access) ||
+                       trace.program->conditions.empty());
 }
 
 Headline headline_of(const Trace& trace, const Report& report) {

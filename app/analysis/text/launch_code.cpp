@@ -11,7 +11,7 @@
 namespace gridscope {
 namespace {
 
-/// `width` and its kin give way to the kernel's own name for that size, where it has only another.
+/// Replaces `width` or its like by the kernel's own name for that size, if the kernel has another name for it.
 std::string in_kernels_names(const std::string& expression, const Plan& plan, int axis) {
   const std::vector<Parameter>& parameters = plan.program->parameters;
   const Shape& data = plan.scene.data;

@@ -9,18 +9,18 @@
 
 namespace gridscope {
 
-/// Source to show, and what to show beside its lines.
+/// A listing is source to show, with notes beside its lines.
 struct Listing {
   std::string text;
   std::map<int, LineNote> notes;
-  /// The lines that the kernel and its launch stand on. Where there is no room for all, those far from them give way.
+  /// The kernel and its launch stand on these lines. If space is short, lines far from them are left out.
   std::set<int> own_lines;
 };
 
-/// The launch as host code would write it, with the grid's formula and each axis's value.
+/// Returns the launch as host code would write it, with the grid's formula and each axis's value.
 Listing launch_listing(const Plan& plan);
 
-/// The kernel, then its launch.
+/// Returns the kernel, followed by its launch.
 Listing listing_of(const Plan& plan);
 
 }  // namespace gridscope

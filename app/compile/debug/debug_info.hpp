@@ -1,6 +1,6 @@
 #pragma once
 
-// The names and types that the author wrote, from the DWARF in debug PTX.
+// The DWARF in debug PTX has the names and types that the author wrote.
 
 #include <map>
 #include <memory>
@@ -28,22 +28,22 @@ struct DebugVariable {
 
 struct DebugFunction {
   std::string name;
-  /// For each parameter in the source, its members.
+  /// Each parameter in the source has a list of its members.
   std::vector<std::vector<Parameter>> parameters;
-  /// The integer and floating-point variables that live in registers.
+  /// These are the integer and floating-point variables that live in registers.
   std::vector<DebugVariable> variables;
-  /// What the pointers of `with_shared_pointers` point to, and the variables that are not in registers.
+  /// These are the targets of `with_shared_pointers`, and the variables that are not in registers.
   std::vector<Declared> shared;
 };
 
 struct DebugInfo {
-  /// By the function's name in the PTX.
+  /// The key is the function's name in the PTX.
   std::map<std::string, DebugFunction> functions;
-  /// Those outside all functions.
+  /// These variables are outside all functions.
   std::vector<Declared> variables;
 };
 
-/// Empty for a module without debug sections.
+/// The result is empty for a module without debug sections.
 DebugInfo read_debug_info(const ptx::Module& module);
 
 }  // namespace gridscope

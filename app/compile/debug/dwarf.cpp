@@ -23,7 +23,8 @@ using Die = std::unique_ptr<Dwarf_Die_s, Releaser<dwarf_dealloc_die>>;
 using Attribute = std::unique_ptr<Dwarf_Attribute_s, Releaser<dwarf_dealloc_attribute>>;
 using Locations = std::unique_ptr<Dwarf_Loc_Head_c_s, Releaser<dwarf_dealloc_loc_head_c>>;
 
-/// The sections as an assembler would lay them out. PTX has no code addresses, so a label's is its number.
+/// An image has the sections as an assembler would lay them out. PTX has no code addresses, so a label's number stands
+/// for its address.
 struct Image {
   struct Section {
     std::string name;
@@ -68,7 +69,13 @@ constexpr Dwarf_Obj_Access_Methods_a image_access = {
     .om_get_byte_order = [](void*) -> Dwarf_Small { return DW_END_little; },
     .om_get_length_size = [](void*) -> Dwarf_Small { return 4; },
     .om_get_pointer_size = [](void*) -> Dwarf_Small { return 8; },
-    .om_get_filesize = [](void*) -> Dwarf_Unsigned { return std::numeric_limits<std::int32_t>::max(); },
+    // libdwarf clears a table in proportion to this size, and wants every section to be smaller than it.
+    .om_get_filesize =
+        [](void* image) {
+          Dwarf_Unsigned bytes = 4096;
+          for (const Image::Section& section : sections_of(image)) bytes += section.bytes.size();
+          return bytes;
+        },
     .om_get_section_count = [](void* image) -> Dwarf_Unsigned { return sections_of(image).size(); },
     .om_load_section =
         [](void* image, Dwarf_Unsigned index, Dwarf_Small** data, int*) {
@@ -140,7 +147,7 @@ class TreeReader {
             form == DW_FORM_udata);
   }
 
-  /// 0 for one that is worked out as the program runs.
+  /// Returns 0 for a number that is worked out as the program runs.
   Count number(Dwarf_Die die, Dwarf_Half name) {
     Dwarf_Unsigned value = 0;
     if (const Attribute held = attribute(die, name); is_constant(held))
@@ -179,11 +186,11 @@ class TreeReader {
     return {static_cast<Count>(begin), static_cast<Count>(begin) + number(function, DW_AT_high_pc)};
   }
 
-  /// A location that is a single operation.
+  /// A place is a location that has a single operation.
   struct Place {
     Dwarf_Small operation;
     Dwarf_Unsigned operand;
-    /// Where it starts to hold; 0 if it always does.
+    /// The place holds from this label on, or always if the label is 0.
     Dwarf_Unsigned label;
   };
 

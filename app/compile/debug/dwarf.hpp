@@ -1,6 +1,6 @@
 #pragma once
 
-// The debug sections of a PTX module or of a host program, read by libdwarf into a plain tree.
+// libdwarf reads the debug sections of a PTX module or of a host program into this plain tree.
 
 #include <cstdint>
 #include <filesystem>
@@ -13,25 +13,25 @@
 
 namespace gridscope::dwarf {
 
-/// The offset of an entry in `.debug_info`.
+/// This is the offset of an entry in `.debug_info`.
 using Reference = std::uint64_t;
 
 struct Entry {
-  /// A `DW_TAG_` value.
+  /// The tag is a `DW_TAG_` value.
   int tag = 0;
   std::string name;
   std::string linkage_name;
   std::optional<Reference> type;
   Count byte_size = 0;
   Count member_offset = 0;
-  /// Of one axis of an array; 0 if it is not stated.
+  /// One axis of an array has this length, or 0 if it is not stated.
   Count length = 0;
-  /// A `DW_ATE_` value.
+  /// The encoding is a `DW_ATE_` value.
   int encoding = 0;
   int line = 0;
   std::vector<DebugVariable::Home> homes;
   std::vector<Reference> children;
-  /// Of the host's: a variable's place from its frame's address or in the program, and a function's code.
+  /// Only host code has these three: a local's offset from its frame, a static's address, and a function's code.
   std::optional<Count> frame_offset;
   std::optional<Count> address;
   Range code{0, 0};
@@ -44,7 +44,7 @@ Entries read_entries(const ptx::Module& module);
 /// The code from `address` on comes from this line, or with a line of 0 from none.
 struct LineRow {
   Count address = 0;
-  /// A position in `Executable::files`.
+  /// The file is a position in `Executable::files`.
   std::size_t file = 0;
   int line = 0;
 };
@@ -52,7 +52,7 @@ struct LineRow {
 struct Executable {
   Entries entries;
   std::vector<std::string> files;
-  /// By address.
+  /// The rows are sorted by address.
   std::vector<LineRow> lines;
 };
 

@@ -1,8 +1,9 @@
-// gridscope-compile full|minimal debug|CAPABILITY [instance...]
+// gridscope-compile reads a request from stdin: a line with `full` or `minimal` and the target, a line for each
+// template instance, an empty line, and CUDA C++.
 //
-// Takes CUDA C++ on stdin. Puts a line with the symbol, source line and signature of each kernel on stdout, then an
-// empty line and the debug PTX. The compiler's messages go to stderr. For a capability such as 90, stdout has only the
-// optimised PTX, and stderr the assembler's account of each kernel's registers.
+// For the target `debug`, stdout gets a line with the symbol, source line and signature of each kernel, an empty line,
+// and the debug PTX. The compiler's messages go to stderr. For a compute capability such as 90, stdout gets only the
+// optimised PTX, and stderr gets the assembler's account of each kernel's registers.
 
 #include <nvrtc.h>
 
@@ -16,15 +17,16 @@
 #include <vector>
 
 #include "app/base/words.hpp"
-#include "app/compile/nvrtc/nvrtc.hpp"
 #include "app/platform/demangle.hpp"
 #include "app/platform/shared_library.hpp"
 #include "app/platform/system.hpp"
+#include "app/program/diagnostic.hpp"
+#include "app/source/child_limits.hpp"
 
 namespace gridscope {
 namespace {
 
-using Instances = std::span<char* const>;
+using Instances = std::span<const std::string>;
 
 /// NVRTC reads any file that a directive names and echoes it in its errors, and a source may be someone else's. A
 /// process with no descriptors to spare can open nothing, however the directive is spelled.
@@ -47,10 +49,10 @@ std::string fetch(nvrtcProgram program, auto get_size, auto get_text) {
 
 /// Demangling is done here since a short symbol can stand for a name of any length.
 std::string signature_of(const std::string& symbol, nvrtcProgram program, Instances instances) {
-  for (const char* instance : instances) {
-    if (*instance == '(') continue;
+  for (const std::string& instance : instances) {
+    if (instance.starts_with('(')) continue;
     const char* lowered = nullptr;
-    if (nvrtcGetLoweredName(program, instance, &lowered) == NVRTC_SUCCESS && symbol == lowered) return instance;
+    if (nvrtcGetLoweredName(program, instance.c_str(), &lowered) == NVRTC_SUCCESS && symbol == lowered) return instance;
   }
   return demangled(symbol);
 }
@@ -97,7 +99,7 @@ int compile(bool minimal, std::string_view target, Instances instances) {
   const std::string source(std::istreambuf_iterator<char>(std::cin), {});
   nvrtcProgram program = nullptr;
   nvrtcResult result = nvrtcCreateProgram(&program, source.c_str(), source_file_name, 0, nullptr, nullptr);
-  for (const char* instance : instances) nvrtcAddNameExpression(program, instance);
+  for (const std::string& instance : instances) nvrtcAddNameExpression(program, instance.c_str());
   if (result == NVRTC_SUCCESS) result = nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
 
   const std::string log = fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog);
@@ -120,17 +122,24 @@ int compile(bool minimal, std::string_view target, Instances instances) {
 }  // namespace
 }  // namespace gridscope
 
-int main(int argc, char** argv) {
+int main() {
   using namespace gridscope;
   // A sanitizer reserves terabytes, and could map nothing more under the limit.
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
   limit_own_memory(compile_memory_limit);
 #endif
   std::set_new_handler([] { std::_Exit(status_out_of_memory); });
-  if (argc < 3 || !forbid_opening_files()) {
+  if (!forbid_opening_files()) {
     std::cerr << "It could not load NVRTC's built-ins and give up access to files.";
     return status_broken;
   }
+  std::ios::sync_with_stdio(false);
+  std::string headers;
+  std::string target;
+  std::cin >> headers >> target;
+  std::cin.ignore();
+  std::vector<std::string> instances;
+  for (std::string line; std::getline(std::cin, line) && !line.empty();) instances.push_back(line);
   // Nothing needs tearing down, and a sanitizer's checks at exit could not open what they read.
-  std::_Exit(compile(std::string_view(argv[1]) == "minimal", argv[2], Instances(argv + 3, argv + argc)));
+  std::_Exit(compile(headers == "minimal", target, instances));
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <csignal>
 #include <sstream>
 
 #include "app/base/words.hpp"
@@ -12,35 +11,7 @@
 namespace gridscope {
 namespace {
 
-void require_an_answer(const ProcessResult& result) {
-  constexpr int signalled = 128;
-  if (result.timed_out) throw Error("The compiler was stopped after {} seconds.", compile_time_limit.count());
-  if (result.status == 0 || result.status == status_rejected) return;
-  if (result.status == status_out_of_memory || result.err.starts_with("LLVM ERROR: out of memory")) {
-    throw CompileError("The compiler ran out of memory on this source. Look for a huge array, macro or template.");
-  }
-  if (result.status == signalled + SIGSEGV || result.status == signalled + SIGABRT) {
-    throw CompileError(
-        "The compiler crashed on this source. Look for brackets, macros or templates nested too deeply.");
-  }
-  if (result.status > signalled)
-    throw Error("The compiler was killed by signal {}, perhaps for lack of memory. Try again.",
-                result.status - signalled);
-  throw Error("The compiler ended with status {}. {}", result.status, trimmed(result.err));
-}
-
-ProcessResult run_compiler(const NvrtcInput& input, const std::string& target, std::chrono::milliseconds time,
-                           const std::stop_token& stop) {
-  std::vector<std::string> command = {helper_path("gridscope-compile").string(),
-                                      input.runtime_types ? "full" : "minimal", target};
-  command.insert(command.end(), input.instances.begin(), input.instances.end());
-  // A limit of 0 would be none.
-  ProcessResult result = run_process(command, input.text, std::max(time, std::chrono::milliseconds(1)), stop);
-  require_an_answer(result);
-  return result;
-}
-
-/// The number ahead of `unit` in one of the assembler's lines, or 0.
+/// Returns the number ahead of `unit` in one of the assembler's lines, or 0.
 Count amount_of(std::string_view line, std::string_view unit) {
   const std::size_t end = line.find(unit);
   Count amount = 0;
@@ -50,6 +21,34 @@ Count amount_of(std::string_view line, std::string_view unit) {
 
 }  // namespace
 
+void require_an_answer(const ProcessResult& result) {
+  if (result.timed_out) throw Error("The compiler was stopped after {} seconds.", compile_time_limit.count());
+  if (result.status == 0 || result.status == status_rejected) return;
+  if (result.status == status_out_of_memory || result.err.starts_with("LLVM ERROR: out of memory")) {
+    throw CompileError("The compiler ran out of memory on this source. Look for a huge array, macro or template.");
+  }
+  if (result.crashed) {
+    throw CompileError(
+        "The compiler crashed on this source. Look for brackets, macros or templates nested too deeply.");
+  }
+  if (result.signal > 0)
+    throw Error("The compiler was killed by signal {}, perhaps for lack of memory. Try again.", result.signal);
+  throw Error("The compiler ended with status {}. {}", result.status, trimmed(result.err));
+}
+
+Nvrtc::Nvrtc(std::chrono::milliseconds limit) : child_({helper_path("gridscope-compile").string()}, limit) {}
+
+ProcessResult Nvrtc::run(const NvrtcInput& input, const std::string& target, const std::stop_token& stop) {
+  std::string request = fmt::format("{} {}\n", input.runtime_types ? "full" : "minimal", target);
+  for (std::string instance : input.instances) {
+    std::ranges::replace(instance, '\n', ' ');
+    request += instance + '\n';
+  }
+  ProcessResult result = child_.finish(request + '\n' + input.text, stop);
+  require_an_answer(result);
+  return result;
+}
+
 std::optional<Optimised> usage_in(std::string_view log, const std::string& symbol) {
   const std::size_t used = log.find("Used ", log.find(fmt::format("entry function '{}'", symbol)));
   if (used == log.npos) return std::nullopt;
@@ -57,8 +56,9 @@ std::optional<Optimised> usage_in(std::string_view log, const std::string& symbo
   return Optimised{"", symbol, static_cast<int>(amount_of(usage, " registers")), amount_of(usage, " bytes smem")};
 }
 
-Optimised optimise(const NvrtcInput& input, const std::string& symbol, int capability, const std::stop_token& stop) {
-  const ProcessResult result = run_compiler(input, std::to_string(capability), compile_time_limit, stop);
+Optimised Nvrtc::optimise(const NvrtcInput& input, const std::string& symbol, int capability,
+                          const std::stop_token& stop) {
+  const ProcessResult result = run(input, std::to_string(capability), stop);
   const std::string_view log = result.err;
   std::optional<Optimised> kernel = usage_in(log, symbol);
   if (result.status != 0 || !kernel) {
@@ -70,11 +70,8 @@ Optimised optimise(const NvrtcInput& input, const std::string& symbol, int capab
   return *kernel;
 }
 
-NvrtcOutput run_nvrtc(const NvrtcInput& input, std::chrono::steady_clock::time_point deadline,
-                      const std::stop_token& stop) {
-  const auto left = std::chrono::duration_cast<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
-  const ProcessResult result = run_compiler(input, "debug", left, stop);
-
+NvrtcOutput Nvrtc::compile(const NvrtcInput& input, const std::stop_token& stop) {
+  const ProcessResult result = run(input, "debug", stop);
   NvrtcOutput output{.diagnostics = read_diagnostics(result.err)};
   if (result.status == status_rejected) {
     if (std::ranges::none_of(output.diagnostics, &Diagnostic::error)) {

@@ -15,7 +15,7 @@ using Operands = std::vector<Operand>;
 
 Operand constant(std::uint64_t bits) { return {Operand::Kind::constant, bits}; }
 
-/// The `and` of `setp.lt.and`; empty if there is none.
+/// Returns the `and` of `setp.lt.and`, or an empty text if there is none.
 std::string_view joining_operation(const Instruction& instruction) {
   return instruction.has("and") ? "and" : instruction.has("or") ? "or" : instruction.has("xor") ? "xor" : "";
 }
@@ -117,7 +117,7 @@ class Expansion {
            {operands[1], operands[2], value(1, test, {operands[3], constant(0)})});
   }
 
-  /// `set`, and a `setp` with a second result for the opposite or with a predicate to join the answer to.
+  /// Expands `set`, and a `setp` that has a second result for the opposite or a predicate to join the answer to.
   void compare(const Instruction& compound) {
     const std::string_view joining = joining_operation(compound);
     const Operands& operands = compound.operands;
@@ -179,7 +179,7 @@ class Expansion {
   }
 
   Code& code_;
-  /// Those of the instruction that is being restated.
+  /// The line and the guard come from the instruction that is being expanded.
   int line_ = 0;
   Operand guard_;
   Operand carry_;

@@ -11,10 +11,10 @@
 namespace gridscope {
 namespace {
 
-using Lines = std::vector<std::string_view>;
+using PtxLines = std::vector<std::string_view>;
 
-/// The number that `.loc` gives the user's source.
-int user_file(const Lines& lines) {
+/// Returns the number that `.loc` gives the user's source.
+int user_file(const PtxLines& lines) {
   for (const std::string_view line : lines) {
     if (!trimmed(line).starts_with(".file") || line.find(fmt::format("{}\"", source_file_name)) == line.npos) continue;
     int number = 0;
@@ -45,7 +45,7 @@ std::string untabbed(std::string_view line) {
 }  // namespace
 
 std::vector<PtxLine> ptx_listing(std::string_view ptx, std::string_view entry) {
-  const Lines lines = lines_of(ptx);
+  const PtxLines lines = lines_of(ptx);
   const int user = user_file(lines);
   std::vector<PtxLine> listing;
   std::vector<PtxLine> function;

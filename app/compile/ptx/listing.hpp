@@ -8,8 +8,8 @@
 
 namespace gridscope {
 
-/// The PTX for a reader: the kernel whose symbol is `entry`, then the user's functions, less what only a debugger
-/// needs.
+/// Returns the PTX for a reader: the kernel whose symbol is `entry`, then the user's functions. Debug information is
+/// left out.
 std::vector<PtxLine> ptx_listing(std::string_view ptx, std::string_view entry);
 
 }  // namespace gridscope

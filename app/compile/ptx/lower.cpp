@@ -16,30 +16,31 @@
 namespace gridscope {
 namespace {
 
-using Syntax = ptx::Operand::Kind;
+using OperandKind = ptx::Operand::Kind;
 
 /// Inlining can double the code at each level of calls.
 constexpr std::size_t most_instructions = 1'000'000;
-/// The CPU engine needs 8 KiB for each in the largest block.
+/// The CPU engine needs 8 KiB for each register of the largest block.
 constexpr std::size_t most_registers = 100'000;
 
-/// For an access: the address tells the space, a vector is taken apart, and cache hints change no result.
+/// An access needs none of these modifiers: its address tells the space, a vector is taken apart, and cache hints
+/// change no result.
 constexpr auto idle_modifiers = std::to_array<std::string_view>(
     {"param", "global", "shared", "local", "const", "v2", "v4", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt"});
 
-/// One inlined copy of a function.
+/// An activation is one inlined copy of a function.
 struct Activation {
   struct Scope {
     std::map<std::string, Place> places;
     /// `%r<24>` declares many registers, and each gets its number when it is first used.
     std::map<std::string, const ptx::Declaration*> numbered;
-    /// A label's number in the whole kernel. The empty name is the function's end.
+    /// Labels are numbered through the whole kernel. The empty name is the function's end.
     std::map<std::string, std::uint32_t> labels;
   };
   const ptx::Function& function;
   const Activation* caller;
   int call_line;
-  /// The call in the user's source that this copy comes from.
+  /// The copy comes from this call in the user's source.
   const ptx::Instruction* call = nullptr;
   std::vector<Scope> scopes = {{}};
 };
@@ -164,15 +165,15 @@ class Lowering {
     return place;
   }
 
-  /// For `[name+offset]` the value of the name alone.
+  /// For `[name+offset]`, returns the value of the name alone.
   Operand operand_of(Activation& activation, const ptx::Operand& syntax) {
-    if (syntax.kind == Syntax::list) throw_unsupported("an operand of several registers", line_);
-    if (syntax.kind == Syntax::number) return {Operand::Kind::constant, syntax.value};
+    if (syntax.kind == OperandKind::list) throw_unsupported("an operand of several registers", line_);
+    if (syntax.kind == OperandKind::number) return {Operand::Kind::constant, syntax.value};
     if (syntax.name.empty()) return {Operand::Kind::constant, 0};
     if (syntax.name == "_") return {};
 
     const auto require_no_offset = [&] {
-      if (syntax.kind == Syntax::name && syntax.value != 0) throw_unsupported("a sum as an operand", line_);
+      if (syntax.kind == OperandKind::name && syntax.value != 0) throw_unsupported("a sum as an operand", line_);
     };
     if (const auto* special = std::ranges::find(special_registers, syntax.name); special != special_registers.end()) {
       require_no_offset();
@@ -184,7 +185,7 @@ class Lowering {
       require_no_offset();
       return {Operand::Kind::reg, place.value, syntax.negated};
     }
-    return {Operand::Kind::constant, place.value + (syntax.kind == Syntax::name ? syntax.value : 0)};
+    return {Operand::Kind::constant, place.value + (syntax.kind == OperandKind::name ? syntax.value : 0)};
   }
 
   void add(Activation& activation, const ptx::Instruction& syntax) {
@@ -251,6 +252,7 @@ class Lowering {
       if (is_predicate && operand.kind == Operand::Kind::constant) operand.value = operand.value != 0 ? 1 : 0;
     }
     widen_shared_address(instruction);
+    instruction.in_library = origin_.first != origin_.second;
     code_.instructions.push_back(std::move(instruction));
   }
 
@@ -288,7 +290,7 @@ class Lowering {
     return operand.kind == Operand::Kind::reg ? code_.register_bits[operand.value] : otherwise.bits;
   }
 
-  /// What `ld.param` or `st.param` comes to when the parameter is a register.
+  /// An `ld.param` or `st.param` becomes a copy when the parameter is a register.
   void add_copy(const Instruction& access, const Operand& to, const Operand& from) {
     const NumberType type = access.type;
     const int to_bits = bits_of(to, type);
@@ -308,7 +310,7 @@ class Lowering {
     const bool is_store = whole.opcode == "st" || whole.opcode == "red";
     const ptx::Operand& address = operands[is_store ? 0 : 1];
     const ptx::Operand& data = operands[is_store ? 1 : 0];
-    const std::span<const ptx::Operand> components = data.kind == Syntax::list ? data.items : std::span(&data, 1);
+    const std::span<const ptx::Operand> components = data.kind == OperandKind::list ? data.items : std::span(&data, 1);
     const std::optional<Place> parameter = whole.has("param") && !address.name.starts_with('%')
                                                ? std::optional(place_of(activation, address.name))
                                                : std::nullopt;
@@ -381,7 +383,7 @@ class Lowering {
   }
 
   void add_call(Activation& caller, const ptx::Instruction& call) {
-    const auto name = std::ranges::find(call.operands, Syntax::name, &ptx::Operand::kind);
+    const auto name = std::ranges::find(call.operands, OperandKind::name, &ptx::Operand::kind);
     if (name == call.operands.end() || name->name.starts_with('%') || !call.guard.name.empty()) {
       throw_unsupported("a virtual function or a pointer to a function", line_);
     }
@@ -409,9 +411,9 @@ class Lowering {
   Code code_;
   Storage storage_;
   std::vector<std::optional<std::uint32_t>> label_positions_;
-  /// A number for each mnemonic.
+  /// Each mnemonic of a collective gets a number.
   std::map<std::string, std::uint32_t> collective_kinds_;
-  /// The instruction in hand, after the one in the user's own code that it is charged to.
+  /// The second instruction is the one being lowered. The first is the one in the user's code that it is charged to.
   using Origin = std::pair<const ptx::Instruction*, const ptx::Instruction*>;
   Origin origin_;
   std::map<Origin, std::uint32_t> operations_;

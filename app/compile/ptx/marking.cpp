@@ -4,13 +4,12 @@
 #include <set>
 
 #include <optional>
-#include "app/base/words.hpp"
-#include "app/source/cpp_tokens.hpp"
+#include "app/source/statements.hpp"
 
 namespace gridscope {
 namespace {
 
-/// A register plus a number.
+/// A sum is a register plus a number.
 struct Sum {
   std::uint64_t base;
   Count offset;
@@ -29,31 +28,43 @@ void hide_stores_to(const Sum& buffer, std::span<Instruction> earlier) {
   }
 }
 
-/// Whether `next` moves another part of the value that `first` does.
+/// Siblings move different parts of one value.
 bool is_sibling(const Instruction& first, const Instruction& next) {
   return next.role == Role::access && next.opcode == first.opcode && next.line == first.line &&
          next.type.bits == first.type.bits && next.guard.kind == Operand::Kind::none &&
          next.operands[1].kind == first.operands[1].kind && next.operands[1].value == first.operands[1].value;
 }
 
-/// Whether the source names a type that is aligned to its own size of `bytes`. Debug PTX copies a `float2` just as it
-/// does a struct of two floats, which the hardware moves one by one.
-bool has_vector_type(std::string_view source, Count bytes) {
-  return std::ranges::any_of(cpp_tokens_without_comments(source), [&](const CppToken& token) {
-    const std::string_view name = token.text.starts_with("make_") ? token.text.substr(5) : token.text;
-    return is_any_of(name, {"__align__", "alignas"}) || (bytes == 2 && is_any_of(name, {"char2", "uchar2"})) ||
-           (bytes == 4 && is_any_of(name, {"char4", "uchar4", "short2", "ushort2"})) ||
-           (bytes == 8 && is_any_of(name, {"float2", "int2", "uint2", "short4", "ushort4"})) ||
-           (bytes == 16 &&
-            is_any_of(name, {"float4", "int4", "uint4", "double2", "long2", "ulong2", "longlong2", "ulonglong2"}));
-  });
+/// Debug PTX copies a `float2` just as it does a struct of two floats, which the hardware moves one by one. So the
+/// types in the statement decide. Where Clang does not know them, as in a template, the types of the kernel's arrays
+/// do.
+bool moves_vector(const Program& program, Lines statement, Count bytes) {
+  const Syntax& syntax = *program.syntax;
+  const std::vector<const Node*> nodes = syntax.nodes_on(statement);
+  const auto is_vector = [&](const Node* node) {
+    return node->vector_bytes >= bytes && node->kind != Node::Kind::variable && node->kind != Node::Kind::other;
+  };
+  if (std::ranges::any_of(nodes, is_vector)) return true;
+  const auto is_unknown = [](const Node* node) {
+    return node->vector_bytes == Node::unknown_type &&
+           (node->kind == Node::Kind::subscript || node->is(Node::Kind::unary, "*"));
+  };
+  const auto holds_vectors = [&](const ElementType& element) {
+    const auto found = syntax.outline.vector_types.find(element.name);
+    return found != syntax.outline.vector_types.end() && found->second >= bytes;
+  };
+  return std::ranges::any_of(nodes, is_unknown) &&
+         (std::ranges::any_of(program.parameters,
+                              [&](const auto& each) { return each.element && holds_vectors(*each.element); }) ||
+          std::ranges::any_of(program.declared, [&](const auto& each) { return holds_vectors(each.second.element); }));
 }
 
 }  // namespace
 
-void join_vector_parts(Code& code, std::string_view source) {
+void join_vector_parts(Program& program) {
+  Code& code = program.code;
   constexpr Count widest_vector = 16;
-  std::map<Count, bool> vector_types;
+  const std::vector<Lines> statements = statements_of(*program.syntax);
   const std::span<const Instruction> all = code.instructions;
   for (std::size_t i = 0, end = 0; i < all.size(); i = end) {
     end = i + 1;
@@ -68,8 +79,7 @@ void join_vector_parts(Code& code, std::string_view source) {
         offsets.size() != parts.size() || *offsets.rbegin() + all[i].type.bytes() != *offsets.begin() + bytes ||
         *offsets.begin() % bytes != 0)
       continue;
-    if (!vector_types.contains(bytes)) vector_types[bytes] = has_vector_type(source, bytes);
-    if (!vector_types[bytes]) continue;
+    if (all[i].line >= std::ssize(statements) || !moves_vector(program, statements[all[i].line], bytes)) continue;
     code.operations[*first.operation].bytes = static_cast<int>(bytes);
     first.to_start = static_cast<int>(*offsets.begin() - all[i].offset);
     for (const Instruction& part : parts.subspan(1)) code.accesses[part.target].operation.reset();

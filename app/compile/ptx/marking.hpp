@@ -1,10 +1,10 @@
 #pragma once
 
-// Recognises what some instructions are for, from those around them.
+// These functions recognise what some instructions are for, from those around them.
 
 #include <span>
 
-#include "app/program/code.hpp"
+#include "app/program/program.hpp"
 
 namespace gridscope {
 
@@ -12,7 +12,7 @@ namespace gridscope {
 void hide_print_arguments(std::span<Instruction> instructions);
 
 /// Makes one operation of the loads or stores that debug PTX has for the components of a `float4` and its like.
-void join_vector_parts(Code& code, std::string_view source);
+void join_vector_parts(Program& program);
 /// Sets `polls` on each branch that closes a loop with an atomic exchange or a volatile load in it.
 void mark_polling_loops(std::span<Instruction> instructions);
 

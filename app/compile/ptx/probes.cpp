@@ -32,7 +32,8 @@ std::size_t label_position(const Body& body, const std::string& name) {
          body.begin();
 }
 
-/// The last instruction ahead of `position` that writes `reg`, looking back no further than the previous branch.
+/// Returns the last instruction ahead of `position` that writes `reg`, looking back no further than the previous
+/// branch.
 const ptx::Instruction* recent_write(const Body& body, std::size_t position, const std::string& reg) {
   while (position-- > 0) {
     const auto* instruction = std::get_if<ptx::Instruction>(&body[position]);
@@ -54,8 +55,8 @@ bool short_circuits(const Body& body, std::size_t branch, std::size_t target) {
   return false;
 }
 
-/// The loop of a `memcpy`, a `memset` or `= {0}` starts here. It is one block, where debug code gives the condition of
-/// a loop in the source a block of its own.
+/// Says whether the loop of a `memcpy`, a `memset` or `= {0}` starts here. Such a loop is one basic block, while the
+/// condition of a loop in the source has a block of its own.
 bool starts_compilers_loop(const Body& body, std::size_t position) {
   const auto* start = position < body.size() ? std::get_if<ptx::Label>(&body[position]) : nullptr;
   bool stores = false;
@@ -69,12 +70,12 @@ bool starts_compilers_loop(const Body& body, std::size_t position) {
   return false;
 }
 
-/// Whether this branch closes such a loop or skips it. A jump into the loop follows the branch that skips it.
+/// Says whether this branch closes such a loop or skips it. A jump into the loop follows the branch that skips it.
 bool serves_compilers_loop(const Body& body, std::size_t branch, std::size_t target) {
   return starts_compilers_loop(body, target < branch ? target : branch + 2);
 }
 
-/// A predicate that is true when the source's condition is, if this branch decides a whole one.
+/// Returns a predicate that is true when the source's condition is, if this branch decides a whole one.
 std::optional<ptx::Operand> truth_of(const Body& body, std::size_t position) {
   const auto& branch = std::get<ptx::Instruction>(body[position]);
   if (branch.opcode() != "bra" || branch.guard.name.empty() || branch.operands.empty()) return std::nullopt;

@@ -12,11 +12,11 @@
 namespace gridscope {
 namespace {
 
-/// CUDA's limits.
+/// These limits are CUDA's.
 constexpr Count most_local_bytes = Count{512} << 10;
 constexpr Count most_argument_bytes = 32'764;
 
-/// Every program that is kept holds these.
+/// Initial values are limited because every cached program holds its own.
 constexpr Count most_initialised_bytes = Count{64} << 20;
 
 /// Makes room at the end of `used` bytes, and returns where.

@@ -1,6 +1,6 @@
 #pragma once
 
-// Gives each name that PTX declares a place: a register, an address, or an offset among the kernel's arguments.
+// Each name that PTX declares gets a place: a register, an address, or an offset among the kernel's arguments.
 
 #include <map>
 #include <string>
@@ -16,7 +16,7 @@ struct Place {
   std::uint64_t value;
 };
 
-/// A literal or a table, and no variable of the user's.
+/// The compiler's own symbols are literals and tables, which the user did not declare.
 bool is_compilers_own(std::string_view symbol);
 
 class Storage {
@@ -27,7 +27,7 @@ class Storage {
   Place new_argument(const ptx::Declaration& declaration);
   /// A scalar parameter of a call becomes a register, and an aggregate goes to local memory.
   Place new_variable(const ptx::Declaration& declaration, int line);
-  /// A variable that is declared outside all functions. It gets an address when it is first used.
+  /// Finds a variable that is declared outside all functions. It gets an address when it is first used.
   std::optional<Place> module_variable(const std::string& name, int line);
   /// When a call ends, the next may use its local memory.
   Count frame_bytes() const { return frame_bytes_; }

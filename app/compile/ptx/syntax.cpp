@@ -12,7 +12,7 @@
 namespace gridscope::ptx {
 namespace {
 
-/// Small enough that no sum or product of sizes overflows.
+/// This limit keeps every sum and product of sizes from overflowing.
 constexpr std::uint64_t largest_size = std::uint64_t{1} << 48;
 
 bool is_space(std::string_view word) {
@@ -154,7 +154,7 @@ class Reader {
     return first;
   }
 
-  /// The space and type that a declaration starts with.
+  /// Reads the space and the type that a declaration starts with.
   Declaration declaration_head() {
     if (!is_space(peek())) fail("a state space");
     Declaration head{.space = std::string(next().substr(1))};

@@ -1,6 +1,6 @@
 #pragma once
 
-// A PTX module as it is written: names are not resolved and instructions are not interpreted.
+// This is a PTX module as it is written. Names are not resolved, and instructions are not interpreted.
 
 #include <cstdint>
 #include <map>
@@ -19,39 +19,39 @@ struct Operand {
   enum class Kind : std::uint8_t { name, number, address, list };
   Kind kind = Kind::name;
   std::string name;
-  /// A number's bits, or the offset from a name.
+  /// The value is a number's bits, or the offset from a name.
   std::uint64_t value = 0;
   bool negated = false;
   std::vector<Operand> items;
-  /// Which of its bits an initialiser takes. Never 0.
+  /// An initialiser takes these bits of the value. The mask is never 0.
   std::uint64_t mask = ~std::uint64_t{0};
 
-  /// What it comes to in an initialiser, if its name stands for this address.
+  /// Returns the operand's value in an initialiser, if its name stands for this address.
   std::uint64_t bits_at(std::uint64_t address) const;
 };
 
 struct Instruction {
-  /// With its modifiers and types: `ld.param.u64`.
+  /// The mnemonic has its modifiers and types: `ld.param.u64`.
   std::string mnemonic;
   std::vector<Operand> operands;
-  /// The predicate after `@`; its name is empty if there is none.
+  /// The guard is the predicate after `@`. Its name is empty if there is none.
   Operand guard;
-  /// The line of the user's source, or 0 in code from elsewhere.
+  /// The line is in the user's source. It is 0 in code from elsewhere.
   int line = 0;
 
   std::string_view opcode() const { return std::string_view(mnemonic).substr(0, mnemonic.find('.')); }
 };
 
 struct Declaration {
-  /// `reg`, `param`, `local`, `shared`, `const` or `global`.
+  /// The space is `reg`, `param`, `local`, `shared`, `const` or `global`.
   std::string space;
   NumberType type;
   std::string name;
   Count alignment = 1;
   bool is_array = false;
-  /// 0 for an array of no stated length.
+  /// The length is 0 for an array that states none.
   Count length = 1;
-  /// The 24 of `%r<24>`; else 0.
+  /// This is the 24 of `%r<24>`, or 0 for a single name.
   Count numbered = 0;
   std::vector<Operand> initial;
 
@@ -62,7 +62,7 @@ struct Label {
   std::string name;
 };
 struct ScopeStart {
-  /// Those that stand directly in it. They are its own, also ahead of where they stand.
+  /// These labels stand directly in the scope. They are known throughout it, also ahead of where they stand.
   std::vector<std::string> labels;
 };
 struct ScopeEnd {};
@@ -74,13 +74,13 @@ struct Function {
   std::vector<Declaration> results;
   std::vector<Declaration> parameters;
   std::vector<Statement> body;
-  /// The path of the source that it stands in, where the PTX says.
+  /// The function is defined in this source file, if the PTX says so.
   std::string file;
-  /// What `__launch_bounds__` allows in a block; 0 if it has none.
+  /// `__launch_bounds__` allows a block this many threads. It is 0 for a kernel without bounds.
   Count most_threads = 0;
 };
 
-/// One item of a debug section.
+/// This is one item of a debug section.
 struct Datum {
   int bytes;
   Operand value;
@@ -88,7 +88,7 @@ struct Datum {
 
 struct Module {
   std::vector<Declaration> variables;
-  /// Only those that have a body.
+  /// The list has only the functions with a body.
   std::vector<Function> functions;
   std::map<std::string, std::vector<Datum>> sections;
 };

@@ -6,7 +6,7 @@
 #include <charconv>
 
 #include "app/base/words.hpp"
-#include "app/compile/integer_expression.hpp"
+#include "app/compile/ptx/integer_expression.hpp"
 #include "kernels/record/record.hpp"
 
 namespace gridscope::ptx {
@@ -44,7 +44,7 @@ std::uint64_t real_bits(double value, bool single) {
   return single ? std::bit_cast<std::uint32_t>(static_cast<float>(value)) : std::bit_cast<std::uint64_t>(value);
 }
 
-/// An integer or a real as in C, or the bits of `0f3F800000` or `0d4070000000000000`.
+/// Reads an integer or a real as in C, or the bits of `0f3F800000` or `0d4070000000000000`.
 std::optional<std::uint64_t> literal_bits(std::string_view text, bool negative, bool single) {
   const bool prefixed = text.size() > 2 && text[0] == '0' && text.find_first_of("xXfFdDbB") == 1;
   if (double real = 0; !prefixed && text.find_first_of(".eE") != std::string_view::npos) {

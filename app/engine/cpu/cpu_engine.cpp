@@ -147,7 +147,7 @@ Record CpuEngine::run(const Program& program, const Launch& launch, const RunReq
                            ZeroedArray<record::ThreadFlags>(request.whole ? launch.threads() : 0),
                            ZeroedArray<std::uint8_t>(request.whole ? launch.warps() : 0)};
   if (request.whole && request.requests) output.requests = RequestTable(program.code, launch);
-  cpu::LaunchMemory memory(program.code, launch, request.whole, budget);
+  cpu::LaunchMemory memory(program.code, launch, request.whole ? cpu::Marks::kept : cpu::Marks::none, budget);
   const Progress::Task task(request.progress, request.task(launch), request.blocks(launch));
   std::vector<cpu::Totals> all_totals = cpu::run_blocks(cpu::RunContext(program, launch, request.stop), memory, output,
                                                         request, std::vector<cpu::Observer*>(worker_count()), task);
@@ -178,7 +178,7 @@ void CpuEngine::observe(const Program& program, const Launch& launch, std::span<
                         const std::stop_token& stop, Progress* progress) const {
   MemoryBudget budget(launch, budget_);
   cpu::SharedOutput output{Detail(program, launch, {})};
-  cpu::LaunchMemory memory(program.code, launch, false, budget);
+  cpu::LaunchMemory memory(program.code, launch, cpu::Marks::none, budget);
   const Progress::Task task(progress, "Checking the order of accesses", launch.blocks());
   cpu::run_blocks(cpu::RunContext(program, launch, stop), memory, output, {.whole = true}, observers, task);
 }

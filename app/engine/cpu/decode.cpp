@@ -15,11 +15,11 @@ constexpr std::uint64_t ticks_per_reading = 1000;
 
 /// Returns the instructions with each argument as a constant. It drops each jump to the next line, with which debug PTX
 /// ends most of its blocks.
-std::vector<Instruction> simplified(const Code& code, const Launch& launch, bool for_stepping) {
+std::vector<Instruction> simplified(const Code& code, const Launch& launch, Purpose purpose) {
   std::vector<Instruction> instructions = code.instructions;
   for (std::size_t i = 0; i < instructions.size(); ++i) {
     Instruction& instruction = instructions[i];
-    if (instruction.role == Role::fence || (instruction.role == Role::probe_real && !for_stepping) ||
+    if (instruction.role == Role::fence || (instruction.role == Role::probe_real && purpose != Purpose::stepping) ||
         (instruction.role == Role::branch && instruction.target == i + 1))
       instruction = {.role = Role::hint};
     if (instruction.role != Role::argument) continue;
@@ -31,7 +31,7 @@ std::vector<Instruction> simplified(const Code& code, const Launch& launch, bool
                    .guard = instruction.guard,
                    .line = instruction.line};
   }
-  if (!for_stepping) fold_moves(instructions, code.register_bits.size());
+  if (purpose != Purpose::stepping) fold_moves(instructions, code.register_bits.size());
   return instructions;
 }
 
@@ -127,8 +127,8 @@ class Decoder {
 
 }  // namespace
 
-Decoded decode(const Code& code, const Launch& launch, bool for_stepping) {
-  return Decoder(code, launch).run(simplified(code, launch, for_stepping));
+Decoded decode(const Code& code, const Launch& launch, Purpose purpose) {
+  return Decoder(code, launch).run(simplified(code, launch, purpose));
 }
 
 }  // namespace gridscope::cpu

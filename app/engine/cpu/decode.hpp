@@ -15,6 +15,8 @@
 
 namespace gridscope::cpu {
 
+enum class Purpose : std::uint8_t { recording, stepping };
+
 using RegisterIndex = std::uint32_t;
 
 /// An update takes the old value and the operands, and returns the new value.
@@ -56,6 +58,6 @@ struct Decoded {
 };
 
 /// For stepping, the code keeps every line's instructions and every variable's probes, which is slower.
-Decoded decode(const Code& code, const Launch& launch, bool for_stepping = false);
+Decoded decode(const Code& code, const Launch& launch, Purpose purpose = Purpose::recording);
 
 }  // namespace gridscope::cpu

@@ -46,10 +46,11 @@ std::shared_ptr<const Contents> PagedArray::hand_over() {
   return written_ ? std::make_shared<HostContents>(std::move(bytes)) : nullptr;
 }
 
-LaunchMemory::LaunchMemory(const Code& code, const Launch& launch, bool with_marks, MemoryBudget& budget) {
+LaunchMemory::LaunchMemory(const Code& code, const Launch& launch, Marks marks_kept, MemoryBudget& budget) {
   for (const Array& array : launch.arrays) {
-    paged.emplace_back(array, with_marks ? array.density() : Density::sparse, budget);
-    if (with_marks) marks.emplace_back(mark_layout(code, launch, array), array, launch.block_size(), budget);
+    paged.emplace_back(array, marks_kept == Marks::kept ? array.density() : Density::sparse, budget);
+    if (marks_kept == Marks::kept)
+      marks.emplace_back(mark_layout(code, launch, array), array, launch.block_size(), budget);
   }
 }
 

@@ -52,10 +52,12 @@ class PagedArray {
   std::atomic<bool> written_ = false;
 };
 
+enum class Marks : std::uint8_t { none, kept };
+
 /// All workers share this memory. Both lists have an entry for each of the launch's arrays.
 struct LaunchMemory {
   /// Only a run with marks has reserved memory for its arrays in advance.
-  LaunchMemory(const Code& code, const Launch& launch, bool with_marks, MemoryBudget& budget);
+  LaunchMemory(const Code& code, const Launch& launch, Marks marks_kept, MemoryBudget& budget);
 
   std::deque<PagedArray> paged;
   /// A run that keeps no summary has no marks.

@@ -11,10 +11,10 @@ namespace cpu {
 namespace {
 
 constexpr std::size_t most_steps = 20'000;
-/// Assignments, choices and visits together.
+/// This limits the assignments, choices and visits together.
 constexpr std::size_t most_changes = 1'500'000;
 constexpr std::size_t most_requests_kept = 256;
-/// Of single warps. A warp's requests are followed this far, after there is no more room for steps.
+/// This counts the statements of single warps. A warp's requests are followed this far, even once steps are not kept.
 constexpr Count most_statements = 4'000'000;
 
 class Stepper final : public StepObserver {
@@ -22,10 +22,10 @@ class Stepper final : public StepObserver {
   Stepper(const Program& program, const Launch& launch, const StepRequest& request, const std::stop_token& stop)
       : program_(program),
         launch_(launch),
-        statements_(statements_of(program.source)),
-        run_(program, launch, stop, true),
+        statements_(statements_of(*program.syntax)),
+        run_(program, launch, stop, Purpose::stepping),
         budget_(launch, host_budget()),
-        common_(program.code, launch, false, budget_),
+        common_(program.code, launch, Marks::none, budget_),
         memory_(launch, common_),
         output_{Detail(program, launch, {})},
         totals_(run_.conditions),
@@ -101,7 +101,7 @@ class Stepper final : public StepObserver {
     const bool is_own = is_followed() && step_.lines.first > 0;
     if (!is_own && step_.visits.empty() && step_.assignments.empty()) return;
     if (!is_followed()) step_.lines = {};
-    // What is no statement goes with the last, and what other warps do is one step until this warp's turn.
+    // Code outside all statements joins the last step. All that other warps do is one step, until this warp's turn.
     if (is_own || step_trace_.steps.empty() || (!is_followed() && step_trace_.steps.back().lines.first > 0))
       return step_trace_.steps.push_back(std::move(step_));
     std::ranges::copy(step_.visits, std::back_inserter(step_trace_.steps.back().visits));
@@ -192,7 +192,7 @@ class Stepper final : public StepObserver {
   std::vector<Warp> warps_;
   StepTrace step_trace_;
   TracedStep step_;
-  /// The warp that is running, and what it has done in this step.
+  /// This warp is running. The other members say what it has done in this step.
   int warp_ = 0;
   bool has_chosen_ = false;
   bool turn_is_over_ = false;

@@ -20,11 +20,11 @@ std::array<LaneMask, warp_register - lane_register> registers_of_lane(int lane) 
 
 }  // namespace
 
-RunContext::RunContext(const Program& program, const Launch& launched, std::stop_token stop_token, bool for_stepping)
+RunContext::RunContext(const Program& program, const Launch& launched, std::stop_token stop_token, Purpose purpose)
     : code(program.code),
       launch(launched),
       conditions(program.conditions.size()),
-      decoded(decode(code, launch, for_stepping)),
+      decoded(decode(code, launch, purpose)),
       thread_idx(launch.warps_per_block()),
       stop(std::move(stop_token)) {
   for (Count thread = 0; thread < launch.block_size(); ++thread) {

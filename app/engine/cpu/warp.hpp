@@ -13,7 +13,8 @@ namespace gridscope::cpu {
 
 /// All warps of one run share this context.
 struct RunContext {
-  RunContext(const Program& program, const Launch& launched, std::stop_token stop_token, bool for_stepping = false);
+  RunContext(const Program& program, const Launch& launched, std::stop_token stop_token,
+             Purpose purpose = Purpose::recording);
 
   const Code& code;
   const Launch& launch;

@@ -34,8 +34,7 @@ std::vector<Entry> entries_for(const FigureData& figure_data, const std::string&
       {cell::illegal, {cell::illegal}, "illegal access"},
       {cell::several,
        {blue | cell::several},
-       std::ranges::count(figure_data.report.findings, "race", &Finding::kind) > 0 ? "threads race on it"
-                                                                                   : "written by several"},
+       has(figure_data.report.findings, FindingKind::race) ? "threads race on it" : "written by several"},
       {cell::unwritten,
        {cell::unwritten},
        !unread     ? "never written"

@@ -2,15 +2,15 @@
 
 #include "app/base/words.hpp"
 #include "app/compile/debug/symbol_types.hpp"
-#include "app/compile/directives.hpp"
 #include "app/compile/nvrtc/nvrtc.hpp"
+#include "app/compile/parse_source.hpp"
 #include "app/host/build/build_errors.hpp"
 #include "app/host/build/toolchain.hpp"
 #include "app/platform/demangle.hpp"
 #include "app/platform/process/process.hpp"
 #include "app/platform/text_file.hpp"
-#include "app/source/cpp_tokens.hpp"
 #include "app/source/pasted_text.hpp"
+#include "app/source/statements.hpp"
 
 namespace gridscope {
 namespace {
@@ -55,13 +55,6 @@ W gridscope_forward(const char*, const W*);
   return text;
 }
 
-Arguments openmp_option(const Sources& sources) {
-  const auto includes_it = [](const SourceFile& file) {
-    return std::ranges::count(preprocess(file.text).headers, "<omp.h>") > 0;
-  };
-  return std::ranges::any_of(sources.files, includes_it) ? Arguments{"-Xcompiler", "-fopenmp"} : Arguments();
-}
-
 }  // namespace
 
 std::string Sources::defining_lines() const {
@@ -85,20 +78,44 @@ std::string Sources::text_of(const fs::path& file) const {
   }
 }
 
-bool has_main(std::string_view source) {
-  const std::vector<CppToken> code = preprocess(source).code;
-  for (std::size_t i = 1; i < code.size(); ++i) {
-    if (code[i].text == "main" && text_at(code, i + 1) == "(" && code[i - 1].kind == CppToken::Kind::name) return true;
-  }
-  return false;
+const std::shared_ptr<const Syntax>& ParsedFiles::of(const fs::path& file) {
+  std::shared_ptr<const Syntax>& syntax = parsed_[file];
+  if (!syntax) syntax = parse_source(cleaned_source(sources_.text_of(file)).text);
+  return syntax;
+}
+
+const std::vector<const Node*>& ParsedFiles::statement_at(const Site& site) {
+  const auto [known, is_new] = statements_.try_emplace(site);
+  if (is_new && site.line > 0) known->second = nodes_of_statement(*of(site.file), site.line);
+  return known->second;
+}
+
+bool ParsedFiles::statement_names(const Site& site, std::string_view word) {
+  // Clang drops code that has a type from a header, and then only the tokens are left.
+  const Syntax& syntax = *of(site.file);
+  const std::vector<const Node*>& nodes = statement_at(site);
+  if (nodes.empty()) return syntax.has_token(syntax.range_of({site.line, site.line}), word);
+  return std::ranges::any_of(nodes, [&](const Node* node) {
+    const bool is_simple = node->kind == Node::Kind::statement || node->kind == Node::Kind::unparsed;
+    return node->name == word || (is_simple && syntax.has_token(node->range, word));
+  });
+}
+
+Arguments Build::openmp_option() {
+  const auto includes_it = [&](const SourceFile& file) {
+    return std::ranges::count(parsed_.of(file.path)->outline.directives, "<omp.h>", &Directive::header) > 0;
+  };
+  return std::ranges::any_of(sources_.files, includes_it) ? Arguments{"-Xcompiler", "-fopenmp"} : Arguments();
 }
 
 Build::Build(const Sources& sources, const std::vector<std::string_view>& calls, std::stop_token stop)
     : sources_(sources), stop_(std::move(stop)), nvcc_(nvcc_command(stop_)) {
   // What is added to learn the types of shared memory must not be why a build fails.
-  const auto has_shared = [](const SourceFile& file) { return with_shared_pointers(file.text) != file.text; };
-  std::optional<std::string> failure = compile_all(true);
-  if (failure && std::ranges::any_of(sources.files, has_shared)) failure = compile_all(false);
+  const auto has_shared = [&](const SourceFile& file) {
+    return !parsed_.of(file.path)->outline.shared_variables.empty();
+  };
+  std::optional<std::string> failure = compile_all(SharedTypes::described);
+  if (failure && std::ranges::any_of(sources.files, has_shared)) failure = compile_all(SharedTypes::left_out);
   if (!failure) {
     write_file(path_in("calls.c"), forwarding_source(calls));
     Arguments inputs = {path_in("calls.c")};
@@ -106,13 +123,13 @@ Build::Build(const Sources& sources, const std::vector<std::string_view>& calls,
     fs::copy_file(helper_path("libgridscope_runtime.a"), inputs.emplace_back(path_in("runtime.a")));
     const Arguments options = {"--no-device-link",   "-cudart=none", "--cudadevrt=none",
                                "-Xcompiler=-no-pie", "-o",           executable().string()};
-    const ProcessResult link = run_nvcc({nvcc_, options, openmp_option(sources), inputs}, stop_);
+    const ProcessResult link = run_nvcc({nvcc_, options, openmp_option(), inputs}, stop_);
     if (link.status != 0) failure = link.err + link.out;
   }
   if (failure) throw build_error(*failure, folder_.path());
 }
 
-std::vector<Arguments> Build::write_copies(bool with_shared_types) const {
+std::vector<Arguments> Build::write_copies(SharedTypes shared_types) {
   const auto linked = [&](const std::string& name, const fs::path& folder) {
     if (!fs::is_symlink(path_in(name))) fs::create_directory_symlink(fs::absolute(folder), path_in(name));
     return path_in(name);
@@ -122,13 +139,15 @@ std::vector<Arguments> Build::write_copies(bool with_shared_types) const {
     const SourceFile& file = sources_.files[i];
     const std::string ending = ending_of(file.path);
     const bool is_cuda = !is_any_of(ending, {".c", ".cpp", ".cc", ".cxx"});
-    const std::string text = cleaned_source(file.text).text;
-    const bool takes_older_cuda = is_cuda || (ending != ".c" && has(cpp_tokens(text), "cudaDeviceProp"));
+    const Syntax& syntax = *parsed_.of(file.path);
+    const std::string& text = syntax.text;
+    const bool takes_older_cuda = is_cuda || (ending != ".c" && syntax.has_token(syntax.whole(), "cudaDeviceProp"));
     const std::string copy = path_in(fmt::format("{}{}", i, is_cuda ? ".cu" : ending));
-    write_file(copy, fmt::format("{}{}#line 1 {}\n{}\n", takes_older_cuda ? "#include <gridscope_older_cuda.h>\n" : "",
-                                 sources_.defining_lines(), as_literal(file.path.string()),
-                                 with_shared_types ? with_shared_pointers(text) : text));
-    Arguments& arguments = all.emplace_back(openmp_option(sources_));
+    write_file(copy,
+               fmt::format("{}{}#line 1 {}\n{}\n", takes_older_cuda ? "#include <gridscope_older_cuda.h>\n" : "",
+                           sources_.defining_lines(), as_literal(file.path.string()),
+                           shared_types == SharedTypes::described ? with_shared_pointers(text, syntax.outline) : text));
+    Arguments& arguments = all.emplace_back(openmp_option());
     arguments.push_back("-Xcompiler=-iquote," + linked(fmt::format("beside-{}", i), file.path.parent_path()));
     for (std::size_t k = 0; k < sources_.include_folders.size(); ++k)
       arguments.push_back("-I" + linked(fmt::format("include-{}", k), sources_.include_folders[k]));
@@ -140,7 +159,7 @@ std::vector<Arguments> Build::write_copies(bool with_shared_types) const {
   return all;
 }
 
-std::optional<std::string> Build::compile_all(bool with_shared_types) {
+std::optional<std::string> Build::compile_all(SharedTypes shared_types) {
   const Arguments options = {"-c",
                              "-G",
                              "-g",
@@ -150,7 +169,7 @@ std::optional<std::string> Build::compile_all(bool with_shared_types) {
                              "--expt-relaxed-constexpr",
                              "--extended-lambda",
                              "-gencode=arch=compute_75,code=compute_75"};
-  const std::vector<Arguments> copies = write_copies(with_shared_types);
+  const std::vector<Arguments> copies = write_copies(shared_types);
   for (std::size_t i = 0; i < copies.size(); ++i) {
     const ProcessResult result = run_nvcc({nvcc_, options, copies[i], {"-o", path_in(fmt::format("{}.o", i))}}, stop_);
     if (result.status != 0) return result.err + result.out;
@@ -158,7 +177,7 @@ std::optional<std::string> Build::compile_all(bool with_shared_types) {
   return std::nullopt;
 }
 
-std::string Build::assembler_log(int capability) const {
+std::string Build::assembler_log(int capability) {
   const Arguments options = {"-cubin",
                              "-Xptxas=-v",
                              "--expt-relaxed-constexpr",
@@ -167,7 +186,7 @@ std::string Build::assembler_log(int capability) const {
                              "-o",
                              path_in("usage.cubin")};
   std::string log;
-  for (const Arguments& copy : write_copies(false)) {
+  for (const Arguments& copy : write_copies(SharedTypes::left_out)) {
     if (copy.back().ends_with(".cu")) log += run_nvcc({nvcc_, options, copy}, stop_).err;
   }
   return log;

@@ -16,7 +16,7 @@ using Names = std::vector<std::string>;
 constexpr std::size_t most_lines = 30;
 constexpr std::size_t most_names = 3;
 
-/// By how a header's or a function's name starts; the first that fits counts.
+/// A feature is known by how a header's or a function's name starts. The first row that fits counts.
 constexpr auto unsupported = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"cublas", "cuBLAS"},
     {"curand", "cuRAND"},
@@ -51,7 +51,7 @@ constexpr auto unsupported = std::to_array<std::pair<std::string_view, std::stri
     {"__cuda", "this part of the runtime"},
 });
 
-/// Empty for a name that is not CUDA's.
+/// The feature is empty for a name that is not CUDA's.
 std::string_view feature_of(std::string_view name) {
   const bool is_function = name.find_first_of("(:") == std::string_view::npos;
   const auto found = std::ranges::find_if(unsupported, [&](const auto& each) { return name.starts_with(each.first); });
@@ -61,7 +61,7 @@ std::string_view feature_of(std::string_view name) {
                                                                                                       : "";
 }
 
-/// Each once, in the log's order.
+/// Returns each name once, in the log's order.
 Names all_between(std::string_view log, std::string_view before, std::string_view after) {
   Names names;
   for (std::string_view line : lines_of(log)) {

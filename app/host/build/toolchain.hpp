@@ -6,8 +6,8 @@
 
 namespace gridscope {
 
-/// The start of a command: the nvcc that gridscope was built with, or else the one on the search path. Throws, and says
-/// how to get it, if there is none of CUDA 13.
+/// Returns the start of a command: the nvcc that gridscope was built with, or else the one on the search path. If there
+/// is none of CUDA 13, it throws an error that says how to get one.
 std::vector<std::string> nvcc_command(const std::stop_token& stop = {});
 
 }  // namespace gridscope

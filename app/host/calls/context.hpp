@@ -70,7 +70,7 @@ struct Context {
 
   Step& show(Step::Kind kind, std::string subject);
   /// Adds an error finding at this call.
-  void blame(std::string_view kind, std::string message, std::string cause = "") const;
+  void blame(FindingKind kind, std::string message, std::string cause = "") const;
   /// Makes the host wait for the device. The kernels' output appears, and their fault becomes this call's.
   void wait();
   void flush_output();

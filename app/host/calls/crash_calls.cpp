@@ -12,13 +12,13 @@ int note_crash(Context& context, int /*signal*/, Address address) {
   if (allocation == nullptr) return 0;
   const std::string title = allocation->title();
   if (!allocation->is_on_host()) {
-    context.blame("bad-pointer", fmt::format("Host code uses {}, which is device memory.", title),
+    context.blame(FindingKind::bad_pointer, fmt::format("Host code uses {}, which is device memory.", title),
                   "Only kernels and CUDA's calls can reach it. Copy it with cudaMemcpy, or use cudaMallocManaged.");
   } else if (allocation->freed) {
-    context.blame("bad-pointer",
+    context.blame(FindingKind::bad_pointer,
                   fmt::format("Host code uses {}, which {} has freed.", title, allocation->freed->text()));
   } else {
-    context.blame("bad-pointer",
+    context.blame(FindingKind::bad_pointer,
                   fmt::format("Host code uses byte {} of {}, which has {}.", grouped(allocation->offset_of(address)),
                               title, grouped(allocation->bytes)));
   }

@@ -29,9 +29,9 @@ void allocate(Context& context, Address result, Allocation wanted) {
   const std::string size = wanted.bytes < 0 ? "a negative size" : bytes_text(wanted.bytes);
   Step& step =
       context.show(Step::Kind::allocate, wanted.name.empty() ? size : fmt::format("{}, {}", wanted.name, size));
-  // In C++, the one is a wrapper of the other.
+  // In C++, cudaMallocHost is a wrapper of cudaHostAlloc.
   if (context.name() == "cudaHostAlloc" &&
-      context.code.statement_at(context.site()).find("cudaMallocHost") != std::string::npos)
+      context.build.parsed_files().statement_names(context.site(), "cudaMallocHost"))
     step.call = "cudaMallocHost";
   context.put(result, Address{0});
   if (wanted.bytes == 0) return;
@@ -53,7 +53,7 @@ Count allocate_rows(Context& context, Address result, Count row_bytes, Count row
   return pitch;
 }
 
-/// Why this call cannot free the address; empty if it can.
+/// Says why this call cannot free the address. The text is empty if it can.
 std::string objection_to_freeing(const Context& context, Address address, std::string_view by) {
   const Allocation* allocation = context.allocations.find(address);
   if (allocation == nullptr) return "a pointer that did not come from CUDA: it is host memory, or was never set";
@@ -73,7 +73,7 @@ void release(Context& context, Address address, std::string_view by) {
   Allocation* allocation = context.allocations.find(address);
   context.show(Step::Kind::release, allocation == nullptr ? "" : allocation->name);
   if (const std::string objection = objection_to_freeing(context, address, by); !objection.empty()) {
-    context.blame("bad-free", fmt::format("{} is given {}.", context.name(), objection));
+    context.blame(FindingKind::bad_free, fmt::format("{} is given {}.", context.name(), objection));
     throw Failure{by == "cudaHostUnregister" && allocation == nullptr ? cudaErrorHostMemoryNotRegistered
                                                                       : cudaErrorInvalidValue};
   }
@@ -159,7 +159,7 @@ Calls memory_calls() {
        }},
       {"free",
        [](Context& context, Address address) {
-         context.blame("bad-free",
+         context.blame(FindingKind::bad_free,
                        fmt::format("free or delete is given {}.", objection_to_freeing(context, address, "")));
          return 0;
        }},

@@ -1,23 +1,22 @@
 #include "app/host/calls/transfer.hpp"
 
 #include "app/base/words.hpp"
-#include "app/source/cpp_tokens.hpp"
 
 namespace gridscope {
 namespace {
 
 struct End {
   CopyEnd place;
-  /// "destination" or "source"
+  /// The role is "destination" or "source".
   std::string_view role;
-  /// Null for plain host memory.
+  /// Plain host memory has no allocation.
   Allocation* allocation;
 
   bool is_device() const { return allocation != nullptr && !allocation->is_on_host(); }
   std::string title() const {
     return allocation == nullptr ? "host" : allocation->name.empty() ? "device" : allocation->name;
   }
-  /// From its first byte to past its last.
+  /// Returns the distance from the first byte that is copied to just past the last.
   Count span(const Dim3& size) const {
     constexpr Count plenty = Count{1} << 60;
     return std::min(saturating_product(place.slice_pitch, size.z - 1), plenty) +
@@ -26,25 +25,27 @@ struct End {
   Address row(Count y, Count z) const { return place.address + y * place.pitch + z * place.slice_pitch; }
 };
 
-/// For sizes of which one is the other times an element's.
+/// Explains sizes of which one is the other times the size of an element.
 std::string cause_of_overrun(Count wanted, Count room) {
   const Count times = room > 0 && wanted % room == 0 ? wanted / room : 0;
   if (times != 2 && times != 4 && times != 8 && times != 16) return "";
   return fmt::format("That is {} times as much: one of the two sizes may lack its sizeof, or have it twice.", times);
 }
 
-void require_size(const Context& context, const End& end, const Dim3& size, bool is_copy) {
+enum class Writing : std::uint8_t { copy, set };
+
+void require_size(const Context& context, const End& end, const Dim3& size, Writing writing) {
   if (size.x < 0 || size.y < 0 || size.z < 0)
     refuse_copy(context, fmt::format("{} is given a negative size.", context.name()), "An int may have overflowed.");
   const bool one_row = size.y == 1 && size.z == 1;
-  const cudaError_t error = is_copy && !one_row ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
+  const cudaError_t error = writing == Writing::copy && !one_row ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
   if (end.place.pitch >= size.x && size.z > 1 && end.place.slice_pitch < saturating_product(end.place.pitch, size.y)) {
     refuse_copy(context,
                 fmt::format("{} is given slices of {}, but the {}'s ysize is {}.", context.name(),
                             counted(size.y, "row"), end.role, grouped(end.place.slice_pitch / end.place.pitch)),
                 "", error);
   }
-  if (end.place.pitch >= size.x || (one_row && (!is_copy || end.place.pitch == 0))) return;
+  if (end.place.pitch >= size.x || (one_row && (writing != Writing::copy || end.place.pitch == 0))) return;
   refuse_copy(context,
               fmt::format("{} is given rows of {}, but the {}'s pitch is {}.", context.name(), counted(size.x, "byte"),
                           end.role, grouped(end.place.pitch)),
@@ -69,7 +70,7 @@ void require_inside(const Context& context, const End& end, const Dim3& size) {
               cause_of_overrun(end.span(size), allocation.bytes));
 }
 
-/// How many bytes plain host memory has from there on, at most `wanted`. CUDA would not notice.
+/// Returns how many bytes plain host memory has from there on, at most `wanted`. CUDA would not check this.
 Count room_on_host(Context& context, const End& end, Count wanted) {
   if (end.allocation != nullptr) return wanted;
   const std::optional<HostVariable> variable = context.code.variable_at(end.place.address, context.call);
@@ -77,7 +78,7 @@ Count room_on_host(Context& context, const End& end, Count wanted) {
   const Count room = buffer ? buffer->end - static_cast<Count>(end.place.address) : wanted;
   if (room >= wanted) return wanted;
   const bool is_pointer = variable && room == sizeof(Address);
-  context.blame("bad-copy",
+  context.blame(FindingKind::bad_copy,
                 fmt::format("{} needs {} of {}, which has {}.", context.name(), counted(wanted, "byte"),
                             variable ? variable->name : fmt::format("its {} on the host", end.role), grouped(room)),
                 is_pointer ? fmt::format("If {0} is a pointer, pass {0} and not &{0}.", variable->name)
@@ -97,7 +98,7 @@ void require_direction(const Context& context, const End& to, const End& from, i
   const auto side = [](bool device) { return device ? "device" : "host"; };
   const bool reversed = to_device != from_device && to.is_device() == from_device && from.is_device() == to_device;
   context.blame(
-      "bad-copy",
+      FindingKind::bad_copy,
       fmt::format("{} is told to copy from {} to {}, but its source is {} memory and its destination is {} memory.",
                   context.name(), side(from_device), side(to_device), side(from.is_device()), side(to.is_device())),
       reversed ? "The direction or the pointers are the wrong way round: the destination comes first." : "");
@@ -122,29 +123,31 @@ void copy_row(Context& context, Address to, Address from, Count bytes) {
   });
 }
 
-/// Whether the statement takes the size of a variable that it also passes, as in `cudaMemcpy(a, b, sizeof(b), …)`.
-bool takes_size_of_argument(const std::vector<CppToken>& tokens) {
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (tokens[i].text != "sizeof" || text_at(tokens, i + 3) != ")") continue;
-    if (text_at(tokens, i + 4) != "*" && text_at(tokens, i - 1) != "*" &&
-        std::ranges::count(tokens, text_at(tokens, i + 2), &CppToken::text) > 1)
-      return true;
-  }
-  return false;
+/// Looks for an argument that is the size of a variable which is passed too, as in `cudaMemcpy(a, b, sizeof(b), …)`.
+bool takes_size_of_argument(const std::vector<const Node*>& statement) {
+  return std::ranges::any_of(statement, [&](const Node* node) {
+    if (node->kind != Node::Kind::size_of || node->parent()->kind == Node::Kind::binary) return false;
+    // The operand may be in brackets.
+    const auto operand = std::ranges::find_if(node->subtree().subspan(1),
+                                              [](const Node& each) { return each.kind != Node::Kind::other; });
+    return operand != node->subtree().end() && !operand->path().empty() &&
+           std::ranges::count(statement, operand->path(), &Node::path) > 1;
+  });
 }
 
-/// `wanted` is what kernels used and only such a call could have seen to.
+/// `wanted` has the bytes that kernels used and that only such a copy could have moved.
 void judge_short(Context& context, const Allocation& allocation, const Traffic& traffic, const Ranges& wanted,
                  std::string_view deed) {
   const Count bytes = traffic.bytes.total();
   const Count element = allocation.element_bytes;
   if (bytes == 0 || bytes != traffic.bytes.end() || wanted.end() <= bytes || element < 2) return;
-  const std::vector<CppToken> tokens = cpp_tokens(context.code.statement_at(traffic.site));
-  const bool has_sizeof = has(tokens, "sizeof");
+  ParsedFiles& files = context.build.parsed_files();
+  const bool has_sizeof = files.statement_names(traffic.site, "sizeof");
   const bool counts_elements = !has_sizeof && bytes != element && bytes * element == allocation.bytes;
-  if (!counts_elements && (bytes != sizeof(Address) || !takes_size_of_argument(tokens))) return;
+  if (!counts_elements && (bytes != sizeof(Address) || !takes_size_of_argument(files.statement_at(traffic.site))))
+    return;
   context.journal.add(
-      "bad-copy", Severity::error, traffic.site,
+      FindingKind::bad_copy, traffic.site,
       fmt::format("Only {} of the {} bytes of {} are {}.", grouped(bytes), grouped(allocation.bytes),
                   allocation.title(), deed),
       counts_elements
@@ -155,7 +158,7 @@ void judge_short(Context& context, const Allocation& allocation, const Traffic& 
 }  // namespace
 
 void refuse_copy(const Context& context, std::string message, std::string cause, cudaError_t error) {
-  context.blame("bad-copy", std::move(message), std::move(cause));
+  context.blame(FindingKind::bad_copy, std::move(message), std::move(cause));
   throw Failure{error};
 }
 
@@ -169,7 +172,7 @@ void copy_memory(Context& context, const CopyEnd& to_place, const CopyEnd& from_
                : down  ? Step::Kind::download
                        : Step::Kind::upload,
                fmt::format("{}, {}", (down ? from : to).title(), bytes_text(std::max<Count>(size.volume(), 0))));
-  for (const End* end : {&to, &from}) require_size(context, *end, size, true);
+  for (const End* end : {&to, &from}) require_size(context, *end, size, Writing::copy);
   for (const End* end : {&to, &from}) require_inside(context, *end, size);
   require_direction(context, to, from, kind);
   // Only pinned memory can be copied to behind the host's back, and no copy within the device holds it up.
@@ -193,7 +196,7 @@ void set_memory(Context& context, const CopyEnd& place, int value, const Dim3& s
   const End to{place, "destination", context.allocations.find(place.address)};
   if (size.x == 0 || size.y == 0 || size.z == 0) return void(context.show(Step::Kind::nothing, "0 bytes"));
   context.show(Step::Kind::fill, fmt::format("{}, {}", to.title(), bytes_text(std::max<Count>(size.volume(), 0))));
-  require_size(context, to, size, false);
+  require_size(context, to, size, Writing::set);
   require_inside(context, to, size);
   if (to.allocation == nullptr)
     refuse_copy(context, fmt::format("{} is given host memory.", context.name()),

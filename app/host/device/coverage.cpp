@@ -30,7 +30,7 @@ void Coverage::note(std::size_t group, Count earlier_launches, const Findings& f
     if (!is_about_coverage(finding) || std::ranges::count(placements, finding.array, &Placement::name) != 1) continue;
     const auto placement = std::ranges::find(placements, finding.array, &Placement::name);
     const Effect& effect = effects[placement - placements.begin()];
-    const bool writes = finding.kind == "uncovered";
+    const bool writes = finding.kind == FindingKind::uncovered;
     Gap gap{placement->allocation,
             group,
             is_first_of_group,
@@ -51,7 +51,7 @@ void Coverage::note(std::size_t group, Count earlier_launches, const Findings& f
 
 std::optional<Finding> Coverage::verdict_on(const Gap& gap) {
   const Allocation& allocation = *gap.allocation;
-  const bool writes = gap.finding.kind == "uncovered";
+  const bool writes = gap.finding.kind == FindingKind::uncovered;
   const Ranges& reached = writes ? allocation.written : allocation.read;
   const Ranges all = bytes_that_count(allocation, gap.element_bytes);
   const Ranges left = all.without(reached);
@@ -67,7 +67,6 @@ std::optional<Finding> Coverage::verdict_on(const Gap& gap) {
                                         agreeing(count, ":", ", starting at"), gap.finding.array, first),
                  .array = gap.finding.array,
                  .count = count,
-                 .unit = "elements",
                  .element = first};
 }
 

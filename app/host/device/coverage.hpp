@@ -8,7 +8,7 @@
 namespace gridscope {
 
 inline bool is_about_coverage(const Finding& finding) {
-  return finding.kind == "uncovered" || finding.kind == "unread";
+  return finding.kind == FindingKind::uncovered || finding.kind == FindingKind::unread;
 }
 
 class Coverage {
@@ -34,7 +34,7 @@ class Coverage {
   static std::optional<Finding> verdict_on(const Gap& gap);
 
   std::vector<Gap> gaps_;
-  std::map<std::pair<const Allocation*, std::string_view>, std::size_t> known_;
+  std::map<std::pair<const Allocation*, FindingKind>, std::size_t> known_;
   /// These are the unwritten gaps of each group's first launch, whether or not they are the allocation's first.
   std::vector<Gap> shown_;
 };

@@ -46,7 +46,7 @@ cudaError_t fault_of(const Trace& trace) {
 
 /// Returns the findings that put launches into different groups.
 auto mistakes_of(const Findings& findings) {
-  std::set<std::tuple<std::string_view, int, std::string>> mistakes;
+  std::set<std::tuple<FindingKind, int, std::string>> mistakes;
   for (const Finding& finding : findings) {
     if (finding.severity != Severity::note && !is_about_coverage(finding))
       mistakes.emplace(finding.kind, finding.line, finding.array);
@@ -58,7 +58,7 @@ auto mistakes_of(const Findings& findings) {
 void explain_by_allocation(const Plan& plan, const Binding& binding, Findings& findings) {
   for (Finding& finding : findings) {
     const auto placement = std::ranges::find(binding.placements(), finding.array, &Placement::name);
-    if (finding.kind != "illegal-access" || placement == binding.placements().end()) continue;
+    if (finding.kind != FindingKind::illegal_access || placement == binding.placements().end()) continue;
     const Allocation& allocation = *placement->allocation;
     // The numbers are also equal if bytes are passed as a length. Then the grid is too small for them.
     if (allocation.is_variable || placement->element.bytes == 1 || plan.launch->threads() < allocation.bytes) continue;
@@ -109,7 +109,7 @@ LaunchResult Launcher::launch(const HostKernel& kernel, const Configuration& con
       explain_by_allocation(checked.plan, binding, checked.findings);
       if (const std::string lost = lost_calls_text(run.trace.summary->printf_calls, run.trace.summary->printed);
           !lost.empty())
-        checked.findings.push_back({"printf-limit", Severity::note, lost});
+        checked.findings.push_back({FindingKind::printf_limit, Severity::note, lost});
       last.effects = binding.effects_of(run.trace);
       last.checked_for_races = run.report.not_checked().empty();
       last.result.fault = fault_of(run.trace);

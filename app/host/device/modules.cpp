@@ -2,7 +2,6 @@
 
 #include "app/compile/compile_program.hpp"
 #include "app/platform/demangle.hpp"
-#include "app/source/pasted_text.hpp"
 
 namespace gridscope {
 namespace {
@@ -76,8 +75,7 @@ const HostKernel* Modules::kernel_at(Address function) {
   for (const ptx::Declaration& parameter : entry->parameters) kernel.parameter_bytes.push_back(parameter.bytes());
   if (!module.debug) module.debug = std::make_unique<DebugInfo>(read_debug_info(module.reading()));
   kernel.program = std::make_shared<const Program>(program_in(module.reading(entry->file), *module.debug, kernel.symbol,
-                                                              kernel_name(kernel.symbol),
-                                                              cleaned_source(sources_.text_of(kernel.file)).text));
+                                                              kernel_name(kernel.symbol), files_.of(kernel.file)));
   return &kernel;
 }
 

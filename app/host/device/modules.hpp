@@ -1,6 +1,6 @@
 #pragma once
 
-// The device code of a whole program: a module for each of its .cu files.
+// A whole program has a module of device code for each of its .cu files.
 
 #include <deque>
 
@@ -13,19 +13,19 @@ namespace gridscope {
 struct HostKernel {
   std::size_t module = 0;
   std::string symbol;
-  /// The rest is set when it is first used.
+  /// The remaining members are set when the kernel is first used.
   std::shared_ptr<const Program> program;
-  /// Where it is defined.
+  /// The kernel is defined in this file.
   std::filesystem::path file;
   std::vector<Count> parameter_bytes;
-  /// What `__launch_bounds__` allows in a block; 0 if it has none.
+  /// `__launch_bounds__` allows a block this many threads. It is 0 for a kernel without bounds.
   Count most_threads = 0;
 };
 
 class Modules {
  public:
   Modules(const Sources& sources, const HostCode& code, HostProcess& process, Allocations& allocations)
-      : sources_(sources), code_(code), process_(process), allocations_(allocations) {}
+      : files_(sources), code_(code), process_(process), allocations_(allocations) {}
 
   /// Takes nvcc's description of a fat binary. Returns the module's number.
   std::size_t add_module(Address wrapper);
@@ -33,9 +33,9 @@ class Modules {
   /// `shadow` is the address by which host code names it; a managed variable is named by its own.
   Allocation& add_variable(std::size_t module, const std::string& symbol, std::optional<Address> shadow);
 
-  /// Compiled once. Null for an address that is no kernel.
+  /// Reads the kernel on first use. Returns null for an address that is no kernel.
   const HostKernel* kernel_at(Address function);
-  /// Null for an address that names no variable.
+  /// Returns null for an address that names no variable.
   Allocation* variable_at(Address shadow);
   Allocation& variable(std::size_t module, const std::string& symbol, MemoryKind kind = MemoryKind::device);
   /// Gives each variable its first value again.
@@ -44,7 +44,7 @@ class Modules {
  private:
   struct Module {
     std::string ptx;
-    /// By the file whose lines it keeps.
+    /// A reading keeps the lines of one source file, whose path is the key.
     std::map<std::string, ptx::Module> readings;
     std::unique_ptr<DebugInfo> debug;
     std::map<std::string, Allocation*> variables;
@@ -54,7 +54,7 @@ class Modules {
 
   void initialise(std::size_t module, const std::string& symbol);
 
-  const Sources& sources_;
+  ParsedFiles files_;
   const HostCode& code_;
   HostProcess& process_;
   Allocations& allocations_;
@@ -63,7 +63,7 @@ class Modules {
   std::map<Address, Allocation*> shadows_;
 };
 
-/// `negate<int>` for the symbol of `void negate<int>(int*, int)`.
+/// Returns `negate<int>` for the symbol of `void negate<int>(int*, int)`.
 std::string kernel_name(const std::string& symbol);
 
 }  // namespace gridscope

@@ -4,16 +4,14 @@
 
 #include <utility>
 
-#include "app/base/words.hpp"
 #include "app/compile/debug/dwarf_types.hpp"
-#include "app/source/cpp_tokens.hpp"
 
 namespace gridscope {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// The last that starts at or below the address.
+/// Returns the last entry that starts at or below the address.
 const dwarf::Entry* entry_from(const std::map<Count, const dwarf::Entry*>& entries, Address address) {
   const auto after = entries.upper_bound(static_cast<Count>(address));
   return after == entries.begin() ? nullptr : std::prev(after)->second;
@@ -85,27 +83,6 @@ std::optional<HostVariable> HostCode::if_holds(const dwarf::Entry& variable, Cou
   if (!holds(addresses, address)) return std::nullopt;
   return HostVariable{variable.name, addresses,
                       member_at(debug_.entries, variable, static_cast<Count>(address) - start)};
-}
-
-const std::string& HostCode::statement_at(const Site& site) {
-  const auto [known, is_new] = statements_.try_emplace(site);
-  if (!is_new || site.line == 0) return known->second;
-  const std::string source = sources_.text_of(site.file);
-  const std::vector<CppToken> tokens = cpp_tokens_without_comments(source);
-  const auto ends_one = [](const CppToken& token) { return is_any_of(token.text, {";", "{", "}"}); };
-  auto first = std::ranges::lower_bound(tokens, site.line, {}, &CppToken::line);
-  const auto next_line = std::ranges::upper_bound(tokens, site.line, {}, &CppToken::line);
-  if (first == next_line) return known->second;
-  const auto last = std::find_if(next_line - 1, tokens.end(), ends_one);
-  while (first != tokens.begin() && is_any_of(first[-1].text, {",", "(", "=", "<", ">", ">>", ">>>", "*", "+"})) {
-    first = std::ranges::lower_bound(tokens, first[-1].line, {}, &CppToken::line);
-    // The `>` of an #include.
-    if (first->text == "#") {
-      first = std::ranges::upper_bound(tokens, first->line, {}, &CppToken::line);
-      break;
-    }
-  }
-  return known->second = quoted_on_one_line({first, last});
 }
 
 }  // namespace gridscope

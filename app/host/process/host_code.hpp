@@ -1,6 +1,6 @@
 #pragma once
 
-// The lines and variables of a program's host code, from its debug information.
+// The debug information of a program's host code gives its lines and variables.
 
 #include <map>
 #include <optional>
@@ -15,7 +15,7 @@ namespace gridscope {
 struct HostVariable {
   std::string name;
   Range addresses;
-  /// What is at the address that was asked about: `m.data`.
+  /// This member, such as `m.data`, is at the address that was asked about.
   std::string member;
 };
 
@@ -23,14 +23,12 @@ class HostCode {
  public:
   HostCode(const Sources& sources, const std::filesystem::path& executable);
 
-  /// The lines of the user's own that led to a call, the innermost first.
+  /// Returns the user's own lines that led to a call, the innermost first.
   std::vector<Site> sites_of(const runtime::Call& call) const;
-  /// A static variable, or one of a function that is waiting for the call.
+  /// Finds a static variable, or a local of a function that is waiting for the call.
   std::optional<HostVariable> variable_at(Address address, const runtime::Call& call) const;
-  /// The statement at a line, on one line.
-  const std::string& statement_at(const Site& site);
-
-  /// The path by which the user knows a file of the build. Empty for the toolkit's and the system's.
+  /// Returns the path by which the user knows a file of the build. It is empty for the toolkit's and the system's
+  /// files.
   std::filesystem::path users_file(const std::filesystem::path& file) const;
 
  private:
@@ -40,12 +38,11 @@ class HostCode {
   const Sources& sources_;
   std::filesystem::path build_folder_;
   dwarf::Executable debug_;
-  /// By the executable's files.
+  /// The list has a path for each of the executable's files.
   std::vector<std::filesystem::path> users_files_;
-  /// By their first addresses.
+  /// The key is an entry's first address.
   std::map<Count, const dwarf::Entry*> functions_;
   std::map<Count, const dwarf::Entry*> statics_;
-  std::map<Site, std::string> statements_;
 };
 
 }  // namespace gridscope

@@ -57,7 +57,7 @@ record::Fill parse_fill(const Array& array, std::string_view text) {
     throw Error("{} cannot be filled with '{}'. Use zero, iota, random:LO:HI or host.", array.name, text);
 
   record::Fill fill = fill_of(array, Pattern::random);
-  // About a thousand values, each with few decimal digits.
+  // The range gets about a thousand values, each with few decimal digits.
   if (fill.floating && *high > *low)
     fill.divisor = std::pow(10.0, std::max(0.0, 3 - std::floor(std::log10(*high - *low))));
   // A constant is its mantissa over a power of two.

@@ -14,7 +14,8 @@ std::optional<std::size_t> first_variable(const Program& program, const auto& su
                                           : std::optional<std::size_t>(found - program.variables.begin());
 }
 
-/// A variable for each axis, from x on, that is made of all that the kernel reads of that axis, and of no other.
+/// Returns a variable for each axis, from x on. Each is made of all that the kernel reads of its axis, and of no other
+/// axis.
 Choice one_for_each_axis(const Program& program) {
   Choice chosen;
   for (int axis = 0; axis < axes; ++axis) {

@@ -16,11 +16,11 @@
 namespace gridscope {
 namespace {
 
-/// How many axes of threadIdx or blockIdx there are, up to the last that is among `parts`.
+/// Returns how many axes of threadIdx or blockIdx there are, up to the last that is among `parts`.
 int rank_of(IndexParts parts) { return (parts & parts_along(2)) != 0 ? 3 : (parts & parts_along(1)) != 0 ? 2 : 1; }
 
-/// The block that fills the kernel's smallest static shared array, less any padding or halo, if it has the block's
-/// axes.
+/// Returns the block that fills the kernel's smallest static shared array, less any padding or halo, if it has the
+/// block's axes.
 std::optional<Dim3> block_of_tile(const Program& program, int rank) {
   std::optional<Count> side;
   for (const Symbol& symbol : program.code.symbols) {
@@ -35,7 +35,7 @@ std::optional<Dim3> block_of_tile(const Program& program, int rank) {
 }
 
 Shape block_for(const Program& program, const Scene& scene) {
-  const bool has_rows = rank_of(program.parts_read) > 1 && program.source.find("blockDim.y") != std::string::npos;
+  const bool has_rows = rank_of(program.parts_read) > 1 && program.reads_block_height;
   const int used = std::max(rank_of(program.parts_read & any_thread_idx), has_rows ? 2 : 1);
   if (const std::optional<Dim3>& block = program.host_block; block && !refusal_of_block({*block, block->rank()}))
     return {*block, std::max(block->rank(), used)};
@@ -49,8 +49,8 @@ Shape within_bounds(Shape block, const Code& code) {
   return block;
 }
 
-/// How far the index moves from one block to the next along each axis, seen by running the kernel up to its first
-/// loop. It is the block's own size where that cannot be seen, or is too small to be meant.
+/// Returns how far the index moves from one block to the next along each axis, by running the kernel up to its first
+/// loop. Where that shows nothing, or a step too small to be meant, the stride is the block's own size.
 Dim3 stride_of(const Program& program, const Scene& scene, Compiler& compiler) {
   constexpr Count smallest_tile = 8;
   Launch launch{.grid = {{3, 3, 3}, 3}, .block = scene.block, .data = scene.data};
@@ -58,7 +58,7 @@ Dim3 stride_of(const Program& program, const Scene& scene, Compiler& compiler) {
   Dim3 stride = scene.block.size;
   if (refusal_of(program.code, launch) || (launch.index.size() == 1 && scene.block.rank > 1)) return stride;
   bind_arguments(program, {.data = scene.data, .block = scene.block}, compiler, launch);
-  const Detail detail = CpuEngine().run(program, launch, {{0, 1, 3, 9}, false}).detail;
+  const Detail detail = CpuEngine().run(program, launch, {.detailed_blocks = {0, 1, 3, 9}, .whole = false}).detail;
   for (int axis = 0; axis < std::ssize(launch.index); ++axis) {
     const auto index_in = [&](Count place) {
       return detail.at(place * detail.block_size).value_of(launch.index[axis].variable);
@@ -69,14 +69,14 @@ Dim3 stride_of(const Program& program, const Scene& scene, Compiler& compiler) {
   return stride;
 }
 
-/// The largest constant that these parts are held against.
+/// Returns the largest constant that these parts are compared with.
 Count limit_of(const Program& program, IndexParts parts) {
   Count limit = 0;
   for (const Bound& bound : program.bounds) limit = bound.parts == parts ? std::max(limit, bound.constant) : limit;
   return limit;
 }
 
-/// Whether the kernel's sizes are just two, each checked along its own axis.
+/// Says whether the kernel has just two sizes, each checked along its own axis.
 bool takes_width_and_height(const Program& program, Launch launch) {
   launch.data.size = {101, 103};
   const std::vector<std::optional<Count>> usual = usual_values(program, launch);
@@ -105,7 +105,7 @@ Shape data_for(const Program& program, const Dim3& tile) {
     if ((program.parts_read & any_block_idx) == 0) {
       data.size[axis] = constant > 0 && !has_shared ? constant : data.rank == 1 ? side : tile[axis];
     } else if (takes_size && (!has_shared || data.rank == 1)) {
-      // With threads to spare, which is what a check is for.
+      // The size leaves threads to spare, so that the boundary check has work to do.
       data.size[axis] = std::max<Count>(side * 5 / 2, data.rank == 1 ? 1000 : 6);
     } else {
       // A kernel that is told no size, or works in tiles, was written for its constant, or for data that

@@ -6,7 +6,7 @@
 
 namespace gridscope {
 
-/// The scene with its open sizes chosen: a launch that the kernel looks written for, and small enough to read.
+/// Chooses the scene's open sizes, for a launch that suits the kernel and is small enough to read.
 Scene with_sizes_chosen(Scene scene, const Program& program, Compiler& compiler);
 
 }  // namespace gridscope

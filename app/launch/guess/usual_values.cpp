@@ -9,7 +9,7 @@
 namespace gridscope {
 namespace {
 
-/// In place of an axis: all elements.
+/// This number stands for all the elements, in place of an axis.
 constexpr int total = axes;
 
 std::optional<int> axis_named(std::string_view written) {
@@ -33,7 +33,7 @@ std::optional<int> axis_named(std::string_view written) {
 
 Count size_along(int axis, const Shape& data) { return axis == total ? data.size.volume() : data.size[axis]; }
 
-/// The first axis whose index the kernel holds against the parameter.
+/// Returns the first axis whose index the kernel holds against the parameter.
 std::optional<int> axis_bounded(const Program& program, const Launch& launch, std::size_t parameter) {
   for (const Bound& bound : program.bounds) {
     if (bound.parameter != parameter) continue;

@@ -1,4 +1,4 @@
-// Which of a kernel's scalar parameters are sizes of the data.
+// These functions guess which of a kernel's scalar parameters are sizes of the data.
 #pragma once
 
 #include <optional>
@@ -10,11 +10,11 @@
 
 namespace gridscope {
 
-/// The size that a usual name asks for: `n`, `width`, `num_rows`, `m.height`, `dims.z`.
+/// Returns the size that a usual name asks for: `n`, `width`, `num_rows`, `m.height`, `dims.z`.
 std::optional<Count> size_named(std::string_view name, const Shape& data);
 
-/// For each parameter, the size that it follows, by its name or else by what the kernel does with it. Empty for the
-/// others. The launch needs only its data and its index.
+/// Returns the size that each parameter stands for, if any. That is judged by its name, or else by what the kernel does
+/// with it. The launch needs only its data and its index.
 std::vector<std::optional<Count>> usual_values(const Program& program, const Launch& launch);
 
 }  // namespace gridscope

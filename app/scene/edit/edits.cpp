@@ -9,7 +9,7 @@
 namespace gridscope {
 namespace {
 
-/// The same number of threads, as near a square or a cube as its factors allow.
+/// Returns the same number of threads, as near a square or a cube as its factors allow.
 Shape refolded(Count threads, int rank) {
   Shape shape{.rank = rank};
   for (int axis = rank - 1; axis > 0; --axis) {
@@ -106,7 +106,7 @@ std::vector<Count> slider_stops(Count limit) {
   for (Count decade = 1; decade < limit; decade *= 10) {
     for (const Count tenths : {10, 12, 15, 20, 25, 30, 40, 50, 60, 70, 80, 90}) stops.insert(tenths * decade);
   }
-  // Whole warps, for a block.
+  // A block's slider also stops at whole warps.
   for (Count value = 32; limit == max_block_size && value < limit; value += value < 256 ? 32 : 128) stops.insert(value);
   return {stops.begin(), stops.upper_bound(limit)};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The changes that the window's controls make to a scene.
+// The window's controls make these changes to a scene.
 
 #include <optional>
 #include <vector>
@@ -11,9 +11,9 @@
 
 namespace gridscope {
 
-/// The lesson's own launch, with the boundary check left as `scene` has it.
+/// Returns the lesson's own launch, with the boundary check left as `scene` has it.
 Scene with_lesson(const Scene& scene, std::string_view lesson);
-/// Brings the block and the grid along, to a good example.
+/// Also changes the block and the grid, to a good example for that rank.
 Scene with_data_rank(const Scene& scene, int rank);
 /// These two keep the data, and take the kernel that suits the new shape.
 Scene with_block_rank(const Scene& scene, int rank);
@@ -23,14 +23,14 @@ GridChoice grid_of_numbers(const Shape& grid);
 bool is_rounded_up(const GridChoice& grid);
 bool is_numbers(const GridChoice& grid);
 std::optional<GridFormula> formula_of(const Scene& scene);
-/// Rounding up, then each formula in turn.
+/// Goes from rounding up to each formula in turn.
 GridChoice next_rounding(const Scene& scene);
 
-/// For data of one, two and three axes: 2^30 elements.
+/// The limit of one axis makes 2^30 elements in all.
 constexpr Count data_slider_limit(int rank) { return rank == 1 ? 1 << 30 : rank == 2 ? 1 << 15 : 1 << 10; }
 
-/// The round values that a slider from 1 to `limit` snaps to: every small number, then about
-/// ten in each decade, and the powers of two.
+/// Returns the round values that a slider from 1 to `limit` snaps to: every small number, then about ten in each
+/// decade, and the powers of two.
 std::vector<Count> slider_stops(Count limit);
 
 }  // namespace gridscope

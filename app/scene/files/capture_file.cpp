@@ -78,7 +78,7 @@ std::string packed_text(const Bytes& bytes) {
 }
 
 Capture read_capture(TomlSection section) {
-  // With room for the arguments.
+  // The limit has room for the arguments too.
   Count left = 2 * most_saved_bytes;
   Capture capture{.data = read_shape(section, "n"), .arguments = read_bytes(section, "arguments", left)};
   section.read("signature", capture.signature);

@@ -1,13 +1,13 @@
 #pragma once
 
-// A capture as part of a scene file.
+// These functions store a capture as part of a scene file.
 
 #include "app/scene/capture.hpp"
 #include "app/scene/files/toml_section.hpp"
 
 namespace gridscope {
 
-/// zlib's format in hexadecimal, after the number of bytes and a colon. Empty for no bytes.
+/// Returns the number of bytes, a colon, and zlib's format in hexadecimal. No bytes give an empty text.
 std::string packed_text(const Bytes& bytes);
 
 Capture read_capture(TomlSection section);

@@ -7,10 +7,10 @@
 
 namespace gridscope {
 
-/// The arguments that give this document, but for its title and note. The kernel must be a lesson's.
+/// Returns the arguments that give this document, without its title and note. The kernel must be a lesson's.
 std::vector<std::string> arguments_for(const Document& document);
 
-/// One line for a POSIX shell, in which each word stays one word and plain text.
+/// Returns one line for a POSIX shell, in which each word stays one word and plain text.
 std::string shell_line(const std::vector<std::string>& words);
 
 }  // namespace gridscope

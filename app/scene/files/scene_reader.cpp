@@ -1,4 +1,5 @@
 #include <fmt/ranges.h>
+#include <utf8.h>
 
 #include "app/base/words.hpp"
 #include "app/scene/edit/source_edits.hpp"
@@ -11,7 +12,7 @@
 namespace gridscope {
 namespace {
 
-/// A list of sizes, or one string as an option would take it.
+/// Reads a list of sizes, or one string as an option would take it.
 template <class Parse>
 auto sizes(TomlSection& section, std::string_view key, Parse parse) -> std::optional<decltype(parse(""))> {
   const std::optional<std::vector<std::string>> parts = section.texts(key);
@@ -22,8 +23,8 @@ auto sizes(TomlSection& section, std::string_view key, Parse parse) -> std::opti
   }
 }
 
-/// A file that has the source stands alone. Of the scene that it started from, only the sizes go on, and if that has
-/// the same kernel, its names.
+/// A file that has the source stands alone. It takes only the sizes from the scene that it started from, and also the
+/// names if the kernel is the same.
 Scene with_stated_source(const Scene& start, std::string source) {
   Scene scene{.title = std::string(own_kernel_title),
               .source = std::move(source),
@@ -36,6 +37,20 @@ Scene with_stated_source(const Scene& start, std::string source) {
   scene.guard = start.guard;
   scene.guarded = start.guarded;
   return scene;
+}
+
+std::optional<std::string> stated_source(TomlSection& kernel) {
+  const bool has_text = kernel.find("source") != nullptr;
+  const bool has_bytes = kernel.find("source_bytes") != nullptr;
+  if (has_text && has_bytes) kernel.fail("source_bytes", "a scene has either this or source, not both.");
+  if (!has_text && !has_bytes) return std::nullopt;
+  std::string text;
+  kernel.read(has_text ? "source" : "source_bytes", text);
+  if (has_text) return text;
+  const std::u32string numbers = utf8::utf8to32(text);
+  if (std::ranges::any_of(numbers, [](char32_t number) { return number > 0xFF; }))
+    kernel.fail("source_bytes", "each character stands for one byte, so none can be past U+00FF.");
+  return std::string(numbers.begin(), numbers.end());
 }
 
 void replace_in_source(TomlSection& kernel, Scene& scene) {
@@ -59,10 +74,8 @@ Scene read_launch(TomlSection& top, const std::optional<Scene>& base, std::int64
   Scene scene = lesson < lesson_names.size() ? with_sizes(load_lesson(lesson_names[lesson]), chosen)
                 : base                       ? with_sizes(*base, chosen)
                                              : scene_for(chosen);
-  if (kernel.find("source") != nullptr) {
-    std::string source;
-    kernel.read("source", source);
-    scene = with_stated_source(scene, std::move(source));
+  if (std::optional<std::string> source = stated_source(kernel)) {
+    scene = with_stated_source(scene, std::move(*source));
     // Format 1 had no dynamic shared memory unless it said so.
     if (format == 1 && scene.lesson.empty()) scene.shared_bytes = 0;
   }

@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
 
+#include <utf8.h>
 #include <sstream>
 #include <utility>
 
@@ -14,7 +15,7 @@ namespace {
 
 std::string in_quotes(std::string_view text) {
   constexpr auto flags = toml::format_flags::allow_unicode_strings | toml::format_flags::allow_multi_line_strings;
-  const toml::value<std::string> value{std::string(text)};
+  const toml::value<std::string> value{utf8::replace_invalid(text)};
   std::ostringstream out;
   // A line break straight after the opening quotes is not part of a TOML string.
   out << toml::toml_formatter(value, text.starts_with('\n') ? toml::format_flags::allow_unicode_strings : flags);
@@ -39,7 +40,7 @@ class Table {
   void text(std::string_view key, std::string_view value) {
     if (!value.empty()) raw(key, in_quotes(value));
   }
-  /// Only if it is not the usual value.
+  /// Writes the key only if its value is not the usual one.
   void changed(std::string_view key, const auto& value, const auto& usual) {
     if (value != usual) raw(key, value);
   }
@@ -80,7 +81,7 @@ void write_launch(const Scene& scene, const std::string& prefix, std::string& te
   }
 }
 
-/// Only what differs from `usual`.
+/// Writes only what differs from `usual`.
 void write_view(const View& view, const View& usual, const std::string& prefix, std::string& text) {
   Table table(text, prefix + "view");
   if (view.kind != usual.kind) table.text("show", view_names[static_cast<std::size_t>(view.kind)]);
@@ -126,7 +127,12 @@ void write_kernel(const Scene& scene, const std::string& prefix, std::string& te
   kernel.text("name", scene.kernel);
   kernel.text("guard", scene.guard);
   kernel.raw("check", scene.guarded);
-  kernel.raw("source", in_quotes(scene.source));
+  if (utf8::is_valid(scene.source)) return kernel.raw("source", in_quotes(scene.source));
+  // TOML is UTF-8, so each byte of any other source is written as the character with its number.
+  const std::span bytes(reinterpret_cast<const unsigned char*>(scene.source.data()), scene.source.size());
+  std::string characters;
+  utf8::utf32to8(bytes.begin(), bytes.end(), std::back_inserter(characters));
+  kernel.raw("source_bytes", in_quotes(characters));
 }
 
 void write_capture(Capture capture, Count most_bytes, const std::string& prefix, std::string& text) {
@@ -153,7 +159,7 @@ void write_capture(Capture capture, Count most_bytes, const std::string& prefix,
   }
 }
 
-/// Into the table that is open at the end of `text`, whose name is `prefix`.
+/// Writes into the table that is open at the end of `text`, whose name is `prefix`.
 void write_slide(const Slide& slide, const std::string& prefix, std::string& text, Count most_bytes,
                  const View& usual = {}) {
   Table top(text, "");
@@ -170,6 +176,16 @@ void write_slide(const Slide& slide, const std::string& prefix, std::string& tex
   if (slide.pinned->capture) write_capture(*slide.pinned->capture, most_bytes, prefix + "pinned.", text);
 }
 
+/// Only `source_bytes` needs format 5, and a scene without it should open in releases that know only format 4.
+int format_needed_by(const Document& document) {
+  const auto has_bytes = [](const Slide& slide) {
+    return !utf8::is_valid(slide.scene.source) || (slide.pinned && !utf8::is_valid(slide.pinned->source));
+  };
+  const bool needed = has_bytes(document) || std::ranges::any_of(document.lecture, has_bytes) ||
+                      std::ranges::any_of(document.guide.experiments, has_bytes, &Experiment::slide);
+  return needed ? 5 : 4;
+}
+
 }  // namespace
 
 std::string left_unsaved(const Scene& scene) {
@@ -179,7 +195,7 @@ std::string left_unsaved(const Scene& scene) {
 }
 
 std::string scene_text(const Document& document, Count most_bytes) {
-  std::string text = fmt::format("format = {}\n", scene_format);
+  std::string text = fmt::format("format = {}\n", format_needed_by(document));
   Table top(text, "");
   top.text("group", document.guide.group);
   top.text("notice", document.guide.notice);

@@ -55,7 +55,8 @@ void TomlSection::read(std::string_view key, std::string& value) {
   if (node != nullptr && !node->is_string()) fail(key, "expected text in quotes.");
   if (node == nullptr) return;
   value = node->as_string()->get();
-  std::erase(value, '\r');
+  // A file from Windows has CRLF in its strings. A lone CR may be the only line end that a source has.
+  for (std::size_t at = 0; (at = value.find("\r\n", at)) != value.npos;) value.erase(at, 1);
 }
 
 void TomlSection::read(std::string_view key, bool& value) {

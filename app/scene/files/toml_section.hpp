@@ -14,17 +14,17 @@
 
 namespace gridscope {
 
-/// One table of a hand-edited file. Each `read` leaves its target alone if the key is absent, and throws with the line,
-/// the key and what was expected if it is wrong.
+/// A section is one table of a hand-edited file. Each `read` leaves its target alone if the key is absent. For a wrong
+/// value it throws an error with the line, the key and what was expected.
 class TomlSection {
  public:
   TomlSection(const toml::table* table, std::string path, std::string_view file)
       : table_(table), path_(std::move(path)), file_(file) {}
 
   TomlSection section(std::string_view key);
-  /// The tables of `[[key]]`.
+  /// Returns the tables of `[[key]]`.
   std::vector<TomlSection> sections(std::string_view key);
-  /// The key's value, or null. From now on the key counts as known.
+  /// Returns the key's value, or null. From now on the key counts as known.
   const toml::node* find(std::string_view key);
   [[noreturn]] void fail(std::string_view key, std::string_view complaint) const;
 
@@ -32,9 +32,9 @@ class TomlSection {
   void read(std::string_view key, bool& value);
   void read(std::string_view key, std::int64_t& value);
   void read(std::string_view key, double& value, double lowest, double highest);
-  /// A list, or a lone value, of strings and numbers, each as text.
+  /// Reads a list of strings and numbers, or a lone value. Each is returned as text.
   std::optional<std::vector<std::string>> texts(std::string_view key);
-  /// A table of strings and numbers, each as text.
+  /// Reads a table of strings and numbers, each as text.
   void read(std::string_view key, std::map<std::string, std::string>& values);
 
   template <class Enum>

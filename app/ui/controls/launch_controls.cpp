@@ -14,8 +14,7 @@ void scene_size_row(const Context& context, const SizeRow& row, Shape Scene::* p
 }
 
 void guard_toggle(const Context& context, const Box& box) {
-  if (context.widgets.toggle("guard", box, context.workspace.scene.guarded))
-    context.send(Edit{[](Document& document) { document.scene.guarded = !document.scene.guarded; }});
+  if (context.widgets.toggle("guard", box, context.workspace.scene.guarded)) context.send(Action::toggle_guard);
 }
 
 class LaunchControls {
@@ -33,7 +32,7 @@ class LaunchControls {
       (this->*part)();
       box_.top += gap_between_parts;
     }
-    if (scene_.guard.empty()) return;
+    if (!context_.workspace.has_guard()) return;
     const Box row = next_row();
     widgets_.heading(row, "Boundary check");
     guard_toggle(context_, row);
@@ -161,8 +160,8 @@ class LaunchControls {
     widgets_.label(row.cut_left(row_name_width / 2), {{axis_name(axis)}, Font::mono, theme.ink});
     const Box value = take_right(row, value_width, button_gap);
     GridChoice grid = scene_.grid;
-    const TextEdit edit = widgets_.text_field(id_of("grid", axis) + ".expression", row, grid.expressions[axis],
-                                              {.wrong = is_blamed(Blame::grid, axis), .hint = "round up"});
+    const FieldInput edit = widgets_.text_field(id_of("grid", axis) + ".expression", row, grid.expressions[axis],
+                                                {.wrong = is_blamed(Blame::grid, axis), .hint = "round up"});
     if (edit.changed || (edit.active && !context_.workspace.typing_grid))
       context_.send(ChooseGrid{.grid = grid, .as_expressions = true});
     widgets_.tooltip("Write a C++ expression. It can use n, width, height, nx, ny, nz, block.x, block.y and block.z.");
@@ -192,7 +191,7 @@ void presenting_bar(const Context& context, const Box& bar) {
   const std::string place =
       workspace.lecture.empty() ? "? keys" : fmt::format("{} / {}", workspace.step, workspace.lecture.size());
   widgets.label(row.cut_right(place_width), widgets.muted(place), Align::right);
-  if (!scene.guard.empty()) {
+  if (context.workspace.has_guard()) {
     const Box check = row.cut_right(check_width);
     widgets.label(check, widgets.plain("check"));
     guard_toggle(context, check);

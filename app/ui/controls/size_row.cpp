@@ -45,7 +45,7 @@ std::optional<Count> number_field(const Context& context, const SizeRow& row, co
   const auto& drafts = context.workspace.drafts;
   const std::optional<Draft> before = drafts.contains(row.id) ? std::optional(drafts.at(row.id)) : std::nullopt;
   Draft draft = before.value_or(Draft{std::to_string(row.value)});
-  const TextEdit edit =
+  const FieldInput edit =
       context.widgets.text_field(row.id, box, draft.text, {.wrong = row.blamed || !draft.error.empty()});
   std::optional<Count> value;
   if (edit.step != 0) {

@@ -11,10 +11,10 @@ namespace {
 void view_menu(const Context& context, const Box& box) {
   const auto& [widgets, workspace, input, send] = context;
   const View& view = workspace.view;
-  std::vector<MenuItem> items = {{widgets.bold("Mapping"), "Which thread gets which element?"}};
-  std::vector<Command> commands = {SwitchView{ViewKind::mapping}};
-  for (std::size_t i = 1; i < view_names.size(); ++i) {
-    const ViewType& type = *type_of(static_cast<ViewKind>(i));
+  std::vector<MenuItem> items;
+  std::vector<Command> commands;
+  for (std::size_t i = 0; i < view_names.size(); ++i) {
+    const ViewType& type = view_type(static_cast<ViewKind>(i));
     items.push_back({widgets.bold(std::string(type.title)), std::string(type.question)});
     commands.emplace_back(SwitchView{static_cast<ViewKind>(i)});
   }
@@ -22,12 +22,12 @@ void view_menu(const Context& context, const Box& box) {
     items.push_back({widgets.plain(text), view.*option == value ? "•" : ""});
     commands.emplace_back(Edit{[=](Document& document) { document.view.*option = value; }});
   };
-  const bool is_mapping = view.kind == ViewKind::mapping;
-  if (is_mapping || view.kind == ViewKind::warps) {
+  const LabelChoice labels = view_type(view.kind).labels;
+  if (labels != LabelChoice::none) {
     for (std::size_t i = 0; i < label_names.size(); ++i)
       add(fmt::format("Threads: {}", label_names[i]), &View::labels, static_cast<Labels>(i));
   }
-  if (is_mapping) {
+  if (labels == LabelChoice::threads_and_elements) {
     for (std::size_t i = 0; i < element_label_names.size(); ++i)
       add(fmt::format("Elements: {}", element_label_names[i]), &View::element_labels, static_cast<ElementLabels>(i));
     items.push_back({widgets.plain("How a 2D array lies in memory"), view.flat ? "•" : ""});
@@ -69,7 +69,7 @@ void Toolbar::show(const Context& context, const Box& bar) {
   constexpr double fit_width = 44;
   constexpr double room_for_all_buttons = 560;
   const auto& [widgets, workspace, input, send] = context;
-  const double menu_width = workspace.view.kind == ViewKind::mapping ? 138 : 184;
+  const double menu_width = view_type(workspace.view.kind).explains == Explains::accesses ? 138 : 184;
   Box row = row_in(bar, 2 * section_gap);
   if (widgets.button("present", take_right(row, wide_button_width, control_gap), "Present"))
     send(ToggleMode{Mode::presenting});
@@ -99,7 +99,7 @@ void Toolbar::go_to_field(const Context& context, const Box& box) {
   if (std::exchange(sent_, false) && error.empty()) destination_.clear();
   const bool takes_focus = std::exchange(wants_focus_, false);
   if (takes_focus) ImGui::SetKeyboardFocusHere();
-  const TextEdit edit = widgets.text_field("go_to", box, destination_, {.wrong = !error.empty(), .hint = "Go to…"});
+  const FieldInput edit = widgets.text_field("go_to", box, destination_, {.wrong = !error.empty(), .hint = "Go to…"});
   in_use_ = takes_focus || edit.active;
   widgets.tooltip("Type an index (1000), a place in the data (15, 2), or a block and a thread (3:232).  Key: G");
   if (!error.empty()) {

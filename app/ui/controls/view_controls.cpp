@@ -86,13 +86,13 @@ void memory_controls(const Context& context, const FigureData& figure_data, Box 
 void view_controls(const Context& context, Box row) {
   const auto& [widgets, workspace, input, send] = context;
   const ViewKind kind = workspace.view.kind;
-  if (kind == ViewKind::sms || kind == ViewKind::shapes) card_menu(context, row);
+  if (view_type(kind).uses_card) card_menu(context, row);
   const FigureData* figure_data = data_for_view(workspace);
   if (figure_data == nullptr) return;
   if (const StepHistory* history = step_history_in(workspace)) return steps_controls(context, *history, row);
   if (kind == ViewKind::shapes)
     return widgets.label(row, widgets.muted("Click a row to launch with that block."), Align::left, small_text);
-  item_stepper(context, row, kind == ViewKind::warps ? "warp" : kind == ViewKind::memory ? "access" : "block");
+  item_stepper(context, row, std::string(view_type(kind).step_name));
   if (kind == ViewKind::memory) memory_controls(context, *figure_data, row);
   if (kind == ViewKind::warps && figure_data->report.counts.divergent_warps > 0) {
     if (widgets.button("divergent", row.cut_left(long_button_width), "Next divergent"))

@@ -51,8 +51,7 @@ void ArgumentsPanel::show(const Context& context, Box& box) {
   const std::optional<Plan>& plan = workspace.results.plan;
   if (plan && !plan->refusal) assumptions_ = assumptions_of(*plan);
   // A lesson that is being edited keeps its place, so that the editor does not jump at the first keystroke.
-  const bool is_own =
-      workspace.scene.lesson.empty() && workspace.scene.guard.empty() && workspace.guide.experiments.empty();
+  const bool is_own = workspace.scene.lesson.empty() && !workspace.has_guard() && workspace.guide.experiments.empty();
   if (!open && is_own && !(plan && plan->is_captured()) && workspace.mode != Mode::timeline)
     return summary(widgets, box);
   if (!open) return;
@@ -105,7 +104,7 @@ void ArgumentsPanel::field(const Context& context, const Assumption& assumption,
   const Scene& scene = context.workspace.scene;
   const std::string id = id_of(assumption);
   std::string text = typing_in_ == id ? typed_ : choice_of(scene, assumption);
-  const TextEdit edit = context.widgets.text_field(
+  const FieldInput edit = context.widgets.text_field(
       id, box, text,
       {.wrong = !can_choose(scene, assumption, text), .hint = assumption.chosen ? "" : assumption.value.c_str()});
   if (edit.changed && can_choose(scene, assumption, text)) context.send(choosing(assumption, text));

@@ -19,15 +19,16 @@ void finding_card(const Context& context, const Finding& finding, Box box) {
   box.bottom -= tiny_gap;
   widgets.draw([&](Pen& pen) {
     const Spans title = {{capitalised(std::string(name_of(finding.severity))) + "  ", Font::sans_bold, colour},
-                         {std::string(finding.kind), Font::mono, theme.muted},
+                         {std::string(name_of(finding.kind)), Font::mono, theme.muted},
                          {finding.line > 0 ? fmt::format("  line {}", finding.line) : "", Font::sans, theme.muted}};
     pen.add(Text{
         title, {head.left, head.centre().y}, pen.size_to_fit(title, message_text, head.width() - outcome_tabs_width)});
     // Where there is a cause, it says more than the rest of a long message, and the example names the first thread.
-    const bool is_brief = !finding.cause.empty() && finding.kind != "race" && finding.kind != "barrier-divergence";
+    const bool is_brief =
+        !finding.cause.empty() && finding.kind != FindingKind::race && finding.kind != FindingKind::barrier_divergence;
     // A question ends by naming a command-line option. In the window, the buttons take its place.
-    const std::string for_window =
-        finding.message.substr(0, finding.kind == "assumed-size" ? finding.message.find(" --") : std::string::npos);
+    const std::string for_window = finding.message.substr(
+        0, finding.kind == FindingKind::assumed_size ? finding.message.find(" --") : std::string::npos);
     const std::string message = is_brief ? finding.first_sentence() + ". " + finding.example : for_window;
     const Spans words = {{finding.cause.empty() ? "" : finding.cause + " ", Font::sans_bold, theme.ink},
                          widgets.plain(message)};

@@ -38,7 +38,7 @@ void Gallery::start_previews() {
   std::vector<Scene> scenes;
   scenes.reserve(lessons_->size());
   for (const Lesson& lesson : *lessons_) scenes.push_back(lesson.document.scene);
-  previews_ = std::make_unique<Previews>(std::move(scenes), programs_, wake_);
+  previews_ = std::make_unique<Previews>(std::move(scenes), programs_, wake_, budget_);
 }
 
 void Gallery::show(const Context& context, Box box) {

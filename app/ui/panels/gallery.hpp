@@ -12,7 +12,7 @@ namespace gridscope::ui {
 /// Shows the workspace's lessons in groups, with a picture of each.
 class Gallery {
  public:
-  explicit Gallery(std::function<void()> wake) : wake_(std::move(wake)) {}
+  Gallery(SharedBudget budget, std::function<void()> wake) : budget_(std::move(budget)), wake_(std::move(wake)) {}
 
   void show(const Context& context, Box box);
   void close() { previews_.reset(); }
@@ -27,6 +27,7 @@ class Gallery {
   void start_previews();
   void card(const Context& context, std::size_t number, const Box& box);
 
+  SharedBudget budget_;
   std::function<void()> wake_;
   std::shared_ptr<const std::vector<Lesson>> lessons_;
   std::vector<std::optional<Thumbnail>> thumbnails_;

@@ -101,7 +101,7 @@ void prompt_card(const Context& context, const Box& stage) {
       widgets.button("confirm", take_right(row, narrow_button_width, button_gap), "OK", Emphasis::primary);
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
   std::string text = workspace.prompt->text;
-  const TextEdit edit = widgets.text_field("answer", row, text);
+  const FieldInput edit = widgets.text_field("answer", row, text);
   if (edit.changed) send(SetText{SetText::Field::prompt, text});
   if (cancelled || confirmed || edit.entered) {
     send(cancelled ? Action::escape : Action::confirm_prompt);

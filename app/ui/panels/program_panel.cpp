@@ -45,7 +45,7 @@ void program_bar(const Context& context, const ProgramRun* run, const Box& bar) 
     send(ToggleMode{Mode::timeline});
   widgets.label(row.cut_left(label_width), widgets.plain("Arguments"));
   std::string arguments = workspace.program.arguments;
-  const TextEdit edit =
+  const FieldInput edit =
       widgets.text_field("program arguments", take_left(row, std::min(row.width(), widest_field), group_gap), arguments,
                          {.hint = "for main"});
   if (edit.changed) send(SetText{SetText::Field::program_arguments, arguments});

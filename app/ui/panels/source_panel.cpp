@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "app/figure/parts/listing.hpp"
-#include "app/scene/edit/guard.hpp"
 #include "app/ui/panels/program_panel.hpp"
 
 namespace gridscope::ui {
@@ -17,10 +16,6 @@ constexpr double lowest_editor = 110;
 constexpr double lowest_scrolling_editor = 220;
 constexpr double highest_footer = 400;
 constexpr double editor_overhang = 7;
-
-std::string source_of(const Scene& scene) {
-  return scene.guarded ? scene.source : without_guard(scene).value_or(scene.source);
-}
 
 /// Beside the timeline, a launch that gridscope made up would look like one of the program's.
 bool hides_launch(const Workspace& workspace) {
@@ -90,7 +85,7 @@ void SourcePanel::show(const Context& context, Box& box, const Explanation& expl
   program_buttons(context, box);
   arguments_.show(context, box);
 
-  const std::string source = source_of(workspace.scene);
+  const std::string source = workspace.shown_source();
   const std::optional<Problem>& problem = workspace.results.problem;
   const bool has_errors = problem && !problem->diagnostics.empty();
   const Box wide = inset(box, -editor_overhang, 0);
@@ -121,8 +116,7 @@ void SourcePanel::header(const Context& context, Box row) {
   constexpr double arguments_width = 90;
   const bool clicked =
       widgets.button("copy", take_right(row, copy_button_width, small_gap), copied_ ? "Copied" : "Copy");
-  if (clicked)
-    send(CopyText{plan_ && !workspace.results.problem ? listing_of(*plan_).text : source_of(workspace.scene)});
+  if (clicked) send(CopyText{plan_ && !workspace.results.problem ? listing_of(*plan_).text : workspace.shown_source()});
   copied_ = clicked || (copied_ && ImGui::IsItemHovered());
   widgets.tooltip("Copy the kernel and its launch.");
   if (widgets.chip("ptx", take_right(row, ptx_width, small_gap), "PTX", workspace.view.ptx))

@@ -13,6 +13,7 @@ enum class Action : std::uint8_t {
   escape,
   dismiss_messages,
   toggle_keys,
+  toggle_guard,
   toggle_pin,
   toggle_play,
   toggle_build_up,

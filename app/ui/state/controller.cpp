@@ -10,14 +10,15 @@ namespace gridscope::ui {
 Controller::Controller(const Opening& opening, Pipeline& pipeline, Frontend& frontend,
                        const std::function<void()>& wake)
     : frontend_(frontend),
-      files_(workspace_, frontend, opening, wake),
-      program_(workspace_, opening.engine, wake),
-      pipelines_(workspace_, pipeline, opening.first_scene(), opening.engine, wake) {
+      files_(workspace_, frontend, opening, pipeline.engine_setup(), wake),
+      program_(workspace_, pipeline.engine_setup(), wake),
+      pipelines_(workspace_, pipeline, opening.first_scene(), wake) {
   if (opening.folder) carry_out(OpenPath{*opening.folder});
 }
 
 void Controller::carry_out(const Command& command) {
   report_failure_of([&] { std::visit([this](const auto& each) { apply(each); }, command); });
+  pipelines_.update_shown_source();
 }
 
 void Controller::report_failure_of(const std::function<void()>& action) {
@@ -36,6 +37,7 @@ void Controller::begin_frame(double seconds) {
   pipelines_.take_results(seconds);
   play(workspace_, seconds);
   report_failure_of([&] { program_.update(); });
+  pipelines_.update_shown_source();
 }
 
 void Controller::end_frame(WantedDetail detail, Gesture gesture) {
@@ -78,6 +80,7 @@ void Controller::apply(Action action) {
     case Action::escape: return escape();
     case Action::dismiss_messages: workspace_.notice = {}; return workspace_.go_to_error.clear();
     case Action::toggle_keys: workspace_.listing_keys = !workspace_.listing_keys; return;
+    case Action::toggle_guard: workspace_.scene.guarded = !workspace_.scene.guarded || !workspace_.has_guard(); return;
     case Action::toggle_pin:
       workspace_.pinned =
           workspace_.pinned || workspace_.problem() ? std::nullopt : std::optional(workspace_.work_as_run().scene);

@@ -8,7 +8,6 @@
 #include "app/pipeline/exporter.hpp"
 #include "app/platform/files.hpp"
 #include "app/platform/text_file.hpp"
-#include "app/scene/edit/guard.hpp"
 #include "app/scene/edit/source_edits.hpp"
 #include "app/scene/files/command_line.hpp"
 #include "app/scene/files/scene_file.hpp"
@@ -53,8 +52,9 @@ const char* prompt_title(FileAction action) {
 
 }  // namespace
 
-FileCommands::FileCommands(Workspace& workspace, Frontend& frontend, const Opening& opening, std::function<void()> wake)
-    : workspace_(workspace), frontend_(frontend), engine_(opening.engine), wake_(std::move(wake)) {
+FileCommands::FileCommands(Workspace& workspace, Frontend& frontend, const Opening& opening, EngineSetup engine,
+                           std::function<void()> wake)
+    : workspace_(workspace), frontend_(frontend), engine_(std::move(engine)), wake_(std::move(wake)) {
   const std::optional<Document> last = last_work();
   if (opening.resume) history_.record(opening.document);
   if (last) history_.record(*last);
@@ -262,7 +262,7 @@ void FileCommands::save(const fs::path& file) {
     throw Error("'{}' must end in .toml to save the scene, or in .cu to save only the source.", file.string());
   const std::optional<fs::path> old = workspace_.file;
   const bool only_source = is_source_file(file);
-  const std::string source = only_source ? source_to_run(workspace_.scene) : "";
+  const std::string source = only_source ? workspace_.shown_source() : "";
   const std::string remark = only_source ? "" : left_unsaved(workspace_.scene);
   // The work takes its new file at once, because other work may be on show when the write ends.
   move_to_file(old, file_to_save_to(file));

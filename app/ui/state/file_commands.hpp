@@ -13,7 +13,8 @@ namespace gridscope::ui {
 class FileCommands {
  public:
   /// Loads the opening's document or the last run's work. The other of the two is one undo away.
-  FileCommands(Workspace& workspace, Frontend& frontend, const Opening& opening, std::function<void()> wake);
+  FileCommands(Workspace& workspace, Frontend& frontend, const Opening& opening, EngineSetup engine,
+               std::function<void()> wake);
   ~FileCommands() { stop_export(); }
 
   void begin(FileAction action);
@@ -50,7 +51,7 @@ class FileCommands {
 
   Workspace& workspace_;
   Frontend& frontend_;
-  EngineChoice engine_;
+  EngineSetup engine_;
   std::function<void()> wake_;
   std::optional<FileWatch> followed_;
   std::optional<std::filesystem::path> folder_ = last_folder();

@@ -17,7 +17,7 @@ void advance_view(Workspace& workspace, int direction) {
   const FigureData* figure_data = data_for_view(workspace);
   if (figure_data == nullptr) return;
   workspace.view = workspace.shown_view();
-  type_of(workspace.view.kind)->advance(*figure_data, workspace.view, direction);
+  view_type(workspace.view.kind).advance(*figure_data, workspace.view, direction);
 }
 
 void stride_view(Workspace& workspace, Frontend& frontend, int direction) {
@@ -42,7 +42,7 @@ void stride_view(Workspace& workspace, Frontend& frontend, int direction) {
 
 void move_presentation(Workspace& workspace, int direction) {
   View& view = workspace.view;
-  if (view.kind != ViewKind::mapping && workspace.lecture.empty()) {
+  if (!view_type(view.kind).has_stages && workspace.lecture.empty()) {
     advance_view(workspace, direction);
   } else if (view.question != Question::none && (direction > 0 || workspace.lecture.empty())) {
     workspace.store_step();
@@ -75,7 +75,8 @@ void move_selection(Workspace& workspace, Frontend& frontend, const Move& comman
 
 const FigureData* data_for_view(const Workspace& workspace) {
   const FigureData* figure_data = workspace.results.figure_data.get();
-  return figure_data != nullptr && workspace.view.kind != ViewKind::mapping && is_drawable(*figure_data, workspace.view)
+  return figure_data != nullptr && view_type(workspace.view.kind).explains == Explains::subject &&
+                 is_drawable(*figure_data, workspace.view)
              ? figure_data
              : nullptr;
 }
@@ -120,7 +121,7 @@ void go_to_finding(Workspace& workspace, Frontend& frontend, const Finding& find
   frontend.reveal_line(finding.line);
   const std::optional<std::size_t> array = figure_data.launch().array_named(finding.array);
   // A race is best seen from its element, which lights up every thread in the race.
-  if (array && finding.element && (!finding.thread || finding.kind == "race"))
+  if (array && finding.element && (!finding.thread || finding.kind == FindingKind::race))
     return go_to(workspace, frontend, figure_data.item_of(finding.thread.value_or(0), {*array, *finding.element}));
   if (finding.thread) go_to(workspace, frontend, {Item::Kind::thread, *finding.thread});
 }

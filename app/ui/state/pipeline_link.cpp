@@ -19,6 +19,16 @@ void PipelineLink::take_results(double seconds) {
   workspace_.is_slow = seconds - settled_at_ > seconds_until_slow;
 }
 
+/// The compiler keeps what it has parsed, so this waits only the first time that a source has its check off.
+void PipelineLink::update_shown_source() {
+  if (workspace_.scene.guarded) return;
+  try {
+    workspace_.source_without_guard = source_to_run(workspace_.scene, pipeline_.compiler());
+  } catch (const Error&) {
+    workspace_.source_without_guard = workspace_.scene.source;
+  }
+}
+
 /// Typing 2000 passes through 200. If 2000 is refused, the user expects the picture from before the typing.
 void PipelineLink::keep_picture_while_typing() {
   std::shared_ptr<const FigureData>& figure_data = workspace_.results.figure_data;
@@ -34,7 +44,7 @@ void PipelineLink::follow_pinned(std::vector<Count> wanted_blocks) {
     pinned_settled_ = true;
     return;
   }
-  if (!pinned_pipeline_) pinned_pipeline_.emplace(engine_, wake_);
+  if (!pinned_pipeline_) pinned_pipeline_.emplace(pipeline_.engine_setup(), wake_);
   const auto& own = workspace_.results.figure_data;
   pinned_pipeline_->look(
       paired_views(own ? *own : FigureData(), own ? workspace_.pinned_data.get() : nullptr, workspace_.view).pinned);

@@ -15,15 +15,11 @@ struct WantedDetail {
 class PipelineLink {
  public:
   /// `pipeline` must already have been shown `first_scene`.
-  PipelineLink(Workspace& workspace, Pipeline& pipeline, Scene first_scene, EngineChoice engine,
-               std::function<void()> wake)
-      : workspace_(workspace),
-        pipeline_(pipeline),
-        asked_for_(std::move(first_scene)),
-        engine_(engine),
-        wake_(std::move(wake)) {}
+  PipelineLink(Workspace& workspace, Pipeline& pipeline, Scene first_scene, std::function<void()> wake)
+      : workspace_(workspace), pipeline_(pipeline), asked_for_(std::move(first_scene)), wake_(std::move(wake)) {}
 
   void take_results(double seconds);
+  void update_shown_source();
   void ask(WantedDetail detail);
   void stop() { pipeline_.stop(); }
   void run_again() { pipeline_.show(asked_for_ = workspace_.scene); }
@@ -36,7 +32,6 @@ class PipelineLink {
   Workspace& workspace_;
   Pipeline& pipeline_;
   Scene asked_for_;
-  EngineChoice engine_;
   std::function<void()> wake_;
   double settled_at_ = 0;
   /// This is the last notice about typographic characters in the source.

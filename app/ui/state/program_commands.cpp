@@ -15,7 +15,7 @@ void ProgramCommands::run(const std::optional<std::filesystem::path>& file) {
   std::istringstream arguments(program.arguments);
   for (std::string word; arguments >> std::quoted(word);) request.arguments.push_back(word);
   // The scene of a launch may hold a header, or the program with its headers written in. Neither can be built.
-  const bool is_unchanged = session_ && (scene.source == source_ || !has_main_);
+  const bool is_unchanged = session_ && (scene.source == source_ || !workspace_.results.has_main);
   request.sources.files.push_back(is_unchanged ? session_->sources().files.front() : SourceFile{path, scene.source});
   session_ = std::make_unique<ProgramSession>(std::move(request), engine_, wake_);
   title_ = scene.title;
@@ -41,13 +41,12 @@ void ProgramCommands::choose_launch(std::size_t number) {
 void ProgramCommands::update() {
   const Scene& scene = workspace_.scene;
   ProgramState& program = workspace_.program;
-  if (checked_source_ != scene.source) has_main_ = has_main(checked_source_ = scene.source);
   // A new title means that another scene has been opened.
   if (session_ && scene.title != title_) {
     session_.reset();
     program = {.arguments = program.arguments};
   }
-  program.can_run = has_main_ || session_ != nullptr;
+  program.can_run = workspace_.results.has_main || session_ != nullptr;
   if (!session_ && workspace_.mode == Mode::timeline) workspace_.mode = Mode::picture;
   if (!session_) return;
   const std::shared_ptr<const ProgramRun> run = program.session.emplace(session_->state()).run;

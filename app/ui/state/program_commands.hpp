@@ -7,8 +7,8 @@ namespace gridscope::ui {
 /// This part of the controller runs the source as a whole program, and turns one of its launches into the scene.
 class ProgramCommands {
  public:
-  ProgramCommands(Workspace& workspace, EngineChoice engine, std::function<void()> wake)
-      : workspace_(workspace), engine_(engine), wake_(std::move(wake)) {}
+  ProgramCommands(Workspace& workspace, EngineSetup engine, std::function<void()> wake)
+      : workspace_(workspace), engine_(std::move(engine)), wake_(std::move(wake)) {}
 
   /// `file` is the source's file, if it has one.
   void run(const std::optional<std::filesystem::path>& file);
@@ -20,15 +20,13 @@ class ProgramCommands {
 
  private:
   Workspace& workspace_;
-  EngineChoice engine_;
+  EngineSetup engine_;
   std::function<void()> wake_;
   std::unique_ptr<ProgramSession> session_;
   /// The scene had this title and source when the program started or a launch was last chosen.
   std::string title_;
   std::string source_;
   Count chosen_for_serial_ = 0;
-  std::string checked_source_;
-  bool has_main_ = false;
 };
 
 }  // namespace gridscope::ui

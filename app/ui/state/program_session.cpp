@@ -9,7 +9,7 @@ constexpr std::size_t most_output_bytes = 1 << 16;
 
 }  // namespace
 
-ProgramSession::ProgramSession(ProgramRequest request, EngineChoice engine, std::function<void()> wake)
+ProgramSession::ProgramSession(ProgramRequest request, const EngineSetup& engine, std::function<void()> wake)
     : request_(std::move(request)), wake_(std::move(wake)) {
   request_.on_built = [this] { change([&] { state_.built = true; }); };
   request_.on_steps = [this](const std::vector<Step>& steps) {
@@ -24,7 +24,7 @@ ProgramSession::ProgramSession(ProgramRequest request, EngineChoice engine, std:
   worker_ = std::jthread([this, engine](const std::stop_token& stop) { run(engine, stop); });
 }
 
-void ProgramSession::run(EngineChoice engine, const std::stop_token& stop) {
+void ProgramSession::run(const EngineSetup& engine, const std::stop_token& stop) {
   auto run = std::make_shared<ProgramRun>();
   try {
     Runner runner(engine);

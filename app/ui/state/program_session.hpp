@@ -22,7 +22,7 @@ class ProgramSession {
   };
 
   /// `wake` is called from another thread when there is something new to show.
-  ProgramSession(ProgramRequest request, EngineChoice engine, std::function<void()> wake);
+  ProgramSession(ProgramRequest request, const EngineSetup& engine, std::function<void()> wake);
 
   State state() const;
   const Sources& sources() const { return request_.sources; }
@@ -35,7 +35,7 @@ class ProgramSession {
   bool is_choosing() const { return scene_.valid(); }
 
  private:
-  void run(EngineChoice engine, const std::stop_token& stop);
+  void run(const EngineSetup& engine, const std::stop_token& stop);
   void change(const std::function<void()>& edit);
 
   ProgramRequest request_;

@@ -62,6 +62,8 @@ struct Workspace : Work {
   std::string go_to_error;
 
   PipelineState results;
+  /// This is up to date whenever the boundary check is off.
+  std::string source_without_guard;
   /// The results have been out of date for long enough to say so.
   bool is_slow = false;
   std::shared_ptr<const FigureData> pinned_data;
@@ -84,6 +86,12 @@ struct Workspace : Work {
   Count scene_serial = 0;
 
   Mode mode_without_gallery() const { return mode == Mode::gallery ? mode_behind_gallery : mode; }
+  const std::string& shown_source() const { return scene.guarded ? scene.source : source_without_guard; }
+  /// The switch of the boundary check goes away once the user has deleted that check.
+  bool has_guard() const {
+    return !scene.guard.empty() &&
+           (results.has_guard || !scene.guarded || !results.scene || results.scene->guard != scene.guard);
+  }
   /// Returns the error of a field that cannot be read, or else the pipeline's problem with the scene.
   std::optional<Problem> problem() const;
   /// Returns the view with the choices that a comparison makes for it.

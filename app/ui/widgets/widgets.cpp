@@ -193,7 +193,7 @@ std::optional<double> Widgets::slider(const std::string& id, const Box& box, dou
   return std::clamp((painter.units(ImGui::GetMousePos()).x - track.from) / track.length(), 0.0, 1.0);
 }
 
-TextEdit Widgets::text_field(const std::string& id, const Box& box, std::string& text, const FieldStyle& style) {
+FieldInput Widgets::text_field(const std::string& id, const Box& box, std::string& text, const FieldStyle& style) {
   constexpr double smallest_digits = 9;
   const auto [wrong, hint] = style;
   boxes[id] = box;
@@ -208,7 +208,7 @@ TextEdit Widgets::text_field(const std::string& id, const Box& box, std::string&
   ImGui::PushFont(painter.font(Font::mono), size);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
                       {painter.pixels(button_gap), std::round((painter.pixels(box.height()) - size) / 2)});
-  TextEdit edit;
+  FieldInput edit;
   edit.changed = ImGui::InputTextWithHint(("##" + id).c_str(), hint, &text,
                                           ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_CallbackHistory,
                                           note_step, &edit.step);

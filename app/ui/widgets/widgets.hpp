@@ -30,7 +30,7 @@ struct MenuItem {
   bool enabled = true;
 };
 
-struct TextEdit {
+struct FieldInput {
   bool changed = false;
   bool entered = false;
   bool active = false;
@@ -90,7 +90,7 @@ class Widgets {
                           int current);
   /// Positions go from 0 to 1.
   std::optional<double> slider(const std::string& id, const Box& box, double position);
-  TextEdit text_field(const std::string& id, const Box& box, std::string& text, const FieldStyle& style = {});
+  FieldInput text_field(const std::string& id, const Box& box, std::string& text, const FieldStyle& style = {});
 
  private:
   void frame(const Box& box, const Colour& border);
