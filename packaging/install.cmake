@@ -5,7 +5,7 @@ install(TARGETS gridscope DESTINATION bin)
 install(TARGETS gridscope-window gridscope-parse gridscope-compile gridscope_platform_runtime DESTINATION "${GRIDSCOPE_HELPERS}")
 install(FILES packaging/gridscope.desktop DESTINATION share/applications)
 install(FILES packaging/gridscope.svg DESTINATION share/icons/hicolor/scalable/apps)
-install(FILES README.md DESTINATION share/doc/gridscope)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/gridscope)
 install(DIRECTORY docs DESTINATION share/doc/gridscope PATTERN rebuild-images EXCLUDE)
 
 # Cairo needs X11's libraries even to write a file. The command has copies, for a server; the window must have the
