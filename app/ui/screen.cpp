@@ -9,8 +9,8 @@
 #include "app/ui/controls/keys.hpp"
 #include "app/ui/controls/launch_controls.hpp"
 #include "app/ui/controls/view_controls.hpp"
-#include "app/ui/panels/guide_panel.hpp"
 #include "app/ui/panels/messages.hpp"
+#include "app/ui/sidebar/guide_panel.hpp"
 
 namespace gridscope::ui {
 namespace {

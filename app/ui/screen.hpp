@@ -8,7 +8,7 @@
 #include "app/ui/panels/outcome_panel.hpp"
 #include "app/ui/panels/program_panel.hpp"
 #include "app/ui/panels/ptx_panel.hpp"
-#include "app/ui/panels/sidebar.hpp"
+#include "app/ui/sidebar/sidebar.hpp"
 #include "app/ui/state/controller.hpp"
 
 namespace gridscope::ui {

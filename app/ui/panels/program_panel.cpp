@@ -57,29 +57,6 @@ void program_bar(const Context& context, const ProgramRun* run, const Box& bar) 
 
 }  // namespace
 
-void program_buttons(const Context& context, Box& box) {
-  constexpr double run_width = 118;
-  const auto& [widgets, workspace, input, send] = context;
-  const ProgramState& program = workspace.program;
-  if (!program.can_run) return;
-  Box row = take_top(box, low_control_height, chip_gap);
-  const Box button = take_left(row, run_width, small_gap);
-  if (program.running()) {
-    if (widgets.button("stop program", button, "Stop program")) send(Action::stop_program);
-  } else {
-    if (widgets.button("run program", button, "Run program", program.session ? Emphasis::plain : Emphasis::primary))
-      send(Action::run_program);
-    widgets.tooltip(
-        "Build this file and run its main function. The program can do anything that you can do on this computer.");
-  }
-  if (program.session && widgets.chip("timeline", row.cut_left(widgets.chip_width("Timeline")), "Timeline",
-                                      workspace.mode == Mode::timeline))
-    send(ToggleMode{Mode::timeline});
-  row.left += small_gap;
-  widgets.label(row, widgets.muted(program.session ? program.launch_name : "to see its own launches and data"),
-                Align::left, small_text);
-}
-
 void ProgramPanel::show(const Context& context, const Box& bar, const Box& stage) {
   constexpr double headline_text = 24;
   constexpr double lowest_detail = 21;

@@ -18,7 +18,4 @@ class ProgramPanel {
   std::pair<std::shared_ptr<const std::vector<Step>>, Box> laid_out_for_;
 };
 
-/// Shows the sidebar's row for a source that has `main`. It cuts the room it needs off the top of `box`.
-void program_buttons(const Context& context, Box& box);
-
 }  // namespace gridscope::ui

@@ -1,4 +1,4 @@
-#include "app/ui/panels/source_panel.hpp"
+#include "app/ui/sidebar/source_panel.hpp"
 
 #include <imgui.h>
 
@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "app/figure/parts/listing.hpp"
-#include "app/ui/panels/program_panel.hpp"
 
 namespace gridscope::ui {
 namespace {
@@ -60,6 +59,30 @@ double draw_errors(Pen& pen, const std::vector<Diagnostic>& diagnostics, Box box
     box.top += pen.paragraph(words, box, small_text, 6) + tiny_gap;
   }
   return box.top - top;
+}
+
+/// Shows the row for a source that has `main`. It cuts the room it needs off the top of `box`.
+void program_buttons(const Context& context, Box& box) {
+  constexpr double run_width = 118;
+  const auto& [widgets, workspace, input, send] = context;
+  const ProgramState& program = workspace.program;
+  if (!program.can_run) return;
+  Box row = take_top(box, low_control_height, chip_gap);
+  const Box button = take_left(row, run_width, small_gap);
+  if (program.running()) {
+    if (widgets.button("stop program", button, "Stop program")) send(Action::stop_program);
+  } else {
+    if (widgets.button("run program", button, "Run program", program.session ? Emphasis::plain : Emphasis::primary))
+      send(Action::run_program);
+    widgets.tooltip(
+        "Build this file and run its main function. The program can do anything that you can do on this computer.");
+  }
+  if (program.session && widgets.chip("timeline", row.cut_left(widgets.chip_width("Timeline")), "Timeline",
+                                      workspace.mode == Mode::timeline))
+    send(ToggleMode{Mode::timeline});
+  row.left += small_gap;
+  widgets.label(row, widgets.muted(program.session ? program.launch_name : "to see its own launches and data"),
+                Align::left, small_text);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/analysis/text/explanation.hpp"
-#include "app/ui/panels/source_panel.hpp"
+#include "app/ui/sidebar/source_panel.hpp"
 
 namespace gridscope::ui {
 

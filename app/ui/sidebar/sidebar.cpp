@@ -1,4 +1,4 @@
-#include "app/ui/panels/sidebar.hpp"
+#include "app/ui/sidebar/sidebar.hpp"
 
 #include <imgui.h>
 
@@ -6,8 +6,8 @@
 
 #include "app/base/words.hpp"
 #include "app/ui/controls/launch_controls.hpp"
-#include "app/ui/panels/guide_panel.hpp"
 #include "app/ui/panels/ptx_panel.hpp"
+#include "app/ui/sidebar/guide_panel.hpp"
 
 namespace gridscope::ui {
 namespace {

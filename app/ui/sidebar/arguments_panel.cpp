@@ -1,4 +1,4 @@
-#include "app/ui/panels/arguments_panel.hpp"
+#include "app/ui/sidebar/arguments_panel.hpp"
 
 #include <fmt/ranges.h>
 #include <imgui.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/analysis/text/launch_code.hpp"
-#include "app/ui/panels/arguments_panel.hpp"
+#include "app/ui/sidebar/arguments_panel.hpp"
 #include "app/ui/widgets/editor.hpp"
 
 namespace gridscope::ui {

@@ -1,4 +1,4 @@
-#include "app/ui/panels/guide_panel.hpp"
+#include "app/ui/sidebar/guide_panel.hpp"
 
 #include <algorithm>
 
