@@ -47,14 +47,6 @@ bool has_input() {
 Screen::Screen(const Opening& opening, Pipeline& pipeline, const std::function<void()>& wake)
     : gallery_(pipeline.engine_setup().budget, wake), controller_(opening, pipeline, *this, wake) {}
 
-void Screen::ask_for_file(FileAction action, const std::filesystem::path& suggestion) {
-  using enum Desktop::Purpose;
-  desktop_.ask_for_file(action == FileAction::open          ? read
-                        : action == FileAction::open_folder ? folder
-                                                            : write,
-                        suggestion);
-}
-
 bool Screen::is_typing() const {
   constexpr double pause_seconds = 0.5;
   return input_.editor_has_keys && ImGui::GetTime() - sidebar_.source.typed_at() < pause_seconds;

@@ -45,7 +45,9 @@ class Screen final : Frontend {
   void zoom(int octaves) override { canvas_.zoom(octaves); }
   void fit() override { canvas_.fit(); }
   void focus_go_to() override { toolbar_.focus_go_to(); }
-  void ask_for_file(FileAction action, const std::filesystem::path& suggestion) override;
+  void ask_for_file(FileAction action, const std::filesystem::path& start) override {
+    desktop_.ask_for_file(action, start);
+  }
   void copy_text(const std::string& text) override { ImGui::SetClipboardText(text.c_str()); }
   void copy_png(std::string png) override { desktop_.copy_png(std::move(png)); }
 

@@ -218,8 +218,7 @@ void show_keys(Widgets& widgets, const Box& box) {
   const Theme& theme = widgets.theme;
   const Box card = Box::around(box.centre(), largest_card.x, largest_card.y).within(box.grown(-section_gap));
   // The list needs an ImGui window of its own, or the sidebar's window would cover it.
-  ImGui::SetNextWindowPos(widgets.painter.pixels(box.origin()));
-  ImGui::SetNextWindowSize(widgets.painter.pixels(box.size()));
+  widgets.place_next_window(box);
   ImGui::Begin("keys", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoInputs |
                    ImGuiWindowFlags_NoFocusOnAppearing);

@@ -41,6 +41,14 @@ int arrow_step() {
   return pressed(ImGuiKey_RightArrow, ImGuiKey_UpArrow) - pressed(ImGuiKey_LeftArrow, ImGuiKey_DownArrow);
 }
 
+/// Without a draft, the field's draft is removed.
+Edit set_draft(const std::string& id, const std::optional<Draft>& draft) {
+  return {[=](Workspace& next) {
+    next.drafts.erase(id);
+    if (draft) next.drafts.emplace(id, *draft);
+  }};
+}
+
 std::optional<Count> number_field(const Context& context, const SizeRow& row, const Stops& stops, const Box& box) {
   const auto& drafts = context.workspace.drafts;
   const std::optional<Draft> before = drafts.contains(row.id) ? std::optional(drafts.at(row.id)) : std::nullopt;
@@ -61,7 +69,7 @@ std::optional<Count> number_field(const Context& context, const SizeRow& row, co
     }
   }
   const std::optional<Draft> after = edit.active || !draft.error.empty() ? std::optional(draft) : std::nullopt;
-  if (after != before) context.send(SetDraft{row.id, after});
+  if (after != before) context.send(set_draft(row.id, after));
   return value;
 }
 
@@ -88,7 +96,7 @@ std::optional<Count> size_row(const Context& context, const SizeRow& row, Box bo
   if (const int step = ImGui::IsItemFocused() ? arrow_step() : 0; step != 0) value = stepped(stops, row.value, step);
 
   const std::optional<Count> typed = number_field(context, row, stops, field);
-  if (value && workspace.drafts.contains(row.id)) send(SetDraft{row.id});
+  if (value && workspace.drafts.contains(row.id)) send(set_draft(row.id, std::nullopt));
   if (typed) value = typed;
   return value == row.value ? std::nullopt : value;
 }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/figure/views.hpp"
+#include "app/ui/state/navigation.hpp"
 
 namespace gridscope::ui {
 namespace {
@@ -16,7 +17,7 @@ void view_menu(const Context& context, const Box& box) {
   for (std::size_t i = 0; i < view_names.size(); ++i) {
     const ViewType& type = view_type(static_cast<ViewKind>(i));
     items.push_back({widgets.bold(std::string(type.title)), std::string(type.question)});
-    commands.emplace_back(SwitchView{static_cast<ViewKind>(i)});
+    commands.emplace_back(Edit{[i](Workspace& next) { switch_view(next, static_cast<ViewKind>(i)); }});
   }
   const auto add = [&]<class Value>(const std::string& text, Value View::* option, Value value) {
     items.push_back({widgets.plain(text), view.*option == value ? "•" : ""});
@@ -87,9 +88,8 @@ void Toolbar::show(const Context& context, const Box& bar) {
 }
 
 void Toolbar::show_presenting(const Context& context, const Box& stage) {
-  constexpr Box place = Box::around({130, 130}, 200, control_height);
   if (wants_focus_ || in_use_ || sent_ || !context.workspace.go_to_error.empty())
-    go_to_field(context, Box::around(stage.origin() + place.centre(), place.width(), place.height()));
+    go_to_field(context, Box::around(stage.origin() + Point{130, 130}, 200, control_height));
 }
 
 void Toolbar::go_to_field(const Context& context, const Box& box) {

@@ -62,8 +62,12 @@ void steps_controls(const Context& context, const StepHistory& history, Box row)
     send(Edit{[](Document& document) { document.view.one_warp = !document.view.one_warp; }});
   const double last = real(std::ssize(history.step_trace.steps) - 1);
   const auto position = static_cast<double>(history.position_of(workspace.view.step));
-  if (const std::optional<double> share = widgets.slider("step", row, last > 0 ? position / last : 1))
-    send(ShowKernelStep{std::lround(*share * last) + 1});
+  const std::optional<double> share = widgets.slider("step", row, last > 0 ? position / last : 1);
+  if (!share) return;
+  send(Edit{[step = std::lround(*share * last) + 1](Workspace& next) {
+    next.view.step = step;
+    next.next_step_at.reset();
+  }});
 }
 
 void memory_controls(const Context& context, const FigureData& figure_data, Box row) {

@@ -23,7 +23,7 @@ bool Desktop::start() {
   return started_;
 }
 
-void Desktop::ask_for_file(Purpose purpose, const std::filesystem::path& suggestion) {
+void Desktop::ask_for_file(FileAction action, const std::filesystem::path& suggestion) {
   using Owner = std::shared_ptr<Mailbox>;
   dialog_ = std::make_shared<Mailbox>();
   suggestion_ = suggestion.string();
@@ -34,8 +34,9 @@ void Desktop::ask_for_file(Purpose purpose, const std::filesystem::path& suggest
   };
   void* const owner = std::make_unique<Owner>(dialog_).release();
   if (!start()) return deliver(owner, nullptr, 0);
-  if (purpose == Purpose::folder) return SDL_ShowOpenFolderDialog(deliver, owner, nullptr, suggestion_.c_str(), false);
-  if (purpose == Purpose::write)
+  if (action == FileAction::open_folder)
+    return SDL_ShowOpenFolderDialog(deliver, owner, nullptr, suggestion_.c_str(), false);
+  if (action != FileAction::open)
     return SDL_ShowSaveFileDialog(deliver, owner, nullptr, nullptr, 0, suggestion_.c_str());
   SDL_ShowOpenFileDialog(deliver, owner, nullptr, nullptr, 0, suggestion_.c_str(), false);
 }

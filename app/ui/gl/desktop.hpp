@@ -20,9 +20,7 @@ class Desktop {
   Desktop(const Desktop&) = delete;
   Desktop& operator=(const Desktop&) = delete;
 
-  enum class Purpose : std::uint8_t { read, write, folder };
-
-  void ask_for_file(Purpose purpose, const std::filesystem::path& suggestion);
+  void ask_for_file(FileAction action, const std::filesystem::path& suggestion);
   /// Returns the result once, when the dialog has closed.
   std::optional<DialogResult> take_result();
 

@@ -60,7 +60,7 @@ void ExportPanel::controls(const Context& context, Box box) {
   FigureStyle style = workspace.figure;
   if (const auto chosen = choice(widgets, box, "Format", formats,
                                  std::ranges::find(endings, workspace.export_ending) - endings.begin()))
-    send(SetText{SetText::Field::export_ending, std::string(endings[*chosen])});
+    send(Edit{[ending = endings[*chosen]](Workspace& next) { next.export_ending = ending; }});
   if (const auto chosen = choice(widgets, box, "Theme", theme_names, style.theme))
     style.theme = static_cast<ThemeName>(*chosen);
   if (const auto chosen = choice(widgets, box, "Made for", preset_names, style.preset)) {

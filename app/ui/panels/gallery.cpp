@@ -49,14 +49,12 @@ void Gallery::show(const Context& context, Box box) {
   widgets.fill(box, widgets.theme.panel);
   gallery_bar(context, box.cut_top(bar_height));
 
-  ImGui::SetCursorScreenPos(painter.pixels(box.origin()));
-  ImGui::BeginChild("gallery", painter.pixels(box.size()));
   const double width = box.width() - 2 * stage_margin + card_gap;
   const Count columns = std::max<Count>(static_cast<Count>(width / (narrowest_card + card_gap)), 1);
   const Point size{width / real(columns) - card_gap,
                    (width / real(columns) - card_gap) * thumbnail_size.y / thumbnail_size.x + card_title_height};
   const double pitch = size.y + group_title_height;
-  double top = painter.units(ImGui::GetCursorScreenPos()).y + group_title_height + 2;
+  double top = widgets.begin_child("gallery", box).y + group_title_height + 2;
   Count column = 0;
   for (std::size_t i = 0; i < lessons.size(); ++i, ++column) {
     const std::string& group = lessons[i].document.guide.group;

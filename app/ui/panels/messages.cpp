@@ -85,8 +85,7 @@ void prompt_card(const Context& context, const Box& stage) {
   if (!workspace.prompt) return;
   const Box card = inset(stage, 2 * card_margin, card_height).cut_top(card_height);
   if (!ImGui::IsPopupOpen("prompt")) ImGui::OpenPopup("prompt");
-  ImGui::SetNextWindowPos(widgets.painter.pixels(card.origin()));
-  ImGui::SetNextWindowSize(widgets.painter.pixels(card.size()));
+  widgets.place_next_window(card);
   if (!ImGui::BeginPopupModal("prompt", nullptr,
                               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground))
     return;
@@ -100,9 +99,9 @@ void prompt_card(const Context& context, const Box& stage) {
   const bool confirmed =
       widgets.button("confirm", take_right(row, narrow_button_width, button_gap), "OK", Emphasis::primary);
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
-  std::string text = workspace.prompt->text;
-  const FieldInput edit = widgets.text_field("answer", row, text);
-  if (edit.changed) send(SetText{SetText::Field::prompt, text});
+  Prompt prompt = *workspace.prompt;
+  const FieldInput edit = widgets.text_field("answer", row, prompt.text);
+  if (edit.changed) send(Edit{[prompt](Workspace& next) { next.prompt = prompt; }});
   if (cancelled || confirmed || edit.entered) {
     send(cancelled ? Action::escape : Action::confirm_prompt);
     ImGui::CloseCurrentPopup();

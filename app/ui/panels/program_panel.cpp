@@ -48,7 +48,7 @@ void program_bar(const Context& context, const ProgramRun* run, const Box& bar) 
   const FieldInput edit =
       widgets.text_field("program arguments", take_left(row, std::min(row.width(), widest_field), group_gap), arguments,
                          {.hint = "for main"});
-  if (edit.changed) send(SetText{SetText::Field::program_arguments, arguments});
+  if (edit.changed) send(Edit{[arguments](Workspace& next) { next.program.arguments = arguments; }});
   if (edit.entered) send(Action::run_program);
   if (run == nullptr || run->ending == Ending::not_built) return;
   widgets.label(row, widgets.muted("Kernels ran on " + (run->engine.gpu ? run->engine.note : "the CPU")), Align::right,
@@ -93,7 +93,6 @@ void ProgramPanel::show(const Context& context, const Box& bar, const Box& stage
 
 void ProgramPanel::show_timeline(const Context& context, const ProgramSession::State& state, Box box) {
   const auto& [widgets, workspace, input, send] = context;
-  Painter& painter = widgets.painter;
   const ProgramState& program = workspace.program;
   const Box across{box.left, 0, box.right - group_gap, box.height() - low_control_height - 2};
   const std::vector<Step>& steps = *state.steps;
@@ -105,10 +104,8 @@ void ProgramPanel::show_timeline(const Context& context, const ProgramSession::S
   if (!timeline_) return;
   const CallTimeline& timeline = *timeline_;
   widgets.draw([&](Pen& pen) { timeline.draw_heading(pen, box.cut_top(low_control_height)); });
-  ImGui::SetCursorScreenPos(painter.pixels(box.origin()));
-  ImGui::BeginChild("timeline", painter.pixels(box.size()));
-  const double top = painter.units(ImGui::GetCursorScreenPos()).y;
-  ImGui::Dummy(painter.pixels(Point{1, timeline.height()}));
+  const double top = widgets.begin_child("timeline", box).y;
+  ImGui::Dummy(widgets.painter.pixels(Point{1, timeline.height()}));
   for (std::size_t i = 0; i < timeline.rows().size(); ++i) {
     const TimelineRow& row = timeline.rows()[i];
     if (top + row.bottom < box.top || top + row.top > box.bottom) continue;

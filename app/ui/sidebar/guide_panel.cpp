@@ -37,7 +37,7 @@ void guide_panel(const Context& context, Box& box) {
     }
     if (widgets.chip(fmt::format("experiment.{}", i), {x, box.top, x + width, box.top + chip_height}, experiment.label,
                      i == current))
-      send(ShowExperiment{i});
+      send(Edit{[slide = experiment.slide](Workspace& next) { next.show(slide); }});
     x += width + chip_gap;
   }
   box.top += (guide.experiments.empty() ? 0 : chip_height) + control_gap;

@@ -71,8 +71,7 @@ void Sidebar::show(const Context& context, const Box& box, const Explanation& ex
   widgets.tooltip("Show all lessons.  Key: H");
   if (exporting) return;
 
-  ImGui::SetCursorScreenPos(painter.pixels(rest.origin()));
-  ImGui::BeginChild("launch", painter.pixels(rest.size()));
+  widgets.begin_child("launch", rest);
   const double scrolled = painter.units({0, ImGui::GetScrollY()}).y;
   rest = {rest.left + sidebar_margin, rest.top + section_gap - scrolled, rest.right - sidebar_margin,
           rest.bottom - section_gap - scrolled};

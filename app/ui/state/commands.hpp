@@ -67,9 +67,9 @@ struct Move {
   int direction;
 };
 
-/// Changes values in the document, where no other state has to follow.
+/// Makes a small change to the workspace, or only to its document. A change with rules to follow has its own command.
 struct Edit {
-  std::function<void(Document&)> apply;
+  std::function<void(Workspace&)> apply;
 };
 struct SetRank {
   Scene (*with_rank)(const Scene&, int);
@@ -78,11 +78,6 @@ struct SetRank {
 struct ChooseGrid {
   GridChoice grid;
   bool as_expressions = false;
-};
-/// A draft without a value is removed.
-struct SetDraft {
-  std::string id;
-  std::optional<Draft> draft;
 };
 struct EditSource {
   std::string text;
@@ -93,21 +88,12 @@ struct ApplyChange {
   Change change;
 };
 
-struct SwitchView {
-  ViewKind kind;
-};
 /// Asks the audience this question, or takes back the question that is open.
 struct ToggleQuestion {
   Question question;
 };
 struct ToggleSweep {
   Shape Scene::* part;
-};
-struct ShowKernelStep {
-  Count step;
-};
-struct ShowExperiment {
-  Count number;
 };
 struct ShowFinding {
   Finding finding;
@@ -125,11 +111,6 @@ struct ChooseLaunch {
   std::size_t number;
 };
 
-struct SetText {
-  enum class Field : std::uint8_t { prompt, program_arguments, export_ending };
-  Field field;
-  std::string text;
-};
 struct CopyText {
   std::string text;
 };
@@ -147,10 +128,9 @@ struct DialogResult {
   std::filesystem::path file;
 };
 
-using Command =
-    std::variant<Action, FileAction, ToggleMode, Move, Edit, SetRank, ChooseGrid, SetDraft, EditSource, ApplyChange,
-                 SwitchView, ToggleQuestion, ToggleSweep, ShowKernelStep, ShowExperiment, ShowFinding, ShowLine, GoTo,
-                 GoToNamed, ChooseLaunch, SetText, CopyText, OpenLesson, OpenPath, DialogResult, Notice>;
+using Command = std::variant<Action, FileAction, ToggleMode, Move, Edit, SetRank, ChooseGrid, EditSource, ApplyChange,
+                             ToggleQuestion, ToggleSweep, ShowFinding, ShowLine, GoTo, GoToNamed, ChooseLaunch,
+                             CopyText, OpenLesson, OpenPath, DialogResult, Notice>;
 
 /// The front end does the parts of a command that need a real window.
 class Frontend {

@@ -133,11 +133,6 @@ void Controller::apply(const ChooseGrid& command) {
   workspace_.typing_grid = command.as_expressions;
 }
 
-void Controller::apply(const SetDraft& command) {
-  workspace_.drafts.erase(command.id);
-  if (command.draft) workspace_.drafts.emplace(command.id, *command.draft);
-}
-
 void Controller::apply(const EditSource& command) {
   if (!command.is_new_kernel) return set_source(workspace_.scene, command.text);
   Slide fresh{scene_of_new_source(workspace_.scene, command.text),
@@ -166,8 +161,6 @@ void Controller::use_nearest_launch() {
   workspace_.drafts.clear();
 }
 
-void Controller::apply(const SwitchView& command) { switch_view(workspace_, command.kind); }
-
 void Controller::apply(const ToggleQuestion& command) {
   switch_view(workspace_, ViewKind::mapping);
   Question& question = workspace_.view.question;
@@ -178,11 +171,6 @@ void Controller::apply(const ToggleQuestion& command) {
 void Controller::apply(const ToggleSweep& command) {
   if (workspace_.sweep) return workspace_.end_sweep();
   workspace_.sweep.emplace(workspace_.scene, command.part);
-}
-
-void Controller::apply(const ShowKernelStep& command) {
-  workspace_.view.step = command.step;
-  workspace_.next_step_at.reset();
 }
 
 void Controller::apply(const ShowFinding& command) { go_to_finding(workspace_, frontend_, command.finding); }
@@ -197,12 +185,6 @@ void Controller::apply(const GoToNamed& command) {
   } catch (const Error& error) {
     workspace_.go_to_error = error.what();
   }
-}
-
-void Controller::apply(const SetText& command) {
-  if (command.field == SetText::Field::prompt && workspace_.prompt) workspace_.prompt->text = command.text;
-  if (command.field == SetText::Field::program_arguments) workspace_.program.arguments = command.text;
-  if (command.field == SetText::Field::export_ending) workspace_.export_ending = command.text;
 }
 
 void Controller::apply(const OpenLesson& command) {

@@ -41,20 +41,15 @@ class Controller {
   void apply(const Edit& command) { command.apply(workspace_); }
   void apply(const SetRank& command);
   void apply(const ChooseGrid& command);
-  void apply(const SetDraft& command);
   void apply(const EditSource& command);
   void apply(const ApplyChange& command);
-  void apply(const SwitchView& command);
   void apply(const ToggleQuestion& command);
   void apply(const ToggleSweep& command);
-  void apply(const ShowKernelStep& command);
-  void apply(const ShowExperiment& command) { workspace_.show(workspace_.guide.experiments.at(command.number).slide); }
   void apply(const ShowFinding& command);
   void apply(const ShowLine& command) { frontend_.reveal_line(command.line); }
   void apply(const GoTo& command);
   void apply(const GoToNamed& command);
   void apply(const ChooseLaunch& command) { program_.choose_launch(command.number); }
-  void apply(const SetText& command);
   void apply(const CopyText& command) { frontend_.copy_text(command.text); }
   void apply(const OpenLesson& command);
   void apply(const OpenPath& command) { files_.open(command.path); }

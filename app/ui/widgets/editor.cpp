@@ -115,9 +115,7 @@ std::optional<Editor::Edit> Editor::show(Widgets& widgets, const Box& box, const
   Box view = box.grown(-1);
   const Box gutter = view.cut_left(gutter_width(line_count(text)));
 
-  ImGui::SetCursorScreenPos(painter.pixels(view.origin()));
-  ImGui::BeginChild("editor", painter.pixels(view.size()), 0, ImGuiWindowFlags_HorizontalScrollbar);
-  const Point origin = painter.units(ImGui::GetCursorScreenPos());
+  const Point origin = widgets.begin_child("editor", view, ImGuiWindowFlags_HorizontalScrollbar);
   const Point least = view.size() - Point{scrollbar, scrollbar};
   view.right = painter.units(ImGui::GetCurrentWindow()->InnerRect.Max).x;
   view.bottom = painter.units(ImGui::GetCurrentWindow()->InnerRect.Max).y;

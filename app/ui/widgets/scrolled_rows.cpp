@@ -7,14 +7,10 @@
 namespace gridscope::ui {
 
 ScrolledRows::ScrolledRows(Widgets& widgets, const char* id, const Box& box, Count count, double row_height)
-    : box_(box), count_(count), row_height_(row_height) {
-  const Painter& painter = widgets.painter;
-  ImGui::SetCursorScreenPos(painter.pixels(box.origin()));
-  ImGui::BeginChild(id, painter.pixels(box.size()));
-  top_ = painter.units(ImGui::GetCursorScreenPos()).y;
+    : box_(box), count_(count), row_height_(row_height), top_(widgets.begin_child(id, box).y) {
   const Box past_the_last = box_of(count);
   clicked_ = widgets.area(id, {box.left, top_, past_the_last.right, past_the_last.top});
-  const double row = (painter.units(ImGui::GetMousePos()).y - top_) / row_height;
+  const double row = (widgets.painter.units(ImGui::GetMousePos()).y - top_) / row_height;
   if (ImGui::IsItemHovered() && row >= 0 && row < real(count)) hovered_ = static_cast<Count>(row);
 }
 

@@ -25,7 +25,7 @@ class ScrolledRows {
   Count count_;
   double row_height_;
   /// This is the top of the first row, which may have scrolled out of the box.
-  double top_ = 0;
+  double top_;
   std::optional<Count> hovered_;
   bool clicked_ = false;
 };

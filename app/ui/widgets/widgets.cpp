@@ -71,6 +71,17 @@ bool Widgets::area(const std::string& id, const Box& box, int flags) {
                                 painter.pixels(Point{std::max(box.width(), 1.0), std::max(box.height(), 1.0)}), flags);
 }
 
+Point Widgets::begin_child(const char* id, const Box& box, int flags) const {
+  ImGui::SetCursorScreenPos(painter.pixels(box.origin()));
+  ImGui::BeginChild(id, painter.pixels(box.size()), 0, flags);
+  return painter.units(ImGui::GetCursorScreenPos());
+}
+
+void Widgets::place_next_window(const Box& box) const {
+  ImGui::SetNextWindowPos(painter.pixels(box.origin()));
+  ImGui::SetNextWindowSize(painter.pixels(box.size()));
+}
+
 void Widgets::frame(const Box& box, const Colour& border) {
   painter.paint(Rect{box, theme.paper, {border}, control_radius});
 }
@@ -154,8 +165,7 @@ std::optional<int> Widgets::menu(const std::string& id, const Box& box, const Sp
   const double height = std::min(control_height * real(std::ssize(items)) + 2 * tiny_gap, window - 2 * tiny_gap);
   const double top = std::min(box.bottom + tiny_gap, window - tiny_gap - height);
   const Box list{box.left, top, box.left + width, top + height};
-  ImGui::SetNextWindowPos(painter.pixels(list.origin()));
-  ImGui::SetNextWindowSize(painter.pixels(list.size()));
+  place_next_window(list);
   if (!ImGui::BeginPopup(id.c_str(), ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoMove)) return std::nullopt;
   std::optional<int> chosen;
   Box rows = list.grown(-tiny_gap);

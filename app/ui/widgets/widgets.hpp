@@ -40,9 +40,6 @@ struct FieldInput {
 
 class Widgets {
  public:
-  Widgets(Painter& painter_to_use, const Fonts& fonts_to_use, const Theme& colours)
-      : painter(painter_to_use), fonts(fonts_to_use), theme(colours) {}
-
   Painter& painter;
   const Fonts& fonts;
   Theme theme;
@@ -76,6 +73,10 @@ class Widgets {
   void tooltip(const std::string& text) const;
   /// An area takes the pointer and paints nothing. Returns whether it was clicked.
   bool area(const std::string& id, const Box& box, int flags = 0);
+
+  /// Starts a part that scrolls, until `ImGui::EndChild`. Returns where its contents start.
+  Point begin_child(const char* id, const Box& box, int flags = 0) const;
+  void place_next_window(const Box& box) const;
 
   bool button(const std::string& id, const Box& box, const std::string& text, Emphasis emphasis = Emphasis::plain);
   /// A chip is a small button that stays lit while it is `on`.
