@@ -64,10 +64,12 @@ Item element_in(std::string_view text) {
           std::string(text.substr(0, open))};
 }
 
+std::string choices_of(std::span<const std::string_view> names) { return listed({names.begin(), names.end()}, "or"); }
+
 template <class Enum>
 Enum named(std::string_view text, std::span<const std::string_view> names) {
   const auto found = std::ranges::find(names, text);
-  if (found == names.end()) throw Error("'{}' is not {}.", text, listed({names.begin(), names.end()}, "or"));
+  if (found == names.end()) throw Error("'{}' is not {}.", text, choices_of(names));
   return static_cast<Enum>(found - names.begin());
 }
 
@@ -78,18 +80,16 @@ auto mapping_choices(const Document& document) {
                     view.selected && view.selected->kind == Item::Kind::element, document.figure.formula);
 }
 
-std::string choices_of(std::span<const std::string_view> names) { return listed({names.begin(), names.end()}, "or"); }
-
 std::string form_of(std::span<const std::string_view> names) { return fmt::to_string(fmt::join(names, "|")); }
 
 }  // namespace
 
-CLI::Option* DocumentOptions::add(CLI::App& app, const std::string& name, const std::string& form,
-                                  const std::string& help, Change change) {
+void DocumentOptions::add(CLI::App& app, const std::string& name, const std::string& form, const std::string& help,
+                          Change change) {
   const auto note = [this, name, change = std::move(change)](OptionText text) {
     changes_.emplace_back([=](Document& document) { on_behalf_of(name, [&] { change(document, text); }); });
   };
-  return app.add_option_function<std::string>(name, note, help)->type_name(form)->trigger_on_parse();
+  app.add_option_function<std::string>(name, note, help)->type_name(form)->trigger_on_parse();
 }
 
 void DocumentOptions::add_launch_options(CLI::App& app) {

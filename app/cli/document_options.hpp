@@ -26,8 +26,7 @@ class DocumentOptions {
  private:
   using Change = std::function<void(Document&, const std::string&)>;
   void add_figure_options(CLI::App& app);
-  CLI::Option* add(CLI::App& app, const std::string& name, const std::string& form, const std::string& help,
-                   Change change);
+  void add(CLI::App& app, const std::string& name, const std::string& form, const std::string& help, Change change);
 
   Sizes sizes_;
   std::optional<ViewKind> view_;

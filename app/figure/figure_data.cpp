@@ -110,7 +110,8 @@ Planes make_planes(const Trace& trace, const Report& report, const std::stop_tok
     const bool used = counts.arrays[i].touched() || trace.summary->faults[array.region].threads > 0;
     if (array.space == Space::global && array.users && (used || i == counts.main_array)) globals.push_back(i);
   }
-  Planes planes{.drawing = drawing_for(trace, report, globals), .threads = thread_plane(trace, stop)};
+  Planes planes{.drawing = drawing_for(trace, report, globals),
+                .threads = thread_plane(trace, Colouring::by_block, stop)};
   planes.kinds = planes.threads.kinds();
   for (const std::size_t array : globals) {
     const bool in_rows = planes.drawing == Drawing::arrows || planes.drawing == Drawing::flow;

@@ -9,8 +9,6 @@ namespace {
 constexpr Count most_work = Count{1} << 24;
 constexpr std::size_t most_trials = 12;
 
-Count work_of(const Plan& plan, const Report& report) { return plan.launch->threads() + report.counts.evaluations; }
-
 bool is_same(const Finding& a, const Finding& b) { return a.kind == b.kind && a.array == b.array; }
 
 bool mends(const Finding& finding, const Report& before, const Report& after) {
@@ -22,56 +20,37 @@ bool mends(const Finding& finding, const Report& before, const Report& after) {
          std::ranges::none_of(after.findings, [&](const Finding& other) { return is_same(finding, other); });
 }
 
-class Trials {
- public:
-  Trials(Runner& runner, Compiler& compiler, std::stop_token stop)
-      : runner_(runner), compiler_(compiler), stop_(std::move(stop)) {}
-
-  /// Returns null if the scene does not run. One change often mends several findings, and runs only once.
-  const Report* report_of(const Scene& scene) {
-    auto known = std::ranges::find(done_, scene, &Trial::scene);
-    if (known == done_.end()) {
-      if (done_.size() == most_trials) return nullptr;
-      if (stop_.stop_requested()) throw Cancelled();
-      known = done_.insert(done_.end(), {scene, run(scene)});
-    }
-    const std::optional<Report>& report = known->report;
-    return report ? &*report : nullptr;
-  }
-
- private:
-  struct Trial {
-    Scene scene;
-    std::optional<Report> report;
-  };
-
-  std::optional<Report> run(const Scene& scene) {
-    try {
-      const Plan plan = plan_launch(scene, compiler_, stop_);
-      if (plan.refusal || plan.launch->threads() > most_work) return std::nullopt;
-      return runner_.run(plan, {.stop = stop_}).report;
-    } catch (const Error&) {
-      return std::nullopt;
-    }
-  }
-
-  Runner& runner_;
-  Compiler& compiler_;
-  std::stop_token stop_;
-  std::vector<Trial> done_;
+struct Trial {
+  Scene scene;
+  /// There is no report if the scene does not run.
+  std::optional<Report> report;
 };
+
+Trial try_scene(const Scene& scene, Runner& runner, Compiler& compiler, const std::stop_token& stop) {
+  if (stop.stop_requested()) throw Cancelled();
+  try {
+    const Plan plan = plan_launch(scene, compiler, stop);
+    if (plan.refusal || plan.launch->threads() > most_work) return {scene};
+    return {scene, runner.run(plan, {.stop = stop}).report};
+  } catch (const Error&) {
+    return {scene};
+  }
+}
 
 }  // namespace
 
 bool add_fixes(const Plan& plan, Report& report, Runner& runner, Compiler& compiler, const std::stop_token& stop) {
-  if (work_of(plan, report) > most_work) return false;
-  Trials trials(runner, compiler, stop);
+  if (plan.launch->threads() + report.counts.evaluations > most_work) return false;
+  // One change often mends several findings, and runs only once.
+  std::vector<Trial> trials;
   for (Finding& finding : report.findings) {
     for (const Change& remedy : finding.remedies) {
       Scene changed = plan.scene;
       remedy.apply(changed);
-      const Report* after = changed == plan.scene ? nullptr : trials.report_of(changed);
-      if (after == nullptr || !mends(finding, report, *after)) continue;
+      auto trial = std::ranges::find(trials, changed, &Trial::scene);
+      if (changed == plan.scene || (trial == trials.end() && trials.size() == most_trials)) continue;
+      if (trial == trials.end()) trial = trials.insert(trial, try_scene(changed, runner, compiler, stop));
+      if (const std::optional<Report>& after = trial->report; !after || !mends(finding, report, *after)) continue;
       finding.fix = remedy;
       break;
     }

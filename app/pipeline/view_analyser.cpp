@@ -24,7 +24,8 @@ T& remember(std::list<T>& list, T item) {
 WarpMap warp_map_of(const LaunchRun& run, const std::stop_token& stop) {
   const Counts& counts = run.report.counts;
   const Count both = counts.idle_warps > 0 ? count_idle_divergent(run.trace, stop) : 0;
-  return {warp_plane(run.trace, stop), run.trace.launch->warps() - counts.divergent_warps - counts.idle_warps + both};
+  return {thread_plane(run.trace, Colouring::by_warp, stop),
+          run.trace.launch->warps() - counts.divergent_warps - counts.idle_warps + both};
 }
 
 }  // namespace

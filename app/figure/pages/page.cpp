@@ -1,6 +1,6 @@
 #include "app/figure/pages/page.hpp"
 
-#include "app/figure/pages/caption.hpp"
+#include "app/base/words.hpp"
 #include "app/figure/pages/comparison.hpp"
 #include "app/figure/parts/inspector.hpp"
 #include "app/figure/parts/legend.hpp"
@@ -36,6 +36,12 @@ double bottom_of(const Figure& figure, const Fonts& fonts) {
     bottom = std::max(bottom, std::min(own, clip));
   }
   return bottom;
+}
+
+std::string caption_of(const FigureData& figure_data, const Headline& headline) {
+  const std::string title = text_of(headline.title);
+  return std::string(trimmed(fmt::format("The launch of {}: {}{} {}", figure_data.trace.program->name, title,
+                                         title.ends_with('?') ? "" : ".", headline.detail)));
 }
 
 class PageComposer {
@@ -102,13 +108,13 @@ class PageComposer {
     return draw(pen);
   }
 
-  double legend(Pen& pen, const Box& box) const {
-    return draw_legend(pen, view_legend(pen, context_.figure_data, pinned_, view_), box);
-  }
-
   double note(Pen& pen, const Box& box, double size) const {
     const Spans words = {{note_, Font::sans, pen.theme.ink}};
     return note_.empty() ? 0 : pen.paragraph(words, box, size, style_.preset == Preset::slide ? 3 : 99);
+  }
+
+  double legend(Pen& pen, const View& view, const Box& box) const {
+    return draw_legend(pen, view_legend(pen, context_.figure_data, pinned_, view), box);
   }
 
   double legend_height_in(const Box& box) const {
@@ -116,10 +122,7 @@ class PageComposer {
     View whole = view_;
     whole.stage = Stage::arrows;
     whole.question = Question::none;
-    const auto draw = [&](Pen& pen) {
-      return draw_legend(pen, view_legend(pen, context_.figure_data, pinned_, whole), box);
-    };
-    return style_.legend ? measured(draw) : 0;
+    return measured([&](Pen& pen) { return legend(pen, whole, box); });
   }
 
   /// Returns the page's height, as `flow_down` does.
@@ -140,7 +143,7 @@ class PageComposer {
       draw_listing(context_.pen, listing_, box.cut_left(source_width));
       box.left += 2 * gap;
     }
-    if (style_.legend) legend(context_.pen, box.cut_bottom(legend_height_in(box) + gap / 2));
+    if (style_.legend) legend(context_.pen, view_, box.cut_bottom(legend_height_in(box) + gap / 2));
     body(box);
     return height;
   }
@@ -162,7 +165,7 @@ class PageComposer {
     headline(box, width < narrow_width ? 17 : 20);
     body({box.left, box.top, box.right, box.top + body_height(box.width())});
     box.top = bottom_of(layout_.figure, fonts_) + gap / 2;
-    if (style_.legend) legend(context_.pen, box.cut_top(legend_height_in(box)));
+    if (style_.legend) legend(context_.pen, view_, box.cut_top(legend_height_in(box)));
     if (style_.formula)
       box.top +=
           draw_explanation(context_.pen, explanation_, {box.left, box.top + gap / 2, box.right, box.bottom}) + gap / 2;

@@ -15,8 +15,6 @@ Range groups_in(const Range& cells, Count start, Count size, Count count) {
   return {std::max<Count>(cells.begin - start, 0) / size, std::min(ceil_div(cells.end - start, size), count)};
 }
 
-enum class Colouring : std::uint8_t { by_block, by_warp };
-
 /// This class adds threads to a lattice. A block's layer whose threads all have the same flags is one rectangle.
 class ThreadPainter {
  public:
@@ -96,15 +94,6 @@ class ThreadPainter {
   CellCode code_ = 0;
 };
 
-Plane plane_of(const Trace& trace, Colouring colouring, const std::stop_token& stop) {
-  const Tiling tiling = thread_tiling(*trace.launch);
-  return {tiling,
-          [summary = trace.without_detail(), tiling, colouring](Lattice& lattice) {
-            ThreadPainter(summary, tiling, lattice, colouring).paint();
-          },
-          stop};
-}
-
 }  // namespace
 
 Count slices_across(const Dim3& size, Count layers_per_block, int data_rank) {
@@ -136,11 +125,14 @@ Tiling thread_tiling(const Launch& launch) {
   return tiling;
 }
 
-Plane thread_plane(const Trace& trace, const std::stop_token& stop) {
-  return plane_of(trace, Colouring::by_block, stop);
+Plane thread_plane(const Trace& trace, Colouring colouring, const std::stop_token& stop) {
+  const Tiling tiling = thread_tiling(*trace.launch);
+  return {tiling,
+          [summary = trace.without_detail(), tiling, colouring](Lattice& lattice) {
+            ThreadPainter(summary, tiling, lattice, colouring).paint();
+          },
+          stop};
 }
-
-Plane warp_plane(const Trace& trace, const std::stop_token& stop) { return plane_of(trace, Colouring::by_warp, stop); }
 
 CellCode code_in_warp(record::ThreadFlags flags, record::Mark divergence) {
   return (code_of_thread(flags, 0) & ~cell::stray) | (divergence != 0 ? cell::divergent : 0);

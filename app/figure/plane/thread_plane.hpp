@@ -13,10 +13,11 @@ bool is_linear(const Launch& launch);
 Count slices_across(const Dim3& size, Count layers_per_block, int data_rank);
 
 Tiling thread_tiling(const Launch& launch);
-Plane thread_plane(const Trace& trace, const std::stop_token& stop);
 
-/// This plane has all threads in one hue, and marks those of divergent warps.
-Plane warp_plane(const Trace& trace, const std::stop_token& stop);
+/// By warp, all threads have one hue, and those of divergent warps are marked.
+enum class Colouring : std::uint8_t { by_block, by_warp };
+Plane thread_plane(const Trace& trace, Colouring colouring, const std::stop_token& stop);
+
 /// `divergence` is the mark of the thread's warp in `Summary::divergent`.
 CellCode code_in_warp(record::ThreadFlags flags, record::Mark divergence);
 int hue_of_block(const Launch& launch, Count block);

@@ -15,10 +15,10 @@ constexpr GLsizei table_width = 1024;
 constexpr float single(double value) { return static_cast<float>(value); }
 
 template <class Texel>
-void upload_table(const GlObject& texture, std::vector<Texel>& texels, GLint stored_as, GLenum format, GLenum type) {
+void upload_table(GLuint texture, std::vector<Texel>& texels, GLint stored_as, GLenum format, GLenum type) {
   const auto rows = static_cast<GLsizei>(texels.size() / table_width + 1);
   texels.resize(static_cast<std::size_t>(rows) * table_width);
-  glBindTexture(GL_TEXTURE_2D, texture.name());
+  glBindTexture(GL_TEXTURE_2D, texture);
   glTexImage2D(GL_TEXTURE_2D, 0, stored_as, table_width, rows, 0, format, type, texels.data());
 }
 
@@ -27,9 +27,8 @@ float texel_of(const Colour& colour) { return colour.alpha > 0 ? static_cast<flo
 
 }  // namespace
 
-CellRenderer::CellRenderer() {
-  link_program(program_, resource_path("shaders/cells.vert"), resource_path("shaders/cells.frag"));
-}
+CellRenderer::CellRenderer()
+    : program_(new_program(resource_path("shaders/cells.vert"), resource_path("shaders/cells.frag"))) {}
 
 void CellRenderer::begin_frame(const Theme& theme, double unit) {
   const ImGuiIO& io = ImGui::GetIO();
@@ -39,13 +38,12 @@ void CellRenderer::begin_frame(const Theme& theme, double unit) {
   instances_.clear();
   lookups_.clear();
   look_numbers_.clear();
-  const GLuint program = program_.name();
-  glUseProgram(program);
-  glUniform2f(glGetUniformLocation(program, "viewport"), single(io.DisplaySize.x * density_),
+  glUseProgram(program_);
+  glUniform2f(glGetUniformLocation(program_, "viewport"), single(io.DisplaySize.x * density_),
               single(io.DisplaySize.y * density_));
-  glUniform1i(glGetUniformLocation(program, "lookups"), 1);
-  glUniform1i(glGetUniformLocation(program, "cells"), 2);
-  glUniform1i(glGetUniformLocation(program, "fault_colour"), static_cast<GLint>(theme.illegal.strong.rgb));
+  glUniform1i(glGetUniformLocation(program_, "lookups"), 1);
+  glUniform1i(glGetUniformLocation(program_, "cells"), 2);
+  glUniform1i(glGetUniformLocation(program_, "fault_colour"), static_cast<GLint>(theme.illegal.strong.rgb));
 }
 
 Interval CellRenderer::add_lookup(const std::vector<Interval>& intervals, double origin, Interval visible,
@@ -119,7 +117,7 @@ void CellRenderer::upload() {
 }
 
 void CellRenderer::set_uniforms(const Instance& instance) const {
-  const auto uniform = [&](const char* name) { return glGetUniformLocation(program_.name(), name); };
+  const auto uniform = [&](const char* name) { return glGetUniformLocation(program_, name); };
   const LatticeLook& look = instance.look;
   glUniform4fv(uniform("place"), 1, instance.place.data());
   glUniform4fv(uniform("sides"), 1, instance.sides.data());
@@ -158,8 +156,8 @@ void CellRenderer::draw(const ImDrawList* /*list*/, const ImDrawCmd* command) {
   const ImVec4 clip = command->ClipRect;
   glScissor(pixel(clip.x), pixel(ImGui::GetIO().DisplaySize.y - clip.w), pixel(clip.z - clip.x),
             pixel(clip.w - clip.y));
-  glUseProgram(self.program_.name());
-  glBindVertexArray(self.vertex_array_.name());
+  glUseProgram(self.program_);
+  glBindVertexArray(self.vertex_array_);
   self.set_uniforms(self.instances_[call.instance]);
   glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
   glBindVertexArray(vertex_array);

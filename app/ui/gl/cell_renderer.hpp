@@ -47,10 +47,10 @@ class CellRenderer {
   void set_uniforms(const Instance& instance) const;
   static void draw(const ImDrawList* list, const ImDrawCmd* command);
 
-  GlObject program_ = new_program();
-  GlObject vertex_array_ = new_vertex_array();
-  GlObject lookup_texture_ = new_table_texture();
-  GlObject cell_texture_ = new_table_texture();
+  GLuint program_;
+  GLuint vertex_array_ = new_vertex_array();
+  GLuint lookup_texture_ = new_table_texture();
+  GLuint cell_texture_ = new_table_texture();
   /// One of the window's pixels is `density_` of the framebuffer's, and one of a figure's units is `unit_` of them.
   double density_ = 1;
   double unit_ = 1;

@@ -32,19 +32,28 @@ void gallery_bar(const Context& context, Box bar) {
 
 }  // namespace
 
+void Gallery::close() {
+  stop_.request_stop();
+  jobs_.reset();
+}
+
 void Gallery::start_previews() {
-  previews_.reset();
-  thumbnails_.assign(lessons_->size(), std::nullopt);
-  std::vector<Scene> scenes;
-  scenes.reserve(lessons_->size());
-  for (const Lesson& lesson : *lessons_) scenes.push_back(lesson.document.scene);
-  previews_ = std::make_unique<Previews>(std::move(scenes), programs_, wake_, budget_);
+  close();
+  stop_ = {};
+  thumbnails_.assign(lessons_->size(), {});
+  JobQueue& jobs = jobs_.emplace(wake_);
+  for (std::size_t i = 0; i < lessons_->size(); ++i) {
+    jobs.add([this, i, scene = (*lessons_)[i].document.scene, stop = stop_.get_token()] {
+      return [this, i, preview = preview_of(scene, programs_, budget_, stop)] { thumbnails_[i].preview = preview; };
+    });
+  }
 }
 
 void Gallery::show(const Context& context, Box box) {
   const auto& [widgets, workspace, input, send] = context;
   Painter& painter = widgets.painter;
-  if (std::exchange(lessons_, workspace.lessons) != workspace.lessons || !previews_) start_previews();
+  if (std::exchange(lessons_, workspace.lessons) != workspace.lessons || !jobs_) start_previews();
+  if (jobs_) jobs_->follow_up();
   const std::vector<Lesson>& lessons = *lessons_;
   widgets.fill(box, widgets.theme.panel);
   gallery_bar(context, box.cut_top(bar_height));
@@ -93,12 +102,11 @@ void Gallery::card(const Context& context, std::size_t number, const Box& box) {
       Rect{box, theme.paper, {hovered ? theme.accent : theme.rule, hovered ? 2.0 : 1.0}, card_radius - 1});
   Box inside = box.grown(-button_gap);
   const Box title = inside.cut_bottom(card_title_height - control_gap);
-  const Preview preview = previews_->at(number);
-  std::optional<Thumbnail>& thumbnail = thumbnails_[number];
-  if (preview.figure_data && (!thumbnail || thumbnail->paper != theme.panel))
-    thumbnail = {thumbnail_of(*preview.figure_data, lesson.document.view, widgets.fonts, theme), theme.panel};
-  if (thumbnail)
-    widgets.painter.paint(transformed(thumbnail->figure, inside.width() / thumbnail_size.x, inside.origin()));
+  Thumbnail& thumbnail = thumbnails_[number];
+  const Preview& preview = thumbnail.preview;
+  if (preview.figure_data && std::exchange(thumbnail.panel, theme.panel) != theme.panel)
+    thumbnail.figure = thumbnail_of(*preview.figure_data, lesson.document.view, widgets.fonts, theme);
+  widgets.painter.paint(transformed(thumbnail.figure, inside.width() / thumbnail_size.x, inside.origin()));
   widgets.draw([&](Pen& pen) {
     const std::string& problem = lesson.problem.empty() ? preview.problem : lesson.problem;
     if (!problem.empty())

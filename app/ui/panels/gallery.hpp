@@ -3,9 +3,9 @@
 #include <functional>
 #include <memory>
 
-#include "app/compile/program_cache.hpp"
-#include "app/pipeline/previews.hpp"
+#include "app/pipeline/preview.hpp"
 #include "app/ui/controls/context.hpp"
+#include "app/ui/state/job_queue.hpp"
 
 namespace gridscope::ui {
 
@@ -13,15 +13,18 @@ namespace gridscope::ui {
 class Gallery {
  public:
   Gallery(SharedBudget budget, std::function<void()> wake) : budget_(std::move(budget)), wake_(std::move(wake)) {}
+  ~Gallery() { close(); }
 
   void show(const Context& context, Box box);
-  void close() { previews_.reset(); }
-  bool working() const { return previews_ && !previews_->done(); }
+  void close();
+  bool working() const { return jobs_ && !jobs_->idle(); }
 
  private:
   struct Thumbnail {
+    Preview preview;
+    /// The figure was drawn in the theme that has this panel colour.
     Figure figure;
-    Colour paper;
+    Colour panel;
   };
 
   void start_previews();
@@ -30,9 +33,10 @@ class Gallery {
   SharedBudget budget_;
   std::function<void()> wake_;
   std::shared_ptr<const std::vector<Lesson>> lessons_;
-  std::vector<std::optional<Thumbnail>> thumbnails_;
+  std::vector<Thumbnail> thumbnails_;
   ProgramCache programs_;
-  std::unique_ptr<Previews> previews_;
+  std::stop_source stop_;
+  std::optional<JobQueue> jobs_;
 };
 
 }  // namespace gridscope::ui

@@ -1,7 +1,6 @@
 // The mapping view shows which thread gets which element.
 
 #include "app/base/words.hpp"
-#include "app/figure/pages/caption.hpp"
 #include "app/figure/plane/plane_panel.hpp"
 #include "app/figure/stages.hpp"
 #include "app/figure/views.hpp"
@@ -196,6 +195,32 @@ void draw_mapping(ViewContext& context, Box box) {
   }
 }
 
+std::string alt_text(const FigureData& figure_data, const FigureData* pinned, const View& view) {
+  const Array* array = figure_data.main_array();
+  const std::string data = array == nullptr ? "the data" : "the array " + array->name;
+  // The descriptions are in the order of `Drawing`.
+  const std::array<std::string, 6> looks = {
+      fmt::format("Blocks of threads in a row, with an arrow from each thread to its element of {} below.", data),
+      fmt::format("Blocks of threads in a row, with arrows from what they read above to {} below.", data),
+      fmt::format("A grid of blocks of threads with the outline of the data over it, next to {} coloured by block.",
+                  data),
+      fmt::format("A grid of blocks of threads, next to {} and the other arrays, each coloured by block.", data),
+      fmt::format("Blocks of threads as cubes, next to the same threads and {} as slices along z.", data),
+      "A card for each block, with the line that each of its threads prints."};
+  constexpr std::array<std::pair<CellCode, std::string_view>, 6> marks = {
+      {{cell::read_only, "Elements that are only read are hollow."},
+       {cell::filtered, "Filtered threads are hatched."},
+       {cell::illegal, "Illegal accesses are crossed."},
+       {cell::stray, "Out-of-bounds threads that run are underlined."},
+       {cell::several, "Elements that threads race on have a filled corner."},
+       {cell::unwritten, "Untouched elements are dotted."}}};
+  std::string text = looks[static_cast<std::size_t>(figure_data.planes->drawing)];
+  for (const auto& [code, sentence] : marks) {
+    if ((kinds_shown(figure_data, pinned, view) & code) != 0) text += fmt::format(" {}", sentence);
+  }
+  return text;
+}
+
 std::vector<ComparedCount> compared_counts(const FigureData& figure_data) {
   const Counts& counts = figure_data.report.counts;
   const ArrayCounts main = counts.main_array ? counts.arrays[*counts.main_array] : ArrayCounts();
@@ -216,8 +241,7 @@ std::optional<double> height_of_pair(const FigureData& current, const FigureData
 constexpr ViewType mapping_view = {
     .title = "Mapping",
     .question = "Which thread gets which element?",
-    .alt_text = [](const FigureData& figure_data, const FigureData* pinned,
-                   const View& view) { return alt_text_of(figure_data, kinds_shown(figure_data, pinned, view)); },
+    .alt_text = alt_text,
     .headline = staged_headline,
     .smallest_box = smallest_box,
     .draw = draw_mapping,

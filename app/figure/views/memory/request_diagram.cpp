@@ -89,10 +89,9 @@ class Sectors {
       write_in_cells(pen, columns, row, indices,
                      pen.size_to_fit({longest}, text_size::index, columns.pitch - cell_padding));
       const Count first = sector * sector_bytes / array_.element.bytes;
-      const Span label = pen.label(width_ >= 150 ? fmt::format("sector {}, from {}[{}]", sector, array_.name, first)
-                                                 : fmt::format("[{}]", first));
-      const Span fitting =
-          width_ >= 150 && pen.width(label, text_size::tick) > width_ ? pen.label(fmt::format("[{}]", first)) : label;
+      const Span label = pen.label(fmt::format("sector {}, from {}[{}]", sector, array_.name, first));
+      const bool has_room = width_ >= 150 && pen.width(label, text_size::tick) <= width_;
+      const Span fitting = has_room ? label : pen.label(fmt::format("[{}]", first));
       if (columns.left < free_from || columns.left + pen.width(fitting, text_size::tick) > box_.right) continue;
       pen.text(fitting, {columns.left, row.to + 11}, text_size::tick);
       free_from = columns.left + pen.width(fitting, text_size::tick) + 8;
@@ -238,9 +237,9 @@ void draw_patch(Pen& pen, const Array& array, const Request& request, Box box) {
     if (spot.x < shown[0].end && spot.y < shown[1].end)
       codes[(spot.y - shown[1].begin) * across + spot.x - shown[0].begin] = 0;
   }
-  const Span where = pen.label(fmt::format("{}, from row {}, column {}", array.name, shown[1].begin, shown[0].begin));
-  const std::vector<std::string> texts = {where.text,
-                                          fmt::format("{}, from ({}, {})", array.name, shown[0].begin, shown[1].begin)};
+  const std::vector<std::string> texts = {
+      fmt::format("{}, from row {}, column {}", array.name, shown[1].begin, shown[0].begin),
+      fmt::format("{}, from ({}, {})", array.name, shown[0].begin, shown[1].begin)};
   pen.text(pen.label(pen.first_fitting(texts, Font::mono, text_size::tick, box.width())),
            {box.left, box.cut_top(17).top + 7}, text_size::tick);
   const double side = std::min({box.width() / real(across), box.height() / real(down), 28.0});

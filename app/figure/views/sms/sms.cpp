@@ -141,8 +141,7 @@ constexpr ViewType sms_view = {
     .question = "Where and when do blocks run?",
     .alt_text = [](const FigureData&, const FigureData*, const View&) -> std::string {
       return "The GPU's multiprocessors side by side, with their blocks in waves from top to bottom, over the limits "
-             "of "
-             "occupancy and a bar for each block size.";
+             "of occupancy and a bar for each block size.";
     },
     .need =
         [](const FigureData& figure_data, const View& view) {

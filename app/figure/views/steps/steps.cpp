@@ -344,8 +344,7 @@ constexpr ViewType steps_view = {
     .question = "What happens, line by line?",
     .alt_text = [](const FigureData&, const FigureData*, const View&) -> std::string {
       return "One line of the kernel over the threads that run it and their variables, and below them the arrays, with "
-             "a row "
-             "for each round of writes and arrows from what each write was made of.";
+             "a row for each round of writes and arrows from what each write was made of.";
     },
     .need = need,
     .example =

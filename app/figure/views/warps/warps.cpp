@@ -405,8 +405,7 @@ constexpr ViewType warps_view = {
     .question = "Which threads run together?",
     .alt_text = [](const FigureData&, const FigureData*, const View&) -> std::string {
       return "The grid's threads with those of divergent warps darkened, one block cut into warps, and one warp's 32 "
-             "lanes with "
-             "the way that each goes at each condition.";
+             "lanes with the way that each goes at each condition.";
     },
     .need =
         [](const FigureData& figure_data, const View&) {
