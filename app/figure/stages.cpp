@@ -27,10 +27,10 @@ Explanation staged(Explanation explanation, const View& view) {
   return {explanation.title, view.shows(Stage::indices) ? explanation.formulas : std::vector<Formula>()};
 }
 
-Focus staged(Focus focus, bool chosen, const View& view) {
+Focus staged(Focus focus, FocusOn on, const View& view) {
   if (view.shows(Stage::arrows)) return focus;
-  const bool ringed =
-      view.shows(Stage::check) || view.question == Question::element || (chosen && view.shows(Stage::threads));
+  const bool ringed = view.shows(Stage::check) || view.question == Question::element ||
+                      (on == FocusOn::choice && view.shows(Stage::threads));
   return {ringed ? focus.thread : std::nullopt};
 }
 

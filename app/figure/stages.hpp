@@ -9,8 +9,9 @@ namespace gridscope {
 CellCode staged(CellCode code, Item::Kind kind, const View& view);
 std::vector<CellCode> staged(std::vector<CellCode> codes, Item::Kind kind, const View& view);
 Explanation staged(Explanation explanation, const View& view);
-/// `chosen` says that the user pointed at the thread. The example thread would give the answer away.
-Focus staged(Focus focus, bool chosen, const View& view);
+/// The user may have chosen the thread in focus. Otherwise it is the example, which would give the answer away.
+enum class FocusOn : std::uint8_t { example, choice };
+Focus staged(Focus focus, FocusOn on, const View& view);
 
 /// Returns the kinds of cell that the legend explains.
 CellCode kinds_shown(const FigureData& figure_data, const FigureData* pinned, const View& view);

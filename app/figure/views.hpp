@@ -1,4 +1,4 @@
-// The views of a launch. Each has a folder in views/ that defines its `ViewType`, and views.cpp lists those.
+// Each view of a launch has a folder in views/ that defines its `ViewType`, and views.cpp lists those.
 #pragma once
 
 #include "app/figure/focus.hpp"

@@ -5,7 +5,7 @@
 
 namespace gridscope {
 
-/// A launch that ran, and all that has been worked out about it so far. Copies share the large parts.
+/// This is a launch that ran, with all that has been worked out about it so far. Copies share the large parts.
 struct AnalysedLaunch {
   Plan plan;
   LaunchRun run;

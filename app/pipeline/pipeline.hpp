@@ -31,7 +31,6 @@ struct Problem {
   bool stopped = false;
 };
 
-/// The state holds the pipeline's newest results.
 struct PipelineState {
   /// `plan` and `problem` are about this scene. It is empty until the first scene is done.
   std::optional<Scene> scene;
@@ -90,13 +89,13 @@ class Pipeline {
   enum class PipelineStage : std::uint8_t { first_picture, detail, view_analysis, race_check, fixes };
   using Stages = std::set<PipelineStage>;
 
-  /// What the window has asked for.
+  /// The inputs are what the window has asked for.
   struct Inputs {
     Scene scene;
     View view;
     std::vector<Count> blocks;
   };
-  /// One run of one stage.
+  /// A task is one run of one stage.
   struct Task {
     PipelineStage stage;
     Inputs inputs;
@@ -138,7 +137,7 @@ class Pipeline {
   // Only the pipeline's thread uses these members. They are set by the first launch, as opening a GPU is slow.
   std::unique_ptr<Runner> runner_;
   std::unique_ptr<ViewAnalyser> analyser_;
-  /// The last launch that ran.
+  /// This is the last launch that ran.
   AnalysedLaunch launch_;
 
   // The mutex guards these members.
@@ -147,7 +146,7 @@ class Pipeline {
   Inputs inputs_;
   Stages due_;
   std::optional<Task> running_;
-  /// The blocks of the last task, if that was for detail.
+  /// These are the blocks of the last task, if that was for detail.
   std::vector<Count> last_detail_;
   PipelineState state_;
 

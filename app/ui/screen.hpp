@@ -31,7 +31,7 @@ class Screen final : Frontend {
   }
   bool working() const { return controller_.working() || gallery_.working() || is_typing() || out_of_date_; }
   bool presenting() const { return workspace_.mode_without_gallery() == Mode::presenting; }
-  /// See `Desktop::serve`.
+  /// Answers other programs, and returns whether that must be done again soon.
   bool serve_desktop() { return desktop_.serve(); }
   void close() { controller_.close(); }
   void drop(const char* file) { context_.send(OpenPath{file}); }

@@ -96,8 +96,8 @@ class PageComposer {
     if (box.width() < narrow_width)
       view_.held = Arrangement{.one_line = context_.figure_data.planes->threads.tiling.height() == 1, .stacked = true};
     pinned_ != nullptr ? draw_comparison(context_, *pinned_, box) : draw_view(context_, box);
-    if (style_.selection)
-      draw_focus(context_.pen, layout_, staged(focus_, view_.selected.has_value(), view_), context_.pen.theme.ink);
+    const FocusOn on = view_.selected ? FocusOn::choice : FocusOn::example;
+    if (style_.selection) draw_focus(context_.pen, layout_, staged(focus_, on, view_), context_.pen.theme.ink);
   }
 
   /// Returns the height that `draw(pen)` takes, without drawing anything.

@@ -82,7 +82,7 @@ void CallTimeline::draw_heading(Pen& pen, const Box& box) const {
     pen.text(key, {across_.right, box.centre().y}, text_size::label, Align::right);
 }
 
-void CallTimeline::draw_row(Pen& pen, const TimelineRow& row, double top, bool lit) const {
+void CallTimeline::draw_row(Pen& pen, const TimelineRow& row, double top, LaunchCard look) const {
   draw_lanes(pen, row, top);
   const double middle = middle_of(row, top);
   const Span line = pen.shortened(pen.label(row.line), text_size::label, (host_ - across_.left) * 0.4);
@@ -90,7 +90,7 @@ void CallTimeline::draw_row(Pen& pen, const TimelineRow& row, double top, bool l
   const std::string call = row.times > 1 ? fmt::format("{}× {}", grouped(row.times), row.call) : row.call;
   write(pen, {call, row.kind == Kind::end ? Font::sans : Font::mono, pen.theme.ink}, {host_ - timeline_gap, middle},
         host_ - timeline_gap - across_.left - pen.width(line, text_size::label) - 10, Align::right, type_size);
-  draw_call(pen, row, top, lit);
+  draw_call(pen, row, top, look);
   draw_findings(pen, row, top + row.top + padding_ + findings_start(row, type_scale_));
 }
 
@@ -109,7 +109,7 @@ void CallTimeline::draw_lanes(Pen& pen, const TimelineRow& row, double top) cons
   lane(device_, middle, top + row.bottom, row.busy_after ? device.strong : device.pale);
 }
 
-void CallTimeline::draw_call(Pen& pen, const TimelineRow& row, double top, bool lit) const {
+void CallTimeline::draw_call(Pen& pen, const TimelineRow& row, double top, LaunchCard look) const {
   const Theme& theme = pen.theme;
   const double middle = middle_of(row, top);
   const Point host{host_ + lane_width / 2 + 3, middle};
@@ -136,6 +136,7 @@ void CallTimeline::draw_call(Pen& pen, const TimelineRow& row, double top, bool 
   const double reach = (launch_height / 2 - 6) * type_scale_;
   const Box card{device_ + timeline_gap, middle - reach, across_.right, middle + reach};
   const Swatch& colours = row.error.empty() ? device_colours(theme) : theme.illegal;
+  const bool lit = look == LaunchCard::lit;
   pen.add(Rect{card, colours.strong.faded(lit ? 0.24 : 0.1), {colours.strong, lit ? 2.0 : 1.0}, 6});
   write(pen, {row.subject, Font::mono_bold, theme.ink}, {card.left + 12, middle}, card.width() - 40, Align::left,
         type_size);

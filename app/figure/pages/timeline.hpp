@@ -29,6 +29,9 @@ struct TimelineRow {
   bool busy_after = false;
 };
 
+/// The card of a launch is lit while it is chosen or pointed at.
+enum class LaunchCard : std::uint8_t { plain, lit };
+
 class CallTimeline {
  public:
   /// `across` gives the left and right edges. A short program that has ended fills its height, in larger text.
@@ -38,15 +41,14 @@ class CallTimeline {
   const std::vector<TimelineRow>& rows() const { return rows_; }
 
   void draw_heading(Pen& pen, const Box& box) const;
-  /// The card of a launch is `lit` while it is chosen or pointed at.
-  void draw_row(Pen& pen, const TimelineRow& row, double top, bool lit) const;
+  void draw_row(Pen& pen, const TimelineRow& row, double top, LaunchCard look) const;
 
  private:
   void place_rows(Pen& pen);
   double middle_of(const TimelineRow& row, double top) const;
   void write(Pen& pen, const Span& span, Point anchor, double room, Align align, double size) const;
   void draw_lanes(Pen& pen, const TimelineRow& row, double top) const;
-  void draw_call(Pen& pen, const TimelineRow& row, double top, bool lit) const;
+  void draw_call(Pen& pen, const TimelineRow& row, double top, LaunchCard look) const;
   /// Returns the height of the findings.
   double draw_findings(Pen& pen, const TimelineRow& row, double top) const;
 

@@ -63,8 +63,9 @@ void Canvas::show(const Context& context, const Box& box) {
   widgets.painter.paint(layout_.figure, fade_ ? fade_->progress : 1);
   if (lit) widgets.painter.paint(Rect{.box = *lit, .stroke = {widgets.theme.accent}, .radius = control_radius - 2});
   const std::optional<Item> chosen = input.pointed_at(view);
+  const FocusOn on = chosen ? FocusOn::choice : FocusOn::example;
   widgets.draw([&](Pen& pen) {
-    draw_focus(pen, layout_, staged(focus_in(*figure_data_, workspace.shown_view(), chosen), chosen.has_value(), view),
+    draw_focus(pen, layout_, staged(focus_in(*figure_data_, workspace.shown_view(), chosen), on, view),
                input.hovered && input.hovered != view.selected ? widgets.theme.accent : widgets.theme.ink);
   });
   for (const auto& panel : layout_.panels) {

@@ -118,9 +118,8 @@ void ProgramPanel::show_timeline(const Context& context, const ProgramSession::S
     if (hovered) widgets.fill(whole, widgets.theme.accent.faded(0.05), tiny_gap);
     if (clicked && step.site.file == program.main_file) send(ShowLine{step.site.line});
     if (clicked && opens) send(ChooseLaunch{step.launch.value_or(0)});
-    widgets.draw([&](Pen& pen) {
-      timeline.draw_row(pen, row, top, opens && (hovered || program.chosen_launch == step.launch));
-    });
+    const bool lit = opens && (hovered || program.chosen_launch == step.launch);
+    widgets.draw([&](Pen& pen) { timeline.draw_row(pen, row, top, lit ? LaunchCard::lit : LaunchCard::plain); });
   }
   ImGui::EndChild();
 }
