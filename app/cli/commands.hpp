@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <ostream>
 
 #include "app/cli/options.hpp"

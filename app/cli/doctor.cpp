@@ -2,7 +2,6 @@
 #include "app/cli/commands.hpp"
 #include "app/compile/program_cache.hpp"
 #include "app/engine/memory_budget.hpp"
-#include "app/host/build/build.hpp"
 #include "app/host/build/toolchain.hpp"
 #include "app/host/run_program.hpp"
 #include "app/platform/process/process.hpp"

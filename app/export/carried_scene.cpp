@@ -7,7 +7,6 @@
 
 #include "app/base/error.hpp"
 #include "app/draw/unicode.hpp"
-#include "app/export/formats.hpp"
 #include "app/platform/files.hpp"
 #include "app/scene/files/lessons.hpp"
 #include "app/scene/files/scene_file.hpp"

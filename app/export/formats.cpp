@@ -1,7 +1,5 @@
 #include "app/export/formats.hpp"
 
-#include <cctype>
-
 #include "app/base/error.hpp"
 #include "app/platform/files.hpp"
 

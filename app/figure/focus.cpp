@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "app/analysis/key_threads.hpp"
-
 namespace gridscope {
 namespace {
 

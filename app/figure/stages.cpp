@@ -1,7 +1,5 @@
 #include "app/figure/stages.hpp"
 
-#include <algorithm>
-
 #include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
 

@@ -1,6 +1,5 @@
 #include "app/figure/pages/comparison.hpp"
 
-#include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
 #include "app/figure/views.hpp"
 

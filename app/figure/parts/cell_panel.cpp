@@ -1,7 +1,6 @@
 #include "app/figure/parts/cell_panel.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "app/figure/focus.hpp"

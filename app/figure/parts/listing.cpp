@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "app/analysis/text/formulas.hpp"
-#include "app/base/words.hpp"
 #include "app/source/cpp_tokens.hpp"
 
 namespace gridscope {

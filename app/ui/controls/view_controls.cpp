@@ -2,7 +2,6 @@
 
 #include "app/figure/parts/columns.hpp"
 #include "app/figure/views.hpp"
-#include "app/figure/views/memory/memory.hpp"
 #include "app/ui/state/navigation.hpp"
 
 namespace gridscope::ui {

@@ -1,6 +1,5 @@
 #include "app/ui/panels/finding_card.hpp"
 
-#include "app/analysis/text/names.hpp"
 #include "app/ui/panels/outcome_panel.hpp"
 
 namespace gridscope::ui {

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/base/words.hpp"
 #include "app/draw/unicode.hpp"
 #include "app/figure/parts/listing.hpp"
 #include "app/source/pasted_text.hpp"

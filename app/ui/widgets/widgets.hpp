@@ -7,7 +7,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "app/draw/pen.hpp"
 #include "app/ui/gl/painter.hpp"

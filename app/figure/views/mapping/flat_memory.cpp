@@ -6,7 +6,6 @@
 
 #include "app/figure/focus.hpp"
 #include "app/figure/parts/strip.hpp"
-#include "app/figure/parts/thread_row.hpp"
 
 namespace gridscope {
 namespace {

@@ -1,7 +1,5 @@
 #include "app/figure/views/mapping/flow_diagram.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 

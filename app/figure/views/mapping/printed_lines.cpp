@@ -1,14 +1,11 @@
 #include "app/figure/views/mapping/printed_lines.hpp"
 
 #include <fmt/format.h>
-#include <utf8/checked.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "app/base/words.hpp"
 #include "app/figure/focus.hpp"
-#include "app/figure/parts/fold.hpp"
 #include "app/figure/parts/strip.hpp"
 #include "app/figure/stages.hpp"
 

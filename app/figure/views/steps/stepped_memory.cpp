@@ -2,8 +2,6 @@
 
 #include <ranges>
 
-#include "app/base/words.hpp"
-
 namespace gridscope {
 namespace {
 
