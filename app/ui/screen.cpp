@@ -9,8 +9,8 @@
 #include "app/ui/controls/keys.hpp"
 #include "app/ui/controls/launch_controls.hpp"
 #include "app/ui/controls/view_controls.hpp"
-#include "app/ui/panels/guide_panel.hpp"
 #include "app/ui/panels/messages.hpp"
+#include "app/ui/sidebar/guide_panel.hpp"
 
 namespace gridscope::ui {
 namespace {
@@ -46,14 +46,6 @@ bool has_input() {
 
 Screen::Screen(const Opening& opening, Pipeline& pipeline, const std::function<void()>& wake)
     : gallery_(pipeline.engine_setup().budget, wake), controller_(opening, pipeline, *this, wake) {}
-
-void Screen::ask_for_file(FileAction action, const std::filesystem::path& suggestion) {
-  using enum Desktop::Purpose;
-  desktop_.ask_for_file(action == FileAction::open          ? read
-                        : action == FileAction::open_folder ? folder
-                                                            : write,
-                        suggestion);
-}
 
 bool Screen::is_typing() const {
   constexpr double pause_seconds = 0.5;

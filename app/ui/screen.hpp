@@ -8,7 +8,7 @@
 #include "app/ui/panels/outcome_panel.hpp"
 #include "app/ui/panels/program_panel.hpp"
 #include "app/ui/panels/ptx_panel.hpp"
-#include "app/ui/panels/sidebar.hpp"
+#include "app/ui/sidebar/sidebar.hpp"
 #include "app/ui/state/controller.hpp"
 
 namespace gridscope::ui {
@@ -31,7 +31,7 @@ class Screen final : Frontend {
   }
   bool working() const { return controller_.working() || gallery_.working() || is_typing() || out_of_date_; }
   bool presenting() const { return workspace_.mode_without_gallery() == Mode::presenting; }
-  /// See `Desktop::serve`.
+  /// Answers other programs, and returns whether that must be done again soon.
   bool serve_desktop() { return desktop_.serve(); }
   void close() { controller_.close(); }
   void drop(const char* file) { context_.send(OpenPath{file}); }
@@ -45,7 +45,9 @@ class Screen final : Frontend {
   void zoom(int octaves) override { canvas_.zoom(octaves); }
   void fit() override { canvas_.fit(); }
   void focus_go_to() override { toolbar_.focus_go_to(); }
-  void ask_for_file(FileAction action, const std::filesystem::path& suggestion) override;
+  void ask_for_file(FileAction action, const std::filesystem::path& start) override {
+    desktop_.ask_for_file(action, start);
+  }
   void copy_text(const std::string& text) override { ImGui::SetClipboardText(text.c_str()); }
   void copy_png(std::string png) override { desktop_.copy_png(std::move(png)); }
 

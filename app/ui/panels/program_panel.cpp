@@ -48,7 +48,7 @@ void program_bar(const Context& context, const ProgramRun* run, const Box& bar) 
   const FieldInput edit =
       widgets.text_field("program arguments", take_left(row, std::min(row.width(), widest_field), group_gap), arguments,
                          {.hint = "for main"});
-  if (edit.changed) send(SetText{SetText::Field::program_arguments, arguments});
+  if (edit.changed) send(Edit{[arguments](Workspace& next) { next.program.arguments = arguments; }});
   if (edit.entered) send(Action::run_program);
   if (run == nullptr || run->ending == Ending::not_built) return;
   widgets.label(row, widgets.muted("Kernels ran on " + (run->engine.gpu ? run->engine.note : "the CPU")), Align::right,
@@ -56,29 +56,6 @@ void program_bar(const Context& context, const ProgramRun* run, const Box& bar) 
 }
 
 }  // namespace
-
-void program_buttons(const Context& context, Box& box) {
-  constexpr double run_width = 118;
-  const auto& [widgets, workspace, input, send] = context;
-  const ProgramState& program = workspace.program;
-  if (!program.can_run) return;
-  Box row = take_top(box, low_control_height, chip_gap);
-  const Box button = take_left(row, run_width, small_gap);
-  if (program.running()) {
-    if (widgets.button("stop program", button, "Stop program")) send(Action::stop_program);
-  } else {
-    if (widgets.button("run program", button, "Run program", program.session ? Emphasis::plain : Emphasis::primary))
-      send(Action::run_program);
-    widgets.tooltip(
-        "Build this file and run its main function. The program can do anything that you can do on this computer.");
-  }
-  if (program.session && widgets.chip("timeline", row.cut_left(widgets.chip_width("Timeline")), "Timeline",
-                                      workspace.mode == Mode::timeline))
-    send(ToggleMode{Mode::timeline});
-  row.left += small_gap;
-  widgets.label(row, widgets.muted(program.session ? program.launch_name : "to see its own launches and data"),
-                Align::left, small_text);
-}
 
 void ProgramPanel::show(const Context& context, const Box& bar, const Box& stage) {
   constexpr double headline_text = 24;
@@ -116,7 +93,6 @@ void ProgramPanel::show(const Context& context, const Box& bar, const Box& stage
 
 void ProgramPanel::show_timeline(const Context& context, const ProgramSession::State& state, Box box) {
   const auto& [widgets, workspace, input, send] = context;
-  Painter& painter = widgets.painter;
   const ProgramState& program = workspace.program;
   const Box across{box.left, 0, box.right - group_gap, box.height() - low_control_height - 2};
   const std::vector<Step>& steps = *state.steps;
@@ -128,10 +104,8 @@ void ProgramPanel::show_timeline(const Context& context, const ProgramSession::S
   if (!timeline_) return;
   const CallTimeline& timeline = *timeline_;
   widgets.draw([&](Pen& pen) { timeline.draw_heading(pen, box.cut_top(low_control_height)); });
-  ImGui::SetCursorScreenPos(painter.pixels(box.origin()));
-  ImGui::BeginChild("timeline", painter.pixels(box.size()));
-  const double top = painter.units(ImGui::GetCursorScreenPos()).y;
-  ImGui::Dummy(painter.pixels(Point{1, timeline.height()}));
+  const double top = widgets.begin_child("timeline", box).y;
+  ImGui::Dummy(widgets.painter.pixels(Point{1, timeline.height()}));
   for (std::size_t i = 0; i < timeline.rows().size(); ++i) {
     const TimelineRow& row = timeline.rows()[i];
     if (top + row.bottom < box.top || top + row.top > box.bottom) continue;
@@ -144,9 +118,8 @@ void ProgramPanel::show_timeline(const Context& context, const ProgramSession::S
     if (hovered) widgets.fill(whole, widgets.theme.accent.faded(0.05), tiny_gap);
     if (clicked && step.site.file == program.main_file) send(ShowLine{step.site.line});
     if (clicked && opens) send(ChooseLaunch{step.launch.value_or(0)});
-    widgets.draw([&](Pen& pen) {
-      timeline.draw_row(pen, row, top, opens && (hovered || program.chosen_launch == step.launch));
-    });
+    const bool lit = opens && (hovered || program.chosen_launch == step.launch);
+    widgets.draw([&](Pen& pen) { timeline.draw_row(pen, row, top, lit ? LaunchCard::lit : LaunchCard::plain); });
   }
   ImGui::EndChild();
 }

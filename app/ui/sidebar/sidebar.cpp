@@ -1,4 +1,4 @@
-#include "app/ui/panels/sidebar.hpp"
+#include "app/ui/sidebar/sidebar.hpp"
 
 #include <imgui.h>
 
@@ -6,8 +6,8 @@
 
 #include "app/base/words.hpp"
 #include "app/ui/controls/launch_controls.hpp"
-#include "app/ui/panels/guide_panel.hpp"
 #include "app/ui/panels/ptx_panel.hpp"
+#include "app/ui/sidebar/guide_panel.hpp"
 
 namespace gridscope::ui {
 namespace {
@@ -71,8 +71,7 @@ void Sidebar::show(const Context& context, const Box& box, const Explanation& ex
   widgets.tooltip("Show all lessons.  Key: H");
   if (exporting) return;
 
-  ImGui::SetCursorScreenPos(painter.pixels(rest.origin()));
-  ImGui::BeginChild("launch", painter.pixels(rest.size()));
+  widgets.begin_child("launch", rest);
   const double scrolled = painter.units({0, ImGui::GetScrollY()}).y;
   rest = {rest.left + sidebar_margin, rest.top + section_gap - scrolled, rest.right - sidebar_margin,
           rest.bottom - section_gap - scrolled};
