@@ -21,10 +21,9 @@ struct Origin {
   std::optional<std::size_t> array;
 };
 
-bool reads_special(const Instruction& instruction, int first, int count) {
+bool reads_special(const Instruction& instruction, int special) {
   return std::ranges::any_of(instruction.operands, [&](const Operand& operand) {
-    return operand.kind == Operand::Kind::special && std::cmp_greater_equal(operand.value, first) &&
-           std::cmp_less(operand.value, first + count);
+    return operand.kind == Operand::Kind::special && std::cmp_equal(operand.value, special);
   });
 }
 
@@ -53,44 +52,59 @@ std::vector<bool> live_registers(const Code& code) {
   return live;
 }
 
-/// Returns the instructions that say how the kernel uses its index. An unused variable says nothing, unless the kernel
-/// is so
-/// unfinished that it writes nothing.
+/// A kernel that writes nothing is still being written, so all its variables count, used or not.
+bool is_unfinished(const Code& code) {
+  return std::ranges::none_of(code.instructions, [](const Instruction& each) {
+    return each.role == Role::print || (each.role == Role::access && each.opcode != "ld");
+  });
+}
+
+/// Returns the instructions that say how the kernel uses its index. Those of an unused variable say nothing.
 std::vector<const Instruction*> telling_instructions(const Code& code) {
   const std::vector<bool> live = live_registers(code);
   const auto is_live = [&](const Instruction& each) {
     const bool only_computes = each.role == Role::compute || each.role == Role::probe_comparison;
     return !only_computes || each.operands[0].kind != Operand::Kind::reg || live[each.operands[0].value];
   };
-  const bool has_effect = std::ranges::any_of(code.instructions, [](const Instruction& each) {
-    return each.role == Role::print || (each.role == Role::access && each.opcode != "ld");
-  });
+  const bool all_count = is_unfinished(code);
   std::vector<const Instruction*> telling;
   for (const Instruction& each : code.instructions) {
-    if (!has_effect || is_live(each)) telling.push_back(&each);
+    if (all_count || is_live(each)) telling.push_back(&each);
   }
   return telling;
 }
 
-/// Library code, such as that of `thread_rank()`, reads every axis whichever the kernel is written for.
-IndexParts axes_written_for(const Syntax& syntax, std::span<const Instruction* const> instructions) {
-  IndexParts parts = parts_along(0);
+/// Says whether the kernel uses a component of threadIdx, blockIdx or blockDim. The code alone cannot tell: a copy of
+/// threadIdx reads every axis, and so does library code such as `thread_rank()`.
+bool uses_component(const Program& program, std::span<const Instruction* const> instructions, int vector, int axis) {
+  const Syntax& syntax = *program.syntax;
+  const std::string name = vector == thread_idx_register  ? "threadIdx"
+                           : vector == block_idx_register ? "blockIdx"
+                                                          : "blockDim";
+  std::set<int> lines;
   for (const Instruction* each : instructions) {
-    for (const int axis : {1, 2}) {
-      if ((parts & parts_along(axis)) != 0 ||
-          (!reads_special(*each, thread_idx_register + axis, 1) && !reads_special(*each, block_idx_register + axis, 1)))
-        continue;
-      // Cooperative groups have `thread_index().y` and `group_index().y`.
-      const auto asks_group = [&](const Node* node) {
-        return node->is(Node::Kind::member, std::string(1, axis_name(axis))) &&
-               node->first_child().kind == Node::Kind::call &&
-               node->first_child().first_child().name.ends_with("_index");
-      };
-      if (!each->in_library || std::ranges::any_of(nodes_of_statement(syntax, each->line), asks_group))
-        parts |= parts_along(axis);
-    }
+    if (reads_special(*each, vector + axis)) lines.insert(each->line);
   }
-  return parts;
+  const auto counts = [&](const Node& node) {
+    return !is_in_unused_variable(syntax, node) || is_unfinished(program.code);
+  };
+  const auto is_component = [&](const Node& node) {
+    return node.is(Node::Kind::member, std::string(1, axis_name(axis))) && counts(node);
+  };
+  const auto shows_use = [&](const Node* node) {
+    if (node->kind == Node::Kind::unparsed) return true;
+    // Cooperative groups have `thread_index()` and `group_index()`.
+    const bool asks_group = node->kind == Node::Kind::call && node->first_child().name.ends_with("_index");
+    if (!asks_group && !node->is(Node::Kind::name, name)) return false;
+    if (node->parent()->kind == Node::Kind::member && node->parent()->name.size() == 1)
+      return is_component(*node->parent());
+    const Node* function = node->enclosing(Node::Kind::function);
+    return function != nullptr && counts(*node) && std::ranges::any_of(function->subtree(), is_component);
+  };
+  return std::ranges::any_of(lines, [&](int line) {
+    const std::vector<const Node*> nodes = nodes_of_statement(syntax, line);
+    return nodes.empty() || std::ranges::any_of(nodes, shows_use);
+  });
 }
 
 /// A pointer in a struct is copied through local memory, so only the source tells where an atomic on it goes.
@@ -108,15 +122,19 @@ class DataFlow {
       : program_(program),
         origins_(program.code.register_bits.size()),
         seen_(program.variables.size()),
-        instructions_(telling_instructions(program.code)),
-        followed_(axes_written_for(*program.syntax, instructions_)) {}
+        instructions_(telling_instructions(program.code)) {
+    for (const int axis : {1, 2}) {
+      if (uses_component(program, instructions_, thread_idx_register, axis) ||
+          uses_component(program, instructions_, block_idx_register, axis))
+        followed_ |= parts_along(axis);
+    }
+    program.reads_block_height = uses_component(program, instructions_, block_dim_register, 1);
+  }
 
   /// One pass in program order is enough, as only first values matter.
   void run() && {
     for (const Instruction* each : instructions_) {
       const Instruction& instruction = *each;
-      if (!instruction.in_library && reads_special(instruction, block_dim_register + 1, 1))
-        program_.reads_block_height = true;
       if (instruction.opcode == "atom" && (instruction.has("add") || instruction.has("inc"))) note_sum(instruction);
       if (instruction.role == Role::probe_variable && !seen_[instruction.target]) {
         seen_[instruction.target] = true;
@@ -191,7 +209,7 @@ class DataFlow {
   std::vector<Origin> origins_;
   std::vector<bool> seen_;
   std::vector<const Instruction*> instructions_;
-  IndexParts followed_;
+  IndexParts followed_ = parts_along(0);
 };
 
 }  // namespace

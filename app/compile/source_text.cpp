@@ -8,22 +8,25 @@ namespace {
 /// The condition of an `if` or a loop, and the lines from its keyword to its closing bracket.
 struct Test {
   Lines lines;
-  TextRange condition;
+  const Node* condition;
 };
 
 void quote_conditions(const Syntax& syntax, std::vector<Condition>& conditions) {
   std::vector<Test> tests;
   for (const Node& node : syntax.nodes) {
     if (node.role == Node::Role::condition && !node.parent()->head.empty())
-      tests.push_back({syntax.lines_in(node.parent()->head), node.range});
+      tests.push_back({syntax.lines_in(node.parent()->head), &node});
   }
   for (const Test& test : tests) {
     const auto inside = [&](const Condition& condition) { return test.lines.contains(condition.line); };
     const auto overlaps = [&](const Test& other) {
       return other.lines.contains(test.lines.first) || test.lines.contains(other.lines.first);
     };
-    if (std::ranges::count_if(conditions, inside) == 1 && std::ranges::count_if(tests, overlaps) == 1)
-      std::ranges::find_if(conditions, inside)->text = syntax.quoted(test.condition);
+    if (std::ranges::count_if(conditions, inside) != 1 || std::ranges::count_if(tests, overlaps) != 1) continue;
+    Condition& condition = *std::ranges::find_if(conditions, inside);
+    condition.text = syntax.quoted(test.condition->range);
+    condition.has_and = std::ranges::count(test.condition->subtree(), "&&", &Node::name) > 0;
+    condition.has_or = std::ranges::count(test.condition->subtree(), "||", &Node::name) > 0;
   }
 }
 

@@ -95,8 +95,6 @@ struct Instruction {
   int line = 0;
   /// The compiler added a hidden access to pass arguments, so it makes no event.
   bool hidden = false;
-  /// The instruction is in a function that the user did not write.
-  bool in_library = false;
   /// The branch closes a loop that looks like a wait for another thread.
   bool polls = false;
 

@@ -41,6 +41,8 @@ struct Condition {
   int line = 0;
   /// The text is as written, or empty where that is not certain.
   std::string text;
+  bool has_and = false;
+  bool has_or = false;
 };
 
 struct Comparison {

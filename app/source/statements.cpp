@@ -67,6 +67,15 @@ const Node* statement_around(const Node& node) {
   return outer;
 }
 
+bool is_in_unused_variable(const Syntax& syntax, const Node& node) {
+  const Node* variable = node.kind == Kind::variable ? &node : node.enclosing(Kind::variable);
+  const Node* function = node.enclosing(Kind::function);
+  return variable != nullptr && function != nullptr && std::ranges::none_of(function->subtree(), [&](const Node& use) {
+           return use.is(Kind::name, variable->name) ||
+                  (use.kind == Kind::unparsed && syntax.has_token(use.range, variable->name));
+         });
+}
+
 std::string array_in(const Node& expression) {
   const Node* node = &expression;
   while (node->path().empty() && (node->kind == Kind::subscript || node->kind == Kind::member ||

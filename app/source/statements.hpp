@@ -21,6 +21,9 @@ std::vector<const Node*> nodes_of_statement(const Syntax& syntax, int line);
 /// Returns the innermost statement, `if` or loop that holds the node, or null.
 const Node* statement_around(const Node& node);
 
+/// Says whether the node is a local variable that nothing uses, or is part of such a variable.
+bool is_in_unused_variable(const Syntax& syntax, const Node& node);
+
 /// Returns the path of the array in `A[i][j].x`, `*A` or `&A[i]`. It is empty for any other expression.
 std::string array_in(const Node& expression);
 

@@ -19,13 +19,29 @@
 #define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
+// An #if must take the branch that it would take under NVRTC.
+#undef __clang__
+#undef __clang_major__
+#undef __llvm__
+#undef __CUDA__
+#undef __x86_64__
+#undef __x86_64
+#undef __amd64__
+#undef __SSE__
+#undef __SSE2__
+#undef __unix__
+#undef __linux__
 #define __CUDACC__ 1
 #define __CUDACC_RTC__ 1
+#define __CUDACC_DEBUG__ 1
 #define __CUDA_ARCH__ 750
+#define __CUDA_ARCH_LIST__ 750
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
-#define __LP64__ 1
+#define __CUDACC_VER_BUILD__ 88
+#define __CUDA_RUNTIME_H__
 #define CUDART_VERSION 13000
+#define assert(...) assert(__VA_ARGS__)
 #define NULL __null
 
 using size_t = unsigned long;

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "app/analysis/text/explanation.hpp"
 #include "app/base/words.hpp"
 #include "app/compile/program_cache.hpp"
 #include "app/pipeline/fixes.hpp"
@@ -242,6 +243,28 @@ TEST(Causes, AreNamedAndTheirFixesLeaveNoAlarm) {
     finding.fix->apply(mended);
     EXPECT_THAT(alarms(mended), IsEmpty()) << mended.source;
   }
+}
+
+TEST(Filtered, ThreadsAreBlamedOnTheCheckAndNotOnALaterCondition) {
+  const LaunchRun run = run_of(kernel("if (i < n) out[i] = in[i];\nif (i == 0) printf(\"done\");"));
+  EXPECT_EQ(text_of(run.report.headline.title), "28 out-of-bounds threads, filtered by i < n");
+  EXPECT_THAT(text_of(explain_thread(run.trace, 100).verdict), HasSubstr("100 < 100"));
+}
+
+TEST(Guesses, TakeTheAxesThatTheKernelUses) {
+  const auto rank_with = [](const std::string& lines) {
+    const Scene scene{.source = "__global__ void k(float* a, int n) {\n" + lines + "\nif (i < n) a[i] = 1;\n}",
+                      .open_data = true,
+                      .open_block = true};
+    return plan_of(scene).launch->block.rank;
+  };
+  const std::string index = "int i = blockIdx.x * blockDim.x + threadIdx.x; ";
+  for (const char* unused : {"dim3 u = threadIdx;", "int2 u = make_int2(threadIdx.x, threadIdx.y);",
+                             "int u = threadIdx.y > 0 ? 1 : 2;", "unsigned u[] = {blockIdx.y, blockDim.y};"})
+    EXPECT_EQ(rank_with(index + unused), 1) << unused;
+  EXPECT_EQ(rank_with("auto t = threadIdx;\nint i = blockIdx.x * blockDim.x + t.x;"), 1);
+  EXPECT_EQ(rank_with("auto t = threadIdx;\nint i = t.y * blockDim.x + t.x;"), 2);
+  EXPECT_EQ(rank_with("#define ROW threadIdx.y\nint i = ROW * blockDim.x + threadIdx.x;"), 2);
 }
 
 TEST(Causes, AFixEditsOnlyTheCodeAtFault) {

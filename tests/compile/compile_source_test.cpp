@@ -331,6 +331,26 @@ TEST(CompileSource, ALaunchIsFoundInAFunctionWithTypesFromHeaders) {
   }
 }
 
+TEST(CompileSource, ALaunchIsFoundAmongNamesFromHeaders) {
+  for (const char* launch :
+       {"k<<<std::ceil(n / 8.0), t>>>(thrust::raw_pointer_cast(v.data()));", "k<<<cv::rows(m), t>>>((real*)p);",
+        "for (int n : {100, 200}) { k<<<n, t>>>(p); }", "for (auto& each : all) k <<\t<1, t >>\t>(each);"})
+    EXPECT_EQ(block_of("", std::string("int t = 96;\n") + launch), "96") << launch;
+  const std::string method = "void Solver::step(Grid::View<int> v) { dim3 b(8, 4); k<<<4, b>>>(d_a); }";
+  EXPECT_EQ(compile_source(valid_kernel() + method, "").kernels.at(0).block, (Dim3{8, 4}));
+}
+
+TEST(CompileSource, AnIfTakesTheBranchThatNvrtcWould) {
+  for (const char* name :
+       {"assert", "NULL", "__CUDACC__", "__CUDACC_DEBUG__", "__CUDACC_VER_BUILD__", "__CUDA_ARCH_LIST__", "__CUDA__",
+        "__GNUC__", "__clang__", "__cpp_concepts", "__x86_64__", "_WIN32"}) {
+    const std::string source =
+        fmt::format("#ifdef {}\n__global__ void yes() {{}}\n#else\n__global__ void no() {{}}\n#endif", name);
+    const std::string by_nvrtc = Nvrtc().compile({source}).entries.at(0).signature;
+    EXPECT_EQ(kernels_of(source).at(0) + "()", by_nvrtc) << name;
+  }
+}
+
 TEST(CompileSource, TheBlockMayComeFromAnyConstantExpression) {
   EXPECT_EQ(block_of("#define SQUARE(x) ((x) * (x))", "k<<<1, SQUARE(4)>>>(p);"), "16");
   EXPECT_EQ(block_of("constexpr int half(int n) { return n / 2; }\nenum { wide = 64 };", "k<<<1, half(wide)>>>(p);"),

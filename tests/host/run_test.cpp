@@ -161,11 +161,12 @@ int scaled(int value) {
 TEST_F(Run, FindsMistakesInAHeaderThatIsNotUtf8AndCountsLostOutput) {
   file("k.cuh",
        "// \xDC\n__global__ void k(int* a, int n) {\n int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
-       " a[i] = 1;\n a[0] += i;\n}\n");
+       " a[i] = 1;\n a[0] += i;\n}\nconst char* size = \"gr\xF6\xDF\";\n");
   const Ran ran = run({file("main.cu", R"(#include <cstdio>
 #include "k.cuh"
-int main() { int* a; cudaMalloc(&a, 40); k<<<1, 32>>>(a, 10); cudaDeviceSynchronize(); })")});
+int main() { int* a; cudaMalloc(&a, 40); k<<<1, 32>>>(a, 10); cudaDeviceSynchronize(); puts(size); })")});
   EXPECT_EQ(ran.status, 1);
+  EXPECT_EQ(ran.out, "gr\xF6\xDF\n");
   EXPECT_THAT(ran.err, ::testing::AllOf(HasSubstr("illegal-access"), HasSubstr("race")));
   EXPECT_THAT(run({file("say.cu", R"(#include <cstdio>
 __global__ void say() { printf("."); }

@@ -22,7 +22,7 @@ TEST(VectorTypes, AreToldFromStructsInOneKernel) {
       "struct Pair { float a, b; };\nstruct alignas(8) Aligned { float a, b; };\nusing Two = float2;\n";
   const auto copying = [&](std::string_view type) {
     return requests_of(types + fmt::format("__global__ void k({0}* to, const {0}* from, float2* other) {{\n"
-                                           " to[threadIdx.x] = from[threadIdx.x];\n"
+                                           " to[threadIdx.x] = from[threadIdx.x]; float2 unused = make_float2(0, 0);\n"
                                            " other[threadIdx.x] = make_float2(1, 2);\n}}",
                                            type));
   };

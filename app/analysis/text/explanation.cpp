@@ -6,6 +6,7 @@
 
 #include "app/analysis/counts.hpp"
 #include "app/analysis/text/formulas.hpp"
+#include "app/analysis/text/headline.hpp"
 #include "app/analysis/text/names.hpp"
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
@@ -32,7 +33,7 @@ std::vector<Decision> decisions_of(const Program& program, const ThreadDetail& t
     const Condition& condition = program.conditions[event.site];
     Decision& decision = decisions.emplace_back(condition.line, event.outcome, "", condition_name(condition));
     // `a && b` is settled by its last part when false, but is true only by all of them; `a || b` the other way round.
-    const bool by_all = condition.text.find(event.outcome ? "&&" : "||") != std::string::npos;
+    const bool by_all = event.outcome ? condition.has_and : condition.has_or;
     if (compared != nullptr && compared->outcome == event.outcome && !by_all) {
       const Comparison& comparison = program.comparisons[compared->site];
       decision.comparison = fmt::format("{} {} {}", value_text(compared->a, comparison.type), comparison.relation,
@@ -59,8 +60,7 @@ class ThreadExplainer {
 
   std::map<int, LineNote> notes() const {
     std::map<int, LineNote> notes;
-    if (is_filtered(flags()) && !decisions_.empty())
-      notes.emplace(decisions_.back().line, note_for(decisions_.back(), Tone::filtered));
+    if (is_filtered(flags()) && !decisions_.empty()) notes.emplace(filter().line, note_for(filter(), Tone::filtered));
     for (const Touch& touch : touches_) {
       if (!touch.performed) notes.emplace(touch.site.line, note_for(touch));
     }
@@ -86,7 +86,7 @@ class ThreadExplainer {
 
   Sentence verdict() const {
     if (is_filtered(flags()) && touches_.empty())
-      return {{(decisions_.empty() ? "This" : reason(decisions_.back()) + ", so this") + " thread touches no memory.",
+      return {{(decisions_.empty() ? "This" : reason(filter()) + ", so this") + " thread touches no memory.",
                Tone::filtered}};
     const auto blocked = std::ranges::find(touches_, false, &Touch::performed);
     if (blocked != touches_.end()) {
@@ -111,6 +111,7 @@ class ThreadExplainer {
 
  private:
   record::ThreadFlags flags() const { return trace_.flags_of(thread_); }
+  const Decision& filter() const { return decisions_[filtering_decision(trace_, detail_)]; }
   static bool is_read(const Touch& touch) { return touch.site.access == record::Access::read; }
   static bool is_atomic(const Touch& touch) { return touch.site.access == record::Access::atomic; }
   bool is_global(const Touch& touch) const { return launch_.arrays[touch.array].space == record::Space::global; }

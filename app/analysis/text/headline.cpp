@@ -187,7 +187,27 @@ std::string consequence(const Facts& facts) {
   return fmt::format("Of the elements of {}, {}.", name, listed(parts));
 }
 
+std::vector<Filter> conditions_met_by(const ThreadDetail& thread) {
+  std::vector<Filter> met;
+  for (const record::Event& event : thread.events) {
+    if (event.kind == record::EventKind::condition) met.push_back({event.site, event.outcome});
+  }
+  return met;
+}
+
 }  // namespace
+
+std::size_t filtering_decision(const Trace& trace, const ThreadDetail& thread) {
+  const std::vector<Filter> met = conditions_met_by(thread);
+  if (met.empty()) return 0;
+  // The record counts a thread under its last condition. But if active threads get that result too, as with a later
+  // `if (i == 0)`, an earlier result that only the filtered threads get is what stopped them.
+  const std::uint64_t stopped = trace.summary->tallies[met.back().condition].stopped[met.back().result ? 1 : 0];
+  const auto found = std::ranges::find_if(met.rbegin(), met.rend(), [&](const Filter& each) {
+    return trace.summary->tallies[each.condition].evaluations[each.result ? 1 : 0] == stopped;
+  });
+  return found == met.rend() || !thread.complete() ? met.size() - 1 : met.rend() - found - 1;
+}
 
 std::optional<Filter> sole_filter(const Trace& trace) {
   std::optional<Filter> filter;
@@ -196,6 +216,15 @@ std::optional<Filter> sole_filter(const Trace& trace) {
       if (trace.summary->tallies[i].stopped[result ? 1 : 0] == 0) continue;
       if (filter) return std::nullopt;
       filter = {i, result};
+    }
+  }
+  for (const std::shared_ptr<const Detail>& detail : filter ? trace.details : decltype(trace.details)()) {
+    for (const Count block : detail->blocks) {
+      for (Count thread = block * detail->block_size; thread < (block + 1) * detail->block_size; ++thread) {
+        const std::optional<ThreadDetail> own =
+            is_filtered(trace.flags_of(thread)) ? trace.detail_of(thread) : std::nullopt;
+        if (own && own->complete()) return conditions_met_by(*own).at(filtering_decision(trace, *own));
+      }
     }
   }
   return filter;

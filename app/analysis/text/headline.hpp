@@ -30,4 +30,7 @@ struct Filter {
 };
 std::optional<Filter> sole_filter(const Trace& trace);
 
+/// Returns the place of the condition that stopped a filtered thread, among all those that the thread evaluated.
+std::size_t filtering_decision(const Trace& trace, const ThreadDetail& thread);
+
 }  // namespace gridscope

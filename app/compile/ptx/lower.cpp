@@ -252,7 +252,6 @@ class Lowering {
       if (is_predicate && operand.kind == Operand::Kind::constant) operand.value = operand.value != 0 ? 1 : 0;
     }
     widen_shared_address(instruction);
-    instruction.in_library = origin_.first != origin_.second;
     code_.instructions.push_back(std::move(instruction));
   }
 

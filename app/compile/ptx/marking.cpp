@@ -41,8 +41,10 @@ bool is_sibling(const Instruction& first, const Instruction& next) {
 bool moves_vector(const Program& program, Lines statement, Count bytes) {
   const Syntax& syntax = *program.syntax;
   const std::vector<const Node*> nodes = syntax.nodes_on(statement);
+  // Only these kinds of expression can be in memory.
   const auto is_vector = [&](const Node* node) {
-    return node->vector_bytes >= bytes && node->kind != Node::Kind::variable && node->kind != Node::Kind::other;
+    return node->vector_bytes >= bytes && (node->kind == Node::Kind::name || node->kind == Node::Kind::member ||
+                                           node->kind == Node::Kind::subscript || node->kind == Node::Kind::unary);
   };
   if (std::ranges::any_of(nodes, is_vector)) return true;
   const auto is_unknown = [](const Node* node) {

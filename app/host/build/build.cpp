@@ -153,6 +153,8 @@ std::vector<Arguments> Build::write_copies(SharedTypes shared_types) {
       arguments.push_back("-I" + linked(fmt::format("include-{}", k), sources_.include_folders[k]));
     arguments.insert(arguments.end(),
                      {"-I" + linked("own", resource_path("program_include")), "-w",
+                      // nvcc would refuse a string that is not UTF-8.
+                      "--diag-suppress=870",
                       // GCC 15 would stop programs that every earlier one, and its own optimised builds, let run.
                       "-D_GLIBCXX_NO_ASSERTIONS", copy});
   }

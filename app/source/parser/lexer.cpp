@@ -58,7 +58,7 @@ std::string text_for_clang(const Syntax& syntax) {
     if (open_angles > most_open_angles) blank(text, syntax.tokens[i]);
     const bool opens = word(i) == "<<" && word(i + 1) == "<" && word(i - 1) != "operator";
     const bool closes = word(i) == ">>" && word(i + 1) == ">" && word(i + 2) == "(";
-    if ((opens || closes) && text[syntax.tokens[i].end] == ' ')
+    if ((opens || closes) && clang::isWhitespace(text[syntax.tokens[i].end]))
       std::swap(text[syntax.tokens[i].end], text[syntax.tokens[i + 1].begin]);
   }
   return text;

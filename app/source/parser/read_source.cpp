@@ -7,6 +7,7 @@
 #include "app/source/parser/declarations.hpp"
 #include "app/source/parser/launches.hpp"
 #include "app/source/parser/lexer.hpp"
+#include "app/source/parser/lost_launches.hpp"
 #include "app/source/parser/tree.hpp"
 
 namespace gridscope::parser {
@@ -56,6 +57,7 @@ Syntax read_source(std::string text, const StandIns& stand_ins) {
   // Each run takes out what lacks its last brace or semicolon, so that the next can read what follows.
   std::vector<Declaration>& declarations = syntax.outline.declarations;
   bool done = false;
+  std::string simplified;
   for (int run = 1; run <= most_runs && !done; ++run) {
     parse(std::string(code), prelude, [&](const TranslationUnit& unit) {
       Declarations found = declarations_of(unit);
@@ -65,6 +67,15 @@ Syntax read_source(std::string text, const StandIns& stand_ins) {
         for (const ExpandedToken& token : unit.tokens_in(each.range)) blank(code, token.range);
         declarations.push_back(std::move(each));
       }
+      if (done && std::ranges::count(unit.tokens, "<<<", &ExpandedToken::word) > std::ssize(syntax.outline.launches))
+        simplified = with_launches_simplified(unit, syntax.outline);
+    });
+  }
+  if (!simplified.empty()) {
+    parse(simplified, prelude, [&](const TranslationUnit& unit) {
+      Syntax scratch;
+      std::vector<HostLaunch> launches = launches_in(unit, scratch, build_tree(unit, scratch));
+      if (launches.size() > syntax.outline.launches.size()) syntax.outline.launches = std::move(launches);
     });
   }
   std::ranges::stable_sort(declarations, {}, [](const Declaration& each) { return each.range.begin; });

@@ -7,7 +7,6 @@
 #include <clang/Lex/Lexer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
-#include <clang/Sema/DeclSpec.h>
 #include <clang/Sema/ExternalSemaSource.h>
 #include <clang/Sema/Scope.h>
 #include <clang/Sema/TypoCorrection.h>
@@ -73,13 +72,11 @@ class UnknownNames final : public clang::ExternalSemaSource {
   explicit UnknownNames(clang::ASTContext& ast) : ast_(ast) {}
 
   clang::TypoCorrection CorrectTypo(const clang::DeclarationNameInfo& name, int /*lookup*/, clang::Scope* scope,
-                                    clang::CXXScopeSpec* qualifier, clang::CorrectionCandidateCallback& filter,
+                                    clang::CXXScopeSpec* /*qualifier*/, clang::CorrectionCandidateCallback& filter,
                                     clang::DeclContext* member_of, bool /*entering*/,
                                     const clang::ObjCObjectPointerType* /*object*/) override {
     const clang::IdentifierInfo* identifier = name.getName().getAsIdentifierInfo();
-    if (identifier == nullptr || scope == nullptr || scope->getFnParent() == nullptr || member_of != nullptr ||
-        (qualifier != nullptr && qualifier->isNotEmpty()))
-      return {};
+    if (identifier == nullptr || scope == nullptr || scope->getFnParent() == nullptr || member_of != nullptr) return {};
     // Ahead of these tokens the name is a type or a namespace, from which Clang recovers by itself.
     const std::optional<clang::Token> next =
         clang::Lexer::findNextToken(name.getLoc(), ast_.getSourceManager(), ast_.getLangOpts());
@@ -175,11 +172,9 @@ ExpandedTokens TranslationUnit::tokens_in(TextRange range) const {
 
 void parse(const std::string& text, const std::string& prelude,
            const std::function<void(const TranslationUnit&)>& use) {
-  // With -undef Clang does not name itself, so an `#if` takes the branch that it would take under NVRTC.
   constexpr std::array arguments = {"-triple=x86_64-unknown-linux-gnu",
                                     "-xcuda",
                                     "-std=c++20",
-                                    "-undef",
                                     "-nostdsysteminc",
                                     "-nobuiltininc",
                                     "-fno-builtin",
