@@ -20,7 +20,7 @@ gridscope_library(analysis USES launch PRIVATE CUDA::toolkit)
 gridscope_library(draw USES analysis platform/fonts PRIVATE Freetype::Freetype raqm::raqm utf8cpp::utf8cpp)
 
 set(headers figure_headers)
-gridscope_library(figure USES draw PRIVATE utf8cpp::utf8cpp)
+gridscope_library(figure USES draw)
 gridscope_library(export USES figure PRIVATE cairo::cairo Freetype::Freetype ZLIB::ZLIB EXPAT::EXPAT utf8cpp::utf8cpp)
 gridscope_library(pipeline USES export compile engine/gpu)
 # Of CUDA's own runtime, only the names and the descriptions of its errors are used.

@@ -58,8 +58,9 @@ TEST(Program, AConditionIsTheWholeTestWithItsOwnTruth) {
   out[i] = k;
 })",
                                                    10, 10, 1));
-  EXPECT_THAT(outcome.trace.program->conditions, ElementsAre(FieldsAre(4, "!(i < 2 || i > 6)"), FieldsAre(6, "k < i"),
-                                                             FieldsAre(7, ""), FieldsAre(8, "i >= 5 && n > 0")));
+  EXPECT_THAT(outcome.trace.program->conditions,
+              ElementsAre(FieldsAre(4, "!(i < 2 || i > 6)", false, true), FieldsAre(6, "k < i", false, false),
+                          FieldsAre(7, "", false, false), FieldsAre(8, "i >= 5 && n > 0", true, false)));
   const auto& tallies = outcome.trace.summary->tallies;
   EXPECT_THAT(tallies[0].evaluations, ElementsAre(5, 5));
   // Thread i goes round again i - 1 times: 1 + 2 + ... + 8.

@@ -9,6 +9,7 @@
 
 #include "app/draw/unicode.hpp"
 #include "app/figure/parts/listing.hpp"
+#include "app/source/cpp_tokens.hpp"
 #include "app/source/pasted_text.hpp"
 
 namespace gridscope::ui {
@@ -32,11 +33,7 @@ int end_of_change(std::string_view before, std::string_view after) {
   return static_cast<int>(after.rend() - tail);
 }
 
-Count kernels_in(std::string_view text) {
-  Count count = 0;
-  for (std::size_t at = text.find("__global__"); at != text.npos; at = text.find("__global__", at + 1)) ++count;
-  return count;
-}
+Count kernels_in(std::string_view text) { return std::ranges::count(cpp_tokens(text), "__global__", &CppToken::text); }
 
 /// Indents a new line like the line before it, and turns a tab into two spaces. Moves the cursor along.
 void indent(std::string& text, int& cursor) {

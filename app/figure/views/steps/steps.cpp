@@ -92,8 +92,10 @@ void draw_statement(Pen& pen, const Program& program, const Lines& lines, const 
   std::string text;
   const std::vector<std::string_view> source = lines_of(program.source);
   for (int line = lines.first; line <= std::min<Count>(lines.last, std::ssize(source)); ++line) {
-    const std::string_view own = trimmed(source[line - 1]);
-    text += fmt::format("{}{}", text.empty() ? "" : " ", line < lines.last ? own.substr(0, own.find("//")) : own);
+    // Only the last line keeps its comment, as any other would swallow the lines after it.
+    const std::string own = line < lines.last ? program.syntax->quoted(program.syntax->range_of({line, line}))
+                                              : std::string(trimmed(source[line - 1]));
+    text += fmt::format("{}{}", text.empty() ? "" : " ", own);
   }
   std::ranges::replace(text, '\t', ' ');
   const double room = box.width() - 20;
