@@ -115,6 +115,12 @@ Build::Build(const Sources& sources, const std::vector<std::string_view>& calls,
     return !parsed_.of(file.path)->outline.shared_variables.empty();
   };
   std::optional<std::string> failure = compile_all(SharedTypes::described);
+  if (failure && failure->find("invalid multibyte character sequence") != std::string::npos) {
+    // These options pass a string's bytes on as they are. They would spoil a wide string in UTF-8, so they are no
+    // default.
+    nvcc_.insert(nvcc_.end(), {"-Xcudafe=--unicode_source_kind=none", "-Xcicc=--unicode_source_kind=none"});
+    failure = compile_all(SharedTypes::described);
+  }
   if (failure && std::ranges::any_of(sources.files, has_shared)) failure = compile_all(SharedTypes::left_out);
   if (!failure) {
     write_file(path_in("calls.c"), forwarding_source(calls));
@@ -153,8 +159,6 @@ std::vector<Arguments> Build::write_copies(SharedTypes shared_types) {
       arguments.push_back("-I" + linked(fmt::format("include-{}", k), sources_.include_folders[k]));
     arguments.insert(arguments.end(),
                      {"-I" + linked("own", resource_path("program_include")), "-w",
-                      // nvcc would refuse a string that is not UTF-8.
-                      "--diag-suppress=870",
                       // GCC 15 would stop programs that every earlier one, and its own optimised builds, let run.
                       "-D_GLIBCXX_NO_ASSERTIONS", copy});
   }
