@@ -25,6 +25,7 @@ include_directories("${PROJECT_SOURCE_DIR}")
 # The build tree is laid out like an installation, so the programs find their files the same way in both.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(GRIDSCOPE_HELPERS libexec/gridscope)
+set(GRIDSCOPE_HELPER_PROGRAMS gridscope-window gridscope-parse gridscope-compile gridscope-confine)
 set(GRIDSCOPE_RESOURCES share/gridscope)
 
 include(cmake/targets.cmake)

@@ -5,7 +5,8 @@ gridscope_library(source/parser USES source platform PUBLIC clang::parser)
 
 set(headers standard_headers)
 gridscope_library(base PUBLIC fmt::fmt Threads::Threads PRIVATE utf8cpp::utf8cpp)
-gridscope_library(platform/process USES base PRIVATE reproc)
+gridscope_library(platform/process USES platform PRIVATE reproc)
+gridscope_library(platform/confine USES platform/process PRIVATE seccomp::seccomp)
 gridscope_library(platform/fonts USES base PRIVATE fontconfig::fontconfig)
 gridscope_library(platform USES base PRIVATE utf8cpp::utf8cpp ${CMAKE_DL_LIBS})
 gridscope_library(source USES base PRIVATE cereal::cereal)
@@ -50,18 +51,19 @@ set(headers standard_headers)
 # The parser and the compiler are programs of their own, so that no source can crash or stall their caller.
 gridscope_program(gridscope-parse source/parser/main.cpp LINK gridscope_source_parser)
 gridscope_program(gridscope-compile compile/nvrtc/main.cpp LINK gridscope_platform CUDA::nvrtc)
+# A process can only confine itself, so this one does that and then becomes the compiler or the user's program.
+gridscope_program(gridscope-confine platform/confine/main.cpp LINK gridscope_platform_confine)
 
 # Under AddressSanitizer, Clang's inline allocators would poison memory that its prebuilt libraries then use.
 target_compile_options(gridscope_source_parser PRIVATE -fno-sanitize=address)
 # The parser starts for each edit. With Clang linked in, at a fixed address, that takes a few milliseconds.
 target_link_options(gridscope-parse PRIVATE -no-pie LINKER:--gc-sections LINKER:--as-needed)
 
-set_target_properties(gridscope-window gridscope-parse gridscope-compile PROPERTIES
+set_target_properties(${GRIDSCOPE_HELPER_PROGRAMS} PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${GRIDSCOPE_HELPERS}")
-add_dependencies(gridscope gridscope-window gridscope-parse gridscope-compile
-  gridscope_platform_runtime gridscope-resources gridscope-includes)
+add_dependencies(gridscope ${GRIDSCOPE_HELPER_PROGRAMS} gridscope_platform_runtime gridscope-resources gridscope-includes)
 
 # The system's own libstdc++ may be too old for these programs, and one shipped with them too old for its OpenGL driver.
-foreach(program gridscope gridscope-window gridscope-parse gridscope-compile)
+foreach(program gridscope ${GRIDSCOPE_HELPER_PROGRAMS})
   target_link_options(${program} PRIVATE -static-libstdc++)
 endforeach()

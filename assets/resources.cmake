@@ -24,7 +24,10 @@ gather(kernels ${kernels})
 gather(include assets/include/parser_prelude.cuh assets/include/c_library.cuh
   assets/include/std.cuh assets/include/cooperative_groups.cuh)
 # What whole programs are compiled with, beside the toolkit's headers.
-gather(program_include assets/program_include/cuda_profiler_api.h assets/program_include/gridscope_older_cuda.h)
+gather(program_include assets/program_include/cuda_profiler_api.h assets/program_include/gridscope_older_cuda.h
+  assets/program_include/gridscope_cuda_12.c)
+# What installs the compiler of whole programs, where the user asks for that.
+gather(third_party third_party/compiler.sh third_party/setup.sh third_party/environment.yml)
 
 # The GPU engine joins the recorder's PTX to each rewritten kernel. Turing is the oldest GPU that CUDA 13 supports.
 file(GLOB recorder_headers CONFIGURE_DEPENDS kernels/record/*.hpp kernels/device/*.hpp)

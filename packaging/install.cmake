@@ -2,7 +2,7 @@
 set(GRIDSCOPE_LIBRARIES lib/gridscope)
 
 install(TARGETS gridscope DESTINATION bin)
-install(TARGETS gridscope-window gridscope-parse gridscope-compile gridscope_platform_runtime DESTINATION "${GRIDSCOPE_HELPERS}")
+install(TARGETS ${GRIDSCOPE_HELPER_PROGRAMS} gridscope_platform_runtime DESTINATION "${GRIDSCOPE_HELPERS}")
 install(FILES packaging/gridscope.desktop DESTINATION share/applications)
 install(FILES packaging/gridscope.svg DESTINATION share/icons/hicolor/scalable/apps)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/gridscope)
@@ -13,9 +13,9 @@ install(DIRECTORY docs DESTINATION share/doc/gridscope PATTERN rebuild-images EX
 set(command_path "$ORIGIN/../${GRIDSCOPE_LIBRARIES}:$ORIGIN/../${GRIDSCOPE_LIBRARIES}/headless")
 set(helper_path "$ORIGIN/../../${GRIDSCOPE_LIBRARIES}")
 set_target_properties(gridscope PROPERTIES INSTALL_RPATH "${command_path}")
-set_target_properties(gridscope-window gridscope-parse gridscope-compile PROPERTIES INSTALL_RPATH "${helper_path}")
+set_target_properties(${GRIDSCOPE_HELPER_PROGRAMS} PROPERTIES INSTALL_RPATH "${helper_path}")
 # CMake would otherwise pad the build's search path with empty entries, which stand for the working folder.
-set_target_properties(gridscope gridscope-window gridscope-parse gridscope-compile PROPERTIES
+set_target_properties(gridscope ${GRIDSCOPE_HELPER_PROGRAMS} PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 # This kind of search path holds for the libraries' own libraries too.
 target_link_options(gridscope PRIVATE LINKER:--disable-new-dtags)

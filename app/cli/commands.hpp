@@ -13,6 +13,7 @@ int trace_command(const Options& options, std::ostream& out);
 int export_command(const Options& options, std::ostream& out);
 int lessons_command(const Options& options, std::ostream& out);
 int doctor_command(std::ostream& out);
+int install_compiler_command(std::ostream& out);
 /// The standard output is the program's, so the findings go to the standard error.
 int run_command(const Options& options);
 

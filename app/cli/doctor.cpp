@@ -39,14 +39,25 @@ std::string try_window() {
   throw Error("{}", result.err.empty() ? "The graphics driver crashed or did not answer." : trimmed(result.err));
 }
 
-std::string try_nvcc() {
-  const std::string nvcc = nvcc_command().front();
+void run_trial_program(bool confined) {
+  const TemporaryFolder folder;
   Runner runner(EngineChoice::cpu);
-  ProgramRequest request;
-  request.sources.files.push_back({"/doctor.cu", "int main() { return cudaDeviceSynchronize(); }"});
-  if (const ProgramRun run = run_program(request, runner, {}); !run.trouble.empty())
-    throw Error("{}: {}", nvcc, run.trouble);
-  return fmt::format("{} built a program, and it ran.", nvcc);
+  ProgramRequest request{.confined = confined, .on_output = [](std::string_view) {}};
+  request.sources.files.push_back({folder.path() / "doctor.cu", "int main() { return cudaDeviceSynchronize(); }"});
+  if (const ProgramRun run = run_program(request, runner, {}); !run.trouble.empty()) throw Error("{}", run.trouble);
+}
+
+std::string try_nvcc() {
+  const Toolchain toolchain = find_toolchain();
+  run_trial_program(false);
+  return fmt::format("{}, of CUDA {}, built a program, and it ran.", toolchain.nvcc.string(), toolchain.release);
+}
+
+std::string try_confined_run() {
+  if (const std::optional<std::string> reason = why_not_confinable()) throw Error("{}", *reason);
+  if (!has_toolchain()) return "Landlock and seccomp work.";
+  run_trial_program(true);
+  return "A program was built and run under Landlock and seccomp.";
 }
 
 std::string try_state_folder() {
@@ -74,7 +85,12 @@ constexpr auto diagnoses = std::to_array<Diagnosis>({
     {"window", try_window,
      "The commands work without it. It needs a desktop with OpenGL 3.3: on Debian or Ubuntu, install libgl1, "
      "libgl1-mesa-dri and libxcb-render0."},
-    {"programs", try_nvcc, "Only 'gridscope run' and Run program need nvcc, with a C++ compiler that it accepts."},
+    {"programs", try_nvcc,
+     "Kernels are checked without it, but a file's main cannot run. 'gridscope install-compiler' downloads nvcc and a "
+     "C++ compiler that it accepts."},
+    {"confined", try_confined_run,
+     "A file's main runs only when you ask for it, with 'gridscope run' or Run program, and then with your own "
+     "rights."},
     {"work", try_state_folder,
      "Unsaved work is lost when the window closes. Set XDG_STATE_HOME to a folder of your own."},
     {"memory", [] { return fmt::format("A launch may use {}.", bytes_text(host_budget())); }},

@@ -18,6 +18,7 @@ int dispatch(const std::vector<std::string>& arguments) {
     case Command::lessons: return lessons_command(*options, std::cout);
     case Command::run: return run_command(*options);
     case Command::doctor: return doctor_command(std::cout);
+    case Command::install_compiler: return install_compiler_command(std::cout);
     case Command::window: break;
   }
   if (!has_display()) throw Error("There is no display to open the window on. 'gridscope check' needs none.");

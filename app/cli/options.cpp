@@ -122,6 +122,8 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, std::os
                                   "Build and run a whole program, and check each launch."),
                       options);
   add_command("doctor", Command::doctor, "", "Check what works on this computer, and say how to get the rest working.");
+  add_command("install-compiler", Command::install_compiler, "",
+              "Download nvcc and GCC from conda-forge into your cache, to build whole programs.");
   typed.add_picture_options(add_scene(app, 1));
   if (const auto dashes = std::ranges::find(arguments, "--"); dashes != arguments.end() && arguments.front() == "run") {
     options.program.arguments.assign(dashes + 1, arguments.end());
@@ -138,7 +140,8 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, std::os
   } catch (const CLI::ParseError& error) {
     throw Error("{}. Try 'gridscope --help'.", error.what());
   }
-  if (options.command != Command::run && options.command != Command::doctor)
+  if (options.command != Command::run && options.command != Command::doctor &&
+      options.command != Command::install_compiler)
     open_scenes(std::move(names), typed, options);
   return options;
 }

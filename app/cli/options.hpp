@@ -17,7 +17,7 @@ inline constexpr int exit_ok = 0;
 inline constexpr int exit_finding = 1;
 inline constexpr int exit_cannot_run = 2;
 
-enum class Command : std::uint8_t { window, check, trace, export_figure, lessons, run, doctor };
+enum class Command : std::uint8_t { window, check, trace, export_figure, lessons, run, doctor, install_compiler };
 
 struct NamedDocument {
   /// This is the document's file, or its lesson's name.
@@ -40,7 +40,7 @@ struct ProgramOptions {
 
 struct Options {
   Command command = Command::window;
-  /// `run` and `doctor` have no document. Only `export` can have several.
+  /// `run`, `doctor` and `install-compiler` have no document. Only `export` can have several.
   std::vector<NamedDocument> documents;
   /// This says whether the arguments say anything about the scene.
   bool chose_scene = false;

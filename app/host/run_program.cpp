@@ -2,8 +2,10 @@
 
 #include "app/analysis/hardware/occupancy.hpp"
 #include "app/base/words.hpp"
+#include "app/host/build/own_files.hpp"
 #include "app/host/calls/calls.hpp"
 #include "app/host/calls/transfer.hpp"
+#include "app/host/process/confined_folder.hpp"
 
 namespace gridscope {
 namespace {
@@ -33,7 +35,14 @@ void find_omissions(const Context& context) {
 }
 
 /// Answers calls until the program has ended, or until the run cannot go on.
-void serve(Context& context, ProgramRun& run, const std::stop_token& stop) {
+void serve(Context& context, ProgramRun& run, const std::optional<Confinement>& confinement) {
+  const std::stop_token stop = context.process.stop_token();
+  const auto end_as_stopped = [&](const std::string& place) {
+    const std::optional<Limit> limit = context.process.limit_reached();
+    end_with(run, Ending::stopped,
+             fmt::format("The program was stopped{}{}.", place,
+                         limit && confinement ? ", as it came to " + confinement->text_of(*limit) : ""));
+  };
   try {
     for (;;) {
       context.call = context.process.next_call();
@@ -43,57 +52,94 @@ void serve(Context& context, ProgramRun& run, const std::stop_token& stop) {
     const Child::Ending ending = context.process.wait();
     run.status = ending.status;
     // Ctrl+C reaches the program too, and sooner.
-    if (stop.stop_requested() || ending.was_interrupted())
-      return end_with(run, Ending::stopped, "The program was stopped.");
+    if (stop.stop_requested() || ending.was_interrupted()) return end_as_stopped("");
     if (ending.signal != 0)
       return end_with(run, Ending::crashed,
                       fmt::format("The program crashed{}: {}.", at_site(context.crash_site), ending.signal_name));
     if (ending.status != 0) run.trouble = fmt::format("The program ended with status {}.", ending.status);
     find_omissions(context);
   } catch (const Cancelled&) {
-    end_with(run, Ending::stopped, fmt::format("The program was stopped in its launch{}.", at_site(context.site())));
-  } catch (const Error& error) {
-    end_with(run, Ending::abandoned, fmt::format("The run cannot go on{}. {}", at_site(context.site()), error.what()));
+    end_as_stopped(" in its launch" + at_site(context.site()));
   } catch (const std::bad_alloc&) {
     end_with(run, Ending::abandoned,
              fmt::format("The run cannot go on{}. This computer has no memory left.", at_site(context.site())));
+  } catch (const std::exception& error) {
+    end_with(run, Ending::abandoned, fmt::format("The run cannot go on{}. {}", at_site(context.site()), error.what()));
   }
+}
+
+Confinement confinement_of(const ProgramRequest& request, const Build& build, const ConfinedFolder& folder) {
+  const std::string scratch = folder.path().string();
+  return {.scratch = scratch,
+          .files = folder.readable(),
+          .software = build.toolchain().folders(),
+          .environment = {"HOME=" + scratch, "TMPDIR=" + scratch,
+                          fmt::format("{}={}", runtime::source_folder_variable,
+                                      folder_of(build.sources().files.front()).string())},
+          .time_limit = request.time_limit,
+          .allowance = request.allowance};
 }
 
 void run_built(const ProgramRequest& request, Build& build, Runner& runner, ProgramRun& run,
                const std::stop_token& stop) {
-  HostCode code(request.sources, build.executable());
-  std::vector<std::string> arguments = request.arguments;
-  arguments.insert(arguments.begin(), "./" + request.sources.files.front().path.stem().string());
+  const Sources& sources = build.sources();
+  HostCode code(sources, build.executable());
+  Child::Setup setup{build.executable(), request.arguments, runtime::channel_variable,
+                     request.folder,     request.on_output, request.input};
+  setup.arguments.insert(setup.arguments.begin(), "./" + sources.files.front().path.stem().string());
+  std::optional<ConfinedFolder> folder;
+  if (request.confined || !sources.is_trusted) {
+    folder.emplace(sources, fmt::format("{}\n{}", fmt::join(request.arguments, "\n"), request.input));
+    setup.folder = folder->path();
+    setup.confinement = confinement_of(request, build, *folder);
+  }
   if (request.on_built) request.on_built();
-  HostProcess process({build.executable(), arguments, runtime::channel_variable, request.folder, request.on_output},
-                      stop);
+  HostProcess process(setup, stop);
   Allocations allocations(process);
-  Modules modules(request.sources, code, process, allocations);
-  Launcher launcher(runner, {request.max_steps, request.with_accesses}, run.launches, stop);
+  Modules modules(sources, code, process, allocations);
+  const std::stop_token ending = process.stop_token();
+  Launcher launcher(runner, {request.max_steps, request.with_accesses}, run.launches, ending);
   Journal journal(run, request.on_steps);
   Context context{
       process, build,    code,    allocations,
       modules, launcher, journal, runner.gpu() != nullptr ? runner.gpu()->card() : model_card(CardChoice::own)};
-  serve(context, run, stop);
+  serve(context, run, setup.confinement);
   launcher.finish(run.ending);
   if (run.ending == Ending::exited) find_short_copies(context);
   std::ranges::stable_sort(run.findings, {}, [](const HostFinding& each) { return each.finding.severity; });
 }
 
-}  // namespace
-
-ProgramRun run_program(const ProgramRequest& request, Runner& runner, const std::stop_token& stop) {
+/// Turns what keeps a program from starting into the run's ending.
+ProgramRun attempted(bool confined, const Runner& runner, const std::function<void(ProgramRun&)>& attempt) {
   ProgramRun run{.engine = runner.engine()};
   try {
-    Build build(request.sources, forwarded_calls(), stop);
-    run_built(request, build, runner, run, stop);
+    if (const std::optional<std::string> reason = confined ? why_not_confinable() : std::nullopt)
+      throw Error("{}", *reason);
+    attempt(run);
   } catch (const Cancelled&) {
     end_with(run, Ending::stopped, "The build was stopped.");
   } catch (const std::runtime_error& error) {
     end_with(run, Ending::not_built, error.what());
   }
   return run;
+}
+
+}  // namespace
+
+std::optional<std::string> why_not_confinable() { return try_confinement(); }
+
+ProgramRun run_program(const ProgramRequest& request, Runner& runner, const std::stop_token& stop) {
+  return attempted(request.confined, runner, [&](ProgramRun& run) {
+    Sources sources = request.sources;
+    sources.is_trusted = !request.confined;
+    Build build(std::move(sources), forwarded_calls(), stop);
+    run_built(request, build, runner, run, stop);
+  });
+}
+
+ProgramRun run_program(const ProgramRequest& request, Build& build, Runner& runner, const std::stop_token& stop) {
+  return attempted(request.confined || !build.sources().is_trusted, runner,
+                   [&](ProgramRun& run) { run_built(request, build, runner, run, stop); });
 }
 
 }  // namespace gridscope

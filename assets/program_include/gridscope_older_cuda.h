@@ -4,6 +4,36 @@
 
 #include <cuda_runtime.h>
 
+// The toolkit still declares these when it compiles for the host.
+#ifdef __CUDA_ARCH__
+#define GRIDSCOPE_SHUFFLE(name)                                 \
+  template <class T>                                            \
+  inline __device__ T name(T value, int lane, int width = 32) { \
+    return name##_sync(__activemask(), value, lane, width);     \
+  }
+GRIDSCOPE_SHUFFLE(__shfl)
+GRIDSCOPE_SHUFFLE(__shfl_up)
+GRIDSCOPE_SHUFFLE(__shfl_down)
+GRIDSCOPE_SHUFFLE(__shfl_xor)
+#undef GRIDSCOPE_SHUFFLE
+#endif
+
+#if CUDART_VERSION < 13000
+
+// CUDA 12 still has the rest. It lacks these forms, in which code for CUDA 13 names a place.
+#if CUDART_VERSION >= 12020
+inline cudaError_t cudaMemPrefetchAsync(const void* memory, size_t bytes, cudaMemLocation place, unsigned flags,
+                                        cudaStream_t stream = 0) {
+  return cudaMemPrefetchAsync_v2(memory, bytes, place, flags, stream);
+}
+
+inline cudaError_t cudaMemAdvise(const void* memory, size_t bytes, cudaMemoryAdvise advice, cudaMemLocation place) {
+  return cudaMemAdvise_v2(memory, bytes, advice, place);
+}
+#endif
+
+#else
+
 inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 
@@ -18,20 +48,6 @@ inline cudaError_t cudaMemPrefetchAsync(const void* memory, size_t bytes, int de
 inline cudaError_t cudaMemAdvise(const void* memory, size_t bytes, cudaMemoryAdvise advice, int device) {
   return cudaMemAdvise(memory, bytes, advice, gridscopeLocation(device));
 }
-
-// The toolkit still declares these when it compiles for the host.
-#ifdef __CUDA_ARCH__
-#define GRIDSCOPE_SHUFFLE(name)                                 \
-  template <class T>                                            \
-  inline __device__ T name(T value, int lane, int width = 32) { \
-    return name##_sync(__activemask(), value, lane, width);     \
-  }
-GRIDSCOPE_SHUFFLE(__shfl)
-GRIDSCOPE_SHUFFLE(__shfl_up)
-GRIDSCOPE_SHUFFLE(__shfl_down)
-GRIDSCOPE_SHUFFLE(__shfl_xor)
-#undef GRIDSCOPE_SHUFFLE
-#endif
 
 struct gridscopeDeviceProp : cudaDeviceProp {
   int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode;
@@ -48,3 +64,5 @@ inline cudaError_t cudaGetDeviceProperties(gridscopeDeviceProp* properties, int 
 }
 
 #define cudaDeviceProp gridscopeDeviceProp
+
+#endif

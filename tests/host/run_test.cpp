@@ -276,11 +276,11 @@ TEST_F(Run, ReportsAProgramThatFailsWithItsLaunchesSoFar) {
 
 TEST_F(Run, SaysInASentenceWhyItCannotBuild) {
   const auto cases = std::to_array<std::array<std::string, 2>>({
-      {"\n#include <cublas_v2.h>\n", "cuBLAS"},
+      {"\n#include <cublas_v2.h>\ncublasHandle_t h; cublasCreate(&h);", "cuBLAS"},
       {"cudaGraph_t graph; cudaGraphCreate(&graph, 0);",
        "uses CUDA graphs (cudaGraphCreate), which gridscope does not"},
       {"cudaTextureObject_t t; cudaCreateTextureObject(&t, 0, 0, 0);", "uses textures (cudaCreateTextureObject)"},
-      {"\n#include \"lost.h\"\n", "includes lost.h, which is not beside it"},
+      {"\n#include \"lost.h\"\nlost();", "includes lost.h, which is not beside it"},
       {"void elsewhere(); elsewhere();", "uses elsewhere(), which none of its files defines"},
       {"nonsense;", "main.cu(3): error: identifier \"nonsense\" is undefined"},
   });
@@ -300,7 +300,10 @@ TEST(ProgramBuild, CountsTheUsageOfAKernelOnACardThatIsNewerThanNvcc) {
   __syncthreads();
   a[threadIdx.x] = tile[99 - threadIdx.x];
 }
-int main() {})"}}};
+int main() {})"}},
+                        {},
+                        {},
+                        true};
   EXPECT_EQ(Build(sources, forwarded_calls(), {}).usage_of("reverse", 990).shared_bytes, 400);
 }
 

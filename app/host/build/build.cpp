@@ -5,10 +5,9 @@
 #include "app/compile/nvrtc/nvrtc.hpp"
 #include "app/compile/parse_source.hpp"
 #include "app/host/build/build_errors.hpp"
-#include "app/host/build/toolchain.hpp"
+#include "app/host/build/companions.hpp"
+#include "app/host/build/own_files.hpp"
 #include "app/platform/demangle.hpp"
-#include "app/platform/process/process.hpp"
-#include "app/platform/text_file.hpp"
 #include "app/source/pasted_text.hpp"
 #include "app/source/statements.hpp"
 
@@ -18,19 +17,12 @@ namespace {
 namespace fs = std::filesystem;
 using Arguments = std::vector<std::string>;
 
-constexpr std::chrono::minutes build_time_limit{5};
-
-ProcessResult run_nvcc(std::initializer_list<Arguments> parts, const std::stop_token& stop) {
-  Arguments command;
-  for (const Arguments& part : parts) command.insert(command.end(), part.begin(), part.end());
-  ProcessResult result = run_process(command, "", build_time_limit, stop);
-  if (result.timed_out) throw Error("nvcc had not finished after {} minutes.", build_time_limit.count());
-  return result;
-}
+/// A missing header whose name climbs this many folders still has a place among the empty ones.
+constexpr std::string_view empty_headers = "empty/1/2/3/4";
 
 /// A card that is newer than nvcc counts as the newest that it knows.
-int known_capability(const Arguments& nvcc, int wanted, const std::stop_token& stop) {
-  const std::string known = run_nvcc({nvcc, {"--list-gpu-code"}}, stop).out;
+int known_capability(const Workshop& workshop, int wanted) {
+  const std::string known = workshop.run_nvcc({{"--list-gpu-code"}}).log;
   for (int capability = wanted; capability > 0; --capability) {
     if (known.find(fmt::format("sm_{}\n", capability)) != std::string::npos) return capability;
   }
@@ -45,10 +37,11 @@ std::string as_literal(std::string_view text) {
 }
 
 /// Integers and pointers are passed alike, so one signature serves for all. Words past the last argument are not used.
+/// The functions are weak, so that those for CUDA 12 can take their places.
 std::string forwarding_source(const std::vector<std::string_view>& calls) {
   std::string text = R"(typedef unsigned long W;
 W gridscope_forward(const char*, const W*);
-#define FORWARD(name) W name(W a, W b, W c, W d, W e, W f, W g, W h, W i, W j) \
+#define FORWARD(name) __attribute__((weak)) W name(W a, W b, W c, W d, W e, W f, W g, W h, W i, W j) \
   { const W words[] = {a, b, c, d, e, f, g, h, i, j}; return gridscope_forward(#name, words); }
 )";
   for (const std::string_view call : calls) text += fmt::format("FORWARD({})\n", call);
@@ -56,27 +49,6 @@ W gridscope_forward(const char*, const W*);
 }
 
 }  // namespace
-
-std::string Sources::defining_lines() const {
-  std::string lines;
-  for (const std::string& definition : definitions) {
-    if (definition.empty() || definition.find('\n') != std::string::npos)
-      throw Error("-D needs NAME or NAME=VALUE, on one line.");
-    const std::size_t equals = definition.find('=');
-    lines += fmt::format("#define {} {}\n", definition.substr(0, equals),
-                         equals == std::string::npos ? "1" : definition.substr(equals + 1));
-  }
-  return lines;
-}
-
-std::string Sources::text_of(const fs::path& file) const {
-  if (const auto given = std::ranges::find(files, file, &SourceFile::path); given != files.end()) return given->text;
-  try {
-    return read_text_file(file);
-  } catch (const Error&) {
-    return "";
-  }
-}
 
 const std::shared_ptr<const Syntax>& ParsedFiles::of(const fs::path& file) {
   std::shared_ptr<const Syntax>& syntax = parsed_[file];
@@ -108,64 +80,55 @@ Arguments Build::openmp_option() {
   return std::ranges::any_of(sources_.files, includes_it) ? Arguments{"-Xcompiler", "-fopenmp"} : Arguments();
 }
 
-Build::Build(const Sources& sources, const std::vector<std::string_view>& calls, std::stop_token stop)
-    : sources_(sources), stop_(std::move(stop)), nvcc_(nvcc_command(stop_)) {
-  // What is added to learn the types of shared memory must not be why a build fails.
-  const auto has_shared = [&](const SourceFile& file) {
-    return !parsed_.of(file.path)->outline.shared_variables.empty();
-  };
-  std::optional<std::string> failure = compile_all(SharedTypes::described);
-  if (failure && failure->find("invalid multibyte character sequence") != std::string::npos) {
-    // These options pass a string's bytes on as they are. They would spoil a wide string in UTF-8, so they are no
-    // default.
-    nvcc_.insert(nvcc_.end(), {"-Xcudafe=--unicode_source_kind=none", "-Xcicc=--unicode_source_kind=none"});
-    failure = compile_all(SharedTypes::described);
+Build::Build(Sources sources, const std::vector<std::string_view>& calls, std::stop_token stop)
+    : sources_(std::move(sources)), workshop_(sources_, std::move(stop)) {
+  fs::create_directories(workshop_.path_in(empty_headers));
+  for (std::size_t compiled = 0;;) {
+    while (compiled < sources_.files.size()) compile(compiled++);
+    const Workshop::Result linked = link(calls);
+    if (linked.succeeded) break;
+    // Whoever runs a program with their own rights has named its files.
+    if (!sources_.is_trusted)
+      std::ranges::move(companions_defining(undefined_in(linked.log), sources_), std::back_inserter(sources_.files));
+    if (compiled == sources_.files.size()) throw build_error(linked.log, workshop_.folder());
   }
-  if (failure && std::ranges::any_of(sources.files, has_shared)) failure = compile_all(SharedTypes::left_out);
-  if (!failure) {
-    write_file(path_in("calls.c"), forwarding_source(calls));
-    Arguments inputs = {path_in("calls.c")};
-    for (std::size_t i = 0; i < sources.files.size(); ++i) inputs.push_back(path_in(fmt::format("{}.o", i)));
-    fs::copy_file(helper_path("libgridscope_runtime.a"), inputs.emplace_back(path_in("runtime.a")));
-    const Arguments options = {"--no-device-link",   "-cudart=none", "--cudadevrt=none",
-                               "-Xcompiler=-no-pie", "-o",           executable().string()};
-    const ProcessResult link = run_nvcc({nvcc_, options, openmp_option(), inputs}, stop_);
-    if (link.status != 0) failure = link.err + link.out;
-  }
-  if (failure) throw build_error(*failure, folder_.path());
+  // A confined linker cannot change a file's mode.
+  fs::permissions(executable(), fs::perms::owner_all);
 }
 
-std::vector<Arguments> Build::write_copies(SharedTypes shared_types) {
+Arguments Build::write_copy(std::size_t source, SharedTypes shared_types) {
   const auto linked = [&](const std::string& name, const fs::path& folder) {
-    if (!fs::is_symlink(path_in(name))) fs::create_directory_symlink(fs::absolute(folder), path_in(name));
-    return path_in(name);
+    std::string link = workshop_.path_in(name);
+    if (!fs::is_symlink(link)) fs::create_directory_symlink(fs::absolute(folder), link);
+    return link;
   };
-  std::vector<Arguments> all;
-  for (std::size_t i = 0; i < sources_.files.size(); ++i) {
-    const SourceFile& file = sources_.files[i];
-    const std::string ending = ending_of(file.path);
-    const bool is_cuda = !is_any_of(ending, {".c", ".cpp", ".cc", ".cxx"});
-    const Syntax& syntax = *parsed_.of(file.path);
-    const std::string& text = syntax.text;
-    const bool takes_older_cuda = is_cuda || (ending != ".c" && syntax.has_token(syntax.whole(), "cudaDeviceProp"));
-    const std::string copy = path_in(fmt::format("{}{}", i, is_cuda ? ".cu" : ending));
-    write_file(copy,
-               fmt::format("{}{}#line 1 {}\n{}\n", takes_older_cuda ? "#include <gridscope_older_cuda.h>\n" : "",
-                           sources_.defining_lines(), as_literal(file.path.string()),
-                           shared_types == SharedTypes::described ? with_shared_pointers(text, syntax.outline) : text));
-    Arguments& arguments = all.emplace_back(openmp_option());
-    arguments.push_back("-Xcompiler=-iquote," + linked(fmt::format("beside-{}", i), file.path.parent_path()));
-    for (std::size_t k = 0; k < sources_.include_folders.size(); ++k)
-      arguments.push_back("-I" + linked(fmt::format("include-{}", k), sources_.include_folders[k]));
-    arguments.insert(arguments.end(),
-                     {"-I" + linked("own", resource_path("program_include")), "-w",
-                      // GCC 15 would stop programs that every earlier one, and its own optimised builds, let run.
-                      "-D_GLIBCXX_NO_ASSERTIONS", copy});
-  }
-  return all;
+  const SourceFile& file = sources_.files[source];
+  const std::string ending = ending_of(file.path);
+  const bool is_cuda = !is_any_of(ending, {".c", ".cpp", ".cc", ".cxx"});
+  const Syntax& syntax = *parsed_.of(file.path);
+  const std::string& text = syntax.text;
+  const bool takes_older_cuda = is_cuda || (ending != ".c" && syntax.has_token(syntax.whole(), "cudaDeviceProp"));
+  const std::string copy = workshop_.path_in(fmt::format("{}{}", source, is_cuda ? ".cu" : ending));
+  write_file(copy,
+             fmt::format("{}{}#line 1 {}\n{}\n", takes_older_cuda ? "#include <gridscope_older_cuda.h>\n" : "",
+                         sources_.defining_lines(), as_literal(file.path.string()),
+                         shared_types == SharedTypes::described ? with_shared_pointers(text, syntax.outline) : text));
+  Arguments arguments = openmp_option();
+  // These options would spoil a wide string in UTF-8, so they are no default.
+  if (passes_bytes_)
+    arguments.insert(arguments.end(), {"-Xcudafe=--unicode_source_kind=none", "-Xcicc=--unicode_source_kind=none"});
+  arguments.push_back("-Xcompiler=-iquote," + linked(fmt::format("beside-{}", source), file.path.parent_path()));
+  for (std::size_t k = 0; k < sources_.include_folders.size(); ++k)
+    arguments.push_back("-I" + linked(fmt::format("include-{}", k), sources_.include_folders[k]));
+  arguments.insert(
+      arguments.end(),
+      {"-I" + linked("own", resource_path("program_include")), "-I" + workshop_.path_in(empty_headers), "-w",
+       // GCC 15 would stop programs that every earlier one, and its own optimised builds, let run.
+       "-D_GLIBCXX_NO_ASSERTIONS", copy});
+  return arguments;
 }
 
-std::optional<std::string> Build::compile_all(SharedTypes shared_types) {
+void Build::compile(std::size_t source) {
   const Arguments options = {"-c",
                              "-G",
                              "-g",
@@ -174,13 +137,62 @@ std::optional<std::string> Build::compile_all(SharedTypes shared_types) {
                              "--no-compress",
                              "--expt-relaxed-constexpr",
                              "--extended-lambda",
-                             "-gencode=arch=compute_75,code=compute_75"};
-  const std::vector<Arguments> copies = write_copies(shared_types);
-  for (std::size_t i = 0; i < copies.size(); ++i) {
-    const ProcessResult result = run_nvcc({nvcc_, options, copies[i], {"-o", path_in(fmt::format("{}.o", i))}}, stop_);
-    if (result.status != 0) return result.err + result.out;
+                             "-gencode=arch=compute_75,code=compute_75",
+                             "-o",
+                             workshop_.path_in(fmt::format("{}.o", source))};
+  const bool has_shared = !parsed_.of(sources_.files[source].path)->outline.shared_variables.empty();
+  for (SharedTypes shared_types = SharedTypes::described;;) {
+    const auto [succeeded, log] = workshop_.run_nvcc({options, write_copy(source, shared_types)});
+    if (succeeded) return;
+    const std::string header = missing_header_in(log);
+    if (!header.empty() && find_header(header)) continue;
+    if (!header.empty() && leave_out_header(header)) {
+      missing_headers_log_ += log;
+    } else if (!passes_bytes_ && log.find("invalid multibyte character sequence") != std::string::npos) {
+      passes_bytes_ = true;
+    } else if (has_shared && shared_types == SharedTypes::described) {
+      // What is added to learn the types of shared memory must not be why a build fails.
+      shared_types = SharedTypes::left_out;
+    } else {
+      throw build_error(missing_headers_log_ + log, workshop_.folder());
+    }
   }
-  return std::nullopt;
+}
+
+bool Build::find_header(const std::string& header) {
+  const fs::path folder = nearby_folder_with(header, sources_);
+  if (folder.empty() || std::ranges::count(sources_.include_folders, folder) > 0) return false;
+  sources_.include_folders.push_back(folder);
+  return true;
+}
+
+bool Build::leave_out_header(const std::string& header) {
+  constexpr std::size_t most_log_bytes = 1 << 14;
+  const fs::path file = (fs::path(workshop_.path_in(empty_headers)) / header).lexically_normal();
+  // The name comes from the compiler's messages, where a program can put any text.
+  std::error_code failure;
+  if (!file.native().starts_with(workshop_.path_in("empty/")) || missing_headers_log_.size() > most_log_bytes ||
+      fs::exists(file, failure))
+    return false;
+  if (fs::create_directories(file.parent_path(), failure); failure) return false;
+  write_file(file, "");
+  return true;
+}
+
+Workshop::Result Build::link(const std::vector<std::string_view>& calls) {
+  Arguments inputs;
+  const auto add_copy_of = [&](const fs::path& file) {
+    fs::copy_file(file, inputs.emplace_back(workshop_.path_in(file.filename().string())),
+                  fs::copy_options::skip_existing);
+  };
+  write_file(inputs.emplace_back(workshop_.path_in("calls.c")), forwarding_source(calls));
+  if (toolchain().release == 12) add_copy_of(resource_path("program_include/gridscope_cuda_12.c"));
+  for (std::size_t i = 0; i < sources_.files.size(); ++i) inputs.push_back(workshop_.path_in(fmt::format("{}.o", i)));
+  add_copy_of(helper_path("libgridscope_runtime.a"));
+  const Arguments options = {"--no-device-link",   "-cudart=none", "--cudadevrt=none",
+                             "-Xcompiler=-no-pie", "-ldl",         "-o",
+                             executable().string()};
+  return workshop_.run_nvcc({options, openmp_option(), inputs});
 }
 
 std::string Build::assembler_log(int capability) {
@@ -188,12 +200,13 @@ std::string Build::assembler_log(int capability) {
                              "-Xptxas=-v",
                              "--expt-relaxed-constexpr",
                              "--extended-lambda",
-                             fmt::format("-arch=sm_{}", known_capability(nvcc_, capability, stop_)),
+                             fmt::format("-arch=sm_{}", known_capability(workshop_, capability)),
                              "-o",
-                             path_in("usage.cubin")};
+                             workshop_.path_in("usage.cubin")};
   std::string log;
-  for (const Arguments& copy : write_copies(SharedTypes::left_out)) {
-    if (copy.back().ends_with(".cu")) log += run_nvcc({nvcc_, options, copy}, stop_).err;
+  for (std::size_t source = 0; source < sources_.files.size(); ++source) {
+    const Arguments copy = write_copy(source, SharedTypes::left_out);
+    if (copy.back().ends_with(".cu")) log += workshop_.run_nvcc({options, copy}).log;
   }
   return log;
 }

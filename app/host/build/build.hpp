@@ -9,29 +9,11 @@
 
 #include "app/compile/debug/symbol_types.hpp"
 #include "app/compile/nvrtc/nvrtc.hpp"
+#include "app/host/build/sources.hpp"
+#include "app/host/build/workshop.hpp"
 #include "app/host/site.hpp"
-#include "app/platform/files.hpp"
 
 namespace gridscope {
-
-struct SourceFile {
-  /// The path is absolute. The file need not exist, as its text is given.
-  std::filesystem::path path;
-  std::string text;
-};
-
-/// A whole program is built from these.
-struct Sources {
-  std::vector<SourceFile> files;
-  std::vector<std::filesystem::path> include_folders;
-  /// Each definition is `NAME` or `NAME=VALUE`.
-  std::vector<std::string> definitions;
-
-  /// Returns the definitions as lines of source.
-  std::string defining_lines() const;
-  /// Returns one of the files, or a header as it is on the disk. The text is empty if it cannot be read.
-  std::string text_of(const std::filesystem::path& file) const;
-};
 
 /// Parses each of a program's files once, when it is first asked for.
 class ParsedFiles {
@@ -53,29 +35,38 @@ class ParsedFiles {
 /// A build is a program linked against app/platform/runtime/. Its files last as long as this object.
 class Build {
  public:
-  /// `calls` are the functions that are to be passed on to gridscope. Throws if the program cannot be built.
-  Build(const Sources& sources, const std::vector<std::string_view>& calls, std::stop_token stop);
+  /// `calls` are the functions that are to be passed on to gridscope. The build is confined unless the sources are
+  /// trusted. Throws if the program cannot be built.
+  Build(Sources sources, const std::vector<std::string_view>& calls, std::stop_token stop);
 
+  /// Returns the sources, with the files and the folders of headers that the build has found to be needed.
+  const Sources& sources() const { return sources_; }
+  const Toolchain& toolchain() const { return workshop_.toolchain(); }
   ParsedFiles& parsed_files() { return parsed_; }
-  std::filesystem::path executable() const { return folder_.path() / "program"; }
+  std::filesystem::path executable() const { return workshop_.folder() / "program"; }
   /// Returns what a kernel takes of an SM in a release build.
   Optimised usage_of(const std::string& symbol, int capability);
 
  private:
-  /// Returns the arguments that compile each file's copy. nvcc hands them to a shell, so none is the user's text.
-  std::vector<std::vector<std::string>> write_copies(SharedTypes shared_types);
-  /// Returns nvcc's messages if it fails.
-  std::optional<std::string> compile_all(SharedTypes shared_types);
+  /// Writes a copy of one source, and returns the arguments that compile it. The copy's path is the last.
+  std::vector<std::string> write_copy(std::size_t source, SharedTypes shared_types);
+  void compile(std::size_t source);
+  /// Looks for a missing header nearby, and says whether it is there.
+  bool find_header(const std::string& header);
+  /// Puts an empty header in the place of a missing one, which does if nothing of it is used. Says whether it could.
+  bool leave_out_header(const std::string& header);
+  Workshop::Result link(const std::vector<std::string_view>& calls);
   /// Returns what the assembler says of a release build.
   std::string assembler_log(int capability);
   std::vector<std::string> openmp_option();
-  std::string path_in(std::string_view name) const { return (folder_.path() / name).string(); }
 
-  const Sources& sources_;
+  Sources sources_;
   ParsedFiles parsed_{sources_};
-  std::stop_token stop_;
-  std::vector<std::string> nvcc_;
-  TemporaryFolder folder_;
+  Workshop workshop_;
+  /// Strings are passed on byte for byte once a source has turned out not to be UTF-8.
+  bool passes_bytes_ = false;
+  /// These are the compiler's messages about the headers that have been left out.
+  std::string missing_headers_log_;
   std::string assembler_log_;
 };
 

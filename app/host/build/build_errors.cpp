@@ -95,11 +95,56 @@ std::string with_own_paths(std::string text, const std::filesystem::path& folder
   return text;
 }
 
+Names missing_headers(std::string_view log) { return all_between(log, "fatal error: ", ": No such file"); }
+
+std::vector<std::string_view> first_messages(std::string_view log) {
+  std::vector<std::string_view> lines = lines_of(log);
+  std::erase_if(lines, [&](std::string_view line) {
+    return trimmed(line).empty() || line.find("detected in the compilation of") != std::string_view::npos;
+  });
+  lines.resize(std::min(lines.size(), most_lines));
+  return lines;
+}
+
+/// Takes nvcc's `/a/b.cu(3)` or GCC's `/a/b.cu:3:14`, and returns `b.cu:3`.
+std::string short_place(std::string_view place) {
+  place.remove_prefix(place.rfind('/') + 1);
+  if (const std::size_t open = place.rfind('('); place.ends_with(')') && open != std::string_view::npos)
+    return fmt::format("{}:{}", place.substr(0, open), place.substr(open + 1, place.size() - open - 2));
+  return std::string(std::ranges::count(place, ':') > 1 ? place.substr(0, place.rfind(':')) : place);
+}
+
+/// Returns text such as `main.cu:3: expected a ";"`.
+std::string first_error(std::string_view log) {
+  const std::vector<std::string_view> lines = lines_of(trimmed(log));
+  for (const std::string_view line : lines) {
+    for (const std::string_view mark : {": error", ": fatal error", ": catastrophic error", ": Error"}) {
+      const std::size_t at = line.find(mark);
+      const std::size_t colon = at == std::string_view::npos ? at : line.find(": ", at + mark.size());
+      // The linker's own message comes ahead of that of collect2, which only says that it failed.
+      if (colon != std::string_view::npos && !line.starts_with("collect2"))
+        return fmt::format("{}: {}", short_place(line.substr(0, at)), line.substr(colon + 2));
+    }
+  }
+  const Names twice = all_between(log, "multiple definition of `", "'");
+  if (!twice.empty()) return twice.front() + " is defined twice";
+  return lines.empty() || lines.front().empty() ? "the compiler ended without a message" : std::string(lines.front());
+}
+
 }  // namespace
 
+std::string missing_header_in(const std::string& log) {
+  const Names headers = missing_headers(log);
+  return headers.empty() ? "" : headers.front();
+}
+
+Names undefined_in(const std::string& log) { return all_between(log, "undefined reference to `", "'"); }
+
 Error build_error(const std::string& log, const std::filesystem::path& folder) {
-  const Names headers = all_between(log, "fatal error: ", ": No such file");
-  const Names undefined = all_between(log, "undefined reference to `", "'");
+  const Names headers = missing_headers(log);
+  const Names undefined = undefined_in(log);
+  const std::string messages = with_own_paths(log, folder);
+  const std::string details = fmt::format("\n{}", fmt::join(first_messages(messages), "\n"));
   std::map<std::string_view, Names> features;
   for (const std::string& name : headers.empty() ? undefined : headers) {
     if (const std::string_view feature = feature_of(name); !feature.empty()) features[feature].push_back(name);
@@ -109,21 +154,24 @@ Error build_error(const std::string& log, const std::filesystem::path& folder) {
     features["launches from kernels"] = {"<<<>>>"};
   Names parts;
   for (const auto& [feature, names] : features) parts.push_back(fmt::format("{} ({})", feature, some_of(names)));
-  if (!parts.empty()) return Error("The program uses {}, which gridscope does not support.", listed(parts));
-  if (!headers.empty())
-    return Error("The program includes {}, which is not beside it. Name the folder that has it with -I.", headers[0]);
+  if (!parts.empty()) {
+    return Error("The program uses {}, which gridscope does not support.{}", listed(parts),
+                 headers.empty() ? "" : details);
+  }
+  if (const Names denied = all_between(messages, "fatal error: ", ": Permission denied"); !denied.empty()) {
+    return Error("The program includes {}, which its build may not read.",
+                 std::filesystem::path(denied[0]).filename().string());
+  }
+  if (!headers.empty()) {
+    return Error("The program includes {}, which {} not beside it. 'gridscope run -I' takes a folder of headers.{}",
+                 some_of(headers), agreeing(std::ssize(headers), "is", "are"), details);
+  }
   if (std::ranges::count(undefined, "main") > 0)
     return Error("The program has no main. Name its other source files too, or use 'gridscope check' for a kernel.");
   if (!undefined.empty())
     return Error("The program uses {}, which none of its files defines. Name all its source files.",
                  some_of(undefined));
-  const std::string messages = with_own_paths(log, folder);
-  std::vector<std::string_view> lines = lines_of(messages);
-  std::erase_if(lines, [&](std::string_view line) {
-    return trimmed(line).empty() || line.find("detected in the compilation of") != std::string_view::npos;
-  });
-  lines.resize(std::min(lines.size(), most_lines));
-  return Error("The program does not compile.\n{}", fmt::join(lines, "\n"));
+  return Error("The program does not compile: {}{}", on_one_line(first_error(messages)), details);
 }
 
 }  // namespace gridscope

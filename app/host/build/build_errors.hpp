@@ -2,13 +2,18 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "app/base/error.hpp"
 
 namespace gridscope {
 
-/// Says why a build in `folder` failed: in a sentence where something is not supported or not defined, and otherwise
-/// with the compiler's first messages.
+/// Returns the header that the compiler could not find. The name is empty if there is none.
+std::string missing_header_in(const std::string& log);
+/// Returns the symbols that the linker could not find.
+std::vector<std::string> undefined_in(const std::string& log);
+
+/// Says why a build in `folder` failed. The first line does so by itself, and the compiler's first messages may follow.
 Error build_error(const std::string& log, const std::filesystem::path& folder);
 
 }  // namespace gridscope

@@ -1,24 +1,120 @@
 #include "app/host/build/toolchain.hpp"
 
+#include <cstdlib>
+#include <optional>
+#include <utility>
+
 #include "app/base/error.hpp"
+#include "app/base/words.hpp"
 #include "app/platform/files.hpp"
+#include "app/platform/process/child.hpp"
 #include "app/platform/process/process.hpp"
 
 namespace gridscope {
+namespace {
 
-std::vector<std::string> nvcc_command(const std::stop_token& stop) {
+namespace fs = std::filesystem;
+
+constexpr std::chrono::seconds time_to_answer{30};
+constexpr const char* conda_compiler = "x86_64-conda-linux-gnu-g++";
+
+std::vector<std::string> installer_command(const char* action) {
+  return {"/usr/bin/env", "bash", resource_path("third_party/compiler.sh").string(), action};
+}
+
+bool is_there(const fs::path& file) {
   std::error_code unknown;
-  if (std::filesystem::exists(GRIDSCOPE_NVCC, unknown) && std::filesystem::exists(GRIDSCOPE_HOST_COMPILER, unknown))
-    return {GRIDSCOPE_NVCC, "-ccbin", GRIDSCOPE_HOST_COMPILER};
-  constexpr std::string_view remedy =
-      "Install the CUDA Toolkit 13, which needs no GPU, and put its nvcc on PATH: "
-      "'micromamba create -n cuda -c conda-forge cuda-nvcc=13' is one way.";
-  const std::optional<std::filesystem::path> nvcc = find_program("nvcc");
-  if (!nvcc) throw Error("Building a whole program needs nvcc, and there is none on PATH. {}", remedy);
-  const ProcessResult version = run_process({nvcc->string(), "--version"}, "", std::chrono::seconds(30), stop);
-  if (version.out.find("release 13.") == std::string::npos)
-    throw Error("Building a whole program needs the nvcc of CUDA 13, and {} is another. {}", nvcc->string(), remedy);
-  return {nvcc->string()};
+  return fs::exists(file, unknown);
+}
+
+std::optional<Toolchain> if_complete(Toolchain toolchain) {
+  return is_there(toolchain.nvcc) && is_there(toolchain.host_compiler) ? std::optional(toolchain) : std::nullopt;
+}
+
+std::optional<Toolchain> installed_toolchain(const std::stop_token& stop) {
+  const ProcessResult found = run_process(installer_command("find"), "", time_to_answer, stop);
+  if (found.status != 0 || found.out.empty()) return std::nullopt;
+  const fs::path programs = fs::path(found.out) / "bin";
+  return if_complete({programs / "nvcc", programs / conda_compiler});
+}
+
+std::optional<fs::path> host_compiler_for(const fs::path& nvcc) {
+  const char* chosen = std::getenv("NVCC_CCBIN");
+  if (chosen != nullptr && *chosen != '\0')
+    return find_program(fs::is_directory(chosen) ? (fs::path(chosen) / "g++").string() : chosen);
+  if (const fs::path own = nvcc.parent_path() / conda_compiler; is_there(own)) return own;
+  const std::optional<fs::path> usual = find_program("g++");
+  // A confined build cannot reach ccache's files.
+  return usual && fs::canonical(*usual).filename() == "ccache" ? find_program("/usr/bin/g++") : usual;
+}
+
+Toolchain users_toolchain(const std::stop_token& stop) {
+  const auto missing = [](const std::string& what) {
+    return Error("Building a whole program needs {}: 'gridscope install-compiler' downloads one.", what);
+  };
+  const std::optional<fs::path> found = find_program("nvcc");
+  if (!found) throw missing("nvcc, and there is none on PATH");
+  const fs::path nvcc = fs::canonical(*found);
+  const std::string version = run_process({nvcc.string(), "--version"}, "", time_to_answer, stop).out;
+  for (const int release : {12, 13}) {
+    if (version.find(fmt::format("release {}.", release)) == std::string::npos) continue;
+    const std::optional<fs::path> host_compiler = host_compiler_for(nvcc);
+    if (!host_compiler) throw missing("g++ beside nvcc, and there is none on PATH");
+    return {nvcc, *host_compiler, release};
+  }
+  throw missing(fmt::format("the nvcc of CUDA 12 or 13, and {} is another", found->string()));
+}
+
+}  // namespace
+
+std::vector<fs::path> Toolchain::folders() const {
+  // Debian keeps nvcc's settings apart from it.
+  std::vector<fs::path> all = {"/etc/nvcc.profile"};
+  for (const fs::path& program : {nvcc, host_compiler}) {
+    // The folder above `bin` may be the user's home, so it is not taken whole.
+    const fs::path programs = fs::canonical(program).parent_path();
+    all.push_back(program);
+    if (programs.filename() != "bin") continue;
+    for (const char* part : {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets", "x86_64-conda-linux-gnu"})
+      all.push_back(programs.parent_path() / part);
+  }
+  return all;
+}
+
+Toolchain find_toolchain(const std::stop_token& stop) {
+  std::optional<Toolchain> pinned = if_complete({GRIDSCOPE_NVCC, GRIDSCOPE_HOST_COMPILER});
+  if (!pinned) pinned = installed_toolchain(stop);
+  return pinned ? *pinned : users_toolchain(stop);
+}
+
+bool has_toolchain() {
+  try {
+    find_toolchain();
+    return true;
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
+void install_toolchain(const std::function<void(std::string_view)>& on_progress, const std::stop_token& stop) {
+  constexpr std::string_view own_mark = "gridscope: ";
+  std::string line;
+  std::string last_message;
+  const auto on_output = [&](std::string_view text) {
+    for (const char each : text) {
+      if (each != '\n' && each != '\r') {
+        line += each;
+      } else if (std::string whole(trimmed(std::exchange(line, ""))); !whole.empty()) {
+        if (whole.starts_with(own_mark)) last_message = whole = capitalised(whole.substr(own_mark.size()));
+        if (on_progress) on_progress(whole);
+      }
+    }
+  };
+  const std::vector<std::string> command = installer_command("install");
+  const Child::Ending ending =
+      Child({.program = command.front(), .arguments = command, .on_output = on_output}, stop).wait();
+  if (stop.stop_requested()) throw Cancelled();
+  if (ending.status != 0 || ending.signal != 0) throw Error("The compiler could not be installed. {}", last_message);
 }
 
 }  // namespace gridscope

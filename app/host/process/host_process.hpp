@@ -21,6 +21,8 @@ class HostProcess {
   runtime::Call next_call();
   void finish_call(runtime::Word result);
   Child::Ending wait() { return child_.wait(); }
+  std::stop_token stop_token() const { return child_.stop_token(); }
+  std::optional<Limit> limit_reached() const { return child_.limit_reached(); }
 
   /// These two functions return how many of the bytes exist.
   Count read(Address address, std::span<std::byte> into);

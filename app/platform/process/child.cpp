@@ -3,16 +3,20 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
+#include <condition_variable>
 #include <csignal>
 #include <cstring>
 #include <utility>
 
 #include "app/base/error.hpp"
+#include "app/platform/process/consumption.hpp"
+#include "app/platform/process/word_list.hpp"
 
 namespace gridscope {
 namespace {
@@ -20,16 +24,29 @@ namespace {
 /// The number is high, to keep clear of the descriptors that programs take for granted.
 constexpr int childs_channel = 100;
 
-std::vector<char*> pointers_to(std::vector<std::string>& texts) {
-  std::vector<char*> pointers(texts.size() + 1);
-  for (std::size_t i = 0; i < texts.size(); ++i) pointers[i] = texts[i].data();
-  return pointers;
+/// Returns a descriptor from which the text can be read and not changed, or -1.
+int sealed_file(std::string_view text) {
+  const int file = memfd_create("input", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+  if (file < 0 || (pwrite(file, text.data(), text.size(), 0) == std::ssize(text) &&
+                   fcntl(file, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK) == 0))
+    return file;
+  close(file);
+  return -1;
 }
 
 /// Returns 0 or the error's number.
-int spawn(const Child::Setup& setup, int channel, int output, pid_t& process) {
+int spawn(const Child::Setup& setup, int channel, int input, int output, pid_t& process) {
+  std::filesystem::path program = setup.program;
   std::vector<std::string> arguments = setup.arguments;
-  std::vector<std::string> variables = {fmt::format("{}={}", setup.channel_variable, childs_channel)};
+  std::vector<std::string> variables;
+  if (!setup.channel_variable.empty())
+    variables.push_back(fmt::format("{}={}", setup.channel_variable, childs_channel));
+  if (setup.confinement) {
+    ConfinedCommand command{*setup.confinement, getpid(), childs_channel, program, arguments};
+    std::ranges::copy(variables, std::back_inserter(command.confinement.environment));
+    arguments = command.words();
+    program = arguments.front();
+  }
   for (char** variable = environ; *variable != nullptr; ++variable) variables.emplace_back(*variable);
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t attributes;
@@ -38,12 +55,12 @@ int spawn(const Child::Setup& setup, int channel, int output, pid_t& process) {
   posix_spawn_file_actions_adddup2(&actions, channel, childs_channel);
   if (!setup.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, setup.folder.c_str());
   if (setup.on_output) {
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) posix_spawn_file_actions_adddup2(&actions, output, stream);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
   }
-  const int failure = posix_spawn(&process, setup.program.c_str(), &actions, &attributes, pointers_to(arguments).data(),
-                                  pointers_to(variables).data());
+  const int failure = posix_spawn(&process, program.c_str(), &actions, &attributes, word_list(arguments).data(),
+                                  word_list(variables).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   return failure;
@@ -68,23 +85,53 @@ void listen_to(int output, const std::function<void(std::string_view)>& on_outpu
 }  // namespace
 
 Child::Child(const Setup& setup, const std::stop_token& stop) : leads_(setup.on_output != nullptr) {
+  if (setup.confinement && !leads_) throw Error("A confined program cannot share gridscope's input and output.");
+  const int input = leads_ ? sealed_file(setup.input) : -1;
   std::array<int, 2> channel = {-1, -1};
   std::array<int, 2> output = {-1, -1};
   const bool opened = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel.data()) == 0 &&
-                      (!leads_ || pipe2(output.data(), O_CLOEXEC) == 0);
-  const int failure = opened ? spawn(setup, channel[1], output[1], process_) : errno;
-  for (const int childs : {channel[1], output[1]}) close(childs);
+                      (!leads_ || (input >= 0 && pipe2(output.data(), O_CLOEXEC) == 0));
+  const int failure = opened ? spawn(setup, channel[1], input, output[1], process_) : errno;
+  for (const int childs : {channel[1], input, output[1]}) close(childs);
   if (failure != 0) {
     for (const int own : {channel[0], output[0]}) close(own);
     throw Error("Cannot run {}: {}.", setup.program.string(), std::generic_category().message(failure));
   }
   channel_ = channel[0];
-  if (leads_) {
-    listener_ = std::jthread([from = output[0], on_output = setup.on_output](const std::stop_token& done) {
-      listen_to(from, on_output, done);
-    });
+  on_ending_.emplace(ending_.get_token(), [this] { kill(); });
+  on_stop_.emplace(stop, [this] { ending_.request_stop(); });
+  if (leads_) listen(output[0], setup);
+  if (setup.confinement) {
+    watcher_ = std::jthread([this, wanted = *setup.confinement](const std::stop_token& done) { watch(wanted, done); });
   }
-  on_stop_.emplace(stop, [this] { kill(); });
+}
+
+void Child::listen(int output, const Setup& setup) {
+  const std::size_t most = setup.confinement ? setup.confinement->allowance.output_bytes : std::string::npos;
+  const auto pass_on = [this, on_output = setup.on_output, left = most](std::string_view text) mutable {
+    if (text.size() > left) stop_at(Limit::output);
+    text = text.substr(0, left);
+    left -= text.size();
+    if (!text.empty()) on_output(text);
+  };
+  listener_ = std::jthread([output, pass_on](const std::stop_token& done) { listen_to(output, pass_on, done); });
+}
+
+void Child::watch(const Confinement& confinement, const std::stop_token& done) {
+  constexpr std::chrono::milliseconds time_between_looks{20};
+  const auto deadline = std::chrono::steady_clock::now() + confinement.time_limit;
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any sleep;
+  while (!sleep.wait_for(lock, done, time_between_looks, [&] { return done.stop_requested(); })) {
+    if (std::chrono::steady_clock::now() >= deadline) return stop_at(Limit::time);
+    if (const std::optional<Limit> limit = limit_passed_by(process_, confinement)) return stop_at(*limit);
+  }
+}
+
+void Child::stop_at(Limit limit) {
+  if (!limit_.load()) limit_ = limit;
+  ending_.request_stop();
 }
 
 Child::~Child() {
@@ -124,7 +171,10 @@ Child::Ending Child::wait() {
   siginfo_t end{};
   while (waitid(P_PID, process_, &end, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
   }
+  if (watcher_.joinable() && end.si_code != CLD_EXITED && end.si_status == SIGXFSZ) stop_at(Limit::written);
+  watcher_ = {};
   on_stop_.reset();
+  on_ending_.reset();
   waitpid(std::exchange(process_, 0), nullptr, 0);
   listener_ = {};
   return end.si_code == CLD_EXITED ? Ending{end.si_status} : Ending{0, end.si_status, strsignal(end.si_status)};

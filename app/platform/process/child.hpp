@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -8,6 +9,8 @@
 #include <string>
 #include <thread>
 #include <vector>
+
+#include "app/platform/process/confinement.hpp"
 
 namespace gridscope {
 
@@ -18,13 +21,16 @@ class Child {
     std::filesystem::path program;
     /// The first argument is the program's name.
     std::vector<std::string> arguments;
-    /// This environment variable names the channel.
+    /// This environment variable names the channel. It may be empty.
     std::string channel_variable;
     /// The child runs in this folder, or in the current one if this is empty.
     std::filesystem::path folder;
-    /// This function gets the child's output, on another thread, and the child then has no input. Without it, the child
-    /// shares this program's streams.
+    /// This function gets the child's output, on another thread, and the child then reads `input`. Without it, the
+    /// child shares this program's streams.
     std::function<void(std::string_view)> on_output;
+    std::string input;
+    /// A confined child needs `on_output`, and takes no notice of `folder`.
+    std::optional<Confinement> confinement;
   };
 
   struct Ending {
@@ -52,15 +58,29 @@ class Child {
 
   Ending wait();
 
+  /// Returns a token that is triggered by the caller's, and when a confined child comes to a limit.
+  std::stop_token stop_token() const { return ending_.get_token(); }
+  /// Returns the limit that has ended a confined child.
+  std::optional<Limit> limit_reached() const { return limit_; }
+
  private:
+  using OnStop = std::optional<std::stop_callback<std::function<void()>>>;
+
   void kill() const;
+  void stop_at(Limit limit);
+  void listen(int output, const Setup& setup);
+  void watch(const Confinement& confinement, const std::stop_token& done);
 
   int channel_ = -1;
   int process_ = 0;
   /// A child that leads a group of processes is killed together with them.
   bool leads_ = false;
+  std::stop_source ending_;
+  std::atomic<std::optional<Limit>> limit_;
   std::jthread listener_;
-  std::optional<std::stop_callback<std::function<void()>>> on_stop_;
+  std::jthread watcher_;
+  OnStop on_stop_;
+  OnStop on_ending_;
 };
 
 }  // namespace gridscope

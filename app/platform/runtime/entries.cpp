@@ -19,6 +19,8 @@ struct Configuration {
 
 thread_local std::array<Configuration, 8> configurations;
 thread_local std::size_t pushed = 0;
+/// This is set from when nvcc's code takes a configuration until it launches with it.
+thread_local bool popped = false;
 
 Configuration& top() { return configurations[pushed % configurations.size()]; }
 
@@ -43,6 +45,7 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_b
 Word __cudaPopCallConfiguration(dim3* grid, dim3* block, std::size_t* shared_bytes, void** stream) {
   if (pushed == 0) return cudaErrorMissingConfiguration;
   --pushed;
+  popped = true;
   const auto& sizes = top().sizes;
   *grid = {sizes[0], sizes[1], sizes[2]};
   *block = {sizes[3], sizes[4], sizes[5]};
@@ -58,6 +61,7 @@ Word __cudaGetKernel(const void** kernel, const void* function) {
 
 Word __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, std::size_t shared_bytes,
                         void* stream) {
+  popped = false;
   Call call = launch_call("launch", kernel, grid, block, arguments, shared_bytes, stream);
   call.frames = top().frames;
   return send_call(call);
@@ -65,6 +69,8 @@ Word __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** argume
 
 Word cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, std::size_t shared_bytes,
                       void* stream) {
+  // CUDA 12 turns `<<<>>>` into this call.
+  if (popped) return __cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
   return send_call(launch_call("cudaLaunchKernel", kernel, grid, block, arguments, shared_bytes, stream));
 }
 

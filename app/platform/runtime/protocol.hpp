@@ -12,6 +12,8 @@ namespace gridscope::runtime {
 using Word = std::uint64_t;
 
 inline constexpr const char* channel_variable = "GRIDSCOPE_CHANNEL";
+/// Only a confined program has this variable. It names the folder that the working folder stands in for.
+inline constexpr const char* source_folder_variable = "GRIDSCOPE_SOURCE_FOLDER";
 
 /// Device memory is at these addresses, where Linux maps nothing. So host code that reads it stops at once.
 inline constexpr Word first_device_address = 0x2B67'0000'0000;

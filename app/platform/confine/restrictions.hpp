@@ -1,0 +1,26 @@
+#pragma once
+
+// Each restriction holds for this process and all that it starts, and cannot be lifted. A function throws if this
+// system cannot enforce its restriction.
+
+#include <array>
+#include <cstdint>
+
+#include "app/platform/process/confinement.hpp"
+
+namespace gridscope {
+
+/// Leaves only the confinement's files and the system's libraries and headers in reach.
+void restrict_files(const Confinement& confinement);
+
+/// An `execve` whose unused arguments are this key gets through the filter. The program that it starts cannot learn the
+/// key, and so starts no other.
+using StartKey = std::array<std::uint64_t, 2>;
+
+/// Leaves only the system calls that compute, and that use files which are in reach.
+StartKey restrict_calls(Confinement::Role role);
+
+/// Sets the kernel's own limits, which hold even while gridscope is suspended and cannot watch.
+void restrict_resources(const Confinement& confinement);
+
+}  // namespace gridscope
