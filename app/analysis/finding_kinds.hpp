@@ -28,6 +28,8 @@ enum class FindingKind : std::uint8_t {
   uncovered,
   barrier_divergence,
   assumed_size,
+  assumed_launch,
+  other_sizes,
   idle_blocks,
   printf_limit,
   unread,
@@ -60,6 +62,8 @@ inline constexpr auto finding_types = std::to_array<FindingType>({
     {FindingKind::uncovered, "uncovered", Severity::warning, "elements"},
     {FindingKind::barrier_divergence, "barrier-divergence", Severity::warning, "blocks"},
     {FindingKind::assumed_size, "assumed-size", Severity::note, "threads"},
+    {FindingKind::assumed_launch, "assumed-launch", Severity::note},
+    {FindingKind::other_sizes, "other-sizes", Severity::note},
     {FindingKind::idle_blocks, "idle-blocks", Severity::note, "blocks"},
     {FindingKind::printf_limit, "printf-limit", Severity::note},
     {FindingKind::unread, "unread", Severity::note, "elements"},
@@ -75,6 +79,11 @@ static_assert(std::ranges::all_of(finding_types, [](const FindingType& row) { re
 constexpr std::string_view name_of(FindingKind kind) { return type_of(kind).name; }
 /// fmt prints a kind by its name.
 constexpr std::string_view format_as(FindingKind kind) { return name_of(kind); }
+
+/// A note of these kinds qualifies the verdict, so it gets the headline if nothing worse does.
+constexpr bool qualifies_verdict(FindingKind kind) {
+  return kind == FindingKind::assumed_size || kind == FindingKind::assumed_launch || kind == FindingKind::other_sizes;
+}
 
 /// Only the race check can find these kinds.
 inline constexpr std::array race_check_kinds = {FindingKind::race, FindingKind::uninitialized_read,

@@ -36,6 +36,28 @@ std::string Finding::first_sentence() const {
 
 bool has(const Findings& findings, FindingKind kind) { return std::ranges::count(findings, kind, &Finding::kind) > 0; }
 
+bool has_mistake(const Findings& findings) {
+  return std::ranges::any_of(findings, [](const Finding& each) { return each.severity != Severity::note; });
+}
+
+void add_finding(Findings& findings, Finding finding) {
+  const auto place = std::ranges::lower_bound(findings, finding.severity, {}, &Finding::severity);
+  findings.insert(place, std::move(finding));
+}
+
+std::string subject_of(const Finding& finding) {
+  return finding.array.empty() ? std::string(name_of(finding.kind)) : finding.array;
+}
+
+void doubt(Finding& finding, std::string_view reason) {
+  finding.message = fmt::format("{} With the launch that gridscope assumed: {}.", reason, finding.first_sentence());
+  finding.kind = FindingKind::assumed_launch;
+  finding.severity = Severity::note;
+  finding.count = 0;
+  finding.remedies.clear();
+  finding.fix.reset();
+}
+
 Findings find_all(const CheckInput& input) {
   // Among findings of one severity, those of an earlier check are more likely to explain the rest.
   constexpr std::array checks = {check_illegal_access,
@@ -49,12 +71,23 @@ Findings find_all(const CheckInput& input) {
                                  check_unread};
   Findings findings;
   for (const auto check : checks) check(input, findings);
-  std::ranges::stable_sort(findings, {}, &Finding::severity);
+  for (Finding& finding : findings) {
+    const auto reason = input.launch().doubts.find(subject_of(finding));
+    if (reason != input.launch().doubts.end() && finding.severity != Severity::note) doubt(finding, reason->second);
+  }
+  for (const auto& [array, remark] : input.launch().remarks)
+    add_finding(findings, {.kind = FindingKind::assumed_launch, .message = remark, .array = array});
   for (Finding& finding : findings) {
     if (finding.thread) finding.example = numbers_of(input.trace, *finding.thread);
     // The line may be missing, if a whole program's header could not be read.
     if (finding.line <= std::ssize(lines_of(input.program().source))) find_cause(input, finding);
+    // With no cause to show, the output may just be shorter than was assumed.
+    const std::optional<std::size_t> array = input.launch().array_named(finding.array);
+    if (finding.kind == FindingKind::uncovered && finding.cause.empty() && input.launch().assumed && array &&
+        input.launch().arrays[*array].guessed)
+      finding.severity = Severity::note;
   }
+  std::ranges::stable_sort(findings, {}, &Finding::severity);
   return findings;
 }
 

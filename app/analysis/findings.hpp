@@ -49,6 +49,14 @@ struct Finding {
 using Findings = std::vector<Finding>;
 
 bool has(const Findings& findings, FindingKind kind);
+/// Says whether any finding is an error or a warning.
+bool has_mistake(const Findings& findings);
+/// Puts the finding ahead of all that are no more severe.
+void add_finding(Findings& findings, Finding finding);
+/// Returns the key under which `Guesses::doubts` knows a finding.
+std::string subject_of(const Finding& finding);
+/// Makes a mistake into the note `assumed-launch`, with a sentence that says why it may be none.
+void doubt(Finding& finding, std::string_view reason);
 
 inline constexpr std::string_view blocked_access_warning = "a real GPU may corrupt other data, crash, or seem to work.";
 

@@ -21,6 +21,7 @@ Count example_thread(const Trace& trace, const Report& report) {
 
 void conclude(const Trace& trace, Report& report) {
   report.findings = find_all({trace, report.counts, report.race_check});
+  if (report.other_sizes) add_finding(report.findings, *report.other_sizes);
   report.one_to_one = is_one_to_one(trace);
   report.example = example_thread(trace, report);
   report.headline = headline_of(trace, report);

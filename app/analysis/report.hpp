@@ -14,6 +14,8 @@ struct Report {
   std::optional<RaceCheck> race_check;
   /// This is empty until a run has counted the requests.
   std::optional<AccessRows> accesses;
+  /// This note comes from other launches, so it outlasts `conclude`. It is among the findings too.
+  std::optional<Finding> other_sizes;
   Findings findings;
   /// See `is_one_to_one`.
   bool one_to_one = true;

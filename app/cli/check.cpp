@@ -1,28 +1,36 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/progress_line.hpp"
-#include "app/compile/program_cache.hpp"
-#include "app/pipeline/fixes.hpp"
+#include "app/platform/files.hpp"
+#include "app/platform/text_file.hpp"
 
 namespace gridscope {
+namespace {
+
+std::optional<ProgramRequest> request_for(const Options& options) {
+  if (!options.runs_main) return std::nullopt;
+  const ProgramOptions& program = options.program;
+  ProgramRequest request{
+      .sources = sources_of(program), .arguments = program.arguments, .max_steps = options.scene().max_steps};
+  request.folder = request.sources.files.front().path.parent_path();
+  if (!program.input.empty()) request.input = read_file(program.input);
+  if (program.seconds)
+    request.time_limit =
+        std::chrono::ceil<decltype(request.time_limit)>(std::chrono::duration<double>(*program.seconds));
+  return request;
+}
+
+}  // namespace
 
 int check_command(const Options& options, std::ostream& out) {
   Progress progress;
   Runner runner(options.engine, &progress);
-  ProgramCache programs;
-  CheckedLaunch checked{.plan = plan_launch(options.scene(), programs), .engine = runner.engine()};
-  if (checked.plan.refusal) {
-    checked.findings = {invalid_launch(*checked.plan.refusal)};
-  } else {
+  const FileCheck check = [&] {
     const ProgressLine line(progress);
-    LaunchRun& run = checked.run.emplace(runner.run(checked.plan, {.count_accesses = true}));
-    add_fixes(checked.plan, run.report, runner, programs);
-    checked.engine = run.engine;
-    checked.findings = run.report.findings;
-  }
-  options.json ? write_json_report(checked, out) : write_text_report(checked, out);
-  const Severity failing = options.strict ? Severity::warning : Severity::error;
+    return check_file(options.scene(), request_for(options), runner);
+  }();
+  options.json ? write_json_report(check, out) : write_text_report(check, out);
   const bool failed =
-      std::ranges::any_of(checked.findings, [&](const Finding& each) { return each.severity <= failing; });
+      check.findings_of(Severity::error) > 0 || (options.strict && check.findings_of(Severity::warning) > 0);
   return failed ? exit_finding : exit_ok;
 }
 

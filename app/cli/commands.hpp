@@ -3,7 +3,7 @@
 #include <ostream>
 
 #include "app/cli/options.hpp"
-#include "app/host/program_run.hpp"
+#include "app/host/file_check.hpp"
 
 namespace gridscope {
 
@@ -17,9 +17,12 @@ int install_compiler_command(std::ostream& out);
 /// The standard output is the program's, so the findings go to the standard error.
 int run_command(const Options& options);
 
-void write_text_report(const CheckedLaunch& checked, std::ostream& out);
+/// Reads the files that the options name.
+Sources sources_of(const ProgramOptions& options);
+
+void write_text_report(const FileCheck& check, std::ostream& out);
 void write_text_report(const ProgramRun& run, std::ostream& out);
 void write_json_report(const ProgramRun& run, std::ostream& out);
-void write_json_report(const CheckedLaunch& checked, std::ostream& out);
+void write_json_report(const FileCheck& check, std::ostream& out);
 
 }  // namespace gridscope

@@ -87,6 +87,7 @@ std::string form_of(std::span<const std::string_view> names) { return fmt::to_st
 void DocumentOptions::add(CLI::App& app, const std::string& name, const std::string& form, const std::string& help,
                           Change change) {
   const auto note = [this, name, change = std::move(change)](OptionText text) {
+    replaces_main_ = replaces_main_ || is_any_of(name, {"--set", "--array", "--fill", "--shared"});
     changes_.emplace_back([=](Document& document) { on_behalf_of(name, [&] { change(document, text); }); });
   };
   app.add_option_function<std::string>(name, note, help)->type_name(form)->trigger_on_parse();
@@ -111,7 +112,8 @@ void DocumentOptions::add_launch_options(CLI::App& app) {
   add(app, "--array", "NAME=SIZES", "Set the size of an array, in elements.",
       [](Document& to, OptionText text) { assign(to.scene.array_sizes, text); });
   add(app, "--fill", "NAME=HOW",
-      "Fill an array. HOW is zero, iota (0, 1, 2 and so on) or random:LO:HI. With host, the kernel gets a pointer to "
+      "Fill an array. HOW is zero, iota (0, 1, 2 and so on), offsets (0, 2, 5, 9 and so on) or random:LO:HI. With "
+      "host, the kernel gets a pointer to "
       "host memory.",
       [](Document& to, OptionText text) { assign(to.scene.fills, text); });
   add(app, "--index", "NAMES", "Name the variables that hold a thread's place in the data, x first.",
@@ -130,6 +132,11 @@ void DocumentOptions::add_launch_options(CLI::App& app) {
   app.option_defaults()->group("Options");
 }
 
+void DocumentOptions::add_no_run_option(CLI::App& app) {
+  app.add_flag_callback(
+      "--no-run", [this] { replaces_main_ = true; }, "Do not run the file's main. Each kernel gets an assumed launch.");
+}
+
 void DocumentOptions::add_picture_options(CLI::App& app) {
   app.option_defaults()->group("Options for the picture");
   add(app, "--theme", form_of(theme_names), "Choose the colours.",
@@ -140,8 +147,9 @@ void DocumentOptions::add_picture_options(CLI::App& app) {
       [](Document& to, OptionText text) { to.view.stage = named<Stage>(text, stage_names); });
   add(app, "--question", form_of(question_names), "Ask the audience a question, and hide the answer.",
       [](Document& to, OptionText text) { to.view.question = named<Question>(text, question_names); });
-  add(app, "--thread", "N", "Select a thread by its number in the whole launch.",
-      [](Document& to, OptionText text) { to.view.selected = {Item::Kind::thread, parse_count(text)}; });
+  add(app, "--thread", "N", "Select a thread by its number in the whole launch.", [](Document& to, OptionText text) {
+    to.view.selected = {Item::Kind::thread, parse_count(text)};
+  });
   add(app, "--element", "N|NAME[N]", "Select an element of an array.",
       [](Document& to, OptionText text) { to.view.selected = element_in(text); });
   add(app, "--elements", form_of(element_label_names), "Choose what is written on the elements.",

@@ -17,9 +17,12 @@ class DocumentOptions {
  public:
   void add_launch_options(CLI::App& app);
   void add_picture_options(CLI::App& app);
+  void add_no_run_option(CLI::App& app);
 
   /// Returns whether any option was given.
   bool any() const { return sizes_.data || sizes_.block || sizes_.grid || view_ || !changes_.empty(); }
+  /// Returns whether an option sets the launch, or asks not to run the host code.
+  bool sets_launch() const { return sizes_.data || sizes_.block || sizes_.grid || replaces_main_; }
   /// Opens a lesson or a file, and applies the options. With no name, it opens the lesson that suits the options.
   Document apply_to(const std::string& name) const;
 
@@ -29,6 +32,7 @@ class DocumentOptions {
   void add(CLI::App& app, const std::string& name, const std::string& form, const std::string& help, Change change);
 
   Sizes sizes_;
+  bool replaces_main_ = false;
   std::optional<ViewKind> view_;
   std::vector<std::function<void(Document&)>> changes_;
 };

@@ -78,6 +78,7 @@ void add_counts(const LaunchRun& run, Json& json) {
 
 Json json_of(const CheckedLaunch& checked) {
   Json launch = {{"kernel", checked.plan.program->name},
+                 {"source", checked.plan.is_assumed() ? "assumed" : "given"},
                  {"grid", checked.plan.launch->grid.size.parts()},
                  {"block", checked.plan.launch->block.size.parts()},
                  {"valid", checked.run.has_value()}};
@@ -94,7 +95,8 @@ Json json_of(const CheckedLaunch& checked) {
 
 Json json_of(const LaunchGroup& group) {
   Json json = json_of(group.checked);
-  json.update({{"file", group.file.string()},
+  json.update({{"source", "program"},
+               {"file", group.file.string()},
                {"host", {{"file", group.site.file.string()}, {"line", group.site.line}}},
                {"number", group.number},
                {"times", group.times}});
@@ -126,15 +128,7 @@ void write(const Json& report, std::ostream& out) {
   out << report.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
 }
 
-}  // namespace
-
-void write_json_report(const CheckedLaunch& checked, std::ostream& out) {
-  Json report = empty_report(checked.engine);
-  report["launches"].push_back(json_of(checked));
-  write(report, out);
-}
-
-void write_json_report(const ProgramRun& run, std::ostream& out) {
+Json json_of(const ProgramRun& run) {
   Json report = empty_report(run.engine);
   for (const HostFinding& each : run.findings) {
     report["findings"].push_back(json_of(Launch(), each.finding));
@@ -148,6 +142,21 @@ void write_json_report(const ProgramRun& run, std::ostream& out) {
   report["program"] = {{"ending", name_of(run.ending)}, {"launches", run.launch_count()}};
   if (run.ending == Ending::exited) report["program"]["status"] = run.status;
   if (!run.trouble.empty()) report["program"]["message"] = run.trouble;
+  return report;
+}
+
+}  // namespace
+
+void write_json_report(const ProgramRun& run, std::ostream& out) { write(json_of(run), out); }
+
+void write_json_report(const FileCheck& check, std::ostream& out) {
+  Json report =
+      check.run ? json_of(*check.run) : empty_report(check.alone.empty() ? check.engine : check.alone.front().engine);
+  if (check.run) report["program"]["output"] = check.output;
+  if (!check.why_assumed.empty()) report["program"]["message"] = check.why_assumed;
+  for (const CheckedLaunch& checked : check.alone) report["launches"].push_back(json_of(checked));
+  for (const auto& [name, reason] : check.unchecked)
+    report["kernels_not_checked"].push_back({{"kernel", name}, {"message", reason}});
   write(report, out);
 }
 

@@ -23,15 +23,22 @@ void add_engine_option(CLI::App& app, EngineChoice& engine) {
       ->type_name("auto|gpu|cpu");
 }
 
+void add_build_options(CLI::App& app, ProgramOptions& program) {
+  app.add_option("-I", program.include_folders, "Look for headers in this folder too.")
+      ->allow_extra_args(false)
+      ->type_name("FOLDER");
+  app.add_option("-D", program.definitions, "Define a macro.")->allow_extra_args(false)->type_name("NAME[=VALUE]");
+  app.add_option("--time-limit", program.seconds, "Stop the program after this many seconds.")
+      ->check(CLI::Range(0.001, 1e6).description(""))
+      ->type_name("SECONDS");
+}
+
 void add_program_options(CLI::App& app, Options& options) {
   ProgramOptions& program = options.program;
   app.add_option("FILE", program.files, "The source files of the program. The ARGUMENTS after -- go to the program.")
       ->required()
       ->group("Arguments");
-  app.add_option("-I", program.include_folders, "Look for headers in this folder too.")
-      ->allow_extra_args(false)
-      ->type_name("FOLDER");
-  app.add_option("-D", program.definitions, "Define a macro.")->allow_extra_args(false)->type_name("NAME[=VALUE]");
+  add_build_options(app, program);
   add_engine_option(app, options.engine);
   app.add_option("--report", program.report, "Write the counts and findings to this file, as JSON.")->type_name("FILE");
   app.add_option("--scenes", program.scenes, "Save each launch as a scene in this folder.")->type_name("FOLDER");
@@ -39,10 +46,17 @@ void add_program_options(CLI::App& app, Options& options) {
   app.add_option("--max-steps", program.max_steps, "Stop a thread after this many turns of loops.")
       ->check(CLI::Range(Count{1}, max_threads).description(""))
       ->type_name("N");
-  app.add_option("--time-limit", program.seconds, "Stop the program after this many seconds.")
-      ->check(CLI::Range(0.001, 1e6).description(""))
-      ->type_name("SECONDS");
   app.footer("The host code runs with your own rights. It can read, change and delete your files.");
+}
+
+void add_check_options(CLI::App& check, Options& options, DocumentOptions& typed) {
+  check.add_flag("--json", options.json, "Print the report as JSON.");
+  check.add_flag("--strict", options.strict, "Exit with status 1 for a warning too.");
+  check.option_defaults()->group("Options for a file with a main");
+  typed.add_no_run_option(check);
+  add_build_options(check, options.program);
+  check.add_option("--input", options.program.input, "Give the program this file as its input.")->type_name("FILE");
+  check.footer("A file's main runs confined: it can change none of your files. The ARGUMENTS after -- go to it.");
 }
 
 /// The commands that are added afterwards inherit the form of the help.
@@ -58,6 +72,13 @@ void describe_program(CLI::App& app) {
   app.require_subcommand(0, 1);
 }
 
+/// Says whether what follows `--` goes to a program. Otherwise it is the scene, whose name may start with a dash.
+bool takes_arguments(std::span<const std::string> before) {
+  const auto is_source = [](const std::string& word) { return is_source_file(word); };
+  return !before.empty() &&
+         (before.front() == "run" || (before.front() == "check" && std::ranges::any_of(before, is_source)));
+}
+
 void open_scenes(std::vector<std::string> names, const DocumentOptions& typed, Options& options) {
   std::error_code unknown;
   // A lesson's name means the lesson, even if a folder has the same name.
@@ -66,6 +87,8 @@ void open_scenes(std::vector<std::string> names, const DocumentOptions& typed, O
     options.folder = std::exchange(names, {}).front();
   }
   options.chose_scene = !names.empty() || typed.any();
+  options.runs_main = !names.empty() && is_source_file(names.front()) && !typed.sets_launch();
+  if (options.runs_main) options.program.files = {names.front()};
   if (names.empty()) names.emplace_back();
   for (const std::string& name : names) {
     Document document = typed.apply_to(name);
@@ -97,11 +120,10 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, std::os
     added.get_help_ptr()->group("Options");
     return *added.callback([&options, command] { options.command = command; });
   };
-  CLI::App& check = add_scene(
-      add_command("check", Command::check, " [SCENE] [OPTIONS]", "Run a launch, and print its counts and findings."),
-      1);
-  check.add_flag("--json", options.json, "Print the report as JSON.");
-  check.add_flag("--strict", options.strict, "Exit with status 1 for a warning too.");
+  CLI::App& check = add_scene(add_command("check", Command::check, " [SCENE] [OPTIONS] [-- ARGUMENTS]",
+                                          "Run a launch or a file, and print the counts and findings."),
+                              1);
+  add_check_options(check, options, typed);
   add_scene(add_command("trace", Command::trace, " [SCENE] [OPTIONS]",
                         "Run a launch, and print one row of CSV for each thread."),
             1);
@@ -124,8 +146,10 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, std::os
   add_command("doctor", Command::doctor, "", "Check what works on this computer, and say how to get the rest working.");
   add_command("install-compiler", Command::install_compiler, "",
               "Download nvcc and GCC from conda-forge into your cache, to build whole programs.");
-  typed.add_picture_options(add_scene(app, 1));
-  if (const auto dashes = std::ranges::find(arguments, "--"); dashes != arguments.end() && arguments.front() == "run") {
+  typed.add_no_run_option(add_scene(app, 1));
+  typed.add_picture_options(app);
+  if (const auto dashes = std::ranges::find(arguments, "--");
+      dashes != arguments.end() && takes_arguments({arguments.begin(), dashes})) {
     options.program.arguments.assign(dashes + 1, arguments.end());
     arguments.erase(dashes, arguments.end());
   }

@@ -25,13 +25,15 @@ struct NamedDocument {
   Document document;
 };
 
-/// These are the options of `gridscope run`.
+/// These are the options for a whole program, in `run` and `check`.
 struct ProgramOptions {
   std::vector<std::string> files;
   std::vector<std::string> include_folders;
   std::vector<std::string> definitions;
   /// These arguments follow `--`, and go to the program.
   std::vector<std::string> arguments;
+  /// `check` gives the program this file as its input.
+  std::string input;
   std::string report;
   std::string scenes;
   Count max_steps = default_max_steps;
@@ -44,6 +46,8 @@ struct Options {
   std::vector<NamedDocument> documents;
   /// This says whether the arguments say anything about the scene.
   bool chose_scene = false;
+  /// The scene is a source file, and no option keeps its `main` from running.
+  bool runs_main = false;
   /// The scenes of this folder are listed, or shown in the gallery.
   std::optional<std::filesystem::path> folder;
   EngineChoice engine = EngineChoice::automatic;

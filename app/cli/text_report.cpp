@@ -56,11 +56,13 @@ void write_accesses(const AccessRows& rows, std::ostream& out) {
 void write_assumptions(const Plan& plan, std::ostream& out) {
   if (plan.is_captured()) return;
   std::vector<std::string> guesses;
+  const Scene& scene = plan.scene;
+  if (scene.guesses.data == scene.data) guesses.push_back("data " + product_text(scene.data.size, scene.data.rank));
+  if (scene.guesses.block == scene.block)
+    guesses.push_back("block " + product_text(scene.block.size, scene.block.rank));
   for (const Assumption& assumption : assumptions_of(plan)) {
     if (!assumption.chosen) guesses.push_back(assumption.phrase());
   }
-  if (plan.program->syntax->outline.has_launch)
-    write_row(out, "host code", "not run. 'gridscope run' runs it, and checks its own launches.");
   if (!guesses.empty()) write_row(out, "assumed", fmt::to_string(fmt::join(guesses, "; ")));
 }
 
@@ -96,21 +98,7 @@ void write_group(const LaunchGroup& group, const EngineUsed& engine, std::ostrea
     write_finding(finding, Site{group.file, finding.line}.text(), "  ", out);
 }
 
-}  // namespace
-
-void write_text_report(const ProgramRun& run, std::ostream& out) {
-  if (run.ending != Ending::not_built) {
-    out << fmt::format("\ngridscope, on {}: {}\n", run.engine.gpu ? run.engine.note : "the CPU", run.summary());
-  }
-  for (const LaunchGroup& group : run.launches) write_group(group, run.engine, out);
-  for (const HostFinding& each : run.findings) {
-    const std::string times = each.times > 1 ? fmt::format(", {} times", grouped(each.times)) : "";
-    write_finding(each.finding, each.site.text() + times, "", out);
-  }
-  if (!run.trouble.empty()) out << fmt::format("gridscope: {}\n", run.trouble);
-}
-
-void write_text_report(const CheckedLaunch& checked, std::ostream& out) {
+void write_launch(const CheckedLaunch& checked, std::ostream& out) {
   if (checked.run)
     out << text_of(checked.run->report.headline.title) << "\n" << checked.run->report.headline.detail << "\n\n";
   write_row(out, "launch", launch_text(checked.plan));
@@ -122,12 +110,72 @@ void write_text_report(const CheckedLaunch& checked, std::ostream& out) {
     write_output(*checked.run->trace.summary, out);
   }
   if (!checked.plan.program->replaced.empty()) out << '\n' << checked.plan.program->replaced << '\n';
-  out << (checked.findings.empty() ? "\nNo findings.\n" : "\n");
+  out << '\n';
+  if (!has_mistake(checked.findings) && checked.plan.is_assumed()) {
+    out << "No mistake shows in this launch, which gridscope assumed.\n";
+  } else if (checked.findings.empty()) {
+    out << "No findings.\n";
+  }
   for (const Finding& finding : checked.findings) write_finding(finding, fmt::format("line {}", finding.line), "", out);
   std::vector<std::string> unchecked;
   for (const FindingKind kind : checked.run ? checked.run->report.not_checked() : std::span<const FindingKind>())
     unchecked.emplace_back(name_of(kind));
   if (!unchecked.empty()) out << fmt::format("Not checked: {}.\n", listed(unchecked));
+}
+
+void write_run(const ProgramRun& run, std::ostream& out) {
+  if (run.ending != Ending::not_built) {
+    out << fmt::format("gridscope, on {}: {}\n", run.engine.gpu ? run.engine.note : "the CPU", run.summary());
+  }
+  for (const LaunchGroup& group : run.launches) write_group(group, run.engine, out);
+  for (const HostFinding& each : run.findings) {
+    const std::string times = each.times > 1 ? fmt::format(", {} times", grouped(each.times)) : "";
+    write_finding(each.finding, each.site.text() + times, "", out);
+  }
+  if (!run.trouble.empty()) out << fmt::format("gridscope: {}\n", run.trouble);
+}
+
+void write_programs_output(std::string_view output, std::ostream& out) {
+  constexpr std::size_t most_lines = 10;
+  if (trimmed(output).empty()) return;
+  const std::vector<std::string_view> lines = lines_of(trimmed(output));
+  out << (lines.size() > most_lines ? "The program's output ends:\n" : "The program's output:\n");
+  for (const std::string_view line : std::span(lines).last(std::min(lines.size(), most_lines)))
+    out << "  " << on_one_line(line) << '\n';
+  out << '\n';
+}
+
+}  // namespace
+
+void write_text_report(const ProgramRun& run, std::ostream& out) {
+  if (run.ending != Ending::not_built) out << '\n';
+  write_run(run, out);
+}
+
+void write_text_report(const FileCheck& check, std::ostream& out) {
+  const bool has_launches = check.run && !check.run->launches.empty();
+  if (has_launches || (check.run && !check.run->findings.empty())) {
+    write_programs_output(check.output, out);
+    write_run(*check.run, out);
+  }
+  if (!check.why_assumed.empty()) {
+    out << fmt::format("main gave no launch to check. {}\n", check.why_assumed);
+    if (check.run && check.run->ending == Ending::exited)
+      out << "Give it arguments after --, or input with --input FILE.\n";
+  } else if (!check.run && !check.alone.empty() && check.alone.front().plan.is_assumed() &&
+             check.alone.front().plan.program->syntax->outline.has_main) {
+    out << "main was not run, so its own launches are not checked.\n\n";
+  }
+  for (const CheckedLaunch& checked : check.alone) {
+    if (check.run || check.alone.size() > 1)
+      out << fmt::format("\n== {}{}\n", checked.plan.program->name, has_launches ? ", which main did not launch" : "");
+    write_launch(checked, out);
+  }
+  for (const auto& [name, reason] : check.unchecked) out << fmt::format("\n{} was not checked. {}\n", name, reason);
+  if (check.alone.size() + check.unchecked.size() + (has_launches ? 1 : 0) < 2) return;
+  out << fmt::format("\nIn all: {}, {} and {}.\n", counted(check.findings_of(Severity::error), "error"),
+                     counted(check.findings_of(Severity::warning), "warning"),
+                     counted(check.findings_of(Severity::note), "note"));
 }
 
 }  // namespace gridscope

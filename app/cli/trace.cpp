@@ -4,6 +4,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/progress_line.hpp"
 #include "app/compile/program_cache.hpp"
+#include "app/pipeline/trials/fair_plan.hpp"
 
 namespace gridscope {
 namespace {
@@ -47,7 +48,7 @@ int trace_command(const Options& options, std::ostream& out) {
   Progress progress;
   Runner runner(options.engine, &progress);
   ProgramCache programs;
-  const Plan plan = plan_launch(options.scene(), programs);
+  const Plan plan = plan_fairly(options.scene(), programs);
   if (plan.refusal) throw Error("{}", invalid_launch(*plan.refusal).message);
   const Launch& launch = *plan.launch;
   LaunchRun run = [&] {

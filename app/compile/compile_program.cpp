@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "app/base/words.hpp"
-#include "app/compile/compile_source.hpp"
 #include "app/compile/debug/symbol_types.hpp"
+#include "app/compile/own_headers.hpp"
 #include "app/compile/parse_source.hpp"
 #include "app/compile/ptx/listing.hpp"
 #include "app/compile/ptx/lower.hpp"
@@ -69,7 +69,7 @@ Program program_of(ptx::Module& module, const DebugInfo& debug, const KernelEntr
 
 Program compile_program(std::string_view source, std::string_view kernel, const std::stop_token& stop) {
   const Cleaned cleaned = cleaned_source(source);
-  Compiled compiled = compile_source(cleaned.text, kernel, stop);
+  Compiled compiled = compile_with_headers(cleaned.text, kernel, stop);
   const KernelEntry& chosen = choose_kernel(compiled.kernels, kernel);
   if (chosen.symbol.empty() && !compiled.warnings.empty()) throw compile_error(compiled.warnings, cleaned.text);
   ptx::Module module = ptx::read_module(compiled.ptx);

@@ -19,6 +19,8 @@ struct Origin {
   std::optional<std::size_t> turned_pitch;
   /// The register holds an address that was computed from this pointer parameter.
   std::optional<std::size_t> array;
+  /// The register was computed from an element of this pointer parameter.
+  std::optional<std::size_t> loaded_from;
 };
 
 bool reads_special(const Instruction& instruction, int special) {
@@ -141,6 +143,7 @@ class DataFlow {
         program_.variables[instruction.target].computed_from = of(instruction.operands[0]).parts;
       }
       if (instruction.role == Role::probe_comparison) note_bound(instruction);
+      if (instruction.role == Role::access) note_access(instruction);
       if (instruction.operands.empty() || instruction.operands[0].kind != Operand::Kind::reg) continue;
       if (instruction.role == Role::argument) note_argument(instruction);
       if (instruction.role == Role::compute) follow(instruction);
@@ -163,6 +166,13 @@ class DataFlow {
     origin.array = origin.pointer;
   }
 
+  void note_access(const Instruction& access) {
+    const Origin address = of(access.operands[1]);
+    if (address.loaded_from) program_.index_arrays.insert(*address.loaded_from);
+    if (access.opcode == "ld" && access.operands[0].kind == Operand::Kind::reg)
+      origins_[access.operands[0].value].loaded_from = address.array;
+  }
+
   void note_sum(const Instruction& atomic) {
     if (const std::optional<std::size_t> array = of(atomic.operands[1]).array) {
       program_.summed_into.insert(program_.parameters[*array].name);
@@ -182,6 +192,7 @@ class DataFlow {
       result = {result.parts, a.parameter, a.constant, a.pointer};
     if ((instruction.opcode == "add" || instruction.opcode == "sub") && b.constant) result.parameter = a.parameter;
     result.array = a.array ? a.array : b.array;
+    if (instruction.opcode != "setp") result.loaded_from = a.loaded_from ? a.loaded_from : b.loaded_from;
     result.turned_pitch = a.turned_pitch ? a.turned_pitch : b.turned_pitch;
     for (const auto& [one, other] : {std::pair(a, b), std::pair(b, a)}) {
       if (instruction.opcode == "mul" && one.parameter && other.parts != 0) {

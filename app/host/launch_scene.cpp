@@ -4,7 +4,9 @@
 
 #include "app/base/words.hpp"
 #include "app/launch/captured.hpp"
+#include "app/launch/host_sizes.hpp"
 #include "app/pipeline/fixes.hpp"
+#include "app/pipeline/trials/other_sizes.hpp"
 
 namespace gridscope {
 namespace {
@@ -60,6 +62,33 @@ std::vector<std::string> sources_to_try(const LaunchGroup& group, const Sources&
   return texts;
 }
 
+/// With the host code's own formulas, other data shows what the program would have done.
+Scene with_formulas(const Scene& scene, std::shared_ptr<const Program> program, Compiler& compiler,
+                    const std::stop_token& stop) {
+  const std::optional<HostSizes> host =
+      matching_host_sizes(plan_launch(std::move(program), scene, compiler, stop), compiler);
+  const bool follows = host && !host->sizes[0].name.empty() && !host->is_in_device_code() && host->block.empty();
+  return follows ? with_host_sizes(scene, *host) : scene;
+}
+
+/// Each kernel is tried once.
+void add_other_sizes(ProgramRun& run, const std::stop_token& stop) {
+  ProgramCache programs;
+  std::set<const Program*> tried;
+  for (LaunchGroup& group : run.launches) {
+    CheckedLaunch& checked = group.checked;
+    if (!checked.run || has_mistake(checked.findings) || std::ssize(tried) == most_launches_to_fix ||
+        !tried.insert(checked.plan.program.get()).second)
+      continue;
+    Report report = checked.run->report;
+    report.findings = checked.findings;
+    if (std::optional<Finding> note = find_other_sizes(checked.plan, report, programs, stop)) {
+      checked.run->report.headline.title = {{note->first_sentence(), Tone::filtered}};
+      add_finding(checked.findings, std::move(*note));
+    }
+  }
+}
+
 }  // namespace
 
 Scene scene_of(const LaunchGroup& group, const Sources& sources, ProgramCache& programs, const std::stop_token& stop) {
@@ -72,7 +101,7 @@ Scene scene_of(const LaunchGroup& group, const Sources& sources, ProgramCache& p
     for (std::size_t i = 0; i < names.size(); ++i) {
       try {
         const std::shared_ptr<const Program> program = programs.compile(source, scene.kernel = names[i], stop);
-        if (signature_of(*program) == signature_of(original)) return scene;
+        if (signature_of(*program) == signature_of(original)) return with_formulas(scene, program, programs, stop);
         reason = "Its parameters are not the same there.";
         // The name may have been given to another overload.
         const auto is_namesake = [&](const std::string& name) { return name.starts_with(original.name + '('); };
@@ -86,6 +115,11 @@ Scene scene_of(const LaunchGroup& group, const Sources& sources, ProgramCache& p
 }
 
 void add_fixes(ProgramRun& run, const Sources& sources, Runner& runner, const std::stop_token& stop) {
+  try {
+    add_other_sizes(run, stop);
+  } catch (const Cancelled&) {
+    return;
+  }
   ProgramCache programs;
   int tried = 0;
   for (LaunchGroup& group : run.launches) {

@@ -8,6 +8,7 @@
 #include "app/launch/captured.hpp"
 #include "app/launch/expressions.hpp"
 #include "app/launch/guess/contents.hpp"
+#include "app/launch/guess/guessed_values.hpp"
 #include "app/launch/guess/usual_values.hpp"
 #include "app/scene/sizes.hpp"
 
@@ -131,8 +132,8 @@ void add_captured(const CapturedArray& captured, const Scene& scene, Compiler& c
 }
 
 /// Returns the array's address.
-std::uint64_t add_allocation(const Program& program, const Parameter& parameter, const Scene& scene, Compiler& compiler,
-                             Launch& launch) {
+std::uint64_t add_allocation(const Program& program, const Parameter& parameter, const Scene& scene,
+                             const GuessedValues& guessed, Compiler& compiler, Launch& launch) {
   const record::Region region = next_region(launch);
   const auto fill = scene.fills.find(parameter.name);
   if (fill != scene.fills.end() && fill->second == host_memory) {
@@ -146,10 +147,18 @@ std::uint64_t add_allocation(const Program& program, const Parameter& parameter,
                 parameter.name);
   }
   array.guessed = !scene.array_sizes.contains(parameter.name);
+  if (array.guessed && guessed.shapes.contains(array.name)) {
+    array.shape = guessed.shapes.at(array.name);
+    array.guessed = !scene.guesses.from_host;
+  }
   // Host code would start sums at zero.
-  array.fill = fill != scene.fills.end()                  ? parse_fill(array, fill->second)
-               : program.summed_into.contains(array.name) ? parse_fill(array, "zero")
-                                                          : usual_fill(array);
+  if (fill != scene.fills.end() || program.summed_into.contains(array.name)) {
+    array.fill = parse_fill(array, fill != scene.fills.end() ? fill->second : "zero");
+  } else if (scene.guesses.fills.contains(array.name)) {
+    array.fill = parse_fill(array, scene.guesses.fills.at(array.name));
+  } else {
+    array.fill = usual_fill(array, guessed.shapes.contains(array.name) ? scene.data.size.volume() : 0);
+  }
   launch.arrays.push_back(std::move(array));
   return record::address_of(region);
 }
@@ -167,7 +176,7 @@ void add_declared(const Program& program, const Scene& scene, const Capture* cap
     const bool dynamic = program.code.symbols[i - first].bytes == 0;
     array.name =
         launch.array_named(declared.name).value_or(i) == i ? declared.name : fmt::format("{}#{}", declared.name, i);
-    array.guessed = dynamic && !scene.shared_bytes;
+    array.guessed = dynamic && !scene.shared_bytes && !(scene.guesses.from_host && !scene.guesses.shared_bytes.empty());
     array.shape = dynamic ? Shape{{launch.shared_bytes / declared.element.bytes}} : declared.shape;
     array.element = declared.element;
     array.fill = parse_fill(array, "zero");
@@ -219,15 +228,18 @@ void bind_arguments(const Program& program, const Scene& scene, Compiler& compil
     capture->arguments.read(0, launch.arguments);
     for (const CapturedArray& array : capture->arrays) add_captured(array, scene, compiler, launch);
   }
+  const GuessedValues guessed = guessed_values(scene, program, launch.grid.size, compiler);
+  if (!scene.shared_bytes || scene.capture) launch.shared_bytes = guessed.shared_bytes.value_or(launch.shared_bytes);
   const std::vector<std::optional<Count>> usual = usual_values(program, launch);
   for (std::size_t i = 0; i < program.parameters.size(); ++i) {
     const Parameter& parameter = program.parameters[i];
     const auto chosen = scene.scalars.find(parameter.name);
     if (capture != nullptr && chosen == scene.scalars.end()) continue;
-    const std::uint64_t bits = parameter.element ? add_allocation(program, parameter, scene, compiler, launch)
-                                                 : scalar_bits(parameter, chosen != scene.scalars.end()
-                                                                              ? chosen->second
-                                                                              : std::to_string(usual[i].value_or(1)));
+    const std::string text = chosen != scene.scalars.end()              ? chosen->second
+                             : guessed.scalars.contains(parameter.name) ? guessed.scalars.at(parameter.name)
+                                                                        : std::to_string(usual[i].value_or(1));
+    const std::uint64_t bits = parameter.element ? add_allocation(program, parameter, scene, guessed, compiler, launch)
+                                                 : scalar_bits(parameter, text);
     std::memcpy(&launch.arguments[parameter.offset], &bits, parameter.type.bytes());
   }
   turn_transposed(program, scene, launch);

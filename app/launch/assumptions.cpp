@@ -26,6 +26,8 @@ std::string contents_of(const Array& array, bool captured) {
   if (!array.initial.empty()) return captured ? "the program's" : "as declared";
   if (array.fill.pattern == record::Pattern::random && array.fill.choices == 1)
     return std::to_string(array.fill.lowest);
+  if (array.fill.pattern == record::Pattern::iota) return "iota";
+  if (array.fill.pattern == record::Pattern::offsets) return "offsets";
   return array.fill.pattern == record::Pattern::zero     ? "zero"
          : array.fill.pattern == record::Pattern::random ? "random"
                                                          : "shuffled";

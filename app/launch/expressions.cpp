@@ -25,7 +25,7 @@ __device__ double round(double x) { return x < 0 ? ceil(x - 0.5) : floor(x + 0.5
 template <class A, class B> __device__ auto min(A a, B b) { return b < a ? b : a; }
 template <class A, class B> __device__ auto max(A a, B b) { return a < b ? b : a; }
 namespace std { using host::ceil, host::floor, host::sqrt, host::round, host::min, host::max; using ::size_t; }
-__global__ void sizes(double* results_, int nx, int ny, int nz, dim3 block) {
+__global__ void sizes(double* results_, int nx, int ny, int nz, dim3 block, dim3 gridDim) {
   const int n = nx * ny * nz, N = n, width = nx, height = ny, depth = nz, cols = nx, rows = ny;
   const dim3 blockDim = block;
 )";
@@ -46,7 +46,7 @@ std::string first_complaint(const Error& error) {
 }
 
 std::vector<double> run_expressions(const std::vector<std::string>& expressions, const Scene& scene, Compiler& compiler,
-                                    Blame blame) {
+                                    Blame blame, const Dim3& grid) {
   require_within_limits(scene.data);
   std::string source(prelude);
   std::vector<std::string> quoted;
@@ -61,6 +61,7 @@ std::vector<double> run_expressions(const std::vector<std::string>& expressions,
   one_thread.array_sizes["results_"] = std::to_string(expressions.size());
   for (int axis = 0; axis < axes; ++axis) {
     one_thread.scalars[fmt::format("block.{}", axis_name(axis))] = std::to_string(scene.block.size[axis]);
+    one_thread.scalars[fmt::format("gridDim.{}", axis_name(axis))] = std::to_string(grid[axis]);
   }
   Trace trace;
   try {
@@ -88,12 +89,12 @@ std::vector<double> run_expressions(const std::vector<std::string>& expressions,
 }  // namespace
 
 std::vector<Count> evaluate_sizes(const std::vector<std::string>& expressions, const Scene& scene, Compiler& compiler,
-                                  Blame blame) {
+                                  Blame blame, const Dim3& grid) {
   std::vector<std::string> to_run;
   std::ranges::copy_if(expressions, std::back_inserter(to_run),
                        [](const std::string& text) { return !as_count(text); });
   const std::vector<double> results =
-      to_run.empty() ? std::vector<double>() : run_expressions(to_run, scene, compiler, blame);
+      to_run.empty() ? std::vector<double>() : run_expressions(to_run, scene, compiler, blame, grid);
   std::vector<Count> values;
   values.reserve(expressions.size());
   auto result = results.begin();

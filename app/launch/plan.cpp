@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "app/launch/arguments.hpp"
+#include "app/launch/assumptions.hpp"
 #include "app/launch/captured.hpp"
 #include "app/launch/expressions.hpp"
 #include "app/launch/guess/index_variables.hpp"
@@ -53,7 +54,7 @@ std::string source_to_run(const Scene& scene, Compiler& compiler, const std::sto
   return std::move(*source);
 }
 
-Plan plan_as_edited(Scene scene, Compiler& compiler, const std::stop_token& stop, std::vector<std::string>* kernels) {
+Scene as_edited(Scene scene, Compiler& compiler, const std::stop_token& stop, std::vector<std::string>* kernels) {
   const std::string source = source_to_run(scene, compiler, stop);
   std::shared_ptr<const Program> program;
   try {
@@ -64,7 +65,7 @@ Plan plan_as_edited(Scene scene, Compiler& compiler, const std::stop_token& stop
     program = compiler.compile(source, scene.kernel, stop);
   }
   if (kernels != nullptr) *kernels = program->kernels;
-  return plan_launch(without_stale_choices(std::move(scene), *program), compiler, stop);
+  return without_stale_choices(std::move(scene), *program);
 }
 
 Plan plan_launch(const Scene& asked, Compiler& compiler, const std::stop_token& stop) {
@@ -72,6 +73,12 @@ Plan plan_launch(const Scene& asked, Compiler& compiler, const std::stop_token& 
 }
 
 bool Plan::is_captured() const { return capture_in_force(scene, *program) != nullptr; }
+
+bool Plan::is_assumed() const {
+  if (is_captured() || !scene.lesson.empty()) return false;
+  const auto is_guess = [](const Assumption& each) { return !each.chosen && each.kind != Assumption::Kind::index; };
+  return scene.is_assumed() || (!refusal && std::ranges::any_of(assumptions_of(*this), is_guess));
+}
 
 Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Compiler& compiler,
                  const std::stop_token& stop) {
@@ -84,7 +91,8 @@ Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Com
   Launch launch{.block = scene.block,
                 .data = scene.data,
                 .shared_bytes = scene.shared_bytes.value_or(one_for_each),
-                .max_steps = scene.max_steps};
+                .max_steps = scene.max_steps,
+                .assumed = scene.is_assumed()};
   try {
     launch.grid = evaluate_grid(scene, stoppable);
   } catch (const Error&) {
@@ -97,6 +105,10 @@ Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Com
     choose_index(*plan.program, scene.index, launch);
     bind_arguments(*plan.program, scene, stoppable, launch);
     require_within_limits(launch);
+    if (scene.is_assumed() || (!scene.guesses.data && !scene.guesses.block)) {
+      launch.doubts = scene.guesses.doubts;
+      launch.remarks = scene.guesses.remarks;
+    }
   }
   plan.launch = std::make_shared<const Launch>(std::move(launch));
   return plan;

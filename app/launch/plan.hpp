@@ -20,6 +20,8 @@ struct Plan {
 
   /// Returns whether the arguments are those that a whole program gave the kernel.
   bool is_captured() const;
+  /// Returns whether gridscope chose a size, the block, an argument or an array's contents.
+  bool is_assumed() const;
 };
 
 /// Returns the scene's source. With the boundary check off, that is the source as its author would have written it
@@ -33,10 +35,10 @@ Plan plan_launch(const Scene& asked, Compiler& compiler, const std::stop_token& 
 Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Compiler& compiler,
                  const std::stop_token& stop = {});
 
-/// This form is for source that the user is editing. A choice that no longer applies is dropped, and if no kernel is
+/// Readies a scene whose source the user is editing. A choice that no longer applies is dropped, and if no kernel is
 /// chosen, the first is taken. `kernels` gets the names of all kernels, even if this then throws.
-Plan plan_as_edited(Scene scene, Compiler& compiler, const std::stop_token& stop,
-                    std::vector<std::string>* kernels = nullptr);
+Scene as_edited(Scene scene, Compiler& compiler, const std::stop_token& stop,
+                std::vector<std::string>* kernels = nullptr);
 
 /// Returns the scene's grid as numbers.
 Shape evaluate_grid(const Scene& scene, Compiler& compiler);

@@ -5,6 +5,8 @@
 #include "app/figure/pages/comparison.hpp"
 #include "app/figure/views.hpp"
 #include "app/pipeline/analysed_launch.hpp"
+#include "app/pipeline/trials/fair_plan.hpp"
+#include "app/pipeline/trials/other_sizes.hpp"
 #include "app/scene/files/scene_file.hpp"
 
 namespace gridscope {
@@ -12,9 +14,10 @@ namespace gridscope {
 Page Exporter::page_of(const Document& document, const std::stop_token& stop) {
   const View& view = document.view;
   const auto run = [&](const Scene& scene) {
-    AnalysedLaunch launch{plan_launch(scene, programs_, stop)};
+    AnalysedLaunch launch{plan_fairly(scene, programs_, stop)};
     if (launch.plan.refusal) throw Error("{}", invalid_launch(*launch.plan.refusal).message);
     launch.run = runner_.run(launch.plan, {.stop = stop, .count_accesses = view_type(view.kind).counts_requests});
+    add_other_sizes(launch.plan, launch.run, programs_, stop);
     launch.update_planes(stop);
     return launch;
   };
@@ -51,8 +54,11 @@ Page Exporter::page_of(const Document& document, const std::stop_token& stop) {
 
 Exported Exporter::render(const Document& document, Encoder encode, const std::stop_token& stop) {
   if (document.lecture.empty() || encode != pdf_of) {
-    const Page page = page_of(document, stop);
-    return {encode({page, document.figure, fonts_, scene_text(document)}), page.caption, page.alt_text};
+    // The figure carries the launch that it shows, whatever a later release would guess.
+    Document shown = document;
+    if (shown.scene.is_open()) shown.scene = plan_fairly(shown.scene, programs_, stop).scene;
+    const Page page = page_of(shown, stop);
+    return {encode({page, document.figure, fonts_, scene_text(shown)}), page.caption, page.alt_text};
   }
   std::vector<Page> pages;
   for (const Slide& slide : document.lecture) {

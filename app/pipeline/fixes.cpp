@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "app/pipeline/trials/size_family.hpp"
+
 namespace gridscope {
 namespace {
 
@@ -37,6 +39,31 @@ Trial try_scene(const Scene& scene, Runner& runner, Compiler& compiler, const st
   }
 }
 
+/// Returns whether the change also ends the finding at the awkward sizes, and brings no new mistake there.
+bool holds_at_other_sizes(const Finding& finding, const Plan& plan, const Change& change, Compiler& compiler,
+                          const std::stop_token& stop) {
+  Trials trials(plan, compiler, stop);
+  const std::optional<SizeFamily> family = SizeFamily::of(plan, trials);
+  if (!family || family->block_follows_data()) return true;
+  const Count tile = std::max({family->tile.x, family->tile.y, family->tile.z});
+  const int rank = plan.scene.data.rank;
+  return std::ranges::all_of(std::array{tile + 1, 2 * tile, 3 * tile - 1}, [&](Count side) {
+    const std::optional<Scene> scene = family->at({side, rank > 1 ? side : 1, rank > 2 ? side : 1}, trials);
+    // An edit of the source would undo a size that is written in the source.
+    if (!scene || scene->source != plan.scene.source) return true;
+    Scene changed = *scene;
+    change.apply(changed);
+    const std::optional<CheckedLaunch> after = trials.run(changed);
+    if (!after || !has_mistake(after->findings) || has(after->findings, FindingKind::step_limit)) return true;
+    const std::optional<CheckedLaunch> before = trials.run(*scene);
+    return before && std::ranges::all_of(after->findings, [&](const Finding& other) {
+             const auto is_old = [&](const Finding& old) { return is_same(old, other); };
+             return other.severity == Severity::note ||
+                    (!is_same(finding, other) && std::ranges::any_of(before->findings, is_old));
+           });
+  });
+}
+
 }  // namespace
 
 bool add_fixes(const Plan& plan, Report& report, Runner& runner, Compiler& compiler, const std::stop_token& stop) {
@@ -51,6 +78,7 @@ bool add_fixes(const Plan& plan, Report& report, Runner& runner, Compiler& compi
       if (changed == plan.scene || (trial == trials.end() && trials.size() == most_trials)) continue;
       if (trial == trials.end()) trial = trials.insert(trial, try_scene(changed, runner, compiler, stop));
       if (const std::optional<Report>& after = trial->report; !after || !mends(finding, report, *after)) continue;
+      if (!holds_at_other_sizes(finding, plan, remedy, compiler, stop)) continue;
       finding.fix = remedy;
       break;
     }

@@ -5,6 +5,8 @@
 
 #include "app/figure/views.hpp"
 #include "app/pipeline/fixes.hpp"
+#include "app/pipeline/trials/fair_plan.hpp"
+#include "app/pipeline/trials/other_sizes.hpp"
 #include "app/source/statement_edits.hpp"
 
 namespace gridscope {
@@ -191,7 +193,7 @@ Pipeline::Stages Pipeline::make_first_picture(const Scene& scene, const std::sto
   PipelineState fresh{.scene = scene};
   std::vector<std::string> kernels;
   try {
-    const Plan& plan = fresh.plan.emplace(plan_as_edited(scene, programs_, stop, &kernels));
+    const Plan& plan = fresh.plan.emplace(plan_fairly(as_edited(scene, programs_, stop, &kernels), programs_, stop));
     if (plan.refusal) {
       fresh.problem = {"CUDA would refuse this launch", plan.refusal->sentence(), plan.refusal->blame,
                        plan.refusal->nearest};
@@ -285,7 +287,9 @@ Pipeline::Stages Pipeline::add_race_check(const std::stop_token& stop) {
 
 Pipeline::Stages Pipeline::try_fixes(const std::stop_token& stop) {
   LaunchRun run = launch_.run;
-  if (add_fixes(launch_.plan, run.report, *runner_, programs_, stop)) replace_run(std::move(run), stop);
+  if (add_other_sizes(launch_.plan, run, programs_, stop) ||
+      add_fixes(launch_.plan, run.report, *runner_, programs_, stop))
+    replace_run(std::move(run), stop);
   return {};
 }
 

@@ -116,7 +116,7 @@ class Pipeline {
   Stages add_view_analysis(const View& view, const std::stop_token& stop);
   /// Runs the launch again in the race check. The output is the report's remaining findings.
   Stages add_race_check(const std::stop_token& stop);
-  /// Tries the findings' remedies. The output is a fix for each finding that has one.
+  /// Tries other sizes, or the findings' remedies. The output is a note, or a fix for each finding that has one.
   Stages try_fixes(const std::stop_token& stop);
 
   void run_plan(const Plan& plan, const std::stop_token& stop);

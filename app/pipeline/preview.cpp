@@ -1,6 +1,7 @@
 #include "app/pipeline/preview.hpp"
 
 #include "app/pipeline/runner.hpp"
+#include "app/pipeline/trials/fair_plan.hpp"
 
 namespace gridscope {
 
@@ -9,7 +10,7 @@ Preview preview_of(const Scene& scene, ProgramCache& programs, const SharedBudge
   constexpr Count most_threads = Count{1} << 20;
   if (stop.stop_requested()) return {};
   try {
-    const Plan plan = plan_as_edited(scene, programs, stop);
+    const Plan plan = plan_fairly(as_edited(scene, programs, stop), programs, stop);
     if (plan.refusal) return {.problem = invalid_launch(*plan.refusal).message};
     if (plan.launch->threads() > most_threads) return {.problem = "A large launch. Open it to see its picture."};
     const LaunchRun run = Runner({EngineChoice::cpu, budget}).run(plan, {.stop = stop});

@@ -103,6 +103,8 @@ struct Program {
   bool reads_block_height = false;
   /// The kernel adds to the elements of these pointer parameters with an atomic.
   std::set<std::string> summed_into;
+  /// The elements of these pointer parameters go into addresses.
+  std::set<std::size_t> index_arrays;
   std::vector<Bound> bounds;
   /// These parameters multiply something computed from threadIdx or blockIdx, as a row's length does.
   std::set<std::size_t> pitches;

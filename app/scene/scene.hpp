@@ -26,6 +26,27 @@ inline constexpr Count default_max_steps = Count{1} << 22;
 /// This fill makes an array's pointer one to host memory.
 inline constexpr std::string_view host_memory = "host";
 
+/// These are what gridscope chose for a kernel, or read from its host code. The user's own choices go ahead of them.
+struct Guesses {
+  /// The scene's data, block and grid are guesses for as long as they equal these.
+  std::optional<Shape> data;
+  std::optional<Shape> block;
+  std::optional<GridChoice> grid;
+  /// These go by the name of a parameter. Sizes and whole numbers are expressions, so they follow the data.
+  std::map<std::string, std::string> scalars;
+  std::map<std::string, std::string> array_sizes;
+  std::map<std::string, std::string> fills;
+  std::string shared_bytes;
+  /// The arrays' sizes are those that the host code allocates, so nothing excuses an access past them.
+  bool from_host = false;
+  /// The key is an array or a kind of finding whose errors another fair launch avoids, and the value names that launch.
+  std::map<std::string, std::string> doubts;
+  /// The key is an array, and the value says what the guesses have shown about it.
+  std::map<std::string, std::string> remarks;
+
+  bool operator==(const Guesses&) const = default;
+};
+
 /// A scene is what the user chose. Nothing in it has been checked against CUDA's limits or the kernel.
 struct Scene {
   /// The kernel comes from the lesson of this name.
@@ -48,6 +69,9 @@ struct Scene {
   /// An open size is only a placeholder. The real one is chosen to suit the kernel once that is compiled.
   bool open_data = false;
   bool open_block = false;
+  /// With open arguments, the guesses have yet to be made.
+  bool open_arguments = false;
+  Guesses guesses;
 
   /// These replace gridscope's guesses about the kernel's parameters. They go by name, and are kept as typed.
   std::map<std::string, std::string> scalars;
@@ -59,6 +83,12 @@ struct Scene {
   /// A launch from a whole program has a capture in place of the guesses.
   std::optional<Capture> capture;
 
+  bool is_open() const { return open_data || open_block || open_arguments; }
+  /// Returns whether gridscope chose the data or the block, and the user has changed neither since.
+  bool is_assumed() const {
+    return (guesses.data || guesses.block) && guesses.data.value_or(data) == data &&
+           guesses.block.value_or(block) == block;
+  }
   bool operator==(const Scene&) const = default;
 };
 

@@ -62,6 +62,22 @@ struct Declaration {
   std::string qualified_name() const { return scope + (names.empty() ? "" : names.front()); }
 };
 
+/// A formula is host code's arithmetic as C++. In it, `$3$` stands for `Outline::host_values[3]`, and `@` for something
+/// that only a run can tell.
+using HostFormula = std::string;
+inline constexpr char value_mark = '$';
+inline constexpr char unknown_mark = '@';
+
+/// What a variable or a macro of the host code holds, between one assignment and the next.
+struct HostValue {
+  std::string name;
+  HostFormula formula;
+  /// The number is known if it is a whole one that is made of constants.
+  std::optional<Count> number;
+  /// The text that gives the value. It is empty unless the variable is global, or the value is a macro's.
+  TextRange definition;
+};
+
 /// One `kernel<<<grid, block>>>(...)` in the host code.
 struct HostLaunch {
   /// The kernel's name has its namespaces.
@@ -70,6 +86,11 @@ struct HostLaunch {
   std::vector<std::string> template_arguments;
   /// The block is known if it is made of constants and of variables that never change.
   std::optional<Dim3> block;
+  std::array<HostFormula, axes> grid_formulas;
+  std::array<HostFormula, axes> block_formulas;
+  HostFormula shared_bytes;
+  /// For a pointer, the formula is that of its allocation's bytes.
+  std::vector<HostFormula> arguments;
 };
 
 struct Directive {
@@ -95,6 +116,9 @@ struct Outline {
   /// The code that an `#if` switches off.
   std::vector<TextRange> skipped;
   std::vector<HostLaunch> launches;
+  std::vector<HostValue> host_values;
+  /// These are the conditions of each `if`, `assert` and `static_assert`, in a source that has launches.
+  std::vector<HostFormula> host_conditions;
   std::vector<SharedVariable> shared_variables;
   /// The alignment of each type that the GPU moves in one piece, such as `float4`.
   std::map<std::string, int, std::less<>> vector_types;

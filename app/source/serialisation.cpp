@@ -1,4 +1,5 @@
 #include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/set.hpp>
@@ -25,7 +26,12 @@ static void serialize(auto& archive, Declaration& each) {
 }
 
 static void serialize(auto& archive, HostLaunch& launch) {
-  archive(launch.kernel, launch.template_arguments, launch.block);
+  archive(launch.kernel, launch.template_arguments, launch.block, launch.grid_formulas, launch.block_formulas,
+          launch.shared_bytes, launch.arguments);
+}
+
+static void serialize(auto& archive, HostValue& value) {
+  archive(value.name, value.formula, value.number, value.definition);
 }
 
 static void serialize(auto& archive, Directive& directive) {
@@ -40,8 +46,8 @@ static void serialize(auto& archive, Node& node) {
 static void serialize(auto& archive, Syntax& syntax) {
   Outline& outline = syntax.outline;
   archive(syntax.text, syntax.line_starts, syntax.tokens, syntax.nodes, outline.declarations, outline.directives,
-          outline.skipped, outline.launches, outline.shared_variables, outline.vector_types, outline.own_library_names,
-          outline.has_main, outline.has_launch);
+          outline.skipped, outline.launches, outline.host_values, outline.host_conditions, outline.shared_variables,
+          outline.vector_types, outline.own_library_names, outline.has_main, outline.has_launch);
 }
 
 std::string serialised(const Syntax& syntax) {

@@ -74,6 +74,11 @@ struct Launch {
   /// This variable numbers a thread over all axes.
   std::optional<std::size_t> global_index;
   Count max_steps = 0;
+  /// The data or the block of an assumed launch is gridscope's choice.
+  bool assumed = false;
+  /// These are the doubts and the remarks of the scene's guesses, for as long as the launch is the guessed one.
+  std::map<std::string, std::string> doubts;
+  std::map<std::string, std::string> remarks;
 
   Count blocks() const { return grid.size.volume(); }
   Count block_size() const { return block.size.volume(); }

@@ -8,7 +8,7 @@
 
 namespace gridscope::record {
 
-enum class Pattern : std::uint8_t { zero, iota, random, permutation };
+enum class Pattern : std::uint8_t { zero, iota, random, permutation, offsets };
 
 struct Fill {
   Pattern pattern = Pattern::zero;
@@ -48,6 +48,8 @@ constexpr std::uint64_t bits_for(const Fill& fill, std::uint64_t whole) {
 constexpr std::uint64_t fill_bits(const Fill& fill, std::uint64_t index) {
   std::uint64_t whole = 0;
   if (fill.pattern == Pattern::iota) whole = index;
+  // The rows between these offsets have 2, 3 and 4 elements in turn, so no offset is over 3 times its index.
+  if (fill.pattern == Pattern::offsets) whole = 3 * index - (index % 3 == 0 ? 0 : 1);
   if (fill.pattern == Pattern::permutation)
     whole = ((index < fill.choices ? index : index % fill.choices) + 1) * fill.seed % fill.choices;
   if (fill.pattern == Pattern::random) whole = static_cast<std::uint64_t>(fill.lowest) + random_choice(fill, index);

@@ -261,7 +261,9 @@ struct CompilerThatIsStopped final : Compiler {
 TEST(Compiles, ForAGridOrAnArraysSizeCanBeStopped) {
   for (const Scene& scene : {scene_of({"--grid", "(n+255)/256"}), scene_of({"--array", "C=2*n"})}) {
     CompilerThatIsStopped compiler(2);
-    EXPECT_THROW(plan_as_edited(scene, compiler, compiler.user.get_token()), Cancelled);
+    EXPECT_THROW(
+        plan_launch(as_edited(scene, compiler, compiler.user.get_token()), compiler, compiler.user.get_token()),
+        Cancelled);
   }
 }
 

@@ -98,7 +98,7 @@ std::string counts_and_verdicts(Scene scene) {
   for (std::size_t i = 0; i == 0 || i < kernels.size(); ++i) {
     if (i > 0) scene.kernel = kernels[i];
     try {
-      const Plan plan = plan_as_edited(scene, programs, {}, &kernels);
+      const Plan plan = plan_launch(as_edited(scene, programs, {}, &kernels), programs);
       text += fmt::format("{}<<<{}, {}>>> on {}\n", plan.program->name, compact(plan.launch->grid.size, axes),
                           compact(plan.launch->block.size, axes), compact(plan.launch->data.size, axes));
       if (plan.refusal) continue;
@@ -157,7 +157,8 @@ TEST_P(Invariance, UnderCommentsRenamingAndUnusedDeclarations) {
 
 INSTANTIATE_TEST_SUITE_P(Of, Invariance, ::testing::ValuesIn(lessons_and_cases()), [](const auto& each) {
   std::string name = std::filesystem::path(each.param).filename().string();
-  std::ranges::replace_if(name, [](char c) { return c == '-' || c == '.'; }, '_');
+  std::ranges::replace_if(
+      name, [](char c) { return c == '-' || c == '.'; }, '_');
   return name;
 });
 

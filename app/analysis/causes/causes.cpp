@@ -47,7 +47,7 @@ void find_cause(const CheckInput& input, Finding& finding) {
 void offer_edit(Finding& finding, std::string title, const Syntax& syntax, std::vector<TextEdit> edits) {
   if (edits.empty() || std::ranges::count(edits, TextRange(), &TextEdit::range) > 0) return;
   finding.remedies.push_back({std::move(title), [source = edited(syntax.text, std::move(edits))](Scene& scene) {
-                                set_source(scene, source);
+                                replace_source(scene, source);
                               }});
 }
 

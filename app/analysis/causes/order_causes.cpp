@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/analysis/causes/causes.hpp"
+#include "app/base/words.hpp"
 #include "app/source/statement_edits.hpp"
 #include "app/source/statements.hpp"
 
@@ -26,7 +27,7 @@ std::optional<Race> race_of(const CheckInput& input, const Finding& finding) {
                   launch.block_of(seen.conflict->earlier.thread) == launch.block_of(seen.conflict->later.thread)};
 }
 
-/// Returns the edit that makes a call of atomicAdd of the statement `A[k] += x;`, `A[k]++;` or `*A += x;`.
+/// Returns the edit that makes a call of atomicAdd of the statement `A[k] += x;`, `A[k]++;`, `*A += x;` or `A++;`.
 std::optional<TextEdit> as_atomic(const Syntax& syntax, int line, std::string_view array) {
   for (const Node* node : nodes_of_statement(syntax, line)) {
     const bool increments = node->is(Node::Kind::unary, "++");
@@ -36,7 +37,7 @@ std::optional<TextEdit> as_atomic(const Syntax& syntax, int line, std::string_vi
     const Node& target = *operands.front();
     // `(*A)++` has brackets.
     const Node& place = target.kind == Node::Kind::other && target.size > 1 ? target.first_child() : target;
-    if (array_in(place) != array) continue;
+    if (array_in(place) != array && place.path() != array) continue;
     const std::string address =
         place.is(Node::Kind::unary, "*") ? syntax.quoted(place.first_child().range) : "&" + syntax.quoted(place.range);
     return TextEdit{node->range, fmt::format("atomicAdd({}, {})", address,
@@ -60,6 +61,50 @@ std::vector<const Node*> places_for_barrier(const Syntax& syntax, int low, int h
       std::ranges::count_if(places, [&](const Node* node) { return syntax.lines_in(node->range).last < high; });
   places.resize(std::min(places.size(), between + most_after));
   return places;
+}
+
+/// Says whether a condition can differ between the threads of a block: it reads threadIdx, memory, or what is made of
+/// them.
+bool differs_by_thread(const Node& condition, const Program& program) {
+  std::vector<std::string> differing = {"threadIdx"};
+  const auto differs = [&](const Node& whole) {
+    return std::ranges::any_of(whole.subtree(), [&](const Node& node) {
+      const bool asks_rank = node.kind == Node::Kind::member && node.name.starts_with("thread_");
+      return node.kind == Node::Kind::subscript || asks_rank ||
+             (node.kind == Node::Kind::name && std::ranges::count(differing, node.name) > 0);
+    });
+  };
+  const Node* function = condition.enclosing(Node::Kind::function);
+  for (const Variable& variable : program.variables) {
+    if ((variable.computed_from & any_thread_idx) != 0) differing.push_back(variable.name);
+  }
+  for (const Node& node : function == nullptr ? std::span<const Node>() : function->subtree()) {
+    if (node.kind == Node::Kind::variable && differs(node)) differing.push_back(node.name);
+    if (node.is_assignment() && node.first_child().kind == Node::Kind::name && differs(node))
+      differing.push_back(node.first_child().name);
+  }
+  return differs(condition);
+}
+
+/// Returns the condition of the outermost branch or loop around the node that not all threads of a block take alike.
+const Node* divergent_condition_around(const Node& node, const Program& program) {
+  const Node* found = nullptr;
+  for (const Node* outer = node.parent(); outer != nullptr; outer = outer->parent()) {
+    const Node* condition = outer->kind == Node::Kind::branch || outer->kind == Node::Kind::loop
+                                ? outer->child(Node::Role::condition)
+                                : nullptr;
+    if (condition != nullptr && differs_by_thread(*condition, program)) found = condition;
+  }
+  return found;
+}
+
+/// Returns that condition if it is the same for the statements on both lines.
+const Node* divergent_condition_around(int low, int high, const Program& program) {
+  const auto around = [&](int line) {
+    const std::vector<const Node*> nodes = nodes_of_statement(*program.syntax, line);
+    return nodes.empty() ? nullptr : divergent_condition_around(*nodes.back(), program);
+  };
+  return around(low) == around(high) ? around(low) : nullptr;
 }
 
 int depth_of(const Node& node) { return node.parent() == nullptr ? 0 : 1 + depth_of(*node.parent()); }
@@ -93,7 +138,9 @@ bool update_not_atomic(const CheckInput& input, Finding& finding) {
   const bool reads =
       race->conflict.earlier.access == record::Access::read || race->conflict.later.access == record::Access::read;
   if (!atomic && !reads) return false;
-  finding.cause = "An update is a read and then a write, so threads that update one element lose each other's sums.";
+  finding.cause =
+      "An update is a read and then a write, so threads that update one element lose each other's sums. It needs an "
+      "atomic, such as atomicAdd.";
   if (atomic) offer_edit(finding, "Use atomicAdd", syntax, {*atomic});
   return true;
 }
@@ -117,6 +164,22 @@ bool missing_barrier(const CheckInput& input, Finding& finding) {
           : fmt::format("A __syncthreads() is missing between lines {} and {}.", low, high);
   const Syntax& syntax = *input.program().syntax;
   std::vector<const Node*> places = places_for_barrier(syntax, low, high);
+  // A barrier that only some threads reach may seem to work here, and hang on a GPU.
+  std::erase_if(places,
+                [&](const Node* place) { return divergent_condition_around(*place, input.program()) != nullptr; });
+  const Node* condition = divergent_condition_around(low, high, input.program());
+  const Launch& launch = input.launch();
+  if (condition != nullptr && !has_one_between) {
+    const bool in_one_warp = launch.warp_of(earlier.thread) == launch.warp_of(later.thread);
+    finding.cause += fmt::format(" It cannot go inside the test of {}, which only some threads pass.",
+                                 syntax.quoted(condition->range));
+    if (in_one_warp && std::ranges::any_of(condition->subtree(), [&](const Node& node) {
+          return is_any_of(node.range.in(syntax.text), {"32", "warpSize"});
+        }))
+      finding.cause =
+          "The lanes of a warp need not run in step. Use __shfl_down_sync, or put __syncwarp() between each read and "
+          "the next write.";
+  }
   // The barrier belongs between the two lines, or after both if a loop comes round. The whole block is most likely to
   // reach the outermost place.
   std::ranges::stable_sort(places, {}, [&](const Node* place) {

@@ -56,6 +56,15 @@ bool stores_are_optional(const CheckInput& input, std::size_t array) {
   return threads >= elements || (spans_it && threads * stores >= elements);
 }
 
+/// Returns whether the array only receives one result, such as a sum. That is not so where a launch of one thread does
+/// the first element of many.
+bool holds_one_result(const CheckInput& input, std::size_t array) {
+  const Group& written = input.counts.arrays[array].written;
+  const bool gathers = std::ranges::any_of(input.counts.arrays, [](const ArrayCounts& each) { return each.read > 1; });
+  return written.count == 1 && written.first == 0 && input.counts.arrays[array].multi_written.count == 0 &&
+         (gathers || input.program().parts_read == 0 || input.launch().arrays[array].guessed);
+}
+
 }  // namespace
 
 void check_uncovered(const CheckInput& input, Findings& findings) {
@@ -65,7 +74,8 @@ void check_uncovered(const CheckInput& input, Findings& findings) {
   for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
     const Array& array = launch.arrays[i];
     const Group& unwritten = counts.arrays[i].unwritten;
-    if (!array.users || counts.arrays[i].written.count == 0 || unwritten.count == 0) continue;
+    if (!array.users || counts.arrays[i].written.count == 0 || unwritten.count == 0 || holds_one_result(input, i))
+      continue;
     const bool looks_meant =
         array.partial || counts.arrays[i].stored == 0 || as_large_array_is_read(trace, counts, array.elements()) ||
         unwritten_is_symmetric(trace, i) || guess_explains_gap(input, i) || stores_are_optional(input, i);

@@ -124,7 +124,8 @@ Sentence title_of(const Facts& facts) {
   const bool harmful_strays = facts.threads(is_stray_writer) > 0 && strays_do_harm(facts.findings, facts.trace);
   if (has(facts.findings, FindingKind::illegal_access) || harmful_strays) return illegal_access_title(facts);
   for (const Finding& finding : facts.findings) {
-    if (finding.kind == FindingKind::assumed_size) return {{finding.first_sentence(), Tone::thread}};
+    if (qualifies_verdict(finding.kind))
+      return {{finding.first_sentence(), finding.kind == FindingKind::other_sizes ? Tone::filtered : Tone::thread}};
     if (finding.severity == Severity::note) continue;
     if (finding.kind != FindingKind::uncovered)
       return {{finding.first_sentence(), finding.severity == Severity::error ? Tone::illegal : Tone::filtered}};

@@ -22,7 +22,7 @@ record::Fill fill_of(const Array& array, Pattern pattern) {
 
 }  // namespace
 
-record::Fill usual_fill(const Array& array) {
+record::Fill usual_fill(const Array& array, Count limit) {
   const NumberType number = array.element.number;
   record::Fill fill = fill_of(array, number.is_floating() ? Pattern::random : Pattern::zero);
   if (number.is_floating()) {
@@ -30,7 +30,8 @@ record::Fill usual_fill(const Array& array) {
     fill.divisor = 10;
   } else if (number.is_integer() && array.bytes() > 0) {
     fill.pattern = Pattern::permutation;
-    fill.choices = std::min<Count>(array.bytes() / number.bytes(), Count{1} << 31);
+    fill.choices =
+        std::min<Count>(array.bytes() / number.bytes(), limit > 0 ? std::min(limit, Count{1} << 31) : Count{1} << 31);
     // A stride near the golden section spreads neighbours evenly.
     fill.seed = fill.choices / 8 * 5 + array.region;
     while (std::gcd(fill.seed, fill.choices) != 1) ++fill.seed;
@@ -48,13 +49,14 @@ record::Fill usual_constant_fill(const Array& array, const Shape& data) {
 record::Fill parse_fill(const Array& array, std::string_view text) {
   if (text == "zero") return fill_of(array, Pattern::zero);
   if (text == "iota") return fill_of(array, Pattern::iota);
+  if (text == "offsets") return fill_of(array, Pattern::offsets);
   constexpr std::string_view random = "random:";
   const std::size_t colon = text.starts_with(random) ? text.find(':', random.size()) : std::string_view::npos;
   const bool split = colon != std::string_view::npos;
   const std::optional<double> low = split ? as_real(text.substr(random.size(), colon - random.size())) : std::nullopt;
   const std::optional<double> high = split ? as_real(text.substr(colon + 1)) : std::nullopt;
   if (!low || !high)
-    throw Error("{} cannot be filled with '{}'. Use zero, iota, random:LO:HI or host.", array.name, text);
+    throw Error("{} cannot be filled with '{}'. Use zero, iota, offsets, random:LO:HI or host.", array.name, text);
 
   record::Fill fill = fill_of(array, Pattern::random);
   // The range gets about a thousand values, each with few decimal digits.

@@ -118,20 +118,17 @@ Shape data_for(const Program& program, const Dim3& tile) {
   return data;
 }
 
-}  // namespace
-
-Scene with_sizes_chosen(Scene scene, const Program& program, Compiler& compiler) {
-  if (!scene.open_data && !scene.open_block) return scene;
-  if (!scene.open_block && refusal_of_block(scene.block)) return scene;
+/// `measures_tile` says whether a block may cover more or less of the data than it has threads.
+Scene with_open_sizes_chosen(Scene scene, const Program& program, Compiler& compiler, bool measures_tile) {
   const bool open_grid = scene.grid == GridChoice{.rank = scene.grid.rank};
   if (scene.open_block) scene.block = within_bounds(block_for(program, scene), program.code);
   if (scene.open_data) scene.data = data_for(program, scene.block.size);
   if (open_grid) scene.grid.rank = scene.data.rank;
-  const Dim3 stride = scene.open_block ? stride_of(program, scene, compiler) : scene.block.size;
+  const Dim3 stride = measures_tile ? stride_of(program, scene, compiler) : scene.block.size;
   for (int axis = 0; axis < std::min(scene.block.rank, scene.data.rank); ++axis) {
     Count& threads = scene.block.size[axis];
     // `blockIdx.x * 128 + threadIdx.x` names its block. With a longer stride, each thread does several elements.
-    const bool is_guess = !program.host_block && !block_of_tile(program, scene.block.rank);
+    const bool is_guess = scene.open_block && !program.host_block && !block_of_tile(program, scene.block.rank);
     const bool fits = scene.block.size.volume() / threads * stride[axis] <=
                       (program.code.most_threads > 0 ? program.code.most_threads : max_block_size);
     if (is_guess && (stride[axis] < threads || (scene.block.rank > 1 && fits))) threads = stride[axis];
@@ -144,6 +141,18 @@ Scene with_sizes_chosen(Scene scene, const Program& program, Compiler& compiler)
   if (scene.open_data) scene.data = data_for(program, stride);
   scene.open_data = scene.open_block = false;
   return scene;
+}
+
+}  // namespace
+
+Scene with_sizes_chosen(Scene scene, const Program& program, Compiler& compiler) {
+  if (!scene.open_block && (!scene.open_data || refusal_of_block(scene.block))) return scene;
+  const bool measures_tile = scene.open_block;
+  return with_open_sizes_chosen(std::move(scene), program, compiler, measures_tile);
+}
+
+Scene with_tile_chosen(Scene scene, const Program& program, Compiler& compiler) {
+  return with_open_sizes_chosen(std::move(scene), program, compiler, true);
 }
 
 }  // namespace gridscope

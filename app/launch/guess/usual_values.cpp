@@ -79,4 +79,27 @@ std::vector<std::optional<Count>> usual_values(const Program& program, const Lau
   return values;
 }
 
+std::optional<std::size_t> size_parameter(const Program& program, const Launch& launch, int axis) {
+  // On square data only a lopsided stand-in tells the sizes apart.
+  const int rank = launch.data.rank;
+  const Launch lopsided{.data = {{101, rank > 1 ? 103 : 1, rank > 2 ? 107 : 1}, rank}, .index = launch.index};
+  const std::vector<std::optional<Count>> usual = usual_values(program, lopsided);
+  const auto likelihood = [&](std::size_t parameter) {
+    const bool checks = std::ranges::any_of(program.bounds, [&](const Bound& bound) {
+      return bound.parameter == parameter &&
+             (rank == 1 ? bounds_index(program, launch, parameter) : bound.parts == parts_along(axis));
+    });
+    return (checks ? 2 : 0) + (usual[parameter] == lopsided.data.size[axis] ? 1 : 0);
+  };
+  std::optional<std::size_t> best;
+  for (std::size_t i = 0; i < usual.size(); ++i) {
+    if (usual[i] && likelihood(i) > (best ? likelihood(*best) : 0)) best = i;
+  }
+  return best;
+}
+
+bool bounds_index(const Program& program, const Launch& launch, std::size_t parameter) {
+  return axis_bounded(program, launch, parameter).has_value();
+}
+
 }  // namespace gridscope

@@ -17,4 +17,11 @@ std::optional<Count> size_named(std::string_view name, const Shape& data);
 /// with it. The launch needs only its data and its index.
 std::vector<std::optional<Count>> usual_values(const Program& program, const Launch& launch);
 
+/// Returns the parameter that stands for the data's size along an axis. One that the kernel checks its index against
+/// goes first.
+std::optional<std::size_t> size_parameter(const Program& program, const Launch& launch, int axis);
+
+/// Says whether the kernel checks its index against the parameter.
+bool bounds_index(const Program& program, const Launch& launch, std::size_t parameter);
+
 }  // namespace gridscope

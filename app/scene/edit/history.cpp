@@ -13,8 +13,7 @@ bool History::record(const Work& work) {
     current.file = own_file;
     // Sizes that were left open, and then chosen, are one change.
     const Scene& scene = current.scene;
-    if ((scene.open_block || scene.open_data) && scene.source == work.scene.source && current.step == work.step)
-      --position_;
+    if (scene.is_open() && scene.source == work.scene.source && current.step == work.step) --position_;
   }
   states_.resize(position_);
   states_.push_back(work);

@@ -11,6 +11,9 @@ namespace gridscope {
 inline constexpr std::string_view own_kernel_title = "Your kernel";
 
 /// `source` is what runs from now on, with its boundary check on. The launch and the choices stay.
+void replace_source(Scene& scene, std::string source);
+
+/// Does the same for an edit of the user's. What gridscope had guessed for the old source is left open again.
 void set_source(Scene& scene, std::string source);
 
 /// Starts a scene for a different kernel, with its sizes left open.

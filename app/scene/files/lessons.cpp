@@ -70,8 +70,11 @@ bool is_source_file(const fs::path& file) { return ending_of(file) == ".cu" || e
 
 Document document_of_source(const fs::path& file) {
   Document document;
-  document.scene = {
-      .title = file.filename().string(), .source = read_text_file(file), .open_data = true, .open_block = true};
+  document.scene = {.title = file.filename().string(),
+                    .source = read_text_file(file),
+                    .open_data = true,
+                    .open_block = true,
+                    .open_arguments = true};
   document.view.element_labels = ElementLabels::value;
   return document;
 }

@@ -60,8 +60,22 @@ void replace_in_source(TomlSection& kernel, Scene& scene) {
     std::string source = scene.source;
     const std::size_t at = source.find(pairs[i]);
     if (at == std::string::npos) kernel.fail("replace", fmt::format("the source has no '{}'.", pairs[i]));
-    set_source(scene, source.replace(at, pairs[i].size(), pairs[i + 1]));
+    replace_source(scene, source.replace(at, pairs[i].size(), pairs[i + 1]));
   }
+}
+
+Guesses read_guesses(TomlSection section) {
+  Guesses guesses{sizes(section, "n", parse_shape), sizes(section, "block", parse_shape),
+                  sizes(section, "grid", parse_grid)};
+  section.read("shared", guesses.shared_bytes);
+  section.read("from_host", guesses.from_host);
+  section.read("set", guesses.scalars);
+  section.read("array", guesses.array_sizes);
+  section.read("fill", guesses.fills);
+  section.read("doubt", guesses.doubts);
+  section.read("remark", guesses.remarks);
+  section.finish();
+  return guesses;
 }
 
 Scene read_launch(TomlSection& top, const std::optional<Scene>& base, std::int64_t format) {
@@ -88,6 +102,8 @@ Scene read_launch(TomlSection& top, const std::optional<Scene>& base, std::int64
   if (launch.find("shared") != nullptr) launch.read("shared", scene.shared_bytes.emplace());
   launch.read("open_n", scene.open_data);
   launch.read("open_block", scene.open_block);
+  launch.read("open_arguments", scene.open_arguments);
+  if (launch.find("guessed") != nullptr) scene.guesses = read_guesses(launch.section("guessed"));
   launch.read("max_steps", scene.max_steps);
   scene.index = launch.texts("index").value_or(scene.index);
   launch.read("set", scene.scalars);

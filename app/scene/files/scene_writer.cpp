@@ -59,26 +59,49 @@ std::vector<std::string> numbers_of(const Shape& shape) {
   return numbers;
 }
 
+std::vector<std::string> parts_of(const GridChoice& grid) {
+  std::vector<std::string> parts = grid_parts(grid);
+  for (std::string& part : parts) part = std::to_string(as_count(part).value_or(-1)) == part ? part : in_quotes(part);
+  return parts;
+}
+
+void write_names(const std::map<std::string, std::string>& values, const std::string& name, std::string& text) {
+  Table table(text, name);
+  for (const auto& [key, value] : values) table.raw(in_quotes(key), in_quotes(value));
+}
+
+void write_guesses(const Guesses& guesses, const std::string& name, std::string& text) {
+  Table table(text, name);
+  if (guesses.data) table.list("n", numbers_of(*guesses.data));
+  if (guesses.block) table.list("block", numbers_of(*guesses.block));
+  if (guesses.grid) table.list("grid", parts_of(*guesses.grid));
+  table.text("shared", guesses.shared_bytes);
+  table.changed("from_host", guesses.from_host, false);
+  write_names(guesses.scalars, name + ".set", text);
+  write_names(guesses.array_sizes, name + ".array", text);
+  write_names(guesses.fills, name + ".fill", text);
+  write_names(guesses.doubts, name + ".doubt", text);
+  write_names(guesses.remarks, name + ".remark", text);
+}
+
 void write_launch(const Scene& scene, const std::string& prefix, std::string& text) {
   Table launch(text, prefix + "launch");
   launch.list("n", numbers_of(scene.data));
   launch.list("block", numbers_of(scene.block));
   launch.changed("open_n", scene.open_data, false);
   launch.changed("open_block", scene.open_block, false);
-  std::vector<std::string> grid = grid_parts(scene.grid);
-  for (std::string& part : grid) part = std::to_string(as_count(part).value_or(-1)) == part ? part : in_quotes(part);
-  launch.list("grid", grid);
+  launch.changed("open_arguments", scene.open_arguments, false);
+  launch.list("grid", parts_of(scene.grid));
   if (scene.shared_bytes) launch.raw("shared", *scene.shared_bytes);
   launch.changed("max_steps", scene.max_steps, default_max_steps);
   std::vector<std::string> index;
   std::ranges::transform(scene.index, std::back_inserter(index),
                          [](const std::string& name) { return in_quotes(name); });
   if (!index.empty()) launch.list("index", index);
-  for (const auto& [name, values] :
-       {std::pair{"launch.set", &scene.scalars}, {"launch.array", &scene.array_sizes}, {"launch.fill", &scene.fills}}) {
-    Table table(text, prefix + name);
-    for (const auto& [key, value] : *values) table.raw(in_quotes(key), in_quotes(value));
-  }
+  write_names(scene.scalars, prefix + "launch.set", text);
+  write_names(scene.array_sizes, prefix + "launch.array", text);
+  write_names(scene.fills, prefix + "launch.fill", text);
+  write_guesses(scene.guesses, prefix + "launch.guessed", text);
 }
 
 /// Writes only what differs from `usual`.
@@ -176,13 +199,16 @@ void write_slide(const Slide& slide, const std::string& prefix, std::string& tex
   if (slide.pinned->capture) write_capture(*slide.pinned->capture, most_bytes, prefix + "pinned.", text);
 }
 
-/// Only `source_bytes` needs format 5, and a scene without it should open in releases that know only format 4.
+/// Only `source_bytes` and guesses need format 5, and a scene without them should open in releases that know only 4.
 int format_needed_by(const Document& document) {
-  const auto has_bytes = [](const Slide& slide) {
-    return !utf8::is_valid(slide.scene.source) || (slide.pinned && !utf8::is_valid(slide.pinned->source));
+  const auto is_new = [](const Scene& scene) {
+    return !utf8::is_valid(scene.source) || scene.open_arguments || scene.guesses != Guesses();
   };
-  const bool needed = has_bytes(document) || std::ranges::any_of(document.lecture, has_bytes) ||
-                      std::ranges::any_of(document.guide.experiments, has_bytes, &Experiment::slide);
+  const auto has_new = [&](const Slide& slide) {
+    return is_new(slide.scene) || (slide.pinned && is_new(*slide.pinned));
+  };
+  const bool needed = has_new(document) || std::ranges::any_of(document.lecture, has_new) ||
+                      std::ranges::any_of(document.guide.experiments, has_new, &Experiment::slide);
   return needed ? 5 : 4;
 }
 

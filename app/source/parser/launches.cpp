@@ -3,81 +3,11 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 
-#include <set>
-
-#include "app/base/words.hpp"
 #include "app/source/parser/declarations.hpp"
+#include "app/source/parser/formulas.hpp"
 
 namespace gridscope::parser {
 namespace {
-
-/// Returns the variable that `b` or `b.x` stands for where its value is not simply read, or else null.
-const clang::Decl* variable_used_in_place(const clang::Expr* expression) {
-  expression = expression->IgnoreParens();
-  if (const auto* member = llvm::dyn_cast<clang::MemberExpr>(expression))
-    return variable_used_in_place(member->getBase());
-  const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(expression);
-  return reference == nullptr ? nullptr : reference->getDecl();
-}
-
-/// Returns the operands that the statement may change: by assigning, by `cin >>`, or through a pointer or a reference.
-std::vector<const clang::Expr*> changed_by(const clang::Stmt& statement) {
-  if (const auto* e = llvm::dyn_cast<clang::BinaryOperator>(&statement)) {
-    if (e->isAssignmentOp()) return {e->getLHS()};
-    if (e->getOpcode() == clang::BO_Shr) return {e->getRHS()};
-  } else if (const auto* u = llvm::dyn_cast<clang::UnaryOperator>(&statement)) {
-    if (u->isIncrementDecrementOp() || u->getOpcode() == clang::UO_AddrOf) return {u->getSubExpr()};
-  } else if (const auto* call = llvm::dyn_cast<clang::CallExpr>(&statement)) {
-    if (!call->isTypeDependent() || llvm::isa<clang::CXXOperatorCallExpr>(call))
-      return {call->arg_begin(), call->arg_end()};
-  } else if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(&statement)) {
-    const auto* alias = llvm::dyn_cast<clang::VarDecl>(*declarations->decl_begin());
-    if (alias != nullptr && alias->getType()->isReferenceType() && alias->hasInit()) return {alias->getInit()};
-  }
-  return {};
-}
-
-/// Returns the names that may change in statements which Clang could not read.
-NameSet changed_in_unparsed(const TranslationUnit& unit, const Syntax& syntax) {
-  NameSet names;
-  for (const Node& node : syntax.nodes) {
-    const ExpandedTokens tokens = node.kind == Node::Kind::unparsed ? unit.tokens_in(node.range) : ExpandedTokens();
-    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-      const std::string_view next = tokens[i + 1].word;
-      if (is_any_of(tokens[i].word, {">>", "&", "++", "--"})) names.emplace(next);
-      if (next.ends_with('=') || is_any_of(next, {"++", "--", "."})) names.emplace(tokens[i].word);
-    }
-  }
-  return names;
-}
-
-/// Clang evaluates only constants, so each variable that never changes is made one.
-void make_unchanged_variables_constant(const TranslationUnit& unit, const Syntax& syntax,
-                                       std::span<const clang::Stmt* const> statements) {
-  std::set<const clang::Decl*> changed;
-  for (const clang::Stmt* statement : statements) {
-    for (const clang::Expr* operand : changed_by(*statement)) changed.insert(variable_used_in_place(operand));
-  }
-  const NameSet in_doubt = changed_in_unparsed(unit, syntax);
-  for (const clang::Stmt* statement : statements) {
-    const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(statement);
-    auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(
-        reference == nullptr ? nullptr : const_cast<clang::ValueDecl*>(reference->getDecl()));
-    if (variable == nullptr || llvm::isa<clang::ParmVarDecl>(variable) || !variable->hasInit() ||
-        variable->getInit()->isValueDependent() || variable->getType()->isReferenceType() ||
-        changed.contains(variable) || in_doubt.contains(variable->getNameAsString()))
-      continue;
-    variable->setType(variable->getType().withConst());
-    variable->setConstexpr(true);
-  }
-}
-
-std::optional<clang::APValue> value_of(const clang::Expr& expression, const clang::ASTContext& ast) {
-  clang::Expr::EvalResult result;
-  if (expression.isValueDependent() || !expression.EvaluateAsRValue(result, ast) || result.HasUndefinedBehavior)
-    return std::nullopt;
-  return result.Val;
-}
 
 std::optional<Dim3> block_of(const clang::CUDAKernelCallExpr& launch, const clang::ASTContext& ast) {
   const clang::CallExpr* configuration = launch.getConfig();
@@ -160,16 +90,21 @@ std::optional<HostLaunch> launch_of(const TranslationUnit& unit, const clang::CU
 
 }  // namespace
 
-std::vector<HostLaunch> launches_in(const TranslationUnit& unit, const Syntax& syntax,
-                                    std::span<const clang::Stmt* const> statements) {
-  make_unchanged_variables_constant(unit, syntax, statements);
-  std::vector<HostLaunch> launches;
+void read_launches(const TranslationUnit& unit, Statements statements, Syntax& syntax) {
+  if (std::ranges::none_of(statements,
+                           [](const clang::Stmt* each) { return llvm::isa<clang::CUDAKernelCallExpr>(each); }))
+    return;
+  const NameSet in_doubt = changed_in_unparsed(unit, syntax);
+  make_unchanged_variables_constant(in_doubt, statements);
+  FormulaReader formulas(unit, statements, in_doubt, syntax.outline.host_values);
   for (const clang::Stmt* statement : statements) {
     const auto* call = llvm::dyn_cast<clang::CUDAKernelCallExpr>(statement);
-    if (std::optional<HostLaunch> launch = call == nullptr ? std::nullopt : launch_of(unit, *call))
-      launches.push_back(std::move(*launch));
+    std::optional<HostLaunch> launch = call == nullptr ? std::nullopt : launch_of(unit, *call);
+    if (!launch) continue;
+    formulas.describe(*call, *launch);
+    syntax.outline.launches.push_back(std::move(*launch));
   }
-  return launches;
+  syntax.outline.host_conditions = formulas.conditions();
 }
 
 }  // namespace gridscope::parser

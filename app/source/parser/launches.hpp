@@ -1,15 +1,11 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
-#include "app/source/parser/translation_unit.hpp"
-#include "app/source/syntax.hpp"
+#include "app/source/parser/constants.hpp"
 
 namespace gridscope::parser {
 
-/// Takes the tree and the statements from `build_tree`. Returns the launches in source order.
-std::vector<HostLaunch> launches_in(const TranslationUnit& unit, const Syntax& syntax,
-                                    std::span<const clang::Stmt* const> statements);
+/// Takes the statements and the tree from `build_tree`. Adds the launches to the outline in source order, with the
+/// values and the conditions of the host code.
+void read_launches(const TranslationUnit& unit, Statements statements, Syntax& syntax);
 
 }  // namespace gridscope::parser

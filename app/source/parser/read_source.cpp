@@ -30,7 +30,7 @@ NameSet own_library_names(const std::string& text, const NameSet& words, const S
 
 void describe(const TranslationUnit& unit, Syntax& syntax) {
   Outline& outline = syntax.outline;
-  outline.launches = launches_in(unit, syntax, build_tree(unit, syntax));
+  read_launches(unit, build_tree(unit, syntax), syntax);
   outline.has_launch = has_word(unit.tokens, "<<<");
   outline.skipped = unit.skipped;
   for (Directive& directive : outline.directives) {
@@ -74,8 +74,11 @@ Syntax read_source(std::string text, const StandIns& stand_ins) {
   if (!simplified.empty()) {
     parse(simplified, prelude, [&](const TranslationUnit& unit) {
       Syntax scratch;
-      std::vector<HostLaunch> launches = launches_in(unit, scratch, build_tree(unit, scratch));
-      if (launches.size() > syntax.outline.launches.size()) syntax.outline.launches = std::move(launches);
+      read_launches(unit, build_tree(unit, scratch), scratch);
+      if (scratch.outline.launches.size() <= syntax.outline.launches.size()) return;
+      syntax.outline.launches = std::move(scratch.outline.launches);
+      syntax.outline.host_values = std::move(scratch.outline.host_values);
+      syntax.outline.host_conditions = std::move(scratch.outline.host_conditions);
     });
   }
   std::ranges::stable_sort(declarations, {}, [](const Declaration& each) { return each.range.begin; });

@@ -192,6 +192,7 @@ class TreeBuilder {
       }
       return;
     }
+    if (isa<clang::IfStmt>(statement)) visited_.push_back(statement);
     const std::optional<Parts> parts = parts_of(*statement);
     Node node{.kind = parts ? parts->kind : Kind::statement, .role = role, .range = statement_range(*statement)};
     if (isa<clang::ReturnStmt>(statement)) node.name = "return";

@@ -11,7 +11,7 @@ namespace gridscope::ui {
 namespace {
 
 bool needs_attention(const Finding& finding) {
-  return finding.severity != Severity::note || finding.kind == FindingKind::assumed_size;
+  return finding.severity != Severity::note || qualifies_verdict(finding.kind);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ void PipelineLink::take_results(double seconds) {
   const PipelineState& results = workspace_.results = pipeline_.poll();
   Scene& scene = workspace_.scene;
   keep_picture_while_typing();
-  if ((scene.open_data || scene.open_block) && results.plan && results.scene == scene) scene = results.plan->scene;
+  if (scene.is_open() && results.plan && results.scene == scene) scene = results.plan->scene;
   if (results.plan && std::exchange(replaced_, results.plan->program->replaced) != results.plan->program->replaced &&
       !replaced_.empty())
     workspace_.notice = {replaced_};

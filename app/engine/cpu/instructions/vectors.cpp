@@ -111,6 +111,8 @@ void fill_numbers(std::byte* array, Count begin, Count end, const record::Fill& 
   auto chosen = fill.floating ? fill_as<Number, Pattern::random, true> : fill_as<Number, Pattern::random, false>;
   if (fill.pattern == Pattern::iota)
     chosen = fill.floating ? fill_as<Number, Pattern::iota, true> : fill_as<Number, Pattern::iota, false>;
+  if (fill.pattern == Pattern::offsets)
+    chosen = fill.floating ? fill_as<Number, Pattern::offsets, true> : fill_as<Number, Pattern::offsets, false>;
   if (fill.pattern == Pattern::permutation) chosen = fill_permutation<Number>;
   chosen(reinterpret_cast<Number*>(array), begin / fill.bytes, end / fill.bytes, fill);
 }

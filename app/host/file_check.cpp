@@ -1,0 +1,125 @@
+#include "app/host/file_check.hpp"
+
+#include "app/base/words.hpp"
+#include "app/host/launch_scene.hpp"
+#include "app/pipeline/fixes.hpp"
+#include "app/pipeline/trials/fair_plan.hpp"
+#include "app/pipeline/trials/other_sizes.hpp"
+
+namespace gridscope {
+namespace {
+
+std::string_view without_arguments(std::string_view kernel) { return kernel.substr(0, kernel.find_first_of("<(")); }
+
+std::vector<std::string> kernels_of(const Scene& scene, Compiler& compiler, const std::stop_token& stop) {
+  if (!scene.kernel.empty()) return {scene.kernel};
+  try {
+    compiler.compile(source_to_run(scene, compiler, stop), "", stop);
+    return {""};
+  } catch (const NoSuchKernel& several) {
+    return several.kernels;
+  } catch (const CompileError&) {
+    // A kernel may compile although another does not.
+    std::vector<std::string> names;
+    for (const Declaration& each : compiler.parse(scene.source, stop)->outline.declarations) {
+      if (each.kind == Declaration::Kind::kernel && !each.names.empty() &&
+          std::ranges::count(names, each.qualified_name()) == 0)
+        names.push_back(each.qualified_name());
+    }
+    return names.size() > 1 ? names : std::vector<std::string>{""};
+  }
+}
+
+std::string why_no_launch(const ProgramRun& run, std::string_view output) {
+  constexpr std::size_t longest = 160;
+  std::string why =
+      run.trouble.empty() ? "The program ended without a launch." : std::string(lines_of(run.trouble).front());
+  if (const std::vector<std::string_view> lines = lines_of(trimmed(output)); !trimmed(output).empty())
+    why += fmt::format(" Its last words were \"{}\".", on_one_line(trimmed(lines.back()).substr(0, longest)));
+  return why;
+}
+
+void run_main(ProgramRequest request, std::string_view kernel, Runner& runner, FileCheck& check,
+              const std::stop_token& stop) {
+  constexpr std::size_t most_output = 4096;
+  request.confined = true;
+  request.with_accesses = true;
+  request.on_output = [&output = check.output](std::string_view text) {
+    output += text;
+    if (output.size() > most_output) output.erase(0, output.size() - most_output);
+  };
+  ProgramRun& run = check.run.emplace(run_program(request, runner, stop));
+  if (run.launches.empty()) check.why_assumed = why_no_launch(run, check.output);
+  std::erase_if(run.launches, [&](const LaunchGroup& group) {
+    const std::string name = without_spaces(group.checked.plan.program->name);
+    return !kernel.empty() && name != without_spaces(kernel) && without_arguments(name) != kernel;
+  });
+  add_fixes(run, request.sources, runner, stop);
+}
+
+CheckedLaunch check_alone(const Scene& scene, Runner& runner, Compiler& compiler, const std::stop_token& stop) {
+  CheckedLaunch checked{.plan = plan_fairly(scene, compiler, stop), .engine = runner.engine()};
+  if (checked.plan.refusal) {
+    checked.findings = {invalid_launch(*checked.plan.refusal)};
+    return checked;
+  }
+  LaunchRun& run = checked.run.emplace(runner.run(checked.plan, {.stop = stop, .count_accesses = true}));
+  add_other_sizes(checked.plan, run, compiler, stop);
+  add_fixes(checked.plan, run.report, runner, compiler, stop);
+  checked.engine = run.engine;
+  checked.findings = run.report.findings;
+  return checked;
+}
+
+/// A program that has run to its end is not wrong for what it never does.
+void excuse_unused(CheckedLaunch& checked) {
+  if (!has_mistake(checked.findings)) return;
+  for (Finding& finding : checked.findings) {
+    if (finding.severity != Severity::note) doubt(finding, "The program never launches this kernel.");
+  }
+  if (checked.run) checked.run->report.headline.title = {{checked.findings.front().first_sentence()}};
+}
+
+}  // namespace
+
+Count FileCheck::findings_of(Severity severity) const {
+  Count all = run ? run->findings_of(severity) : 0;
+  for (const CheckedLaunch& checked : alone) all += std::ranges::count(checked.findings, severity, &Finding::severity);
+  return all;
+}
+
+FileCheck check_file(const Scene& scene, std::optional<ProgramRequest> request, Runner& runner,
+                     const std::stop_token& stop) {
+  FileCheck check{.engine = runner.engine()};
+  ProgramCache programs;
+  if (request && programs.parse(scene.source, stop)->outline.has_main)
+    run_main(std::move(*request), scene.kernel, runner, check, stop);
+  const std::vector<LaunchGroup> none;
+  const std::vector<LaunchGroup>& launches = check.run ? check.run->launches : none;
+  const auto was_launched = [&](std::string_view kernel) {
+    return std::ranges::any_of(launches, [&](const LaunchGroup& group) {
+      return kernel.empty() || without_arguments(group.checked.plan.program->name) == without_arguments(kernel);
+    });
+  };
+  const bool is_complete = check.run && check.why_assumed.empty() && check.run->ending == Ending::exited;
+  std::exception_ptr first_failure;
+  for (const std::string& kernel : kernels_of(scene, programs, stop)) {
+    if (was_launched(kernel)) continue;
+    Scene own = scene;
+    own.kernel = kernel;
+    try {
+      check.alone.push_back(check_alone(own, runner, programs, stop));
+      if (is_complete) excuse_unused(check.alone.back());
+    } catch (const Error& error) {
+      if (!first_failure) first_failure = std::current_exception();
+      check.unchecked.push_back({kernel, std::string(lines_of(error.what()).front())});
+    }
+  }
+  if (!first_failure || !launches.empty() || !check.alone.empty() || check.findings_of(Severity::error) > 0)
+    return check;
+  if (check.why_assumed.empty()) std::rethrow_exception(first_failure);
+  throw Error("Nothing could be checked. {}\nWithout the host code: {}", check.why_assumed,
+              check.unchecked.front().reason);
+}
+
+}  // namespace gridscope

@@ -1,0 +1,143 @@
+#include "app/launch/guess/argument_roles.hpp"
+
+#include <fmt/format.h>
+
+#include "app/base/words.hpp"
+#include "app/launch/guess/usual_values.hpp"
+#include "app/scene/grid_formulas.hpp"
+
+namespace gridscope {
+namespace {
+
+bool has_part(std::string_view name, std::initializer_list<std::string_view> parts) {
+  const std::string lower = lower_case(name);
+  return std::ranges::any_of(parts, [&](std::string_view part) { return lower.find(part) != std::string::npos; });
+}
+
+std::span<const Node> nodes_of_kernel(const Program& program) {
+  std::string name = program.name.substr(0, program.name.find_first_of("<("));
+  name.erase(0, name.rfind(':') + 1);
+  const std::vector<Node>& nodes = program.syntax->nodes;
+  const auto found = std::ranges::find_if(nodes, [&](const Node& node) { return node.is(Node::Kind::function, name); });
+  return found == nodes.end() ? std::span(nodes) : found->subtree();
+}
+
+bool names(std::span<const Node> nodes, std::string_view path) {
+  return std::ranges::any_of(nodes, [&](const Node& node) { return node.path() == path; });
+}
+
+/// Says whether a loop's condition has the parameter, or a variable that is made of it.
+bool limits_loop(const Program& program, const Parameter& parameter) {
+  const std::span<const Node> nodes = nodes_of_kernel(program);
+  std::vector<std::string> carriers = {parameter.name};
+  for (const Node& node : nodes) {
+    const auto variable = std::ranges::find(program.variables, node.name, &Variable::name);
+    const bool is_uniform = variable != program.variables.end() && (variable->computed_from & any_thread_idx) == 0;
+    if (node.kind == Node::Kind::variable && is_uniform && names(node.subtree(), parameter.name))
+      carriers.push_back(node.name);
+  }
+  return std::ranges::any_of(nodes, [&](const Node& node) {
+    const Node* condition = node.kind == Node::Kind::loop ? node.child(Node::Role::condition) : nullptr;
+    return condition != nullptr &&
+           std::ranges::any_of(carriers, [&](const std::string& name) { return names(condition->subtree(), name); });
+  });
+}
+
+std::optional<Count> small_value_named(std::string_view name) {
+  if (has_part(name, {"radius"})) return 2;
+  if (has_part(name, {"bins", "buckets"})) return 16;
+  if (has_part(name, {"mask", "filter", "kernel", "ksize", "channel", "iter", "steps", "repeat", "batch"})) return 3;
+  return std::nullopt;
+}
+
+/// Returns the axis along which each block has one of the things that the parameter counts, such as a row.
+std::optional<int> axis_of_blocks(const Program& program, std::size_t parameter) {
+  for (int axis = 0; axis < axes && (program.parts_read & any_thread_idx) != 0; ++axis) {
+    const auto counts_blocks = [&](const Bound& bound) {
+      return bound.parameter == parameter && bound.parts == (parts_along(axis) & any_block_idx);
+    };
+    if (std::ranges::any_of(program.bounds, counts_blocks)) return axis;
+  }
+  return std::nullopt;
+}
+
+/// Offsets are read in pairs, as `start[row]` and `start[row + 1]`, and lead into other arrays.
+bool holds_offsets(const Program& program, std::size_t parameter) {
+  return program.index_arrays.contains(parameter) &&
+         std::ranges::any_of(nodes_of_kernel(program), [&](const Node& node) {
+           if (node.kind != Node::Kind::subscript || node.first_child().path() != program.parameters[parameter].name)
+             return false;
+           const Node& index = *node.children().back();
+           return index.is(Node::Kind::binary, "+") && index.children().back()->range.in(program.syntax->text) == "1";
+         });
+}
+
+bool is_integer_scalar(const Parameter& parameter) {
+  return !parameter.element && parameter.type.is_integer() && parameter.type.bits >= 16;
+}
+
+}  // namespace
+
+bool is_used(const Program& program, const Parameter& parameter) {
+  const std::span<const Node> nodes = nodes_of_kernel(program);
+  return names(nodes, parameter.name) || std::ranges::count(nodes, Node::Kind::unparsed, &Node::kind) > 0;
+}
+
+bool is_histogram(const Program& program) {
+  const auto counts = [](std::string_view name) { return has_part(name, {"hist", "bins", "freq", "bucket"}); };
+  return counts(program.name) || std::ranges::any_of(program.parameters, counts, &Parameter::name);
+}
+
+std::vector<std::size_t> further_sizes(const Program& program, const Launch& launch) {
+  const std::vector<std::optional<Count>> usual = usual_values(program, launch);
+  std::vector<std::size_t> sizes;
+  bool has_own_size = false;
+  for (std::size_t i = 0; i < usual.size(); ++i) {
+    const Parameter& parameter = program.parameters[i];
+    if (!is_integer_scalar(parameter) || small_value_named(parameter.name) || axis_of_blocks(program, i)) continue;
+    if (!bounds_index(program, launch, i) && limits_loop(program, parameter)) {
+      sizes.push_back(i);
+    } else {
+      has_own_size = has_own_size || (usual[i] && is_used(program, parameter));
+    }
+  }
+  // With no other size, the first that has a usual value is the data's.
+  const auto own = std::ranges::find_if(sizes, [&](std::size_t i) { return usual[i].value_or(1) > 1; });
+  if (!has_own_size && own != sizes.end()) sizes.erase(own);
+  return sizes;
+}
+
+void guess_by_use(const Plan& plan, Guesses& guesses) {
+  const Program& program = *plan.program;
+  const Launch& launch = *plan.launch;
+  const std::vector<std::optional<Count>> usual = usual_values(program, launch);
+  const std::vector<std::size_t> further = further_sizes(program, launch);
+  const std::string first_size(size_name(launch.data.rank, 0));
+  for (std::size_t i = 0; i < program.parameters.size(); ++i) {
+    const Parameter& parameter = program.parameters[i];
+    const std::string& name = parameter.name;
+    if (parameter.element && parameter.element->number.is_integer()) {
+      if (holds_offsets(program, i)) {
+        guesses.fills[name] = "offsets";
+        guesses.array_sizes[name] = "n+1";
+      } else if (is_histogram(program) && program.index_arrays.contains(i)) {
+        guesses.fills[name] = parameter.element->bytes == 1 ? "random:97:122" : "random:0:9";
+      }
+    }
+    if (!is_integer_scalar(parameter) || bounds_index(program, launch, i)) continue;
+    const bool is_among_threads = launch.index.empty() && std::ranges::count(program.bounds, i, &Bound::parameter) > 0;
+    if (const std::optional<int> axis = axis_of_blocks(program, i); axis && !program.pitches.contains(i)) {
+      guesses.scalars[name] = fmt::format("gridDim.{}", axis_name(*axis));
+    } else if (const std::optional<Count> small = small_value_named(name)) {
+      guesses.scalars[name] = std::to_string(*small);
+    } else if (std::ranges::count(further, i) > 0 && launch.data.rank == 1 && !is_among_threads) {
+      guesses.scalars[name] =
+          std::to_string(launch.has_shared_memory() ? 64 : 24 - 4 * std::ssize(guesses.scalars) % 20);
+    } else if (!usual[i] && (std::ranges::count(further, i) > 0 ||
+                             (launch.data.rank > 1 && has_part(name, {"rows", "col", "width", "height"})))) {
+      guesses.scalars[name] = first_size;
+    }
+  }
+}
+
+}  // namespace gridscope
