@@ -10,8 +10,9 @@ std::optional<ProgramRequest> request_for(const Options& options) {
   if (!options.runs_main) return std::nullopt;
   const ProgramOptions& program = options.program;
   ProgramRequest request{
-      .sources = sources_of(program), .arguments = program.arguments, .max_steps = options.scene().max_steps};
-  request.folder = request.sources.files.front().path.parent_path();
+      .sources = settings_of(program), .arguments = program.arguments, .max_steps = options.scene().max_steps};
+  const std::filesystem::path& file = options.documents.front().path;
+  request.sources.files = {{std::filesystem::weakly_canonical(std::filesystem::absolute(file)), read_text_file(file)}};
   if (!program.input.empty()) request.input = read_file(program.input);
   if (program.seconds)
     request.time_limit =

@@ -17,9 +17,6 @@ int install_compiler_command(std::ostream& out);
 /// The standard output is the program's, so the findings go to the standard error.
 int run_command(const Options& options);
 
-/// Reads the files that the options name.
-Sources sources_of(const ProgramOptions& options);
-
 void write_text_report(const FileCheck& check, std::ostream& out);
 void write_text_report(const ProgramRun& run, std::ostream& out);
 void write_json_report(const ProgramRun& run, std::ostream& out);

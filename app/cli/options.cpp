@@ -8,6 +8,7 @@
 #include "app/base/limits.hpp"
 #include "app/cli/document_options.hpp"
 #include "app/cli/help.hpp"
+#include "app/host/build/own_files.hpp"
 #include "app/scene/files/lessons.hpp"
 
 namespace gridscope {
@@ -88,15 +89,28 @@ void open_scenes(std::vector<std::string> names, const DocumentOptions& typed, O
   }
   options.chose_scene = !names.empty() || typed.any();
   options.runs_main = !names.empty() && is_source_file(names.front()) && !typed.sets_launch();
-  if (options.runs_main) options.program.files = {names.front()};
   if (names.empty()) names.emplace_back();
   for (const std::string& name : names) {
     Document document = typed.apply_to(name);
+    if (is_source_file(name)) {
+      Sources sources = settings_of(options.program);
+      sources.files = {{std::filesystem::absolute(name), document.scene.source}};
+      document.scene.source = with_own_headers(sources);
+    }
     options.documents.push_back({name.empty() ? document.scene.lesson : name, std::move(document)});
   }
 }
 
 }  // namespace
+
+Sources settings_of(const ProgramOptions& options) {
+  Sources sources{.definitions = options.definitions};
+  for (const std::string& folder : options.include_folders) {
+    if (!std::filesystem::is_directory(folder)) throw Error("-I needs a folder, and {} is none.", folder);
+    sources.include_folders.push_back(std::filesystem::canonical(folder));
+  }
+  return sources;
+}
 
 std::optional<Options> parse_options(std::vector<std::string> arguments, std::ostream& out) {
   Options options;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "app/host/build/sources.hpp"
 #include "app/scene/document.hpp"
 
 namespace gridscope {
@@ -59,6 +60,9 @@ struct Options {
 
   const Scene& scene() const { return documents.front().document.scene; }
 };
+
+/// Returns the options' folders and definitions, with no file yet.
+Sources settings_of(const ProgramOptions& options);
 
 /// Reads the arguments after the program's name. Returns nothing if they asked for help or the version, which it then
 /// wrote to `out`. Throws for a mistake.

@@ -15,6 +15,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
+Sources sources_of(const ProgramOptions& options) {
+  Sources sources = settings_of(options);
+  for (const std::string& file : options.files) {
+    std::string text = read_text_file(file);
+    // Headers may be named too, as by `gridscope run *`. They are skipped, as the sources include them.
+    if (is_any_of(ending_of(file), {".h", ".cuh", ".hpp"})) continue;
+    sources.files.push_back({fs::weakly_canonical(fs::absolute(file)), std::move(text)});
+  }
+  if (sources.files.empty()) throw Error("A program needs a source file, not only headers.");
+  return sources;
+}
+
 /// Returns whether all scenes could be written.
 bool write_scenes(const ProgramRun& run, const Sources& sources, const fs::path& folder) {
   std::error_code failure;
@@ -46,22 +58,6 @@ int status_of(const ProgramRun& run, const Options& options) {
 }
 
 }  // namespace
-
-Sources sources_of(const ProgramOptions& options) {
-  Sources sources{.definitions = options.definitions};
-  for (const std::string& file : options.files) {
-    std::string text = read_text_file(file);
-    // Headers may be named too, as by `gridscope run *`. They are skipped, as the sources include them.
-    if (is_any_of(ending_of(file), {".h", ".cuh", ".hpp"})) continue;
-    sources.files.push_back({fs::weakly_canonical(fs::absolute(file)), std::move(text)});
-  }
-  if (sources.files.empty()) throw Error("A program needs a source file, not only headers.");
-  for (const std::string& folder : options.include_folders) {
-    if (!fs::is_directory(folder)) throw Error("-I needs a folder, and {} is none.", folder);
-    sources.include_folders.push_back(fs::canonical(folder));
-  }
-  return sources;
-}
 
 int run_command(const Options& options) {
   const ProgramOptions& program = options.program;

@@ -34,6 +34,9 @@ Included included(const Syntax& syntax, const HeaderCopies& copies) {
     result.text.append(line).push_back('\n');
     result.lines.push_back(place);
   };
+  if (const auto definitions = copies.find(definitions_name); definitions != copies.end()) {
+    for (const std::string_view each : lines_of(definitions->second)) add(each, {1, definitions_name});
+  }
   int number = 0;
   for (const std::string_view line : lines_of(without_header_copies(syntax.text))) {
     const auto include = includes.find(++number);

@@ -6,6 +6,7 @@
 #include "app/base/words.hpp"
 #include "app/platform/files.hpp"
 #include "app/platform/text_file.hpp"
+#include "app/source/header_copies.hpp"
 
 namespace gridscope {
 namespace {
@@ -81,7 +82,36 @@ void keep_likeliest(std::vector<fs::path>& files, const Sources& sources, std::s
   files.resize(most_files_beside);
 }
 
+/// Returns the header with those that it includes written in, each once.
+std::string flattened(const fs::path& header, const Sources& sources, std::set<fs::path>& seen) {
+  constexpr std::size_t longest_header = 1 << 16;
+  const std::string own = seen.insert(header).second ? text_or_nothing(header) : "";
+  std::string text;
+  // A library of one header, as for reading images, has nothing for a kernel.
+  for (const std::string_view line : own.size() > longest_header ? std::vector<std::string_view>() : lines_of(own)) {
+    const std::vector<std::string> written = includes_in(line);
+    const fs::path inner = written.empty() ? fs::path() : included_file(written.front(), header, sources);
+    text += inner.empty() ? std::string(line) + '\n' : flattened(inner, sources, seen);
+  }
+  return text;
+}
+
 }  // namespace
+
+std::string with_own_headers(const Sources& sources) {
+  constexpr std::size_t most_bytes = 1 << 18;
+  const SourceFile& file = sources.files.front();
+  HeaderCopies copies;
+  if (!sources.definitions.empty()) copies.emplace(definitions_name, sources.defining_lines());
+  std::set<fs::path> seen = {without_links(file.path)};
+  std::size_t bytes = 0;
+  for (const std::string& written : includes_in(without_header_copies(file.text))) {
+    const fs::path header = included_file(written, file.path, sources);
+    std::string copy = header.empty() ? "" : flattened(header, sources, seen);
+    if (!copy.empty() && (bytes += copy.size()) <= most_bytes) copies.emplace(written, std::move(copy));
+  }
+  return copies.empty() ? file.text : with_header_copies(file.text, copies);
+}
 
 fs::path folder_of(const SourceFile& source) { return without_links(source.path.parent_path()); }
 

@@ -33,6 +33,9 @@ std::filesystem::path nearby_folder_with(std::string_view header, const Sources&
 /// Follows the `#include` directives of the sources, and of the headers that they lead to.
 std::set<std::filesystem::path> own_headers(const Sources& sources);
 
+/// Returns the first source with copies of its own headers and of the definitions, as a scene holds it.
+std::string with_own_headers(const Sources& sources);
+
 bool is_own_file(const std::filesystem::path& file, const Sources& sources);
 
 }  // namespace gridscope
