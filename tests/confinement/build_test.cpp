@@ -3,10 +3,13 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-#include "app/base/words.hpp"
+#include <csignal>
+
 #include "app/host/launch_scene.hpp"
+#include "app/platform/process/child.hpp"
 #include "tests/confinement/homework.hpp"
 
 namespace gridscope::testing {
@@ -48,6 +51,26 @@ TEST_F(ConfinedBuild, DoesNotStartWhereItCannotBeConfined) {
   without_call(landlock_create_ruleset, [&] { EXPECT_EQ(run({.sources = sources}).output, "ran\n"); });
 }
 
+TEST_F(ConfinedBuild, EndsWithAllItsToolsWhenItsStarterIsKilled) {
+  // The test adopts the processes that lose their parents, and so learns how they end.
+  ASSERT_EQ(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
+  const pid_t starter = fork();
+  if (starter == 0) {
+    Child({.program = "/bin/sh",
+           .arguments = {"sh", "-c", "(echo started; sleep 20) & wait"},
+           .on_output = [](std::string_view) { raise(SIGKILL); },
+           .confinement =
+               Confinement{
+                   .role = Confinement::Role::tool, .scratch = folder_.path(), .time_limit = std::chrono::minutes(1)}},
+          {})
+        .wait();
+    _exit(0);
+  }
+  int ended = 0;
+  for (int status = 0; wait(&status) > 0; ++ended) EXPECT_EQ(WTERMSIG(status), SIGKILL);
+  EXPECT_GE(ended, 2);
+}
+
 TEST_F(ConfinedBuild, ReadsNoSecret) {
   const std::string secret = "\"s3cret\"\n";
   const std::string header = file("../../private/key.h", secret);
@@ -57,9 +80,8 @@ TEST_F(ConfinedBuild, ReadsNoSecret) {
   std::filesystem::create_directory_symlink("../.private", path("folder"));
   const std::string from_root = "../../../../../../../../../../../.." + header;
   std::string all;
-  for (const std::string& name :
-       std::vector<std::string>{header, from_root, "../key.txt", ".key.h", "../.private/key.h", "link.h", "data.h",
-                                "folder/key.h"}) {
+  for (const std::string& name : std::vector<std::string>{header, from_root, "../key.txt", ".key.h",
+                                                          "../.private/key.h", "link.h", "data.h", "folder/key.h"}) {
     const std::string include = fmt::format("#include \"{}\"\n", name);
     const Outcome ran = run({.sources = source("main.c", include), .confined = true});
     EXPECT_THAT(ran.trouble, ::testing::EndsWith("which its build may not read.")) << name;
@@ -79,7 +101,8 @@ TEST_F(ConfinedBuild, ReadsNoSecret) {
 
 TEST_F(ConfinedBuild, ShowsNoFileThatTheCodeOnlyNamesAndKeepsItsFindingsAtTheTimeLimit) {
   const std::string secret = file("../secret.cu", "// s3cret\n");
-  const Sources sources = source("main.cu", fmt::format(R"(__global__ void spin(volatile int* a) {{ while (*a != 2) {{}} }}
+  const Sources sources =
+      source("main.cu", fmt::format(R"(__global__ void spin(volatile int* a) {{ while (*a != 2) {{}} }}
 __global__ void k(int* a);
 int main() {{
   int* a;
@@ -89,7 +112,7 @@ int main() {{
 }}
 #line 1 "{}"
 __global__ void k(int* a) {{ a[threadIdx.x] = 1; }})",
-                                                        secret));
+                                    secret));
   const Outcome ran =
       run({.sources = sources, .max_steps = max_threads, .confined = true, .time_limit = std::chrono::seconds(2)});
   EXPECT_EQ(ran.ending, Ending::stopped);

@@ -137,8 +137,8 @@ fs::path nearby_folder_with(std::string_view header, const Sources& sources) {
   for (int up = 0; up < most_levels && level != level.root_path(); ++up, level = level.parent_path()) {
     std::vector<fs::path> found;
     if (up <= 1 && !header_in(level, header).empty()) return level;
-    for (const char* usual :
-         {"include", "includes", "inc", "headers", "common", "Common", "common/inc", "common/include", "utils"}) {
+    for (const char* usual : {"include", "includes", "inc", "headers", "common", "Common", "common/inc",
+                              "common/include", "lib", "utils"}) {
       if (!header_in(level, fs::path(usual) / header).empty()) found.push_back(level / usual);
     }
     if (!found.empty()) return found.size() == 1 ? found.front() : fs::path();

@@ -38,11 +38,23 @@ std::optional<Toolchain> installed_toolchain(const std::stop_token& stop) {
   return if_complete({programs / "nvcc", programs / conda_compiler});
 }
 
-std::optional<fs::path> host_compiler_for(const fs::path& nvcc) {
+fs::path real_folder_of(const fs::path& nvcc, const std::stop_token& stop) {
+  constexpr std::string_view setting = "#$ _HERE_=";
+  const std::string steps = run_process({nvcc.string(), "--dryrun", "-E", "any.cu"}, "", time_to_answer, stop).err;
+  for (const std::string_view line : lines_of(steps)) {
+    if (line.starts_with(setting)) return line.substr(setting.size());
+  }
+  return nvcc.parent_path();
+}
+
+std::optional<fs::path> host_compiler_for(const fs::path& nvcc_folder) {
   const char* chosen = std::getenv("NVCC_CCBIN");
   if (chosen != nullptr && *chosen != '\0')
     return find_program(fs::is_directory(chosen) ? (fs::path(chosen) / "g++").string() : chosen);
-  if (const fs::path own = nvcc.parent_path() / conda_compiler; is_there(own)) return own;
+  // Conda and Debian put a compiler that nvcc accepts beside it.
+  for (const char* name : {conda_compiler, "g++"}) {
+    if (is_there(nvcc_folder / name)) return nvcc_folder / name;
+  }
   const std::optional<fs::path> usual = find_program("g++");
   // A confined build cannot reach ccache's files.
   return usual && fs::canonical(*usual).filename() == "ccache" ? find_program("/usr/bin/g++") : usual;
@@ -58,9 +70,10 @@ Toolchain users_toolchain(const std::stop_token& stop) {
   const std::string version = run_process({nvcc.string(), "--version"}, "", time_to_answer, stop).out;
   for (const int release : {12, 13}) {
     if (version.find(fmt::format("release {}.", release)) == std::string::npos) continue;
-    const std::optional<fs::path> host_compiler = host_compiler_for(nvcc);
-    if (!host_compiler) throw missing("g++ beside nvcc, and there is none on PATH");
-    return {nvcc, *host_compiler, release};
+    const fs::path folder = real_folder_of(nvcc, stop);
+    const std::optional<fs::path> host_compiler = host_compiler_for(folder);
+    if (!host_compiler) throw missing("g++ as well as nvcc, and there is none on PATH");
+    return {nvcc, *host_compiler, folder, release};
   }
   throw missing(fmt::format("the nvcc of CUDA 12 or 13, and {} is another", found->string()));
 }
@@ -69,11 +82,9 @@ Toolchain users_toolchain(const std::stop_token& stop) {
 
 std::vector<fs::path> Toolchain::folders() const {
   // Debian keeps nvcc's settings apart from it.
-  std::vector<fs::path> all = {"/etc/nvcc.profile"};
-  for (const fs::path& program : {nvcc, host_compiler}) {
+  std::vector<fs::path> all = {"/etc/nvcc.profile", nvcc, host_compiler};
+  for (const fs::path& programs : {fs::canonical(nvcc_folder), fs::canonical(host_compiler).parent_path()}) {
     // The folder above `bin` may be the user's home, so it is not taken whole.
-    const fs::path programs = fs::canonical(program).parent_path();
-    all.push_back(program);
     if (programs.filename() != "bin") continue;
     for (const char* part : {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets", "x86_64-conda-linux-gnu"})
       all.push_back(programs.parent_path() / part);

@@ -12,6 +12,8 @@ namespace gridscope {
 struct Toolchain {
   std::filesystem::path nvcc;
   std::filesystem::path host_compiler;
+  /// This is the folder of the real nvcc, as the one above may be a script that starts it.
+  std::filesystem::path nvcc_folder = nvcc.parent_path();
   /// This is CUDA's major version, 12 or 13.
   int release = 13;
 

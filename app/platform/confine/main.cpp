@@ -50,9 +50,10 @@ void go_on_in_guarded_group(int parent) {
 }
 
 StartKey confine(const Confinement& confinement) {
-  restrict_resources(confinement);
   restrict_files(confinement);
-  return restrict_calls(confinement.role);
+  const StartKey key = restrict_calls(confinement.role);
+  restrict_resources(confinement, key);
+  return key;
 }
 
 [[noreturn]] void start(ConfinedCommand command) {
@@ -69,7 +70,7 @@ StartKey confine(const Confinement& confinement) {
   const std::vector<char*> arguments = word_list(command.arguments);
   const std::vector<char*> variables = word_list(confinement.environment);
   const StartKey key = confine(confinement);
-  syscall(SYS_execve, command.program.c_str(), arguments.data(), variables.data(), key[0], key[1]);
+  syscall(SYS_execve, command.program.c_str(), arguments.data(), variables.data(), 0L, key[0], key[1]);
   throw Error("Cannot run {}: {}.", command.program.string(), std::generic_category().message(errno));
 }
 

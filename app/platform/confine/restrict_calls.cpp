@@ -117,13 +117,14 @@ StartKey restrict_calls(Confinement::Role role) {
   allow_files(filter);
   allow_memory(filter);
   allow_itself(filter);
+  filter.allow("prlimit64", {is_value(4, key[0]), is_value(5, key[1])});
   constexpr scmp_datum_t namespaces =
       CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET;
   if (role == Confinement::Role::tool) {
     filter.allow("fork vfork execve");
     filter.allow("clone", {has_bits(0, namespaces, 0)});
   } else {
-    filter.allow("execve", {is_value(3, key[0]), is_value(4, key[1])});
+    filter.allow("execve", {is_value(4, key[0]), is_value(5, key[1])});
     filter.allow("clone", {has_bits(0, namespaces | CLONE_THREAD, CLONE_THREAD)});
   }
   filter.enforce();

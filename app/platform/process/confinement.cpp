@@ -23,6 +23,7 @@ std::string Confinement::text_of(Limit limit) const {
   switch (limit) {
     case Limit::time: return fmt::format("the time limit of {} s", time_limit.count());
     case Limit::memory: return "the memory limit of " + mebibytes(allowance.memory_bytes);
+    case Limit::computers_memory: return "the limit of this computer's memory";
     case Limit::written: return fmt::format("the limit of {} written to files", mebibytes(allowance.written_bytes));
     case Limit::output: return "the output limit of " + mebibytes(allowance.output_bytes);
     case Limit::files: return "the limit of " + counted(static_cast<Count>(allowance.files), "file");

@@ -25,7 +25,7 @@ struct Allowance {
   std::size_t threads = 1024;
 };
 
-enum class Limit : std::uint8_t { time, memory, written, output, files, threads };
+enum class Limit : std::uint8_t { time, memory, computers_memory, written, output, files, threads };
 
 struct Confinement {
   /// A tool may start other programs, which share its confinement. A program may not.

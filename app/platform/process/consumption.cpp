@@ -61,11 +61,14 @@ std::optional<Limit> limit_passed_by(int process, const Confinement& confinement
   ProcessFigures status = status_of(folder);
   if (status["Threads:"] > allowance.threads) return Limit::threads;
   const std::size_t memory = memory_in(status);
+  if (memory > allowance.memory_bytes) return Limit::memory;
   // A program's device memory is in this process, so the two together must leave the computer some.
-  if (memory > allowance.memory_bytes || memory + memory_in(status_of("/proc/self")) > machine_memory() / 8 * 7)
-    return Limit::memory;
-  // This counts what went into files that have no name any more.
-  if (figures_in(folder / "io")["wchar:"] > allowance.written_bytes + allowance.output_bytes) return Limit::written;
+  if (memory + memory_in(status_of("/proc/self")) > machine_memory() / 8 * 7) return Limit::computers_memory;
+  // These figures count what went into files that have no name any more, by calls and through mapped memory.
+  ProcessFigures traffic = figures_in(folder / "io");
+  if (traffic["wchar:"] > allowance.written_bytes + allowance.output_bytes ||
+      traffic["write_bytes:"] > allowance.written_bytes + traffic["cancelled_write_bytes:"])
+    return Limit::written;
   return limit_passed_in(confinement.scratch, allowance);
 }
 
