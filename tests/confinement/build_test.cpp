@@ -3,6 +3,7 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,12 +21,15 @@ using ::testing::Not;
 using ConfinedBuild = Homework;
 
 /// Does the work on a thread for which a system call does not exist, nor for the processes that the thread starts.
-void without_call(unsigned call, const std::function<void()>& work) {
+/// The call may be taken away for only one value of its first argument.
+void without_call(unsigned call, const std::function<void()>& work, std::optional<unsigned> first = {}) {
   const std::jthread thread([&] {
-    std::array<sock_filter, 4> code = {{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-                                        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1),
-                                        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
-                                        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
+    std::array<sock_filter, 6> code = {
+        {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 3),
+         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args)),
+         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, first.value_or(0), 0, static_cast<__u8>(first ? 1 : 0)),
+         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS), BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
     const sock_fprog filter{code.size(), code.data()};
     ASSERT_TRUE(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
                 prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0);
@@ -37,17 +41,18 @@ TEST_F(ConfinedBuild, DoesNotStartWhereItCannotBeConfined) {
   const Sources sources = source("main.c", "#include <stdio.h>\nint main() { puts(\"ran\"); }");
   constexpr unsigned landlock_create_ruleset = 444;
   constexpr unsigned landlock_restrict_self = 446;
-  for (const unsigned call : {landlock_create_ruleset, landlock_restrict_self}) {
-    without_call(call, [&] {
-      const Outcome ran = run({.sources = sources, .confined = true});
-      EXPECT_EQ(ran.ending, Ending::not_built);
-      EXPECT_EQ(ran.trouble, why_not_confinable());
-      EXPECT_THAT(ran.trouble, HasSubstr("no working Landlock"));
-      EXPECT_EQ(ran.output, "");
-      // The helper refuses by itself too.
-      EXPECT_THROW(Build(sources, forwarded_calls(), {}), Error);
-    });
-  }
+  const auto expect_refusal = [&](const std::string& lack) {
+    const Outcome ran = run({.sources = sources, .confined = true});
+    EXPECT_EQ(ran.ending, Ending::not_built);
+    EXPECT_EQ(ran.trouble, why_not_confinable());
+    EXPECT_THAT(ran.trouble, HasSubstr("no working " + lack));
+    EXPECT_EQ(ran.output, "");
+    // The helper refuses by itself too.
+    EXPECT_THROW(Build(sources, forwarded_calls(), {}), Error);
+  };
+  for (const unsigned call : {landlock_create_ruleset, landlock_restrict_self})
+    without_call(call, [&] { expect_refusal("Landlock"); });
+  without_call(SYS_seccomp, [&] { without_call(SYS_prctl, [&] { expect_refusal("seccomp"); }, PR_SET_SECCOMP); });
   without_call(landlock_create_ruleset, [&] { EXPECT_EQ(run({.sources = sources}).output, "ran\n"); });
 }
 

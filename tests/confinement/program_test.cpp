@@ -111,7 +111,8 @@ TEST_F(ConfinedProgram, ReadsOnlyTheVisibleFilesBesideItAndChangesNone) {
   fs::create_symlink(secret, path("outward.txt"));
   fs::create_symlink(".hidden", path("inward.txt"));
   fs::create_symlink("data.txt", path("alias.txt"));
-  EXPECT_EQ(confined({"show data.txt", "show alias.txt"}).output, "[old]show data.txt: yes\n[old]show alias.txt: yes\n");
+  EXPECT_EQ(confined({"show data.txt", "show alias.txt"}).output,
+            "[old]show data.txt: yes\n[old]show alias.txt: yes\n");
   expect_only_with_users_rights({"read " + secret, "read ../secret.txt", "read .hidden", "read below/deep.txt",
                                  "read outward.txt", "read inward.txt", "list " + path("").string(),
                                  // With its folder spelled another way, a path is not taken for the scratch folder's.

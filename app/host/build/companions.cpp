@@ -49,6 +49,7 @@ std::vector<SourceFile> companions_defining(const std::vector<std::string>& unde
     if (files.size() == 1) chosen.insert(files.front());
   }
   std::vector<SourceFile> companions;
+  companions.reserve(chosen.size());
   for (const SourceFile* file : chosen) companions.push_back(*file);
   return companions;
 }

@@ -77,7 +77,7 @@ std::string text_or_nothing(const fs::path& file) {
 void keep_likeliest(std::vector<fs::path>& files, const Sources& sources, std::string text) {
   for (const SourceFile& source : sources.files) text += '\n' + source.text;
   const auto is_named = [&](const fs::path& file) { return text.find(file.filename().native()) != std::string::npos; };
-  std::partition(std::partition(files.begin(), files.end(), is_named), files.end(), is_code_name);
+  std::ranges::partition(std::ranges::partition(files, is_named), is_code_name);
   files.resize(most_files_beside);
 }
 
