@@ -4,9 +4,13 @@
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-#include "app/base/words.hpp"
+#include <csignal>
+
 #include "app/host/launch_scene.hpp"
+#include "app/platform/process/child.hpp"
 #include "tests/confinement/homework.hpp"
 
 namespace gridscope::testing {
@@ -17,12 +21,15 @@ using ::testing::Not;
 using ConfinedBuild = Homework;
 
 /// Does the work on a thread for which a system call does not exist, nor for the processes that the thread starts.
-void without_call(unsigned call, const std::function<void()>& work) {
+/// The call may be taken away for only one value of its first argument.
+void without_call(unsigned call, const std::function<void()>& work, std::optional<unsigned> first = {}) {
   const std::jthread thread([&] {
-    std::array<sock_filter, 4> code = {{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-                                        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1),
-                                        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
-                                        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
+    std::array<sock_filter, 6> code = {
+        {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 3),
+         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args)),
+         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, first.value_or(0), 0, static_cast<__u8>(first ? 1 : 0)),
+         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS), BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
     const sock_fprog filter{code.size(), code.data()};
     ASSERT_TRUE(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
                 prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0);
@@ -34,18 +41,39 @@ TEST_F(ConfinedBuild, DoesNotStartWhereItCannotBeConfined) {
   const Sources sources = source("main.c", "#include <stdio.h>\nint main() { puts(\"ran\"); }");
   constexpr unsigned landlock_create_ruleset = 444;
   constexpr unsigned landlock_restrict_self = 446;
-  for (const unsigned call : {landlock_create_ruleset, landlock_restrict_self}) {
-    without_call(call, [&] {
-      const Outcome ran = run({.sources = sources, .confined = true});
-      EXPECT_EQ(ran.ending, Ending::not_built);
-      EXPECT_EQ(ran.trouble, why_not_confinable());
-      EXPECT_THAT(ran.trouble, HasSubstr("no working Landlock"));
-      EXPECT_EQ(ran.output, "");
-      // The helper refuses by itself too.
-      EXPECT_THROW(Build(sources, forwarded_calls(), {}), Error);
-    });
-  }
+  const auto expect_refusal = [&](const std::string& lack) {
+    const Outcome ran = run({.sources = sources, .confined = true});
+    EXPECT_EQ(ran.ending, Ending::not_built);
+    EXPECT_EQ(ran.trouble, why_not_confinable());
+    EXPECT_THAT(ran.trouble, HasSubstr("no working " + lack));
+    EXPECT_EQ(ran.output, "");
+    // The helper refuses by itself too.
+    EXPECT_THROW(Build(sources, forwarded_calls(), {}), Error);
+  };
+  for (const unsigned call : {landlock_create_ruleset, landlock_restrict_self})
+    without_call(call, [&] { expect_refusal("Landlock"); });
+  without_call(SYS_seccomp, [&] { without_call(SYS_prctl, [&] { expect_refusal("seccomp"); }, PR_SET_SECCOMP); });
   without_call(landlock_create_ruleset, [&] { EXPECT_EQ(run({.sources = sources}).output, "ran\n"); });
+}
+
+TEST_F(ConfinedBuild, EndsWithAllItsToolsWhenItsStarterIsKilled) {
+  // The test adopts the processes that lose their parents, and so learns how they end.
+  ASSERT_EQ(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
+  const pid_t starter = fork();
+  if (starter == 0) {
+    Child({.program = "/bin/sh",
+           .arguments = {"sh", "-c", "(echo started; sleep 20) & wait"},
+           .on_output = [](std::string_view) { raise(SIGKILL); },
+           .confinement =
+               Confinement{
+                   .role = Confinement::Role::tool, .scratch = folder_.path(), .time_limit = std::chrono::minutes(1)}},
+          {})
+        .wait();
+    _exit(0);
+  }
+  int ended = 0;
+  for (int status = 0; wait(&status) > 0; ++ended) EXPECT_EQ(WTERMSIG(status), SIGKILL);
+  EXPECT_GE(ended, 2);
 }
 
 TEST_F(ConfinedBuild, ReadsNoSecret) {
@@ -57,9 +85,8 @@ TEST_F(ConfinedBuild, ReadsNoSecret) {
   std::filesystem::create_directory_symlink("../.private", path("folder"));
   const std::string from_root = "../../../../../../../../../../../.." + header;
   std::string all;
-  for (const std::string& name :
-       std::vector<std::string>{header, from_root, "../key.txt", ".key.h", "../.private/key.h", "link.h", "data.h",
-                                "folder/key.h"}) {
+  for (const std::string& name : std::vector<std::string>{header, from_root, "../key.txt", ".key.h",
+                                                          "../.private/key.h", "link.h", "data.h", "folder/key.h"}) {
     const std::string include = fmt::format("#include \"{}\"\n", name);
     const Outcome ran = run({.sources = source("main.c", include), .confined = true});
     EXPECT_THAT(ran.trouble, ::testing::EndsWith("which its build may not read.")) << name;
@@ -79,7 +106,8 @@ TEST_F(ConfinedBuild, ReadsNoSecret) {
 
 TEST_F(ConfinedBuild, ShowsNoFileThatTheCodeOnlyNamesAndKeepsItsFindingsAtTheTimeLimit) {
   const std::string secret = file("../secret.cu", "// s3cret\n");
-  const Sources sources = source("main.cu", fmt::format(R"(__global__ void spin(volatile int* a) {{ while (*a != 2) {{}} }}
+  const Sources sources =
+      source("main.cu", fmt::format(R"(__global__ void spin(volatile int* a) {{ while (*a != 2) {{}} }}
 __global__ void k(int* a);
 int main() {{
   int* a;
@@ -89,7 +117,7 @@ int main() {{
 }}
 #line 1 "{}"
 __global__ void k(int* a) {{ a[threadIdx.x] = 1; }})",
-                                                        secret));
+                                    secret));
   const Outcome ran =
       run({.sources = sources, .max_steps = max_threads, .confined = true, .time_limit = std::chrono::seconds(2)});
   EXPECT_EQ(ran.ending, Ending::stopped);

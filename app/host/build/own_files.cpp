@@ -78,7 +78,7 @@ std::string text_or_nothing(const fs::path& file) {
 void keep_likeliest(std::vector<fs::path>& files, const Sources& sources, std::string text) {
   for (const SourceFile& source : sources.files) text += '\n' + source.text;
   const auto is_named = [&](const fs::path& file) { return text.find(file.filename().native()) != std::string::npos; };
-  std::partition(std::partition(files.begin(), files.end(), is_named), files.end(), is_code_name);
+  std::ranges::partition(std::ranges::partition(files, is_named), is_code_name);
   files.resize(most_files_beside);
 }
 
@@ -167,8 +167,8 @@ fs::path nearby_folder_with(std::string_view header, const Sources& sources) {
   for (int up = 0; up < most_levels && level != level.root_path(); ++up, level = level.parent_path()) {
     std::vector<fs::path> found;
     if (up <= 1 && !header_in(level, header).empty()) return level;
-    for (const char* usual :
-         {"include", "includes", "inc", "headers", "common", "Common", "common/inc", "common/include", "utils"}) {
+    for (const char* usual : {"include", "includes", "inc", "headers", "common", "Common", "common/inc",
+                              "common/include", "lib", "utils"}) {
       if (!header_in(level, fs::path(usual) / header).empty()) found.push_back(level / usual);
     }
     if (!found.empty()) return found.size() == 1 ? found.front() : fs::path();
