@@ -17,6 +17,7 @@ namespace fs = std::filesystem;
 
 Sources sources_of(const ProgramOptions& options) {
   Sources sources = settings_of(options);
+  sources.is_trusted = true;
   for (const std::string& file : options.files) {
     std::string text = read_text_file(file);
     // Headers may be named too, as by `gridscope run *`. They are skipped, as the sources include them.

@@ -75,7 +75,9 @@ CheckedLaunch check_alone(const Scene& scene, Runner& runner, Compiler& compiler
 void excuse_unused(CheckedLaunch& checked) {
   if (!has_mistake(checked.findings)) return;
   for (Finding& finding : checked.findings) {
-    if (finding.severity != Severity::note) doubt(finding, "The program never launches this kernel.");
+    // An empty kernel is empty under any launch.
+    const bool is_empty = finding.kind == FindingKind::uncovered && finding.array.empty();
+    if (finding.severity != Severity::note && !is_empty) doubt(finding, "The program never launches this kernel.");
   }
   if (checked.run) checked.run->report.headline.title = {{checked.findings.front().first_sentence()}};
 }
@@ -101,7 +103,8 @@ FileCheck check_file(const Scene& scene, std::optional<ProgramRequest> request, 
       return kernel.empty() || without_arguments(group.checked.plan.program->name) == without_arguments(kernel);
     });
   };
-  const bool is_complete = check.run && check.why_assumed.empty() && check.run->ending == Ending::exited;
+  const bool has_ended = check.run && check.run->ending == Ending::exited;
+  const bool is_complete = has_ended && (check.why_assumed.empty() || (check.run->status == 0 && !programs.parse(scene.source, stop)->outline.has_launch));
   std::exception_ptr first_failure;
   for (const std::string& kernel : kernels_of(scene, programs, stop)) {
     if (was_launched(kernel)) continue;

@@ -7,6 +7,7 @@
 #include "app/launch/host_sizes.hpp"
 #include "app/pipeline/fixes.hpp"
 #include "app/pipeline/trials/other_sizes.hpp"
+#include "app/host/build/own_files.hpp"
 
 namespace gridscope {
 namespace {
@@ -14,19 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int most_launches_to_fix = 8;
-
-/// Takes `"name"` or `<name>`. The path is empty unless that is one of the program's own headers.
-fs::path header_named(std::string_view written, const fs::path& includer, const Sources& sources) {
-  if (written.size() < 3) return {};
-  std::vector<fs::path> folders = sources.include_folders;
-  if (written.front() == '"') folders.insert(folders.begin(), includer.parent_path());
-  std::error_code unknown;
-  for (const fs::path& folder : folders) {
-    const fs::path header = folder / written.substr(1, written.size() - 2);
-    if (fs::is_regular_file(header, unknown)) return fs::weakly_canonical(header, unknown);
-  }
-  return {};
-}
 
 enum class Headers : std::uint8_t { quoted, all };
 
@@ -38,7 +26,7 @@ std::string with_headers(const fs::path& file, const Sources& sources, ParsedFil
   std::vector<TextEdit> edits;
   for (const Directive& directive : syntax.outline.directives) {
     if (wanted == Headers::quoted && !directive.header.starts_with('"')) continue;
-    const fs::path header = header_named(directive.header, file, sources);
+    const fs::path header = included_file(directive.header, file, sources);
     if (!header.empty())
       edits.push_back(
           {directive.range, seen.contains(header) ? "" : with_headers(header, sources, parsed, seen, wanted) + '\n'});

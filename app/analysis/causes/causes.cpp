@@ -17,6 +17,7 @@ struct Suspect {
 }  // namespace
 
 void find_cause(const CheckInput& input, Finding& finding) {
+  if (finding.kind == FindingKind::uncovered && finding.array.empty()) return;
   // The more particular causes go first.
   using enum FindingKind;
   static const std::vector<Suspect> suspects = {

@@ -127,7 +127,7 @@ Sentence title_of(const Facts& facts) {
     if (qualifies_verdict(finding.kind))
       return {{finding.first_sentence(), finding.kind == FindingKind::other_sizes ? Tone::filtered : Tone::thread}};
     if (finding.severity == Severity::note) continue;
-    if (finding.kind != FindingKind::uncovered)
+    if (finding.kind != FindingKind::uncovered || finding.array.empty())
       return {{finding.first_sentence(), finding.severity == Severity::error ? Tone::illegal : Tone::filtered}};
     return {{fmt::format("{} of {} {} never written", counted(finding.count, "element"), finding.array,
                          agreeing(finding.count, "is", "are")),

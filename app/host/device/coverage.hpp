@@ -8,7 +8,7 @@
 namespace gridscope {
 
 inline bool is_about_coverage(const Finding& finding) {
-  return finding.kind == FindingKind::uncovered || finding.kind == FindingKind::unread;
+  return (finding.kind == FindingKind::uncovered || finding.kind == FindingKind::unread) && !finding.array.empty();
 }
 
 class Coverage {

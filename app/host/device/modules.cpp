@@ -43,7 +43,10 @@ const ptx::Module& Modules::Module::reading(const std::string& file) {
 std::size_t Modules::add_module(Address wrapper) {
   constexpr Count header_bytes = 16;
   const Address binary = second_word(process_, wrapper);
-  std::string bytes(second_word(process_, binary), '\0');
+  constexpr runtime::Word most_bytes = runtime::Word{1} << 28;
+  const runtime::Word size = second_word(process_, binary);
+  if (size > most_bytes) throw Error("The program has more than 256 MiB of device code.");
+  std::string bytes(size, '\0');
   process_.read(binary + header_bytes, std::as_writable_bytes(std::span(bytes)));
   const std::size_t start = std::min(bytes.find("\n.version"), bytes.size());
   modules_.push_back({.ptx = bytes.substr(start, bytes.find('\0', start) - start)});

@@ -26,23 +26,6 @@ bool names(std::span<const Node> nodes, std::string_view path) {
   return std::ranges::any_of(nodes, [&](const Node& node) { return node.path() == path; });
 }
 
-/// Says whether a loop's condition has the parameter, or a variable that is made of it.
-bool limits_loop(const Program& program, const Parameter& parameter) {
-  const std::span<const Node> nodes = nodes_of_kernel(program);
-  std::vector<std::string> carriers = {parameter.name};
-  for (const Node& node : nodes) {
-    const auto variable = std::ranges::find(program.variables, node.name, &Variable::name);
-    const bool is_uniform = variable != program.variables.end() && (variable->computed_from & any_thread_idx) == 0;
-    if (node.kind == Node::Kind::variable && is_uniform && names(node.subtree(), parameter.name))
-      carriers.push_back(node.name);
-  }
-  return std::ranges::any_of(nodes, [&](const Node& node) {
-    const Node* condition = node.kind == Node::Kind::loop ? node.child(Node::Role::condition) : nullptr;
-    return condition != nullptr &&
-           std::ranges::any_of(carriers, [&](const std::string& name) { return names(condition->subtree(), name); });
-  });
-}
-
 std::optional<Count> small_value_named(std::string_view name) {
   if (has_part(name, {"radius"})) return 2;
   if (has_part(name, {"bins", "buckets"})) return 16;
@@ -57,6 +40,20 @@ std::optional<int> axis_of_blocks(const Program& program, std::size_t parameter)
       return bound.parameter == parameter && bound.parts == (parts_along(axis) & any_block_idx);
     };
     if (std::ranges::any_of(program.bounds, counts_blocks)) return axis;
+  }
+  return std::nullopt;
+}
+
+/// Returns the axis along which the parameter stands for blockDim, as in `blockIdx.x * threads + threadIdx.x`.
+std::optional<int> axis_of_threads(const Program& program, const Parameter& parameter) {
+  for (const Node& node : nodes_of_kernel(program)) {
+    if (!node.is(Node::Kind::binary, "*") || !node.parent()->is(Node::Kind::binary, "+")) continue;
+    const auto has_child = [](const Node& parent, std::string_view path) { return std::ranges::count(parent.children(), path, &Node::path) > 0; };
+    for (int axis = 0; axis < axes; ++axis) {
+      if (has_child(node, parameter.name) && has_child(node, fmt::format("blockIdx.{}", axis_name(axis))) &&
+          has_child(*node.parent(), fmt::format("threadIdx.{}", axis_name(axis))))
+        return axis;
+    }
   }
   return std::nullopt;
 }
@@ -77,6 +74,30 @@ bool is_integer_scalar(const Parameter& parameter) {
 }
 
 }  // namespace
+
+bool limits_loop(const Program& program, const Parameter& parameter) {
+  const std::span<const Node> nodes = nodes_of_kernel(program);
+  std::vector<std::string> carriers = {parameter.name};
+  for (const Node& node : nodes) {
+    const auto variable = std::ranges::find(program.variables, node.name, &Variable::name);
+    const bool is_uniform = variable != program.variables.end() && (variable->computed_from & any_thread_idx) == 0;
+    if (node.kind == Node::Kind::variable && is_uniform && names(node.subtree(), parameter.name))
+      carriers.push_back(node.name);
+  }
+  return std::ranges::any_of(nodes, [&](const Node& node) {
+    const Node* condition = node.kind == Node::Kind::loop ? node.child(Node::Role::condition) : nullptr;
+    return condition != nullptr &&
+           std::ranges::any_of(carriers, [&](const std::string& name) { return names(condition->subtree(), name); });
+  });
+}
+
+bool moves_index(const Program& program, const Parameter& parameter) {
+  return std::ranges::any_of(program.variables, [&](const Variable& variable) {
+    const Node* declaration = program.syntax->variable(variable.name, variable.line);
+    const auto adds_it = [&](const Node& node) { return node.path() == parameter.name && node.parent()->is(Node::Kind::binary, "+"); };
+    return (variable.computed_from & any_block_idx) != 0 && declaration != nullptr && std::ranges::any_of(declaration->subtree().subspan(1), adds_it);
+  });
+}
 
 bool is_used(const Program& program, const Parameter& parameter) {
   const std::span<const Node> nodes = nodes_of_kernel(program);
@@ -128,6 +149,8 @@ void guess_by_use(const Plan& plan, Guesses& guesses) {
     const bool is_among_threads = launch.index.empty() && std::ranges::count(program.bounds, i, &Bound::parameter) > 0;
     if (const std::optional<int> axis = axis_of_blocks(program, i); axis && !program.pitches.contains(i)) {
       guesses.scalars[name] = fmt::format("gridDim.{}", axis_name(*axis));
+    } else if (const std::optional<int> side = axis_of_threads(program, parameter); side && !limits_loop(program, parameter)) {
+      guesses.scalars[name] = fmt::format("block.{}", axis_name(*side));
     } else if (const std::optional<Count> small = small_value_named(name)) {
       guesses.scalars[name] = std::to_string(*small);
     } else if (std::ranges::count(further, i) > 0 && launch.data.rank == 1 && !is_among_threads) {

@@ -16,6 +16,12 @@ std::vector<std::size_t> further_sizes(const Program& program, const Launch& lau
 /// Says whether the kernel counts how often values occur, so that its input must have some twice.
 bool is_histogram(const Program& program);
 
+/// Says whether a loop's condition has the parameter, or a variable that is made of it.
+bool limits_loop(const Program& program, const Parameter& parameter);
+
+/// Says whether the parameter is added to a thread's place in the grid, as an offset is.
+bool moves_index(const Program& program, const Parameter& parameter);
+
 /// Says whether the kernel's body names the parameter.
 bool is_used(const Program& program, const Parameter& parameter);
 

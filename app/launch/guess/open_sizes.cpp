@@ -113,6 +113,8 @@ Shape data_for(const Program& program, const Dim3& tile) {
       data.size[axis] = constant > 0 ? constant : side * std::max<Count>(data.rank == 1 ? 4 : 2, 8 / side);
     }
   }
+  // A third axis that one layer of threads does at a time is a batch, or the channels of a picture.
+  if (data.rank == 3 && tile.z == 1 && std::max(tile.x, tile.y) >= 8) data.size.z = std::min<Count>(data.size.z, 3);
   // Only unequal sides show x and y swapped.
   if (data.rank == 2 && takes_size && !has_shared && takes_width_and_height(program, launch)) data.size.x += side;
   return data;

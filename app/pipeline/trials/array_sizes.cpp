@@ -122,14 +122,13 @@ std::vector<Factor> factors_of(const Launch& first, const Launch& second, const 
 /// Whole blocks leave no thread to spare, so that every access is one that the kernel means to make.
 Scene probe_of(Scene scene, const Dim3& tile, int run, const Program& program, const Launch& launch) {
   constexpr std::array<Dim3, 2> blocks = {{{3, 2, 5}, {5, 3, 2}}};
-  const bool is_square = scene.data.rank > 1 && scene.data.size.x == scene.data.size.y;
+  const auto is_square = [data = scene.data](int axis) { return data.rank > 1 && data.size.x == data.size.y && data.size[axis] == data.size.x; };
   const bool has_blocks = (program.parts_read & any_block_idx) != 0;
   const bool has_constant = std::ranges::count(program.bounds, scene.data.size.x, &Bound::constant) +
                                 std::ranges::count(program.bounds, scene.data.size.x - 1, &Bound::constant) >
                             0;
   for (int axis = 0; axis < scene.data.rank && has_blocks && !has_constant; ++axis)
-    scene.data.size[axis] =
-        is_square ? std::max({tile.x, tile.y, tile.z}) * blocks[run].x : tile[axis] * blocks[run][axis];
+    scene.data.size[axis] = is_square(axis) ? std::max({tile.x, tile.y, tile.z}) * blocks[run].x : tile[axis] * blocks[run][axis];
   if (!has_blocks && run == 1 && size_parameter(program, launch, 0)) {
     for (int axis = 0; axis < scene.data.rank; ++axis) scene.data.size[axis] = ceil_div(scene.data.size[axis], 2);
   }

@@ -124,6 +124,8 @@ void add_other_arguments(const FairChoice& base, const Plan& first, Choices& cho
       continue;
     for (const std::string_view value :
          {std::string_view("0"), {"1"}, {"2"}, size_name(first.launch->data.rank, 0), {"block.x"}}) {
+      // With a radius of 0, a loop over the neighbours would have none.
+      if (value == "0" && limits_loop(program, each)) continue;
       Scene scene = base.scene;
       scene.guesses.scalars[each.name] = value;
       add(std::move(scene), fmt::format("{} = {}", each.name, value));

@@ -20,6 +20,9 @@ class SizeSearch {
     is_cheap_ = plan.launch->threads() + report.counts.evaluations <= most_work;
     for (std::size_t i = 0; i < plan.launch->arrays.size(); ++i) {
       if (report.counts.arrays[i].unwritten.count > 0) gapped_.insert(plan.launch->arrays[i].name);
+      const Array& array = plan.launch->arrays[i];
+      const Group& untouched = report.counts.arrays[i].untouched;
+      if (array.guessed && untouched.count > array.elements() / 2 && untouched.last + 1 == array.elements()) unsized_.insert(array.name);
     }
     const bool is_square = family_.is_square && own_.rank > 1;
     if (is_square) family_.tile.x = std::max({family_.tile.x, family_.tile.y, family_.tile.z});
@@ -78,8 +81,8 @@ class SizeSearch {
     if (!trial || has(trial->findings, FindingKind::assertion) || has(trial->findings, FindingKind::step_limit))
       return known->second;
     const auto failure = std::ranges::find_if(trial->findings, [&](const Finding& each) {
-      return each.kind == FindingKind::uncovered
-                 ? each.severity != Severity::note && !gapped_.contains(each.array)
+      if (unsized_.contains(each.array)) return false;
+      return each.kind == FindingKind::uncovered ? each.severity != Severity::note && !gapped_.contains(each.array)
                  : each.severity == Severity::error || each.kind == FindingKind::assumed_size;
     });
     if (failure != trial->findings.end()) failures_.push_back({trial->plan.scene, *failure});
@@ -134,7 +137,9 @@ class SizeSearch {
     finding.message = (rule.empty() ? "Wrong when " + text_for(smallest.scene.data.size) : rule) + ".";
     const auto describe = [&](const Failure& failure, std::string_view start) {
       const std::string size = text_for(failure.scene.data.size);
-      finding.message += fmt::format(" {} {}: {}.", start, size, failure.finding.first_sentence());
+      const Finding& found = failure.finding;
+      const std::string what = found.kind == FindingKind::assumed_size ? "threads go past the end of " + found.array : found.first_sentence();
+      finding.message += fmt::format(" {} {}: {}.", start, size, what);
       if (!failure.finding.cause.empty()) finding.cause = failure.finding.cause;
       finding.answers.push_back({"Show " + size, [shown = failure.scene](Scene& scene) { scene = shown; }});
     };
@@ -151,6 +156,8 @@ class SizeSearch {
   int free_axes_ = 1;
   /// The launch leaves part of these arrays unwritten at its own size too.
   std::set<std::string> gapped_;
+  /// These arrays were guessed to be as long as the data, and their use shows that they are not.
+  std::set<std::string> unsized_;
   std::map<std::array<Count, axes>, std::optional<bool>> results_;
   std::vector<Failure> failures_;
 };

@@ -6,6 +6,7 @@
 #include "app/scene/edit/edits.hpp"
 #include "app/scene/edit/source_edits.hpp"
 #include "app/scene/sizes.hpp"
+#include "app/launch/guess/argument_roles.hpp"
 
 namespace gridscope {
 namespace {
@@ -44,6 +45,11 @@ std::optional<SizeFamily> SizeFamily::of(const Plan& plan, Trials& trials) {
       if (!size && axis == 0) return std::nullopt;
       family.names[axis] = size ? program.parameters[*size].name : family.names[0];
       family.is_square = family.is_square || (axis > 0 && family.names[axis] == family.names[0]);
+    }
+    // A further size that was only guessed to be the width might as well be the height.
+    for (const std::size_t further : further_sizes(program, *plan.launch)) {
+      const auto guess = plan.scene.guesses.scalars.find(program.parameters[further].name);
+      if (guess == plan.scene.guesses.scalars.end() || !as_count(guess->second)) family.is_square = true;
     }
     // A kernel that knows nothing of blocks is launched with one.
     if ((program.parts_read & any_block_idx) == 0) family.scene_.grid = grid_of_numbers({{}, plan.scene.grid.rank});

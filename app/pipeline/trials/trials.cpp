@@ -3,7 +3,7 @@
 namespace gridscope {
 
 std::optional<Plan> Trials::plan(const Scene& scene) {
-  constexpr Count most_threads = Count{1} << 18;
+  constexpr Count most_threads = Count{1} << 17;
   constexpr Count most_elements = Count{1} << 24;
   if (stop_.stop_requested()) throw Cancelled();
   try {
@@ -18,12 +18,14 @@ std::optional<Plan> Trials::plan(const Scene& scene) {
   }
 }
 
-std::optional<CheckedLaunch> Trials::run(Scene scene, Count max_steps) {
-  const Count own_steps = std::exchange(scene.max_steps, std::min(scene.max_steps, max_steps));
-  std::optional<Plan> planned = plan(scene);
+std::optional<CheckedLaunch> Trials::run(const Scene& scene, Count max_steps) {
+  constexpr Count most_turns = Count{1} << 23;
+  std::optional<Plan> planned = work_left_ > 0 ? plan(scene) : std::nullopt;
   if (!planned) return std::nullopt;
   CheckedLaunch checked{std::move(*planned)};
-  checked.plan.scene.max_steps = own_steps;
+  auto launch = std::make_shared<Launch>(*checked.plan.launch);
+  launch->max_steps = std::min({launch->max_steps, max_steps, most_turns / std::max<Count>(launch->threads(), 1) + 1});
+  checked.plan.launch = launch;
   try {
     checked.findings = checked.plan.refusal
                            ? Findings{invalid_launch(*checked.plan.refusal)}
@@ -31,6 +33,7 @@ std::optional<CheckedLaunch> Trials::run(Scene scene, Count max_steps) {
   } catch (const Error&) {
     return std::nullopt;
   }
+  if (checked.run) work_left_ -= launch->threads() + checked.run->report.counts.evaluations;
   return checked;
 }
 
