@@ -16,8 +16,20 @@ constexpr std::chrono::milliseconds patience{100};
 constexpr Count most_threads_checked_at_once = Count{1} << 16;
 constexpr Count most_threads_analysed_at_once = Count{1} << 22;
 
-Problem problem_of(const std::exception& failure) {
+/// If the search for a remedy fails or is stopped, the compiler's own error is still worth showing.
+std::optional<SourceRemedy> remedy_if_any(const Scene& scene, const CompileError& error, Compiler& compiler,
+                                          const std::stop_token& stop) {
+  try {
+    return remedy_for(scene.source, scene.kernel, error, compiler, stop);
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+Problem problem_of(const std::exception& failure, const Scene& scene, Compiler& compiler, const std::stop_token& stop) {
   if (const auto* rejected = dynamic_cast<const CompileError*>(&failure)) {
+    if (std::optional<SourceRemedy> remedy = remedy_if_any(scene, *rejected, compiler, stop))
+      return {.title = "This source needs one change", .sentence = remedy->sentence, .remedy = std::move(remedy)};
     const auto first = std::ranges::find_if(rejected->diagnostics, &Diagnostic::error);
     if (first == rejected->diagnostics.end()) return {"This source cannot be run", failure.what()};
     return {
@@ -211,7 +223,7 @@ Pipeline::Stages Pipeline::make_first_picture(const Scene& scene, const std::sto
     fresh.problem = {
         .title = "This launch was stopped", .sentence = "Run it again, or choose another.", .stopped = true};
   } catch (const std::exception& failure) {
-    fresh.problem = problem_of(failure);
+    fresh.problem = problem_of(failure, scene, programs_, stop);
     fresh.problem->kernels = std::move(kernels);
   }
   describe_source(scene, programs_, stopped_by_user() ? std::stop_token() : stop, fresh);

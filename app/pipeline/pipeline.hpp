@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "app/compile/program_cache.hpp"
+#include "app/compile/remedies.hpp"
 #include "app/pipeline/analysed_launch.hpp"
 #include "app/pipeline/look_ahead.hpp"
 #include "app/pipeline/view_analyser.hpp"
@@ -29,6 +30,8 @@ struct Problem {
   std::vector<std::string> kernels;
   /// The user stopped the launch, and nothing else is wrong.
   bool stopped = false;
+  /// A problem with a remedy has no diagnostics, as its sentence says all that is wrong.
+  std::optional<SourceRemedy> remedy;
 };
 
 struct PipelineState {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <set>
 #include <vector>
 
@@ -118,7 +119,101 @@ std::string note_on(const Changes& changes) {
                      listed(lines));
 }
 
+/// A line starts with this number, which may be its line number.
+struct LeadingNumber {
+  std::size_t line = 0;
+  int value = 0;
+  /// This is the colon or full stop after the number, or else a space.
+  char mark = ' ';
+  std::string_view rest;
+};
+
+std::optional<LeadingNumber> leading_number(std::string_view text, std::size_t line) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  LeadingNumber number{line};
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number.value);
+  if (failure != std::errc() || text.starts_with('-')) return std::nullopt;
+  text.remove_prefix(end - text.data());
+  if (is_any_of(text.substr(0, 1), {":", ".", ")", "|"})) {
+    number.mark = text.front();
+    text.remove_prefix(1);
+  }
+  // A line that has wrapped may start with `0.5f` or `2;`, and a row of a table with `1,`.
+  if (text.find_first_of("0123456789,;") == 0) return std::nullopt;
+  number.rest = text;
+  return number;
+}
+
+/// Returns the numbers that count up best. A listing may skip a few lines, and a second listing starts again at 1.
+std::vector<LeadingNumber> counting_numbers(const std::vector<LeadingNumber>& numbers) {
+  constexpr int longest_skip = 10;
+  constexpr std::size_t most_between = 16;
+  const auto worth = [](const LeadingNumber& before, const LeadingNumber& next) {
+    const int step = next.value - before.value;
+    if (before.mark != next.mark) return 0;
+    // In a line that has wrapped, the 2 of `2 * x` may happen to fit the count too.
+    const int doubt = trimmed(next.rest).find_first_of("*+-/%<>=&|?)]") == 0 ? 1 : 0;
+    if (step == 1) return 6 - doubt;
+    return (step > 1 && step <= longest_skip) || (step < -1 && next.value == 1) ? 2 - doubt : 0;
+  };
+  std::vector<int> scores(numbers.size());
+  std::vector<std::optional<std::size_t>> previous(numbers.size());
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    for (std::size_t j = i - std::min(i, most_between); j < i; ++j) {
+      const int gain = worth(numbers[j], numbers[i]);
+      if (gain == 0 || scores[j] + gain < scores[i]) continue;
+      scores[i] = scores[j] + gain;
+      previous[i] = j;
+    }
+  }
+  std::vector<LeadingNumber> run;
+  if (numbers.empty()) return run;
+  for (std::optional<std::size_t> at = std::ranges::max_element(scores) - scores.begin(); at; at = previous[*at])
+    run.push_back(numbers[*at]);
+  return run;
+}
+
+/// Says whether a line without a number is the end of the comment on the line before it.
+bool continues_comment(std::string_view before, std::string_view line) {
+  const std::vector<CppToken> tokens = cpp_tokens(before);
+  line = trimmed(line);
+  return !tokens.empty() && tokens.back().text.starts_with("//") && !line.empty() &&
+         line.find_first_of(";{}#") == std::string_view::npos && !line.starts_with('/');
+}
+
 }  // namespace
+
+std::optional<std::string> without_line_numbers(std::string_view text) {
+  const std::vector<std::string_view> lines = lines_of(text);
+  std::vector<LeadingNumber> numbers;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (const std::optional<LeadingNumber> number = leading_number(lines[i], i)) numbers.push_back(*number);
+  }
+  numbers = counting_numbers(numbers);
+  // A listing may number only every fifth line.
+  const Count filled = std::ranges::count_if(lines, [](std::string_view line) { return !trimmed(line).empty(); });
+  if (numbers.empty() || std::ssize(numbers) * 6 < filled) return std::nullopt;
+
+  std::size_t indent = std::string_view::npos;
+  std::set<std::size_t> alone;
+  for (const LeadingNumber& number : numbers) {
+    indent = std::min(indent, number.rest.find_first_not_of(" \t"));
+    if (trimmed(number.rest).empty()) alone.insert(number.line);
+  }
+  std::vector<std::string> plain(lines.begin(), lines.end());
+  for (const LeadingNumber& number : numbers) {
+    plain[number.line] = alone.contains(number.line) ? "" : number.rest.substr(indent);
+    const std::size_t next = number.line + 1;
+    if (next < lines.size() && !leading_number(lines[next], next) && continues_comment(number.rest, lines[next]))
+      plain[next].insert(0, "// ");
+  }
+  if (alone.size() * 2 <= numbers.size()) alone.clear();
+  std::string bare;
+  for (std::size_t i = 0; i < plain.size(); ++i) {
+    if (!alone.contains(i)) bare += plain[i] + '\n';
+  }
+  return bare;
+}
 
 Cleaned cleaned_source(std::string_view text) {
   constexpr std::string_view byte_order_mark = "\uFEFF";
