@@ -10,6 +10,7 @@
 #include "app/ui/controls/launch_controls.hpp"
 #include "app/ui/controls/view_controls.hpp"
 #include "app/ui/panels/messages.hpp"
+#include "app/ui/panels/program_bar.hpp"
 #include "app/ui/sidebar/guide_panel.hpp"
 
 namespace gridscope::ui {
@@ -122,9 +123,11 @@ Box Screen::show_with_sidebar(const Box& whole) {
   if (mode == Mode::timeline) {
     program_panel_.show(context_, bar, stage);
   } else {
+    if (mode == Mode::picture) program_bar(context_, stage);
     if (workspace_.view.ptx && mode == Mode::picture) ptx_panel_.show(context_, stage.cut_left(ptx_panel_width));
     mode == Mode::picture ? show_picture(stage, inspector_height) : export_panel_.preview(context_, stage);
     problem_card(context_, stage);
+    if (workspace_.program.picture_is_stale) widgets_.fill(stage, widgets_.theme.paper.faded(0.7));
     toolbar_.show(context_, bar);
   }
   input_.dragging_slider = input_.slider_has_keys = false;

@@ -4,6 +4,7 @@
 
 #include "app/figure/views.hpp"
 #include "app/ui/screen.hpp"
+#include "app/ui/state/program_status.hpp"
 
 namespace gridscope::ui {
 namespace {
@@ -52,15 +53,21 @@ std::string Screen::state() const {
   if (const Finding* finding = outcome_panel_.finding(workspace_))
     state["finding"] = {
         {"kind", name_of(finding->kind)}, {"cause", finding->cause}, {"fix", finding->fix ? finding->fix->title : ""}};
+  if (results.problem && results.problem->remedy) state["remedy"] = results.problem->remedy->title;
   if (gallery_.working()) state["progress"] = "Making the gallery's pictures";
   const ProgramState& program = workspace_.program;
-  if (program.running()) state["progress"] = program.headline();
+  if (program.running()) state["progress"] = headline_of(program);
   if (program.session) {
     state["program"] = {{"shown", workspace_.mode == Mode::timeline},
                         {"running", program.running()},
-                        {"headline", program.headline()},
+                        {"headline", headline_of(program)},
                         {"steps", program.session->steps->size()},
                         {"output", program.session->output}};
+  }
+  if (program.can_run) {
+    const ProgramStatus status = status_of(program);
+    state["bar"] = {{"origin", status.origin + status.detail}, {"verdict", status.verdict}, {"remarks", Json::array()}};
+    for (const Remark& remark : status.remarks) state["bar"]["remarks"].push_back(remark.text);
   }
   if (workspace_.sweep) {
     for (const Point& point : workspace_.sweep->plot().points) state["sweep"].push_back({point.x, point.y});

@@ -7,7 +7,6 @@ namespace gridscope::ui {
 void finding_card(const Context& context, const Finding& finding, Box box) {
   constexpr double title_height = 18;
   constexpr double smallest_text = 10;
-  constexpr double button_padding = 26;
   const auto& [widgets, workspace, input, send] = context;
   const Theme& theme = widgets.theme;
   const Colour colour = finding.severity == Severity::error     ? theme.illegal.strong
@@ -39,8 +38,7 @@ void finding_card(const Context& context, const Finding& finding, Box box) {
   });
 
   const auto button = [&](const std::string& id, const std::string& text, Emphasis emphasis) {
-    const double width =
-        std::min(widgets.fonts.width(text, Font::sans_bold, body_text) + button_padding, buttons.width());
+    const double width = std::min(widgets.button_width_for(text), buttons.width());
     return widgets.button(id, take_left(buttons, width, button_gap), text, emphasis);
   };
   if ((finding.thread || finding.element) && button("finding.show", "Show", Emphasis::plain))

@@ -1,8 +1,50 @@
 #include "app/ui/panels/messages.hpp"
 
 #include "app/base/words.hpp"
+#include "app/figure/parts/listing.hpp"
 
 namespace gridscope::ui {
+namespace {
+
+/// Returns the start of the mended source, with its new lines marked.
+Listing preview_listing(const SourceRemedy& remedy, double height) {
+  constexpr double line_height = 22;
+  Listing listing;
+  const std::vector<std::string_view> lines = lines_of(remedy.source);
+  const Count shown = std::min<Count>(std::ssize(lines), static_cast<Count>(height / line_height) - 2);
+  for (Count i = 0; i < shown; ++i) listing.text.append(lines[i]).push_back('\n');
+  if (shown < std::ssize(lines)) listing.text += "…";
+  for (int line = 1; line <= std::ssize(remedy.definitions); ++line)
+    listing.notes.emplace(line, LineNote{{"new"}, Tone::thread, true});
+  return listing;
+}
+
+/// The button's text may be long, so it has a row of its own. Below the card is the source as it would be.
+void remedy_card(const Context& context, const SourceRemedy& remedy, const Box& stage) {
+  constexpr double sentence_text = 21;
+  constexpr double button_height = 36;
+  const auto& [widgets, workspace, input, send] = context;
+  widgets.fill(stage, widgets.theme.paper);
+  Box rest = inset(stage, card_margin, control_gap);
+  Box inside = rest.grown(-card_margin);
+  const auto write = [&](Pen& pen) { return pen.paragraph({widgets.bold(remedy.sentence)}, inside, sentence_text, 3); };
+  const Box card = take_top(rest, widgets.measured(write) + section_gap + button_height + 2 * card_margin, section_gap);
+  widgets.painter.paint(Rect{card, widgets.theme.paper, {widgets.theme.accent, thick_border}, card_radius});
+  widgets.draw(write);
+  inside.bottom = card.bottom - card_margin;
+  const double width = std::min(widgets.button_width_for(remedy.title), inside.width());
+  if (widgets.button("remedy", inside.cut_bottom(button_height).cut_left(width), remedy.title, Emphasis::primary))
+    send(Action::apply_remedy);
+  widgets.tooltip("The source compiles after this change. It changes the text in the editor, not your file.");
+  widgets.heading(rest.cut_top(tall_control_height), "After the change");
+  widgets.draw([&](Pen& pen) {
+    pen.add(Clip{rest.grown(2)});
+    draw_listing(pen, preview_listing(remedy, rest.height()), rest);
+    pen.add(Clip{});
+  });
+}
+
+}  // namespace
 
 void problem_card(const Context& context, const Box& stage) {
   constexpr double card_height = 102;
@@ -13,6 +55,7 @@ void problem_card(const Context& context, const Box& stage) {
   const Theme& theme = widgets.theme;
   const std::optional<Problem> problem = workspace.problem();
   if (!problem) return;
+  if (problem->remedy) return remedy_card(context, *problem->remedy, stage);
   // Someone who is typing knows that the line is unfinished, and the editor already shows the compiler's message.
   const bool is_typing = input.editor_has_keys && !problem->diagnostics.empty() && workspace.results.figure_data;
   widgets.fill(stage, theme.paper.faded(is_typing ? 0.4 : 0.7));

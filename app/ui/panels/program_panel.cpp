@@ -6,6 +6,8 @@
 
 #include "app/base/words.hpp"
 #include "app/host/timeline_rows.hpp"
+#include "app/ui/panels/program_bar.hpp"
+#include "app/ui/state/program_status.hpp"
 #include "app/ui/widgets/scrolled_rows.hpp"
 
 namespace gridscope::ui {
@@ -35,24 +37,24 @@ std::vector<std::string_view> without_last_break(std::string_view text) {
   return lines_of(text);
 }
 
-void program_bar(const Context& context, const ProgramRun* run, const Box& bar) {
-  constexpr double label_width = 82;
-  constexpr double widest_field = 280;
+void timeline_bar(const Context& context, const Box& bar) {
+  constexpr double least_status_width = 170;
   const auto& [widgets, workspace, input, send] = context;
+  const ProgramRun* run = workspace.program.run();
   widgets.fill(bar, widgets.theme.panel);
   Box row = row_in(bar, stage_margin);
   if (widgets.button("close timeline", take_right(row, button_width, group_gap), "Close"))
     send(ToggleMode{Mode::timeline});
-  widgets.label(row.cut_left(label_width), widgets.plain("Arguments"));
-  std::string arguments = workspace.program.arguments;
-  const FieldInput edit =
-      widgets.text_field("program arguments", take_left(row, std::min(row.width(), widest_field), group_gap), arguments,
-                         {.hint = "for main"});
-  if (edit.changed) send(Edit{[arguments](Workspace& next) { next.program.arguments = arguments; }});
-  if (edit.entered) send(Action::run_program);
+  const double right = row.right;
+  row.right -= least_status_width;
+  program_fields(context, row);
+  row.right = right;
   if (run == nullptr || run->ending == Ending::not_built) return;
-  widgets.label(row, widgets.muted("Kernels ran on " + (run->engine.gpu ? run->engine.note : "the CPU")), Align::right,
-                small_text);
+  widgets.draw([&](Pen& pen) {
+    const Span engine = widgets.muted("Kernels ran on " + (run->engine.gpu ? run->engine.note : "the CPU"));
+    const double size = std::max(pen.size_to_fit({engine}, small_text, row.width()), tiny_text);
+    pen.text(pen.shortened(engine, size, row.width() + 0.1), {row.right, row.centre().y}, size, Align::right);
+  });
 }
 
 }  // namespace
@@ -62,17 +64,19 @@ void ProgramPanel::show(const Context& context, const Box& bar, const Box& stage
   constexpr double lowest_detail = 21;
   constexpr double output_title_height = 44;
   const auto& [widgets, workspace, input, send] = context;
-  if (!workspace.program.session) return;
-  const ProgramSession::State& state = *workspace.program.session;
-  program_bar(context, state.run.get(), bar);
+  const ProgramState& program = workspace.program;
+  timeline_bar(context, bar);
+  if (!program.session) return;
+  const ProgramSession::State& state = *program.session;
   Box box{stage.left + stage_margin, stage.top + group_gap, stage.right - stage_margin, stage.bottom - section_gap};
   const ProgramRun* run = state.run.get();
   std::vector<std::string_view> trouble = without_last_break(run != nullptr ? run->trouble : std::string_view());
   std::string detail = trouble.empty() ? "" : std::string(trouble.front());
   if (run != nullptr && !run->launches.empty())
-    detail += (detail.empty() ? "" : " ") + std::string("Click a launch to see its picture.");
+    detail += (detail.empty() ? "" : " ") +
+              (program.launch_failure.empty() ? "Click a launch to see its picture." : program.launch_failure);
   widgets.draw([&](Pen& pen) {
-    box.top += pen.paragraph({widgets.bold(workspace.program.headline())}, box, headline_text, 1) + 2;
+    box.top += pen.paragraph({widgets.bold(headline_of(program))}, box, headline_text, 1) + 2;
     box.top += std::max(pen.paragraph({widgets.muted(detail)}, box, message_text, 4), lowest_detail) + button_gap;
   });
   if (run != nullptr && run->ending == Ending::not_built) {
@@ -118,7 +122,8 @@ void ProgramPanel::show_timeline(const Context& context, const ProgramSession::S
     if (hovered) widgets.fill(whole, widgets.theme.accent.faded(0.05), tiny_gap);
     if (clicked && step.site.file == program.main_file) send(ShowLine{step.site.line});
     if (clicked && opens) send(ChooseLaunch{step.launch.value_or(0)});
-    const bool lit = opens && (hovered || program.chosen_launch == step.launch);
+    const bool lit =
+        opens && (hovered || (program.coming_launch ? program.coming_launch : program.launch) == step.launch);
     widgets.draw([&](Pen& pen) { timeline.draw_row(pen, row, top, lit ? LaunchCard::lit : LaunchCard::plain); });
   }
   ImGui::EndChild();

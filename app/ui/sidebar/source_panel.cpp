@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "app/figure/parts/listing.hpp"
+#include "app/ui/state/launch_choice.hpp"
 
 namespace gridscope::ui {
 namespace {
@@ -18,7 +19,7 @@ constexpr double editor_overhang = 7;
 
 /// Beside the timeline, a launch that gridscope made up would look like one of the program's.
 bool hides_launch(const Workspace& workspace) {
-  return workspace.mode == Mode::timeline && workspace.program.launch_name.empty();
+  return workspace.mode == Mode::timeline && workspace.program.origin != LaunchOrigin::program;
 }
 
 LineMarks marks_for(const Context& context, const Explanation& explanation) {
@@ -32,8 +33,8 @@ LineMarks marks_for(const Context& context, const Explanation& explanation) {
     alert(each);
     if (each.error) marks.notes.emplace(each.line, LineNote{{each.message, "error"}, Tone::illegal, true});
   }
-  if (results.problem || hides_launch(workspace) || !results.figure_data || !results.scene ||
-      results.scene->source != workspace.scene.source)
+  if (results.problem || hides_launch(workspace) || workspace.program.picture_is_stale || !results.figure_data ||
+      !results.scene || results.scene->source != workspace.scene.source)
     return marks;
   marks.notes = explanation.notes;
   for (const Finding& finding :
@@ -69,20 +70,35 @@ void program_buttons(const Context& context, Box& box) {
   if (!program.can_run) return;
   Box row = take_top(box, low_control_height, chip_gap);
   const Box button = take_left(row, run_width, small_gap);
-  if (program.running()) {
+  if (program.running() && workspace.mode == Mode::timeline) {
     if (widgets.button("stop program", button, "Stop program")) send(Action::stop_program);
-  } else {
-    if (widgets.button("run program", button, "Run program", program.session ? Emphasis::plain : Emphasis::primary))
-      send(Action::run_program);
-    widgets.tooltip(
-        "Build this file and run its main function. The program can do anything that you can do on this computer.");
+    return;
   }
-  if (program.session && widgets.chip("timeline", row.cut_left(widgets.chip_width("Timeline")), "Timeline",
-                                      workspace.mode == Mode::timeline))
-    send(ToggleMode{Mode::timeline});
-  row.left += small_gap;
-  widgets.label(row, widgets.muted(program.session ? program.launch_name : "to see its own launches and data"),
-                Align::left, small_text);
+  const bool is_the_only_way = !program.session && !program.starting && !program.lacks_toolchain;
+  if (widgets.button("run program", button, "Run program", is_the_only_way ? Emphasis::primary : Emphasis::plain))
+    send(Action::run_program);
+  widgets.tooltip(
+      "Build this file and run its main function with your own rights, and with no time limit. It is not confined: it "
+      "can do anything that you can do on this computer.");
+  widgets.label(
+      row, widgets.muted(is_the_only_way ? "to see its own launches and data" : "unconfined, with your own rights"),
+      Align::left, small_text);
+}
+
+/// If the program launches that kernel, this shows such a launch. But it never drops code that the user has typed.
+Command choice_of_kernel(const Workspace& workspace, const std::string& kernel) {
+  const ProgramRun* run = workspace.program.run();
+  if (const std::optional<std::size_t> launch = run != nullptr ? launch_to_show(*run, kernel) : std::nullopt;
+      launch && !workspace.program.source_is_edited)
+    return ChooseLaunch{*launch};
+  return Edit{[kernel](Document& document) {
+    Scene& scene = document.scene;
+    scene.kernel = kernel;
+    // A lesson's kernels are written for the same launch, but a file's kernels may have nothing in common.
+    scene.open_data = scene.open_block = document.guide.experiments.empty() && scene.lesson.empty();
+    if (scene.open_data && scene.capture) scene = started_afresh(scene, scene.source);
+    document.view.selected.reset();
+  }};
 }
 
 }  // namespace
@@ -114,7 +130,7 @@ void SourcePanel::show(const Context& context, Box& box, const Explanation& expl
   const Box wide = inset(box, -editor_overhang, 0);
   const auto draw_footer = [&](Pen& pen, double top) {
     if (has_errors) return draw_errors(pen, problem->diagnostics, {box.left, top + 2, box.right, top + highest_footer});
-    return plan_ && !hides_launch(workspace)
+    return plan_ && !hides_launch(workspace) && !(problem && problem->remedy)
                ? draw_listing(pen, launch_listing(*plan_), {wide.left, top, wide.right, top + highest_footer}).height()
                : 0;
   };
@@ -160,15 +176,8 @@ void SourcePanel::header(const Context& context, Box row) {
   const std::string& name = workspace.results.plan ? workspace.results.plan->program->name : workspace.scene.kernel;
   const auto current = static_cast<int>((std::ranges::find(kernels, name) - kernels.begin()) % std::ssize(kernels));
   if (const std::optional<int> chosen = widgets.menu("kernel", row, items[current].label, items, current);
-      chosen && *chosen != current) {
-    send(Edit{[kernel = kernels[*chosen]](Document& document) {
-      Scene& scene = document.scene;
-      scene.kernel = kernel;
-      // A lesson's kernels are written for the same launch, but a file's kernels may have nothing in common.
-      scene.open_data = scene.open_block = document.guide.experiments.empty() && scene.lesson.empty();
-      document.view.selected.reset();
-    }});
-  }
+      chosen && *chosen != current)
+    send(choice_of_kernel(workspace, kernels[*chosen]));
 }
 
 void SourcePanel::show_presenting(const Context& context, const Box& box, const Explanation& explanation) {

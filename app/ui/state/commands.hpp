@@ -24,7 +24,12 @@ enum class Action : std::uint8_t {
   stop_launch,
   run_launch_again,
   use_nearest_launch,
+  apply_remedy,
+  /// Only this action starts to run host code with the user's rights.
   run_program,
+  /// The program gets the rights that it had in its last run.
+  run_program_again,
+  install_toolchain,
   stop_program,
   confirm_prompt
 };

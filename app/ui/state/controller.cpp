@@ -11,13 +11,15 @@ Controller::Controller(const Opening& opening, Pipeline& pipeline, Frontend& fro
                        const std::function<void()>& wake)
     : frontend_(frontend),
       files_(workspace_, frontend, opening, pipeline.engine_setup(), wake),
-      program_(workspace_, pipeline.engine_setup(), wake),
+      program_(workspace_, files_, pipeline.engine_setup(), wake),
       pipelines_(workspace_, pipeline, opening.first_scene(), wake) {
+  program_.follow_files();
   if (opening.folder) carry_out(OpenPath{*opening.folder});
 }
 
 void Controller::carry_out(const Command& command) {
   report_failure_of([&] { std::visit([this](const auto& each) { apply(each); }, command); });
+  program_.update_origin();
   pipelines_.update_shown_source();
 }
 
@@ -34,9 +36,12 @@ void Controller::report_failure_of(const std::function<void()>& action) {
 void Controller::begin_frame(double seconds) {
   seconds_ = seconds;
   report_failure_of([&] { files_.update(); });
+  report_failure_of([&] { program_.follow_files(); });
   pipelines_.take_results(seconds);
   play(workspace_, seconds);
   report_failure_of([&] { program_.update(); });
+  program_.update_origin();
+  pipelines_.agree_with_run();
   pipelines_.update_shown_source();
 }
 
@@ -70,6 +75,8 @@ void Controller::escape() {
     pipelines_.stop();
   } else if (workspace_.mode == Mode::presenting) {
     workspace_.mode = Mode::picture;
+  } else if (workspace_.program.running()) {
+    program_.stop();
   } else {
     workspace_.view.selected.reset();
   }
@@ -96,7 +103,10 @@ void Controller::apply(Action action) {
     case Action::stop_launch: return pipelines_.stop();
     case Action::run_launch_again: return pipelines_.run_again();
     case Action::use_nearest_launch: return use_nearest_launch();
-    case Action::run_program: return program_.run(files_.source_file());
+    case Action::apply_remedy: return apply_remedy();
+    case Action::run_program: return program_.run(Rights::users);
+    case Action::run_program_again: return program_.run(workspace_.program.rights);
+    case Action::install_toolchain: return program_.run(Rights::confined, Toolchain::install_first);
     case Action::stop_program: return program_.stop();
     case Action::confirm_prompt: return files_.confirm_prompt();
   }
@@ -135,6 +145,7 @@ void Controller::apply(const ChooseGrid& command) {
 
 void Controller::apply(const EditSource& command) {
   if (!command.is_new_kernel) return set_source(workspace_.scene, command.text);
+  program_.forget();
   Slide fresh{scene_of_new_source(workspace_.scene, command.text),
               {.element_labels = ElementLabels::value, .ptx = workspace_.view.ptx}};
   if (workspace_.lecture.empty()) return workspace_.load(Document{std::move(fresh), workspace_.figure});
@@ -159,6 +170,14 @@ void Controller::use_nearest_launch() {
   if (problem->blame == Blame::block) workspace_.scene.block = *problem->nearest;
   if (problem->blame == Blame::grid) workspace_.scene.grid = grid_of_numbers(*problem->nearest);
   workspace_.drafts.clear();
+}
+
+void Controller::apply_remedy() {
+  const PipelineState& results = workspace_.results;
+  if (results.scene != workspace_.scene || !results.problem || !results.problem->remedy) return;
+  files_.record();
+  workspace_.replace_scene(started_afresh(workspace_.scene, results.problem->remedy->source));
+  workspace_.notice = {"Done. Press Ctrl+Z to undo it."};
 }
 
 void Controller::apply(const ToggleQuestion& command) {
@@ -189,6 +208,7 @@ void Controller::apply(const GoToNamed& command) {
 
 void Controller::apply(const OpenLesson& command) {
   files_.record();
+  program_.forget();
   const FigureStyle style = workspace_.figure;
   workspace_.load(command.lesson);
   if (command.lesson.lecture.empty()) {

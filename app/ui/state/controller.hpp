@@ -34,6 +34,7 @@ class Controller {
   void report_failure_of(const std::function<void()>& action);
   void escape();
   void use_nearest_launch();
+  void apply_remedy();
   void apply(Action action);
   void apply(FileAction action) { files_.begin(action); }
   void apply(const ToggleMode& command);

@@ -8,7 +8,6 @@
 #include "app/pipeline/exporter.hpp"
 #include "app/platform/files.hpp"
 #include "app/platform/text_file.hpp"
-#include "app/scene/edit/source_edits.hpp"
 #include "app/scene/files/command_line.hpp"
 #include "app/scene/files/scene_file.hpp"
 
@@ -63,6 +62,7 @@ FileCommands::FileCommands(Workspace& workspace, Frontend& frontend, const Openi
     workspace.notice = {"This is your work from last time. Ctrl+Z goes to the first screen."};
   } else {
     load(opening.document, opening.origin);
+    opened_ = {opening.run_main};
   }
   record();
   unkept_ = false;
@@ -75,18 +75,26 @@ void FileCommands::record() {
   workspace_.can_redo = history_.can_redo();
 }
 
+void FileCommands::record_in_place_of(const Scene& replaced) {
+  std::optional<Work> before = history_.undo();
+  while (before && before->scene == replaced) before = history_.undo();
+  if (!before) history_ = {};
+  record();
+  unkept_ = true;
+}
+
 void FileCommands::update() {
   disk_.follow_up();
   // While the disk is busy, changes collect, so that only the newest state is written.
   if (unkept_ && disk_.idle()) keep();
   exports_.follow_up();
+}
+
+std::optional<std::string> FileCommands::take_saved_source() {
   const std::optional<fs::path> changed = followed_ && followed_->take_change() ? source_file() : std::nullopt;
-  if (!changed) return;
-  std::string source = read_text_file(*changed);
-  // What the user typed here in the meantime stays one undo away.
-  record();
-  if (source != workspace_.scene.source) set_source(workspace_.scene, std::move(source));
+  if (!changed) return std::nullopt;
   workspace_.notice = {};
+  return read_text_file(*changed);
 }
 
 void FileCommands::close() {
@@ -243,6 +251,7 @@ void FileCommands::open(const fs::path& path) {
     return [this, path, opened = std::move(opened), recent = recent_files()] {
       record();
       load(opened, path);
+      opened_.emplace();
       workspace_.recent = recent;
       workspace_.notice = {"Opened " + path.string() +
                            (is_source_file(path) ? ". The picture changes each time you save that file." : "")};

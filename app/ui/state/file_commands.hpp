@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "app/platform/file_watch.hpp"
 #include "app/scene/edit/history.hpp"
 #include "app/ui/state/commands.hpp"
@@ -7,6 +9,12 @@
 #include "app/ui/state/opening.hpp"
 
 namespace gridscope::ui {
+
+/// A file has taken the place of the work.
+struct OpenedFile {
+  /// This is false if the command line asked not to run the file's `main`.
+  bool run_main = true;
+};
 
 /// This part of the controller opens, saves, exports, undoes and keeps the work. Files are written on other threads. A
 /// function that fails throws a sentence for the user.
@@ -27,6 +35,8 @@ class FileCommands {
 
   /// Makes the changes since the last call one step of undo.
   void record();
+  /// Does the same, but the steps at the end that have this scene are dropped.
+  void record_in_place_of(const Scene& replaced);
   /// Takes the results of other threads, and starts to keep the work if it has changed.
   void update();
   /// Returns when the work and every saved file are on the disk.
@@ -37,6 +47,9 @@ class FileCommands {
   bool working() const { return !disk_.idle() || unkept_ || is_exporting() || (asking_for_ && !workspace_.prompt); }
   /// Returns the `.cu` file that the source follows, if the scene still comes from that file.
   std::optional<std::filesystem::path> source_file() const;
+  /// Each of these returns its news once. Restored work and lessons are no opened files.
+  std::optional<OpenedFile> take_opened() { return std::exchange(opened_, std::nullopt); }
+  std::optional<std::string> take_saved_source();
 
  private:
   void keep();
@@ -54,6 +67,7 @@ class FileCommands {
   EngineSetup engine_;
   std::function<void()> wake_;
   std::optional<FileWatch> followed_;
+  std::optional<OpenedFile> opened_;
   std::optional<std::filesystem::path> folder_ = last_folder();
   History history_;
   bool unkept_ = false;

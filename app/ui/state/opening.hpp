@@ -16,6 +16,8 @@ struct Opening {
   bool resume = false;
   /// The gallery opens on this folder of scenes.
   std::optional<std::filesystem::path> folder;
+  /// If `origin` is a source file with a `main`, that runs when the window opens and when the file is saved.
+  bool run_main = true;
 
   Scene first_scene() const {
     const std::optional<Document> last = resume ? last_work() : std::nullopt;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/figure/pages/comparison.hpp"
+#include "app/ui/state/run_findings.hpp"
 
 namespace gridscope::ui {
 
@@ -17,6 +18,27 @@ void PipelineLink::take_results(double seconds) {
     workspace_.notice = {replaced_};
   if (results.settled || workspace_.sweep) settled_at_ = seconds;
   workspace_.is_slow = seconds - settled_at_ > seconds_until_slow;
+}
+
+void PipelineLink::agree_with_run() {
+  const ProgramState& program = workspace_.program;
+  PipelineState& results = workspace_.results;
+  if (!program.picture_is_stale && program.origin == LaunchOrigin::program && results.scene == workspace_.scene &&
+      results.figure_data && !workspace_.problem()) {
+    const std::shared_ptr<const LaunchGroup> launch(program.session->run,
+                                                    &program.run()->launches[program.launch.value_or(0)]);
+    if (alone_ != results.figure_data || agreed_with_ != launch)
+      agreed_ = std::make_shared<const FigureData>(with_findings_of(*launch, *results.figure_data));
+    alone_ = results.figure_data;
+    agreed_with_ = launch;
+  }
+  // The picture keeps its findings for as long as it is on show.
+  if (results.figure_data == alone_) {
+    results.figure_data = agreed_;
+  } else {
+    alone_ = agreed_ = nullptr;
+    agreed_with_.reset();
+  }
 }
 
 /// The compiler keeps what it has parsed, so this waits only the first time that a source has its check off.
@@ -68,11 +90,12 @@ void PipelineLink::ask(WantedDetail detail) {
   if (workspace_.scene != asked_for_) {
     run_again();
   } else if (results.figure_data) {
+    const FigureData& published = results.figure_data == agreed_ ? *alone_ : *results.figure_data;
     if (detail.thread_in_focus) {
       detail.blocks.push_back(results.figure_data->launch().block_of(*detail.thread_in_focus));
-      pipeline_.want_all_detail(*results.figure_data, detail.blocks.back());
+      pipeline_.want_all_detail(published, detail.blocks.back());
     }
-    pipeline_.want_detail(*results.figure_data, std::move(detail.blocks));
+    pipeline_.want_detail(published, std::move(detail.blocks));
   }
   // The pipeline may have finished this request already, but its result has not been drawn yet.
   const PipelineState now = pipeline_.poll();

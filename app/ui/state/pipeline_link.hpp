@@ -19,6 +19,8 @@ class PipelineLink {
       : workspace_(workspace), pipeline_(pipeline), asked_for_(std::move(first_scene)), wake_(std::move(wake)) {}
 
   void take_results(double seconds);
+  /// If the scene is a launch of the program, its picture gets the findings of the program's run.
+  void agree_with_run();
   void update_shown_source();
   void ask(WantedDetail detail);
   void stop() { pipeline_.stop(); }
@@ -37,6 +39,10 @@ class PipelineLink {
   /// This is the last notice about typographic characters in the source.
   std::string replaced_;
   std::shared_ptr<const FigureData> before_typing_;
+  /// The second is the first with the findings of this launch of the program.
+  std::shared_ptr<const FigureData> alone_;
+  std::shared_ptr<const FigureData> agreed_;
+  std::shared_ptr<const LaunchGroup> agreed_with_;
   std::optional<Scene> pinned_asked_for_;
   bool pinned_settled_ = true;
   std::optional<Pipeline> pinned_pipeline_;

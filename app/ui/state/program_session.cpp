@@ -1,5 +1,6 @@
 #include "app/ui/state/program_session.hpp"
 
+#include "app/host/build/toolchain.hpp"
 #include "app/host/launch_scene.hpp"
 
 namespace gridscope::ui {
@@ -9,7 +10,8 @@ constexpr std::size_t most_output_bytes = 1 << 16;
 
 }  // namespace
 
-ProgramSession::ProgramSession(ProgramRequest request, const EngineSetup& engine, std::function<void()> wake)
+ProgramSession::ProgramSession(ProgramRequest request, Toolchain toolchain, const EngineSetup& engine,
+                               std::function<void()> wake)
     : request_(std::move(request)), wake_(std::move(wake)) {
   request_.on_built = [this] { change([&] { state_.built = true; }); };
   request_.on_steps = [this](const std::vector<Step>& steps) {
@@ -21,14 +23,27 @@ ProgramSession::ProgramSession(ProgramRequest request, const EngineSetup& engine
       if (output.size() > most_output_bytes) output.replace(0, output.size() - most_output_bytes, "...");
     });
   };
-  worker_ = std::jthread([this, engine](const std::stop_token& stop) { run(engine, stop); });
+  worker_ = std::jthread([this, toolchain, engine](const std::stop_token& stop) { run(toolchain, engine, stop); });
 }
 
-void ProgramSession::run(const EngineSetup& engine, const std::stop_token& stop) {
+void ProgramSession::install(const std::stop_token& stop) {
+  const auto report = [this](std::string_view progress) { change([&] { state_.installing = progress; }); };
+  report("Starting the download.");
+  install_toolchain(report, stop);
+  change([&] {
+    state_.installing.reset();
+    state_.installed = true;
+  });
+}
+
+void ProgramSession::run(Toolchain toolchain, const EngineSetup& engine, const std::stop_token& stop) {
   auto run = std::make_shared<ProgramRun>();
   try {
+    if (toolchain == Toolchain::install_first) install(stop);
     Runner runner(engine);
     *run = run_program(request_, runner, stop);
+  } catch (const Cancelled&) {
+    *run = {.ending = Ending::stopped, .trouble = "The installation was stopped."};
   } catch (const std::exception& error) {
     *run = {.ending = Ending::not_built, .trouble = error.what()};
   }

@@ -9,10 +9,15 @@
 
 namespace gridscope::ui {
 
+enum class Toolchain : std::uint8_t { as_it_is, install_first };
+
 /// Runs a whole program on another thread. The constructor starts the run, and the destructor stops it.
 class ProgramSession {
  public:
   struct State {
+    /// While the compiler is being installed, this says how far that has come.
+    std::optional<std::string> installing;
+    bool installed = false;
     bool built = false;
     std::shared_ptr<const std::vector<Step>> steps = std::make_shared<std::vector<Step>>();
     /// Only the end of a long output is kept.
@@ -22,10 +27,9 @@ class ProgramSession {
   };
 
   /// `wake` is called from another thread when there is something new to show.
-  ProgramSession(ProgramRequest request, const EngineSetup& engine, std::function<void()> wake);
+  ProgramSession(ProgramRequest request, Toolchain toolchain, const EngineSetup& engine, std::function<void()> wake);
 
   State state() const;
-  const Sources& sources() const { return request_.sources; }
   void stop() { worker_.request_stop(); }
 
   /// Starts to make the scene of one of the finished run's launches.
@@ -35,7 +39,8 @@ class ProgramSession {
   bool is_choosing() const { return scene_.valid(); }
 
  private:
-  void run(const EngineSetup& engine, const std::stop_token& stop);
+  void install(const std::stop_token& stop);
+  void run(Toolchain toolchain, const EngineSetup& engine, const std::stop_token& stop);
   void change(const std::function<void()>& edit);
 
   ProgramRequest request_;

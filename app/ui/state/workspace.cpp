@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/figure/pages/comparison.hpp"
+#include "app/scene/edit/source_edits.hpp"
 
 namespace gridscope::ui {
 namespace {
@@ -15,12 +16,6 @@ Work with_step_stored(Work work, const std::optional<Sweep>& sweep) {
 }
 
 }  // namespace
-
-std::string ProgramState::headline() const {
-  if (!session) return "";
-  if (!session->run) return session->built ? "The program is running…" : "Building the program…";
-  return session->run->ending == Ending::not_built ? "The program cannot be built." : session->run->summary();
-}
 
 std::optional<Problem> Workspace::problem() const {
   for (const auto& [id, draft] : drafts) {
@@ -50,6 +45,13 @@ Work Workspace::work_as_run() const {
   Work copy = static_cast<const Work&>(*this);
   if (results.plan && results.scene == scene) copy.scene = results.plan->scene;
   return with_step_stored(std::move(copy), sweep);
+}
+
+Scene started_afresh(const Scene& scene, std::string source) {
+  Scene fresh = scene_of_new_source(scene, std::move(source));
+  fresh.title = scene.title;
+  fresh.kernel = scene.kernel;
+  return fresh;
 }
 
 void Workspace::replace_scene(Scene next) {

@@ -8,7 +8,7 @@
 #include "app/pipeline/pipeline.hpp"
 #include "app/scene/edit/work.hpp"
 #include "app/scene/files/lessons.hpp"
-#include "app/ui/state/program_session.hpp"
+#include "app/ui/state/program_state.hpp"
 #include "app/ui/state/sweep.hpp"
 
 namespace gridscope::ui {
@@ -33,21 +33,6 @@ struct Notice {
 struct Prompt {
   std::string title;
   std::string text;
-};
-
-/// This state applies to a source that is a whole program.
-struct ProgramState {
-  bool can_run = false;
-  std::string arguments;
-  /// This is empty until the user starts the program.
-  std::optional<ProgramSession::State> session;
-  std::filesystem::path main_file;
-  std::optional<std::size_t> chosen_launch;
-  /// This names the program's launch that the scene shows, and is empty if it shows none.
-  std::string launch_name;
-
-  bool running() const { return session && !session->run; }
-  std::string headline() const;
 };
 
 /// The workspace is the state that the panels draw. Panels only read it, and the `Controller` changes it.
@@ -114,5 +99,8 @@ struct Workspace : Work {
   /// Goes back to the launch that the sweep started from.
   void end_sweep();
 };
+
+/// Returns a scene of this source, with the same title and kernel, and with all else left to gridscope.
+Scene started_afresh(const Scene& scene, std::string source);
 
 }  // namespace gridscope::ui

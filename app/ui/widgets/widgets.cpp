@@ -96,6 +96,11 @@ bool Widgets::button(const std::string& id, const Box& box, const std::string& t
   return clicked;
 }
 
+double Widgets::button_width_for(const std::string& text) const {
+  constexpr double room_beside_text = 26;
+  return fonts.width(text, Font::sans_bold, body_text) + room_beside_text;
+}
+
 bool Widgets::chip(const std::string& id, const Box& box, const std::string& text, bool on) {
   const bool clicked = area(id, box);
   frame(box, hovered() || on ? theme.accent : theme.rule);
@@ -164,7 +169,8 @@ std::optional<int> Widgets::menu(const std::string& id, const Box& box, const Sp
   const double window = painter.units(ImGui::GetIO().DisplaySize).y;
   const double height = std::min(control_height * real(std::ssize(items)) + 2 * tiny_gap, window - 2 * tiny_gap);
   const double top = std::min(box.bottom + tiny_gap, window - tiny_gap - height);
-  const Box list{box.left, top, box.left + width, top + height};
+  const double left = std::min(box.left, painter.units(ImGui::GetIO().DisplaySize).x - tiny_gap - width);
+  const Box list{left, top, left + width, top + height};
   place_next_window(list);
   if (!ImGui::BeginPopup(id.c_str(), ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoMove)) return std::nullopt;
   std::optional<int> chosen;

@@ -78,6 +78,7 @@ class Widgets {
   void place_next_window(const Box& box) const;
 
   bool button(const std::string& id, const Box& box, const std::string& text, Emphasis emphasis = Emphasis::plain);
+  double button_width_for(const std::string& text) const;
   /// A chip is a small button that stays lit while it is `on`.
   bool chip(const std::string& id, const Box& box, const std::string& text, bool on);
   double chip_width(const std::string& text) const;
