@@ -128,6 +128,17 @@ TEST_F(ProgramController, RunsNoPastedTextAndNoFileThatIsNotToRun) {
   EXPECT_FALSE(workspace().program.session);
 }
 
+TEST(ProgramStatus, SaysWhyMainHasNotRunAndOffersACompilerOnlyWhereItWouldThenRun) {
+  ui::ProgramState program{.can_run = true, .lacks_toolchain = true};
+  EXPECT_EQ(std::get<ui::Action>(status_of(program).remarks.at(0).offer.value().command),
+            ui::Action::install_toolchain);
+  program.why_not_confinable = "There is no Landlock.";
+  const std::vector<ui::Remark> remarks = status_of(program).remarks;
+  ASSERT_EQ(remarks.size(), 1);
+  EXPECT_EQ(remarks[0].text, "main did not run by itself. There is no Landlock.");
+  EXPECT_FALSE(remarks[0].offer);
+}
+
 TEST_F(ProgramController, WithoutMainOpensOnTheFirstKernelWithAnError) {
   start(
       opening_of("__global__ void good(int* a) { a[threadIdx.x] = 1; }\n"

@@ -137,11 +137,14 @@ void ProgramCommands::start(Rights rights, Toolchain toolchain) {
   // A run that has ended already is taken by `update`.
   program.session.emplace();
   program.rights = rights;
+  program.stopped_by_user = false;
   program.main_file = file_->path;
 }
 
 void ProgramCommands::stop() {
-  if (session_) session_->stop();
+  if (!workspace_.program.running()) return;
+  workspace_.program.stopped_by_user = true;
+  session_->stop();
 }
 
 void ProgramCommands::drop_run() {

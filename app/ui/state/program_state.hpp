@@ -35,6 +35,8 @@ struct ProgramState {
   /// This is empty until the program starts.
   std::optional<ProgramSession::State> session;
   Rights rights = Rights::confined;
+  /// The user has stopped the run. Any other run that is stopped has reached a limit.
+  bool stopped_by_user = false;
   std::filesystem::path main_file;
 
   LaunchOrigin origin = LaunchOrigin::assumed;

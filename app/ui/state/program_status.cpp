@@ -1,7 +1,6 @@
 #include "app/ui/state/program_status.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "app/base/words.hpp"
 #include "app/ui/state/launch_choice.hpp"
@@ -21,19 +20,15 @@ std::string telling_line(std::string_view output) {
   return lines.empty() ? "" : on_one_line(trimmed(usage != lines.end() ? *usage : lines.back()));
 }
 
-/// Returns the first line of the trouble, and then the compiler's first error or the program's own last word.
+/// Returns the first line of the trouble, and then the program's own last word.
 std::string trouble_line(const ProgramState& program, const ProgramRun& run) {
   const std::vector<std::string_view> lines = lines_of(run.trouble);
-  std::string text(lines.empty() ? "The program ended without launching a kernel." : lines.front());
-  if (run.ending == Ending::not_built) {
-    const std::string folder = (program.main_file.parent_path() / "").string();
-    for (std::string_view line : lines | std::views::drop(1)) {
-      if (line.starts_with(folder)) line.remove_prefix(folder.size());
-      if (line.find("error") != std::string_view::npos) return text + ' ' + on_one_line(line);
-    }
-  }
-  const std::string printed = telling_line(program.session->output);
-  return printed.empty() ? text : fmt::format("{} It printed: {}", text, printed);
+  const std::string text(lines.empty() ? "The program ended without launching a kernel." : lines.front());
+  const bool stopped = run.ending == Ending::stopped;
+  if (stopped && !program.stopped_by_user && program.rights == Rights::confined)
+    return text + " Run program has no such limit.";
+  const std::string printed = stopped ? "" : telling_line(program.session->output);
+  return text + (printed.empty() ? "" : " It printed: " + printed);
 }
 
 std::string_view a_finding(Severity severity) { return severity == Severity::error ? "an error" : "a warning"; }
@@ -70,8 +65,9 @@ void judge_run(const ProgramState& program, const ProgramRun& run, ProgramStatus
   if (!program.launch_failure.empty()) status.remarks.push_back({Severity::warning, program.launch_failure});
   if ((is_whole && !run.launches.empty()) || (run.ending == Ending::stopped && program.lacks_toolchain)) return;
   const Offer again{"program.again", "Run again", Action::run_program_again, "Run the program from its start."};
-  status.remarks.push_back({Severity::warning, trouble_line(program, run),
-                            run.ending == Ending::stopped ? again : offer_of_timeline("Details")});
+  status.remarks.push_back(
+      {Severity::warning, trouble_line(program, run),
+       run.ending == Ending::stopped && program.stopped_by_user ? again : offer_of_timeline("Details")});
 }
 
 std::string progress_of(const ProgramState& program) {
