@@ -178,7 +178,8 @@ bool continues_comment(std::string_view before, std::string_view line) {
   const std::vector<CppToken> tokens = cpp_tokens(before);
   line = trimmed(line);
   return !tokens.empty() && tokens.back().text.starts_with("//") && !line.empty() &&
-         line.find_first_of(";{}#") == std::string_view::npos && !line.starts_with('/');
+         line.find_first_of(";{}#(=") == std::string_view::npos && !line.starts_with('/') &&
+         !is_any_of(line, {"else", "do"});
 }
 
 }  // namespace
@@ -201,11 +202,10 @@ std::optional<std::string> without_line_numbers(std::string_view text) {
     if (trimmed(number.rest).empty()) alone.insert(number.line);
   }
   std::vector<std::string> plain(lines.begin(), lines.end());
-  for (const LeadingNumber& number : numbers) {
+  for (const LeadingNumber& number : numbers)
     plain[number.line] = alone.contains(number.line) ? "" : number.rest.substr(indent);
-    const std::size_t next = number.line + 1;
-    if (next < lines.size() && !leading_number(lines[next], next) && continues_comment(number.rest, lines[next]))
-      plain[next].insert(0, "// ");
+  for (std::size_t i = 1; i < plain.size(); ++i) {
+    if (plain[i] == lines[i] && continues_comment(plain[i - 1], plain[i])) plain[i].insert(0, "// ");
   }
   if (alone.size() * 2 <= numbers.size()) alone.clear();
   std::string bare;

@@ -110,7 +110,10 @@ void Screen::show_panels(const Box& whole) {
     stage.cut_bottom(view_type(workspace_.view.kind).explains == Explains::accesses ? inspector_height
                                                                                     : view_controls_height);
   if (mode != Mode::gallery && mode != Mode::timeline) progress_card(context_, stage);
+  // ImGui draws the timeline's scrolling parts over the window itself, so a notice there needs a part of its own.
+  if (mode == Mode::timeline) widgets_.begin_child("notice", stage, ImGuiWindowFlags_NoInputs);
   notice_card(widgets_, workspace_.notice, stage);
+  if (mode == Mode::timeline) ImGui::EndChild();
   if (workspace_.listing_keys) show_keys(widgets_, whole);
 }
 
@@ -167,6 +170,8 @@ Box Screen::show_presenting(Box stage) {
 }
 
 void Screen::show_picture(Box stage, double inspector_room) {
+  // A remedy takes the whole stage, and the old picture under it would take the clicks for its button.
+  if (const std::optional<Problem> problem = workspace_.problem(); problem && problem->remedy) return;
   const bool has_controls = view_type(workspace_.view.kind).explains == Explains::subject && !workspace_.sweep;
   // A comparison needs all the height there is.
   const Box inspector = stage.cut_bottom(has_controls                             ? view_controls_height

@@ -135,7 +135,7 @@ void program_fields(const Context& context, Box& row) {
     if (edit.entered) send(Action::run_program_again);
   };
   field("Arguments", &ProgramState::arguments, "for main");
-  field("Input", &ProgramState::input, "for scanf or cin");
+  field("Input", &ProgramState::input, "for stdin");
   widgets.tooltip("The program reads this as if you had typed it. Write \\n for a new line.");
   if (widgets.button("program.run", take_left(row, narrow_button_width, section_gap), "Run"))
     send(Action::run_program_again);

@@ -83,6 +83,7 @@ std::string why_assumed(const ProgramState& program) {
   switch (run->ending) {
     case Ending::not_built: return "main does not build";
     case Ending::stopped: return "main was stopped";
+    case Ending::abandoned: return "gridscope cannot run all of main";
     default: break;
   }
   const bool shows_usage = lower_case(telling_line(program.session->output)).starts_with("usage");
