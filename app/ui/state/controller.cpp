@@ -55,6 +55,12 @@ bool Controller::working() const {
          (workspace_.sweep && workspace_.sweep->playing()) || workspace_.next_step_at;
 }
 
+/// Behind the picture, a program runs on until there is no sweep and no slow launch left to stop.
+bool Controller::escape_stops_program() const {
+  const bool picture_is_at_rest = workspace_.mode == Mode::picture && !workspace_.sweep && !workspace_.results.advance;
+  return workspace_.program.running() && (workspace_.mode == Mode::timeline || picture_is_at_rest);
+}
+
 /// One press does the first of these things that applies. docs/window.md lists the same order.
 void Controller::escape() {
   if (workspace_.prompt) {
@@ -65,7 +71,7 @@ void Controller::escape() {
     files_.stop_export();
   } else if (!workspace_.notice.text.empty() || !workspace_.go_to_error.empty()) {
     apply(Action::dismiss_messages);
-  } else if (workspace_.mode == Mode::timeline && workspace_.program.running()) {
+  } else if (escape_stops_program()) {
     program_.stop();
   } else if (workspace_.mode != Mode::picture && workspace_.mode != Mode::presenting) {
     apply(ToggleMode{workspace_.mode});
@@ -75,8 +81,6 @@ void Controller::escape() {
     pipelines_.stop();
   } else if (workspace_.mode == Mode::presenting) {
     workspace_.mode = Mode::picture;
-  } else if (workspace_.program.running()) {
-    program_.stop();
   } else {
     workspace_.view.selected.reset();
   }

@@ -32,6 +32,7 @@ class Controller {
 
  private:
   void report_failure_of(const std::function<void()>& action);
+  bool escape_stops_program() const;
   void escape();
   void use_nearest_launch();
   void apply_remedy();

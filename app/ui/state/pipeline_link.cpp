@@ -23,8 +23,8 @@ void PipelineLink::take_results(double seconds) {
 void PipelineLink::agree_with_run() {
   const ProgramState& program = workspace_.program;
   PipelineState& results = workspace_.results;
-  if (!program.picture_is_stale && program.origin == LaunchOrigin::program && results.scene == workspace_.scene &&
-      results.figure_data && !workspace_.problem()) {
+  if (program.session && !program.picture_is_stale && program.origin == LaunchOrigin::program &&
+      results.scene == workspace_.scene && results.figure_data && !workspace_.problem()) {
     const std::shared_ptr<const LaunchGroup> launch(program.session->run,
                                                     &program.run()->launches[program.launch.value_or(0)]);
     if (alone_ != results.figure_data || agreed_with_ != launch)

@@ -71,6 +71,7 @@ void ProgramCommands::take_saved(std::string source) {
 }
 
 void ProgramCommands::survey(const std::optional<Scene>& opened) {
+  if (!file_) return;
   source_ = workspace_.scene.source;
   workspace_.program.starting = true;
   surveys_.add([this, opened, source = file_->text, stop = survey_stop_.get_token()] {
@@ -126,8 +127,10 @@ void ProgramCommands::run(Rights rights, Toolchain toolchain) {
 }
 
 void ProgramCommands::start(Rights rights, Toolchain toolchain) {
+  if (!file_) return;
+  const SourceFile file = *file_;
   ProgramState& program = workspace_.program;
-  ProgramRequest request{.sources = {{*file_}}, .folder = file_->path.parent_path()};
+  ProgramRequest request{.sources = {{file}}, .folder = file.path.parent_path()};
   request.max_steps = workspace_.scene.max_steps;
   request.confined = rights == Rights::confined;
   request.input = typed_input(program.input);
@@ -138,7 +141,7 @@ void ProgramCommands::start(Rights rights, Toolchain toolchain) {
   program.session.emplace();
   program.rights = rights;
   program.stopped_by_user = false;
-  program.main_file = file_->path;
+  program.main_file = file.path;
 }
 
 void ProgramCommands::stop() {
@@ -256,13 +259,13 @@ void ProgramCommands::open_awaited(const Scene& next) {
   workspace_.end_sweep();
   files_.record();
   const Scene replaced = workspace_.scene;
-  if (stems_from_earlier_launch() && next.kernel == replaced.kernel) {
+  if (earlier_ && stems_from(replaced, earlier_->scene) && next.kernel == replaced.kernel) {
     // It is the same launch, so the view and the selection stay.
     workspace_.scene = with_users_changes(next, earlier_->scene, replaced);
   } else {
     show(next);
   }
-  if (wait_->is_stand_in) files_.record_in_place_of(replaced);
+  if (wait_ && wait_->is_stand_in) files_.record_in_place_of(replaced);
   wait_.reset();
 }
 

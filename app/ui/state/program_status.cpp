@@ -13,8 +13,9 @@ Offer offer_of_timeline(std::string title) {
 }
 
 /// Returns the line that most likely says why the program gave up.
-std::string telling_line(std::string_view output) {
-  const std::vector<std::string_view> lines = lines_of(trimmed(output));
+std::string telling_line(const ProgramState& program) {
+  if (!program.session) return "";
+  const std::vector<std::string_view> lines = lines_of(trimmed(program.session->output));
   const auto usage =
       std::ranges::find_if(lines, [](std::string_view line) { return lower_case(trimmed(line)).starts_with("usage"); });
   return lines.empty() ? "" : on_one_line(trimmed(usage != lines.end() ? *usage : lines.back()));
@@ -27,7 +28,7 @@ std::string trouble_line(const ProgramState& program, const ProgramRun& run) {
   const bool stopped = run.ending == Ending::stopped;
   if (stopped && !program.stopped_by_user && program.rights == Rights::confined)
     return text + " Run program has no such limit.";
-  const std::string printed = stopped ? "" : telling_line(program.session->output);
+  const std::string printed = stopped ? "" : telling_line(program);
   return text + (printed.empty() ? "" : " It printed: " + printed);
 }
 
@@ -43,7 +44,8 @@ void remark_on_findings(const ProgramState& program, const ProgramRun& run, std:
                        Offer{"program.host", "Show", ToggleMode{Mode::timeline}, "Open the timeline."}});
   }
   const std::optional<std::size_t> worst = launch_to_show(run);
-  const Finding* finding = worst ? worst_finding(run.launches[*worst]) : nullptr;
+  if (!worst) return;
+  const Finding* finding = worst_finding(run.launches[*worst]);
   if (finding == nullptr || program.coming_launch || worst == program.launch) return;
   const Finding* shown = program.launch ? worst_finding(run.launches[*program.launch]) : nullptr;
   if (shown != nullptr && shown->severity == finding->severity) return;
@@ -86,7 +88,7 @@ std::string why_assumed(const ProgramState& program) {
     case Ending::abandoned: return "gridscope cannot run all of main";
     default: break;
   }
-  const bool shows_usage = lower_case(telling_line(program.session->output)).starts_with("usage");
+  const bool shows_usage = lower_case(telling_line(program)).starts_with("usage");
   return shows_usage ? "main wants arguments" : "main launched nothing";
 }
 
