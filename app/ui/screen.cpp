@@ -10,6 +10,7 @@
 #include "app/ui/controls/launch_controls.hpp"
 #include "app/ui/controls/view_controls.hpp"
 #include "app/ui/panels/messages.hpp"
+#include "app/ui/panels/program_bar.hpp"
 #include "app/ui/sidebar/guide_panel.hpp"
 
 namespace gridscope::ui {
@@ -109,7 +110,10 @@ void Screen::show_panels(const Box& whole) {
     stage.cut_bottom(view_type(workspace_.view.kind).explains == Explains::accesses ? inspector_height
                                                                                     : view_controls_height);
   if (mode != Mode::gallery && mode != Mode::timeline) progress_card(context_, stage);
+  // ImGui draws the timeline's scrolling parts over the window itself, so a notice there needs a part of its own.
+  if (mode == Mode::timeline) widgets_.begin_child("notice", stage, ImGuiWindowFlags_NoInputs);
   notice_card(widgets_, workspace_.notice, stage);
+  if (mode == Mode::timeline) ImGui::EndChild();
   if (workspace_.listing_keys) show_keys(widgets_, whole);
 }
 
@@ -122,9 +126,11 @@ Box Screen::show_with_sidebar(const Box& whole) {
   if (mode == Mode::timeline) {
     program_panel_.show(context_, bar, stage);
   } else {
+    if (mode == Mode::picture) program_bar(context_, stage);
     if (workspace_.view.ptx && mode == Mode::picture) ptx_panel_.show(context_, stage.cut_left(ptx_panel_width));
     mode == Mode::picture ? show_picture(stage, inspector_height) : export_panel_.preview(context_, stage);
     problem_card(context_, stage);
+    if (workspace_.program.picture_is_stale) widgets_.fill(stage, widgets_.theme.paper.faded(0.7));
     toolbar_.show(context_, bar);
   }
   input_.dragging_slider = input_.slider_has_keys = false;
@@ -164,6 +170,8 @@ Box Screen::show_presenting(Box stage) {
 }
 
 void Screen::show_picture(Box stage, double inspector_room) {
+  // A remedy takes the whole stage, and the old picture under it would take the clicks for its button.
+  if (const std::optional<Problem> problem = workspace_.problem(); problem && problem->remedy) return;
   const bool has_controls = view_type(workspace_.view.kind).explains == Explains::subject && !workspace_.sweep;
   // A comparison needs all the height there is.
   const Box inspector = stage.cut_bottom(has_controls                             ? view_controls_height

@@ -32,8 +32,10 @@ class Controller {
 
  private:
   void report_failure_of(const std::function<void()>& action);
+  bool escape_stops_program() const;
   void escape();
   void use_nearest_launch();
+  void apply_remedy();
   void apply(Action action);
   void apply(FileAction action) { files_.begin(action); }
   void apply(const ToggleMode& command);
