@@ -78,6 +78,7 @@ int run_command(const Options& options) {
   }
   if (run.ending == Ending::stopped && interruption.timed_out())
     run.trouble += fmt::format(" It had come to the time limit of {} s.", program.seconds.value_or(0));
+  add_other_sizes(run, interruption.token());
   add_fixes(run, request.sources, runner, interruption.token());
   write_text_report(run, std::cerr);
   if (!program.report.empty()) {

@@ -1,6 +1,7 @@
 #include "app/host/file_check.hpp"
 
 #include "app/base/words.hpp"
+#include "app/compile/remedies.hpp"
 #include "app/host/launch_scene.hpp"
 #include "app/pipeline/fixes.hpp"
 #include "app/pipeline/trials/fair_plan.hpp"
@@ -35,7 +36,8 @@ std::string why_no_launch(const ProgramRun& run, std::string_view output) {
   std::string why =
       run.trouble.empty() ? "The program ended without a launch." : std::string(lines_of(run.trouble).front());
   if (const std::vector<std::string_view> lines = lines_of(trimmed(output)); !trimmed(output).empty())
-    why += fmt::format(" Its last words were \"{}\".", on_one_line(trimmed(lines.back()).substr(0, longest)));
+    why +=
+        fmt::format(" The last line that it printed is \"{}\".", on_one_line(trimmed(lines.back()).substr(0, longest)));
   return why;
 }
 
@@ -54,6 +56,7 @@ void run_main(ProgramRequest request, std::string_view kernel, Runner& runner, F
     const std::string name = without_spaces(group.checked.plan.program->name);
     return !kernel.empty() && name != without_spaces(kernel) && without_arguments(name) != kernel;
   });
+  add_other_sizes(run, stop);
   add_fixes(run, request.sources, runner, stop);
 }
 
@@ -69,6 +72,18 @@ CheckedLaunch check_alone(const Scene& scene, Runner& runner, Compiler& compiler
   checked.engine = run.engine;
   checked.findings = run.report.findings;
   return checked;
+}
+
+/// Returns why a kernel could not be checked. Where a remedy is known, it stands in place of the compiler's errors.
+std::string reason_for(const Error& error, const Scene& scene, Compiler& compiler, const std::stop_token& stop) {
+  const auto* rejected = dynamic_cast<const CompileError*>(&error);
+  const std::optional<SourceRemedy> remedy =
+      rejected != nullptr ? remedy_for(scene.source, scene.kernel, *rejected, compiler, stop) : std::nullopt;
+  if (!remedy) return error.what();
+  std::string options;
+  for (const auto& [name, value] : remedy->definitions) options += fmt::format(" -D {}={}", name, value);
+  return fmt::format("{} In the window, the button '{}' mends that.{}", remedy->sentence, remedy->title,
+                     options.empty() ? "" : " Here, add" + options);
 }
 
 /// A program that has run to its end is not wrong for what it never does.
@@ -104,8 +119,10 @@ FileCheck check_file(const Scene& scene, std::optional<ProgramRequest> request, 
     });
   };
   const bool has_ended = check.run && check.run->ending == Ending::exited;
-  const bool is_complete = has_ended && (check.why_assumed.empty() || (check.run->status == 0 && !programs.parse(scene.source, stop)->outline.has_launch));
-  std::exception_ptr first_failure;
+  const bool is_complete =
+      has_ended && (check.why_assumed.empty() ||
+                    (check.run->status == 0 && !programs.parse(scene.source, stop)->outline.has_launch));
+  std::string first_reason;
   for (const std::string& kernel : kernels_of(scene, programs, stop)) {
     if (was_launched(kernel)) continue;
     Scene own = scene;
@@ -114,15 +131,15 @@ FileCheck check_file(const Scene& scene, std::optional<ProgramRequest> request, 
       check.alone.push_back(check_alone(own, runner, programs, stop));
       if (is_complete) excuse_unused(check.alone.back());
     } catch (const Error& error) {
-      if (!first_failure) first_failure = std::current_exception();
-      check.unchecked.push_back({kernel, std::string(lines_of(error.what()).front())});
+      const std::string reason = reason_for(error, own, programs, stop);
+      if (first_reason.empty()) first_reason = reason;
+      check.unchecked.push_back({kernel, std::string(lines_of(reason).front())});
     }
   }
-  if (!first_failure || !launches.empty() || !check.alone.empty() || check.findings_of(Severity::error) > 0)
+  if (first_reason.empty() || !launches.empty() || !check.alone.empty() || check.findings_of(Severity::error) > 0)
     return check;
-  if (check.why_assumed.empty()) std::rethrow_exception(first_failure);
-  throw Error("Nothing could be checked. {}\nWithout the host code: {}", check.why_assumed,
-              check.unchecked.front().reason);
+  if (check.why_assumed.empty()) throw Error("{}", first_reason);
+  throw Error("Nothing could be checked. {}\nWithout the host code: {}", check.why_assumed, first_reason);
 }
 
 }  // namespace gridscope

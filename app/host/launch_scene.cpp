@@ -3,11 +3,12 @@
 #include <set>
 
 #include "app/base/words.hpp"
+#include "app/host/build/own_files.hpp"
 #include "app/launch/captured.hpp"
 #include "app/launch/host_sizes.hpp"
 #include "app/pipeline/fixes.hpp"
 #include "app/pipeline/trials/other_sizes.hpp"
-#include "app/host/build/own_files.hpp"
+#include "app/source/header_copies.hpp"
 
 namespace gridscope {
 namespace {
@@ -39,6 +40,11 @@ std::vector<std::string> sources_to_try(const LaunchGroup& group, const Sources&
   std::vector<fs::path> files = {group.file};
   for (const SourceFile& file : sources.files) files.push_back(file.path);
   std::vector<std::string> texts = {sources.defining_lines() + sources.text_of(group.file)};
+  Sources own = sources;
+  own.files = {{group.file, sources.text_of(group.file)}};
+  // Copies of the headers leave the kernel on its own lines.
+  if (std::string copied = with_own_headers(own); copied != own.files.front().text)
+    texts.insert(sources.definitions.empty() ? texts.end() : texts.begin(), std::move(copied));
   ParsedFiles parsed(sources);
   for (const Headers wanted : {Headers::quoted, Headers::all}) {
     for (const fs::path& file : files) {
@@ -57,24 +63,6 @@ Scene with_formulas(const Scene& scene, std::shared_ptr<const Program> program, 
       matching_host_sizes(plan_launch(std::move(program), scene, compiler, stop), compiler);
   const bool follows = host && !host->sizes[0].name.empty() && !host->is_in_device_code() && host->block.empty();
   return follows ? with_host_sizes(scene, *host) : scene;
-}
-
-/// Each kernel is tried once.
-void add_other_sizes(ProgramRun& run, const std::stop_token& stop) {
-  ProgramCache programs;
-  std::set<const Program*> tried;
-  for (LaunchGroup& group : run.launches) {
-    CheckedLaunch& checked = group.checked;
-    if (!checked.run || has_mistake(checked.findings) || std::ssize(tried) == most_launches_to_fix ||
-        !tried.insert(checked.plan.program.get()).second)
-      continue;
-    Report report = checked.run->report;
-    report.findings = checked.findings;
-    if (std::optional<Finding> note = find_other_sizes(checked.plan, report, programs, stop)) {
-      checked.run->report.headline.title = {{note->first_sentence(), Tone::filtered}};
-      add_finding(checked.findings, std::move(*note));
-    }
-  }
 }
 
 }  // namespace
@@ -102,12 +90,28 @@ Scene scene_of(const LaunchGroup& group, const Sources& sources, ProgramCache& p
   throw Error("{} cannot be shown, as it does not compile apart from the program. {}", original.name, reason);
 }
 
-void add_fixes(ProgramRun& run, const Sources& sources, Runner& runner, const std::stop_token& stop) {
+void add_other_sizes(ProgramRun& run, const std::stop_token& stop) {
+  ProgramCache programs;
+  std::set<const Program*> tried;
   try {
-    add_other_sizes(run, stop);
+    for (LaunchGroup& group : run.launches) {
+      CheckedLaunch& checked = group.checked;
+      if (!checked.run || has_mistake(checked.findings) || std::ssize(tried) == most_launches_to_fix ||
+          !tried.insert(checked.plan.program.get()).second)
+        continue;
+      Report report = checked.run->report;
+      report.findings = checked.findings;
+      if (std::optional<Finding> note = find_other_sizes(checked.plan, report, programs, stop)) {
+        checked.run->report.headline.title = {{note->first_sentence(), Tone::filtered}};
+        add_finding(checked.findings, std::move(*note));
+      }
+    }
   } catch (const Cancelled&) {
     return;
   }
+}
+
+void add_fixes(ProgramRun& run, const Sources& sources, Runner& runner, const std::stop_token& stop) {
   ProgramCache programs;
   int tried = 0;
   for (LaunchGroup& group : run.launches) {
@@ -119,7 +123,7 @@ void add_fixes(ProgramRun& run, const Sources& sources, Runner& runner, const st
       Plan plan = checked.plan;
       plan.scene = scene_of(group, sources, programs, stop);
       // A remedy goes by the lines of the kernel's own file.
-      if (plan.scene.source != sources.text_of(group.file)) continue;
+      if (without_header_copies(plan.scene.source) != without_header_copies(sources.text_of(group.file))) continue;
       Report report = checked.run->report;
       report.findings = checked.findings;
       if (add_fixes(plan, report, runner, programs, stop)) checked.findings = report.findings;

@@ -13,7 +13,10 @@ namespace gridscope {
 Scene scene_of(const LaunchGroup& group, const Sources& sources, ProgramCache& programs,
                const std::stop_token& stop = {});
 
-/// Tries the remedies of the first few launches that have any, and other sizes for the first few that are right.
+/// Tries other sizes for the first launch that is right of each of the first few kernels.
+void add_other_sizes(ProgramRun& run, const std::stop_token& stop = {});
+
+/// Tries the remedies of the first few launches that have any.
 void add_fixes(ProgramRun& run, const Sources& sources, Runner& runner, const std::stop_token& stop = {});
 
 }  // namespace gridscope

@@ -172,6 +172,11 @@ class HostReading {
     const std::optional<std::size_t> found = launch_.array_named(parameter.name);
     if (!found || !launch_.arrays[*found].element.pointers.empty()) return void(result_.is_whole = false);
     const Array& array = launch_.arrays[*found];
+    if (expression_for(host_.arguments[position]).empty() && array.elements() == launch_.data.size.volume()) {
+      result_.guesses.array_sizes[parameter.name] = "n";
+      result_.maybe_padded.insert(parameter.name);
+      return;
+    }
     const std::string bytes = needed(host_.arguments[position]);
     if (!bytes.empty())
       result_.guesses.array_sizes[parameter.name] = fmt::format("({}) / {}", bytes, array.element.bytes);

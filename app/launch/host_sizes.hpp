@@ -4,6 +4,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct HostSizes {
   Guesses guesses;
   /// A size that changes the value of one of these takes another way through the host code, or is refused by it.
   std::vector<std::string> conditions;
+  /// These arrays are as long as the data, by a formula that is not known. At other sizes they may be padded.
+  std::set<std::string> maybe_padded;
   /// All that follows the data is known, so the launch can be worked out for other sizes.
   bool is_whole = false;
 

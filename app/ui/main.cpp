@@ -18,7 +18,8 @@ int main(int argc, char** argv) {
                                  .engine = options->engine,
                                  .origin = path,
                                  .resume = !options->chose_scene,
-                                 .folder = options->folder});
+                                 .folder = options->folder,
+                                 .run_main = options->runs_main});
     }
     return gridscope::exit_ok;
   });

@@ -156,7 +156,7 @@ TEST(Commands, JsonStaysValidWithBytesThatAreNotUtf8) {
   const CheckedLaunch checked{plan, Runner(EngineChoice::cpu).run(plan), {}, {finding}};
   std::stringstream of_launch;
   std::stringstream of_program;
-  write_json_report(checked, of_launch);
+  write_json_report(FileCheck{.alone = {checked}}, of_launch);
   write_json_report(
       ProgramRun{.launches = {{{latin}, latin, checked}}, .findings = {{finding, {latin}}}, .trouble = latin},
       of_program);

@@ -163,8 +163,8 @@ Error build_error(const std::string& log, const std::filesystem::path& folder) {
                  std::filesystem::path(denied[0]).filename().string());
   }
   if (!headers.empty()) {
-    return Error("The program includes {}, which {} not beside it. 'gridscope run -I' takes a folder of headers.{}",
-                 some_of(headers), agreeing(std::ssize(headers), "is", "are"), details);
+    return Error("The program includes {}, which {} not beside it. -I takes a folder of headers.{}", some_of(headers),
+                 agreeing(std::ssize(headers), "is", "are"), details);
   }
   if (std::ranges::count(undefined, "main") > 0)
     return Error("The program has no main. Name its other source files too, or use 'gridscope check' for a kernel.");

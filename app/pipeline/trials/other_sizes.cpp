@@ -22,7 +22,8 @@ class SizeSearch {
       if (report.counts.arrays[i].unwritten.count > 0) gapped_.insert(plan.launch->arrays[i].name);
       const Array& array = plan.launch->arrays[i];
       const Group& untouched = report.counts.arrays[i].untouched;
-      if (array.guessed && untouched.count > array.elements() / 2 && untouched.last + 1 == array.elements()) unsized_.insert(array.name);
+      if (array.guessed && untouched.count > array.elements() / 2 && untouched.last + 1 == array.elements())
+        unsized_.insert(array.name);
     }
     const bool is_square = family_.is_square && own_.rank > 1;
     if (is_square) family_.tile.x = std::max({family_.tile.x, family_.tile.y, family_.tile.z});
@@ -81,8 +82,11 @@ class SizeSearch {
     if (!trial || has(trial->findings, FindingKind::assertion) || has(trial->findings, FindingKind::step_limit))
       return known->second;
     const auto failure = std::ranges::find_if(trial->findings, [&](const Finding& each) {
-      if (unsized_.contains(each.array)) return false;
-      return each.kind == FindingKind::uncovered ? each.severity != Severity::note && !gapped_.contains(each.array)
+      if (unsized_.contains(each.array) ||
+          (each.kind == FindingKind::illegal_access && family_.may_be_padded(each.array)))
+        return false;
+      return each.kind == FindingKind::uncovered
+                 ? each.severity != Severity::note && !gapped_.contains(each.array)
                  : each.severity == Severity::error || each.kind == FindingKind::assumed_size;
     });
     if (failure != trial->findings.end()) failures_.push_back({trial->plan.scene, *failure});
@@ -138,7 +142,8 @@ class SizeSearch {
     const auto describe = [&](const Failure& failure, std::string_view start) {
       const std::string size = text_for(failure.scene.data.size);
       const Finding& found = failure.finding;
-      const std::string what = found.kind == FindingKind::assumed_size ? "threads go past the end of " + found.array : found.first_sentence();
+      const std::string what = found.kind == FindingKind::assumed_size ? "threads go past the end of " + found.array
+                                                                       : found.first_sentence();
       finding.message += fmt::format(" {} {}: {}.", start, size, what);
       if (!failure.finding.cause.empty()) finding.cause = failure.finding.cause;
       finding.answers.push_back({"Show " + size, [shown = failure.scene](Scene& scene) { scene = shown; }});

@@ -59,7 +59,7 @@ std::optional<ReadLaunch> read_from(const HostLaunch& host, const Plan& first, T
   scene.grid = {.rank = scene.data.rank};
   const Plan own = plan_launch(first.program, scene, trials.compiler());
   if (own.refusal) return std::nullopt;
-  const HostSizes sizes = host_sizes(host, own);
+  HostSizes sizes = host_sizes(host, own);
   const bool has_grid = std::ranges::count(std::span(sizes.grid.expressions).first(sizes.grid.rank), "") == 0;
   const bool is_small = scene.data.size.volume() <= most_elements[scene.data.rank - 1];
   if (!has_grid || !host.block || (!sizes.block.empty() && !is_small)) return std::nullopt;
@@ -68,6 +68,8 @@ std::optional<ReadLaunch> read_from(const HostLaunch& host, const Plan& first, T
            !sizes.sizes[axis].name.empty();
   };
   if (data && is_small) {
+    // Only a run tells how long such arrays are.
+    sizes.is_whole = sizes.is_whole && sizes.maybe_padded.empty();
     scene = with_host_sizes(with_read_scalars(scene, host, sizes, own), sizes);
     return ReadLaunch{scene, true};
   }

@@ -20,6 +20,7 @@ class SizeFamily {
   Dim3 tile;
   bool is_square = false;
   bool block_follows_data() const { return !host_.block.empty(); }
+  bool may_be_padded(const std::string& array) const { return host_.maybe_padded.contains(array); }
 
  private:
   Scene scene_;

@@ -95,7 +95,8 @@ Command choice_of_kernel(const Workspace& workspace, const std::string& kernel) 
     Scene& scene = document.scene;
     scene.kernel = kernel;
     // A lesson's kernels are written for the same launch, but a file's kernels may have nothing in common.
-    scene.open_data = scene.open_block = document.guide.experiments.empty() && scene.lesson.empty();
+    scene.open_data = scene.open_block = scene.open_arguments =
+        document.guide.experiments.empty() && scene.lesson.empty();
     if (scene.open_data && scene.capture) scene = started_afresh(scene, scene.source);
     document.view.selected.reset();
   }};

@@ -5,11 +5,13 @@
 
 #include "app/base/words.hpp"
 #include "app/export/carried_scene.hpp"
+#include "app/host/build/own_files.hpp"
 #include "app/pipeline/exporter.hpp"
 #include "app/platform/files.hpp"
 #include "app/platform/text_file.hpp"
 #include "app/scene/files/command_line.hpp"
 #include "app/scene/files/scene_file.hpp"
+#include "app/source/header_copies.hpp"
 
 namespace gridscope::ui {
 namespace fs = std::filesystem;
@@ -94,7 +96,7 @@ std::optional<std::string> FileCommands::take_saved_source() {
   const std::optional<fs::path> changed = followed_ && followed_->take_change() ? source_file() : std::nullopt;
   if (!changed) return std::nullopt;
   workspace_.notice = {};
-  return read_text_file(*changed);
+  return with_own_headers({{{*changed, read_text_file(*changed)}}});
 }
 
 void FileCommands::close() {
@@ -247,6 +249,7 @@ void FileCommands::open(const fs::path& path) {
   // Reading waits its turn, because an earlier job may still be saving this file.
   disk_.add([this, path] {
     Document opened = open_document(path);
+    if (is_source_file(path)) opened.scene.source = with_own_headers({{{fs::absolute(path), opened.scene.source}}});
     ignoring_failure(add_recent_file, path);
     return [this, path, opened = std::move(opened), recent = recent_files()] {
       record();
@@ -271,7 +274,7 @@ void FileCommands::save(const fs::path& file) {
     throw Error("'{}' must end in .toml to save the scene, or in .cu to save only the source.", file.string());
   const std::optional<fs::path> old = workspace_.file;
   const bool only_source = is_source_file(file);
-  const std::string source = only_source ? workspace_.shown_source() : "";
+  const std::string source(only_source ? without_header_copies(workspace_.shown_source()) : "");
   const std::string remark = only_source ? "" : left_unsaved(workspace_.scene);
   // The work takes its new file at once, because other work may be on show when the write ends.
   move_to_file(old, file_to_save_to(file));

@@ -62,6 +62,10 @@ bool host_code_is_worst(const ProgramRun& run) {
 std::optional<std::size_t> launch_to_show(const ProgramRun& run, std::string_view kernel) {
   const auto comes_before = [](const LaunchGroup& a, const LaunchGroup& b) {
     if (severity_of(a) != severity_of(b)) return severity_of(a) < severity_of(b);
+    const auto fails_elsewhere = [](const LaunchGroup& each) {
+      return has(each.checked.findings, FindingKind::other_sizes);
+    };
+    if (fails_elsewhere(a) != fails_elsewhere(b)) return fails_elsewhere(a);
     return severity_of(a) == Severity::note && interest_of(a) > interest_of(b);
   };
   std::optional<std::size_t> best;

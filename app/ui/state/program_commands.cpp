@@ -133,6 +133,7 @@ void ProgramCommands::start(Rights rights, Toolchain toolchain) {
   ProgramRequest request{.sources = {{file}}, .folder = file.path.parent_path()};
   request.max_steps = workspace_.scene.max_steps;
   request.confined = rights == Rights::confined;
+  request.sources.is_trusted = !request.confined;
   request.input = typed_input(program.input);
   std::istringstream arguments(program.arguments);
   for (std::string word; arguments >> std::quoted(word);) request.arguments.push_back(word);

@@ -42,6 +42,7 @@ void ProgramSession::run(Toolchain toolchain, const EngineSetup& engine, const s
     if (toolchain == Toolchain::install_first) install(stop);
     Runner runner(engine);
     *run = run_program(request_, runner, stop);
+    add_other_sizes(*run, stop);
   } catch (const Cancelled&) {
     *run = {.ending = Ending::stopped, .trouble = "The installation was stopped."};
   } catch (const std::exception& error) {
