@@ -46,12 +46,13 @@ TEST(Help, NamesEveryOptionOfEachCommand) {
       "--one-warp --whole-block --card --yaw --pitch --pull-apart --cut-away --zoom-threads --zoom-data --zoom-volume "
       "--preset --width --scale --headline --no-headline --legend --no-legend --source --no-source --formula "
       "--no-formula --selection --no-selection --zoomed --no-zoomed --transparent --no-transparent ";
-  EXPECT_EQ(options_in(help_of({})), "-h --help --version --engine " + launch + picture);
-  EXPECT_EQ(options_in(help_of({"check"})), "-h --help --engine --json --strict " + launch);
+  EXPECT_EQ(options_in(help_of({})), "-h --help --version --engine --no-run " + launch + picture);
+  EXPECT_EQ(options_in(help_of({"check"})),
+            "-h --help --engine --json --strict " + launch + "--no-run -I -D --time-limit --input ");
   EXPECT_EQ(options_in(help_of({"trace"})), "-h --help --engine " + launch);
   EXPECT_EQ(options_in(help_of({"export"})), "-h --help --engine -o --output --caption " + launch + picture);
   EXPECT_EQ(options_in(help_of({"run"})),
-            "-h --help -I -D --engine --report --scenes --strict --max-steps --time-limit ");
+            "-h --help -I -D --time-limit --engine --report --scenes --strict --max-steps ");
 }
 
 TEST(Help, EachOptionThatItNamesChangesTheDocument) {

@@ -24,7 +24,8 @@ std::string product_with(std::string_view row_of_a) {
   float sum = 0;
   for (int k = 0; k < K; k++) sum += A[row * {} + k] * B[k * N + col];
   C[row * N + col] = sum;
-}})", row_of_a);
+}})",
+                     row_of_a);
 }
 
 TEST(FairLaunch, GivesAProductThreeSizesAndArraysToMatch) {
@@ -108,23 +109,33 @@ TEST(FairLaunch, FindsTheLaunchOfKernelsThatNeedAParticularOne) {
            int i = blockIdx.x * blockDim.x + threadIdx.x;
            if (i < n) out[i] = table[digit[i]]; })",
       // The host passes a pointer into a padded array.
-      "__global__ void k(const int* in, int* out) { int i = blockIdx.x * blockDim.x + threadIdx.x; out[i] = in[i - 2] + in[i]; }",
+      "__global__ void k(const int* in, int* out) { int i = blockIdx.x * blockDim.x + threadIdx.x; out[i] = in[i - 2] "
+      "+ in[i]; }",
   });
   for (const char* kernel : kernels) EXPECT_THAT(mistakes_in(verdict_on(kernel)), IsEmpty()) << kernel;
 }
 
 TEST(FairLaunch, KeepsAnErrorThatNoFairChoiceAvoids) {
   const auto kernels = std::to_array<std::pair<const char*, const char*>>({
-      {"__global__ void k(float* a, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; a[i] = 1; }", "illegal-access"},
-      {"__global__ void k(float* a, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i <= n) a[i] = 1; }", "illegal-access"},
-      {"__global__ void k(float* a, float* b, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) b[i] = a[i - 1]; }", "illegal-access"},
+      {"__global__ void k(float* a, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; a[i] = 1; }",
+       "illegal-access"},
+      {"__global__ void k(float* a, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i <= n) a[i] = 1; }",
+       "illegal-access"},
+      {"__global__ void k(float* a, float* b, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) b[i] "
+       "= a[i - 1]; }",
+       "illegal-access"},
       // Contents that are all small would only switch the counting off.
-      {"__global__ void k(int* a, int* c, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n && a[i] > 50) *c += 1; }", "race"},
-      {"__global__ void k(int* a, int* histogram, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) histogram[a[i]]++; }", "race"},
+      {"__global__ void k(int* a, int* c, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n && a[i] > "
+       "50) *c += 1; }",
+       "race"},
+      {"__global__ void k(int* a, int* histogram, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) "
+       "histogram[a[i]]++; }",
+       "race"},
       {R"(__global__ void k(const float* in, float* out) {
             __shared__ float s[64];
             s[threadIdx.x] = in[blockIdx.x * blockDim.x + threadIdx.x];
-            out[blockIdx.x * blockDim.x + threadIdx.x] = s[blockDim.x - 1 - threadIdx.x]; })", "race"},
+            out[blockIdx.x * blockDim.x + threadIdx.x] = s[blockDim.x - 1 - threadIdx.x]; })",
+       "race"},
   });
   for (const auto& [kernel, kind] : kernels) EXPECT_THAT(mistakes_in(verdict_on(kernel)), ElementsAre(kind)) << kernel;
 }
@@ -184,6 +195,27 @@ TEST(Advice, PutsNoBarrierWhereOnlySomeThreadsCome) {
   EXPECT_THAT(race.fix.value_or(Change()).title, Not(HasSubstr("__syncthreads")));
 }
 
+TEST(Advice, PutsNoBarrierInAFunctionThatOneWarpCalls) {
+  const Finding race = finding_of(verdict_on(R"(
+__device__ void finish(volatile int* s, int t) { for (int gap = 32; gap > 0; gap /= 2) s[t] += s[t + gap]; }
+__global__ void sum(const int* in, int* out) {
+  __shared__ int s[64];
+  s[threadIdx.x] = in[blockIdx.x * 64 + threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x < 32) finish(s, threadIdx.x);
+  if (threadIdx.x == 0) out[blockIdx.x] = s[0];
+})"),
+                                  FindingKind::race);
+  EXPECT_THAT(race.cause, HasSubstr("__syncwarp"));
+  EXPECT_FALSE(race.fix);
+}
+
+TEST(Advice, NamesAKernelThatIsStillEmpty) {
+  const CheckedLaunch checked = verdict_on("__global__ void add(float* a, int n) { int i = threadIdx.x; }");
+  EXPECT_THAT(mistakes_in(checked), ElementsAre("uncovered"));
+  EXPECT_THAT(mistakes_in(verdict_on("__global__ void warm_up() {}")), IsEmpty());
+}
+
 TEST(Advice, MakesASharedCounterAtomic) {
   const CheckedLaunch checked = verdict_on(R"(__global__ void count(const float* in, int* out, int n) {
   __shared__ int found;
@@ -201,10 +233,12 @@ TEST(Advice, MakesASharedCounterAtomic) {
 }
 
 TEST(Advice, TakesOneResultForAllThatWasMeant) {
-  Scene scene = scene_of_source("__global__ void k(const float* in, float* out) { if (threadIdx.x == 0) out[0] = in[0] + in[1]; }", 64, 64, 1);
+  Scene scene = scene_of_source(
+      "__global__ void k(const float* in, float* out) { if (threadIdx.x == 0) out[0] = in[0] + in[1]; }", 64, 64, 1);
   scene.array_sizes["out"] = "64";
   EXPECT_FALSE(has(run_of(scene).report.findings, FindingKind::uncovered));
-  scene = scene_of_source("__global__ void k(const float* in, float* out) { out[threadIdx.x] = in[threadIdx.x]; }", 64, 1, 1);
+  scene = scene_of_source("__global__ void k(const float* in, float* out) { out[threadIdx.x] = in[threadIdx.x]; }", 64,
+                          1, 1);
   scene.array_sizes["out"] = "64";
   EXPECT_TRUE(has(run_of(scene).report.findings, FindingKind::uncovered));
 }

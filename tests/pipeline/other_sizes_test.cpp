@@ -23,7 +23,8 @@ int main() {{
   float* a;
   cudaMalloc((void**)&a, sizeof(float) * ({}));
   {}
-}})", body, elements, launch));
+}})",
+                                body, elements, launch));
 }
 
 std::string rule_in(const CheckedLaunch& checked) {
@@ -35,20 +36,29 @@ TEST(OtherSizes, FollowTheProgramsOwnFormula) {
   EXPECT_EQ(rule_in(verdict_on_program(with_check, "k<<<n / THREADS, THREADS>>>(a, n);")), multiple);
   EXPECT_EQ(rule_in(verdict_on_program(with_check, "int b = ceil(n / THREADS); k<<<b, THREADS>>>(a, n);")), multiple);
   EXPECT_EQ(rule_in(verdict_on_program(with_no_check, "k<<<ROUND_UP(n, THREADS), THREADS>>>(a, n);")), multiple);
-  EXPECT_EQ(rule_in(verdict_on_program(with_no_check, "dim3 g; g.x = blocks_for(n, 128); k<<<g, 128>>>(a, n);")), multiple);
+  EXPECT_EQ(rule_in(verdict_on_program(with_no_check, "dim3 g; g.x = blocks_for(n, 128); k<<<g, 128>>>(a, n);")),
+            multiple);
   EXPECT_EQ(rule_in(verdict_on_program(with_check, "k<<<4, THREADS>>>(a, n);")), "Right only when n is at most 512");
+  EXPECT_EQ(rule_in(verdict_on_program("int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) a[i] = i + 0 * a[i];",
+                                       "k<<<2, 300>>>(a, n);")),
+            "Right only when n is at most 600");
   EXPECT_EQ(rule_in(verdict_on_program(with_check, "k<<<1, n>>>(a, n);")), "Right only when n is at most 1,024");
 }
 
 TEST(OtherSizes, SayNothingOfCodeThatIsRightOrRulesThemOut) {
-  EXPECT_EQ(rule_in(verdict_on_program(with_check, "dim3 b(THREADS), g(ceil((float)n / b.x)); k<<<g, b>>>(a, n);")), "");
+  EXPECT_EQ(rule_in(verdict_on_program(with_check, "dim3 b(THREADS), g(ceil((float)n / b.x)); k<<<g, b>>>(a, n);")),
+            "");
   EXPECT_EQ(rule_in(verdict_on_program(with_check, "k<<<n / THREADS + (n % THREADS ? 1 : 0), THREADS>>>(a, n);")), "");
   for (const char* check : {"assert(n % THREADS == 0);", "static_assert(n % 128 == 0);", "if (n % THREADS) return 1;"})
-    EXPECT_EQ(rule_in(verdict_on_program(with_check, fmt::format("{} k<<<n / THREADS, THREADS>>>(a, n);", check))), "") << check;
+    EXPECT_EQ(rule_in(verdict_on_program(with_check, fmt::format("{} k<<<n / THREADS, THREADS>>>(a, n);", check))), "")
+        << check;
   EXPECT_EQ(rule_in(verdict_on_program("assert(n % blockDim.x == 0); a[blockIdx.x * blockDim.x + threadIdx.x] = 1;",
-                                       "k<<<ROUND_UP(n, THREADS), THREADS>>>(a, n);")), "");
+                                       "k<<<ROUND_UP(n, THREADS), THREADS>>>(a, n);")),
+            "");
   // The array is padded to whole blocks.
-  EXPECT_EQ(rule_in(verdict_on_program(with_no_check, "k<<<ROUND_UP(n, THREADS), THREADS>>>(a, n);", "ROUND_UP(n, THREADS) * THREADS")), "");
+  EXPECT_EQ(rule_in(verdict_on_program(with_no_check, "k<<<ROUND_UP(n, THREADS), THREADS>>>(a, n);",
+                                       "ROUND_UP(n, THREADS) * THREADS")),
+            "");
 }
 
 TEST(OtherSizes, LeadToTheSmallestLaunchThatFails) {

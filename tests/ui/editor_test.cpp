@@ -67,18 +67,18 @@ TEST_F(OwnKernel, FollowsItsFileAndOffersItsKernels) {
   const std::filesystem::path file = folder_.path() / "mine.cu";
   const auto save = [&](int step) {
     write_file(file, fmt::format(R"(#include <stdio.h>
-__global__ void first(float* a, int n) {{ int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) a[{} * i] = 1; }}
+__global__ void first(float* a, int n) {{ int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) a[i + {}] = 1; }}
 __global__ void second() {{ printf("I am %d\n", threadIdx.x); }}
 int main() {{ second<<<1, 3>>>() oops }})",
                                  step));
   };
-  save(1);
+  save(0);
   open({file.string()});
   EXPECT_EQ(text("kernel"), "first");
   save(2);
-  wait_until([&] { return text("source").find("2 * i") != std::string::npos; });
+  wait_until([&] { return text("source").find("i + 2") != std::string::npos; });
   settle();
-  EXPECT_EQ(text("headline"), "Is a 2 × n long?");
+  EXPECT_EQ(text("headline"), "Is a n + 2 long?");
   click("finding.answer.1");
   EXPECT_EQ(finding("kind"), "illegal-access");
 

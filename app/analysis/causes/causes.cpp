@@ -33,6 +33,7 @@ void find_cause(const CheckInput& input, Finding& finding) {
       {{illegal_access, race, uncovered}, sizes_swapped},
       {{illegal_access, race, assumed_size}, inclusive_check},
       {{illegal_access, race}, no_check},
+      {{illegal_access}, tile_past_edge},
       {{uncovered}, grid_axes_swapped},
       {{uncovered}, grid_too_small},
       {{race}, stride_of_one_block},

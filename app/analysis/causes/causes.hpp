@@ -23,6 +23,7 @@ bool global_index_into_shared(const CheckInput& input, Finding& finding);
 bool sizes_swapped(const CheckInput& input, Finding& finding);
 bool inclusive_check(const CheckInput& input, Finding& finding);
 bool no_check(const CheckInput& input, Finding& finding);
+bool tile_past_edge(const CheckInput& input, Finding& finding);
 
 // overflow_causes.cpp looks for indices that 32 bits do not hold.
 bool index_overflowed(const CheckInput& input, Finding& finding);

@@ -301,4 +301,24 @@ bool no_check(const CheckInput& input, Finding& finding) {
   return false;
 }
 
+bool tile_past_edge(const CheckInput& input, Finding& finding) {
+  const Launch& launch = input.launch();
+  const Nodes nodes = nodes_of_statement(*input.program().syntax, finding.line);
+  const bool loads_tile = std::ranges::any_of(nodes, [&](const Node* node) {
+    const std::optional<std::size_t> target =
+        node->is_assignment() ? launch.array_named(array_in(node->first_child())) : std::nullopt;
+    return target && launch.arrays[*target].space == record::Space::shared &&
+           launch.arrays[*target].name != finding.array;
+  });
+  for (int axis = 0; loads_tile && axis < launch.data.rank; ++axis) {
+    if (launch.data.size[axis] % launch.block.size[axis] == 0) continue;
+    finding.cause = fmt::format(
+        "{} is no multiple of {}, so the last tile reaches past the edge. Its load needs a check of its own, which "
+        "stores 0 there.",
+        grouped(launch.data.size[axis]), launch.block.size[axis]);
+    return true;
+  }
+  return false;
+}
+
 }  // namespace gridscope

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/analysis/causes/causes.hpp"
+#include "app/analysis/causes/divergent_code.hpp"
 #include "app/base/words.hpp"
 #include "app/source/statement_edits.hpp"
 #include "app/source/statements.hpp"
@@ -61,50 +62,6 @@ std::vector<const Node*> places_for_barrier(const Syntax& syntax, int low, int h
       std::ranges::count_if(places, [&](const Node* node) { return syntax.lines_in(node->range).last < high; });
   places.resize(std::min(places.size(), between + most_after));
   return places;
-}
-
-/// Says whether a condition can differ between the threads of a block: it reads threadIdx, memory, or what is made of
-/// them.
-bool differs_by_thread(const Node& condition, const Program& program) {
-  std::vector<std::string> differing = {"threadIdx"};
-  const auto differs = [&](const Node& whole) {
-    return std::ranges::any_of(whole.subtree(), [&](const Node& node) {
-      const bool asks_rank = node.kind == Node::Kind::member && node.name.starts_with("thread_");
-      return node.kind == Node::Kind::subscript || asks_rank ||
-             (node.kind == Node::Kind::name && std::ranges::count(differing, node.name) > 0);
-    });
-  };
-  const Node* function = condition.enclosing(Node::Kind::function);
-  for (const Variable& variable : program.variables) {
-    if ((variable.computed_from & any_thread_idx) != 0) differing.push_back(variable.name);
-  }
-  for (const Node& node : function == nullptr ? std::span<const Node>() : function->subtree()) {
-    if (node.kind == Node::Kind::variable && differs(node)) differing.push_back(node.name);
-    if (node.is_assignment() && node.first_child().kind == Node::Kind::name && differs(node))
-      differing.push_back(node.first_child().name);
-  }
-  return differs(condition);
-}
-
-/// Returns the condition of the outermost branch or loop around the node that not all threads of a block take alike.
-const Node* divergent_condition_around(const Node& node, const Program& program) {
-  const Node* found = nullptr;
-  for (const Node* outer = node.parent(); outer != nullptr; outer = outer->parent()) {
-    const Node* condition = outer->kind == Node::Kind::branch || outer->kind == Node::Kind::loop
-                                ? outer->child(Node::Role::condition)
-                                : nullptr;
-    if (condition != nullptr && differs_by_thread(*condition, program)) found = condition;
-  }
-  return found;
-}
-
-/// Returns that condition if it is the same for the statements on both lines.
-const Node* divergent_condition_around(int low, int high, const Program& program) {
-  const auto around = [&](int line) {
-    const std::vector<const Node*> nodes = nodes_of_statement(*program.syntax, line);
-    return nodes.empty() ? nullptr : divergent_condition_around(*nodes.back(), program);
-  };
-  return around(low) == around(high) ? around(low) : nullptr;
 }
 
 int depth_of(const Node& node) { return node.parent() == nullptr ? 0 : 1 + depth_of(*node.parent()); }

@@ -198,9 +198,14 @@ void set_memory(Context& context, const CopyEnd& place, int value, const Dim3& s
   context.show(Step::Kind::fill, fmt::format("{}, {}", to.title(), bytes_text(std::max<Count>(size.volume(), 0))));
   require_size(context, to, size, Writing::set);
   require_inside(context, to, size);
-  if (to.allocation == nullptr)
+  if (to.allocation == nullptr) {
+    const std::optional<HostVariable> variable = context.code.variable_at(place.address, context.call);
+    const bool is_pointer = variable && variable->addresses.end - variable->addresses.begin == sizeof(Address) &&
+                            context.allocations.find(context.get<Address>(variable->addresses.begin)) != nullptr;
     refuse_copy(context, fmt::format("{} is given host memory.", context.name()),
-                "It sets device memory; memset sets the host's.");
+                is_pointer ? fmt::format("Pass {0} and not &{0}, which is where the pointer itself is.", variable->name)
+                           : "It sets device memory; memset sets the host's.");
+  }
   const auto byte = static_cast<std::byte>(value);
   for (Count row = 0; row < size.y * size.z; ++row) {
     const Address start = to.row(row % size.y, row / size.y);

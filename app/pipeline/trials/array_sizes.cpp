@@ -122,13 +122,16 @@ std::vector<Factor> factors_of(const Launch& first, const Launch& second, const 
 /// Whole blocks leave no thread to spare, so that every access is one that the kernel means to make.
 Scene probe_of(Scene scene, const Dim3& tile, int run, const Program& program, const Launch& launch) {
   constexpr std::array<Dim3, 2> blocks = {{{3, 2, 5}, {5, 3, 2}}};
-  const auto is_square = [data = scene.data](int axis) { return data.rank > 1 && data.size.x == data.size.y && data.size[axis] == data.size.x; };
+  const auto is_square = [data = scene.data](int axis) {
+    return data.rank > 1 && data.size.x == data.size.y && data.size[axis] == data.size.x;
+  };
   const bool has_blocks = (program.parts_read & any_block_idx) != 0;
   const bool has_constant = std::ranges::count(program.bounds, scene.data.size.x, &Bound::constant) +
                                 std::ranges::count(program.bounds, scene.data.size.x - 1, &Bound::constant) >
                             0;
   for (int axis = 0; axis < scene.data.rank && has_blocks && !has_constant; ++axis)
-    scene.data.size[axis] = is_square(axis) ? std::max({tile.x, tile.y, tile.z}) * blocks[run].x : tile[axis] * blocks[run][axis];
+    scene.data.size[axis] =
+        is_square(axis) ? std::max({tile.x, tile.y, tile.z}) * blocks[run].x : tile[axis] * blocks[run][axis];
   if (!has_blocks && run == 1 && size_parameter(program, launch, 0)) {
     for (int axis = 0; axis < scene.data.rank; ++axis) scene.data.size[axis] = ceil_div(scene.data.size[axis], 2);
   }
@@ -177,9 +180,9 @@ ArraySizes array_sizes_of(const Scene& scene, const Dim3& tile, Trials& trials) 
     if (extents[0] == array.elements() && extents[1] == runs[1].trace.launch->arrays[i].elements()) continue;
     std::optional<Product> best;
     find_product({}, factors, extents, best);
-    // With one size to go by, a number could be anything.
-    const bool is_arbitrary =
-        best && best->factors.empty() && best->coefficient > 1 && launch.data == runs[1].trace.launch->data;
+    // With one size to go by, a number could be anything. So could one that is just the block's size.
+    const bool is_arbitrary = best && best->factors.empty() && best->coefficient > 1 &&
+                              (launch.data == runs[1].trace.launch->data || best->coefficient == launch.block_size());
     if (!best || is_arbitrary) {
       sizes.misfits.insert(array.name);
     } else if (extents[0] > array.elements() || may_shrink(runs[0], i, extents[0])) {

@@ -26,7 +26,8 @@ bool takes_all_ways(const CheckedLaunch& other, const CheckedLaunch& first) {
 
 /// A launch that no longer reads an input, as when its loop makes no turn, avoids a mistake by doing nothing.
 bool reads_all_inputs(const CheckedLaunch& other, const CheckedLaunch& first) {
-  return other.run && first.run && std::ranges::equal(first.run->report.counts.arrays, other.run->report.counts.arrays,
+  return other.run && first.run &&
+         std::ranges::equal(first.run->report.counts.arrays, other.run->report.counts.arrays,
                             [](const ArrayCounts& a, const ArrayCounts& b) { return a.read == 0 || b.read > 0; });
 }
 
@@ -129,7 +130,8 @@ class Search {
     int endless = 0;
     for (const FairChoice& choice : fair_choices(open, start, trials_)) {
       std::optional<CheckedLaunch> trial = trial_of(choice.scene, false);
-      if (!trial || !reads_all_inputs(*trial, *first) || (choice.changes_arguments && !takes_all_ways(*trial, *first))) continue;
+      if (!trial || !reads_all_inputs(*trial, *first) || (choice.changes_arguments && !takes_all_ways(*trial, *first)))
+        continue;
       if (has(trial->findings, FindingKind::step_limit) && ++endless > most_endless) break;
       if (has(trial->findings, FindingKind::step_limit)) continue;
       if (!has_mistake(trial->findings)) return trial;
@@ -170,15 +172,18 @@ class Search {
     bool has_unknown = false;
     for (std::size_t i = 0; i < usual.size(); ++i) {
       const Parameter& each = program.parameters[i];
-      has_unknown |= !each.element && each.type.is_integer() && !usual[i] && !scene_.scalars.contains(each.name) && moves_index(program, each);
+      has_unknown |= !each.element && each.type.is_integer() && !usual[i] && !scene_.scalars.contains(each.name) &&
+                     moves_index(program, each);
     }
-    const bool checks = std::ranges::any_of(program.bounds, [](const Bound& bound) { return (bound.parts & any_block_idx) != 0; });
+    const bool checks =
+        std::ranges::any_of(program.bounds, [](const Bound& bound) { return (bound.parts & any_block_idx) != 0; });
     const std::set<std::string> errors = subjects_of(best.findings, Severity::error);
     for (const Finding& finding : asked_.open_data ? best.findings : Findings()) {
       const std::optional<std::size_t> array = launch.array_named(finding.array);
       if (!array || !launch.arrays[*array].guessed || finding.severity == Severity::note) continue;
       if (finding.kind == FindingKind::illegal_access && has_unknown && !checks)
-        scene_.guesses.doubts[finding.array] = "The kernel checks no index, so it needs a grid that suits its arguments.";
+        scene_.guesses.doubts[finding.array] =
+            "The kernel checks no index, so it needs a grid that suits its arguments.";
       if (finding.kind == FindingKind::uncovered && is_read_ && !errors.contains(finding.array))
         scene_.guesses.doubts[finding.array] = "The host's grid may be meant for another size.";
     }
@@ -201,7 +206,9 @@ class Search {
     Scene apart = scene_;
     apart.guesses.array_sizes.clear();
     std::set<std::string> always;
-    with_arrays_sized(apart, &always);
+    Scene square = apart;
+    square.data.size.x = square.data.size.y;
+    with_arrays_sized(square, &always);
     if (x && x != y && apart.data.size.x == apart.data.size.y) apart.data.size.x += step;
     const Count side = std::min(apart.data.size.x, apart.data.size.y);
     const Count own = side > step ? side - step : std::max(apart.data.size.x, apart.data.size.y) + step;
@@ -209,7 +216,7 @@ class Search {
     std::set<std::string> misfits;
     apart = with_arrays_sized(apart, &misfits);
     const std::optional<CheckedLaunch> trial = trials_.run(marked(apart));
-    if (!trial || !trial->run ) return;
+    if (!trial || !trial->run) return;
     const std::string equal = x ? fmt::format("{} and {}", name, program.parameters[*x].name) : "its sizes";
     for (const std::string& subject : subjects_of(trial->findings, Severity::warning))
       apart.guesses.doubts[subject] = fmt::format("Right only when {} are equal.", equal);

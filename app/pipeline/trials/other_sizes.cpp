@@ -31,6 +31,7 @@ class SizeSearch {
   }
 
   std::optional<Finding> run() && {
+    if (!is_right_on_made_up_data()) return std::nullopt;
     if (free_axes_ == 2) {
       const Count side = std::max(family_.tile.x, family_.tile.y);
       const bool unequal_fail = is_right({2 * side, side}) == false || is_right({side, 2 * side}) == false;
@@ -73,6 +74,24 @@ class SizeSearch {
     return size;
   }
 
+  /// Trials have made-up data in place of the program's. What that alone brings about says nothing about sizes.
+  bool is_right_on_made_up_data() {
+    std::optional<Scene> scene = is_cheap_ ? family_.at(own_.size, trials_) : std::nullopt;
+    if (!scene || !std::exchange(scene->capture, std::nullopt)) return true;
+    const std::optional<CheckedLaunch> trial = trials_.run(*scene);
+    for (const Finding& finding : trial ? trial->findings : Findings()) {
+      if (finding.kind == FindingKind::uncovered) gapped_.insert(finding.array);
+    }
+    return !trial || subjects_of(trial->findings, Severity::error).empty();
+  }
+
+  /// A grid that is too small leaves out the last element, also where the gap looks intended.
+  bool is_short(const Finding& gap, const CheckedLaunch& trial) const {
+    const std::optional<std::size_t> array = trial.plan.launch->array_named(gap.array);
+    return array && trial.run && !gapped_.contains(gap.array) &&
+           trial.run->report.counts.arrays[*array].unwritten.last + 1 == trial.plan.launch->arrays[*array].elements();
+  }
+
   /// Returns nothing for a size that is ruled out, or that could not be tried.
   std::optional<bool> is_right(const Dim3& size) {
     if (size == own_.size) return true;
@@ -86,7 +105,7 @@ class SizeSearch {
           (each.kind == FindingKind::illegal_access && family_.may_be_padded(each.array)))
         return false;
       return each.kind == FindingKind::uncovered
-                 ? each.severity != Severity::note && !gapped_.contains(each.array)
+                 ? is_short(each, *trial)
                  : each.severity == Severity::error || each.kind == FindingKind::assumed_size;
     });
     if (failure != trial->findings.end()) failures_.push_back({trial->plan.scene, *failure});

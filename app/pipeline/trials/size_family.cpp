@@ -1,12 +1,12 @@
 #include "app/pipeline/trials/size_family.hpp"
 
 #include "app/launch/expressions.hpp"
+#include "app/launch/guess/argument_roles.hpp"
 #include "app/launch/guess/usual_values.hpp"
 #include "app/pipeline/trials/fair_choices.hpp"
 #include "app/scene/edit/edits.hpp"
 #include "app/scene/edit/source_edits.hpp"
 #include "app/scene/sizes.hpp"
-#include "app/launch/guess/argument_roles.hpp"
 
 namespace gridscope {
 namespace {
@@ -38,7 +38,8 @@ std::optional<SizeFamily> SizeFamily::of(const Plan& plan, Trials& trials) {
     family.is_square = host->is_square;
     for (int axis = 0; axis < axes; ++axis) family.names[axis] = host->sizes[axis].name;
   } else {
-    if (is_numbers(plan.scene.grid) && (program.parts_read & any_block_idx) != 0) return std::nullopt;
+    if (is_numbers(plan.scene.grid) && ((program.parts_read & any_block_idx) != 0 || !plan.scene.is_assumed()))
+      return std::nullopt;
     if (host) family.host_.conditions = host->conditions;
     for (int axis = 0; axis < plan.scene.data.rank; ++axis) {
       const std::optional<std::size_t> size = size_parameter(program, *plan.launch, axis);
@@ -52,7 +53,8 @@ std::optional<SizeFamily> SizeFamily::of(const Plan& plan, Trials& trials) {
       if (guess == plan.scene.guesses.scalars.end() || !as_count(guess->second)) family.is_square = true;
     }
     // A kernel that knows nothing of blocks is launched with one.
-    if ((program.parts_read & any_block_idx) == 0) family.scene_.grid = grid_of_numbers({{}, plan.scene.grid.rank});
+    if ((program.parts_read & any_block_idx) == 0 && plan.scene.is_assumed())
+      family.scene_.grid = grid_of_numbers({{}, plan.scene.grid.rank});
   }
   family.tile = family.block_follows_data() ? plan.scene.data.size : tile_of(family.scene_, trials);
   try {
