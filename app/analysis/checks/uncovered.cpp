@@ -68,10 +68,10 @@ bool holds_one_result(const CheckInput& input, std::size_t array) {
 /// Returns whether the kernel takes arrays and has no access at all, as a template that is yet to be filled in.
 bool is_empty(const Program& program) {
   const auto does_something = [](const Instruction& each) {
-    return (each.role == Role::access && !each.hidden) || each.role == Role::print || each.role == Role::trap || each.role == Role::branch;
+    return (each.role == Role::access && !each.hidden) || each.role == Role::print || each.role == Role::trap;
   };
   return std::ranges::any_of(program.parameters, [](const Parameter& each) { return each.element.has_value(); }) &&
-         std::ranges::none_of(program.code.instructions, does_something);
+         program.conditions.empty() && std::ranges::none_of(program.code.instructions, does_something);
 }
 
 }  // namespace
@@ -81,7 +81,8 @@ void check_uncovered(const CheckInput& input, Findings& findings) {
   const Counts& counts = input.counts;
   const Launch& launch = *trace.launch;
   if (is_empty(input.program())) {
-    findings.push_back({.kind = FindingKind::uncovered, .message = fmt::format("{} reads and writes none of its arrays.", input.program().name)});
+    findings.push_back({.kind = FindingKind::uncovered,
+                        .message = fmt::format("{} reads and writes none of its arrays.", input.program().name)});
   }
   for (std::size_t i = 0; i < launch.arrays.size(); ++i) {
     const Array& array = launch.arrays[i];

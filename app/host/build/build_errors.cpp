@@ -168,9 +168,14 @@ Error build_error(const std::string& log, const std::filesystem::path& folder) {
   }
   if (std::ranges::count(undefined, "main") > 0)
     return Error("The program has no main. Name its other source files too, or use 'gridscope check' for a kernel.");
+  Names functions;
+  for (const std::string& each : undefined) {
+    if (std::string name = each.substr(0, each.find('(')); std::ranges::count(functions, name) == 0)
+      functions.push_back(std::move(name));
+  }
   if (!undefined.empty())
     return Error("The program uses {}, which none of its files defines. Name all its source files.",
-                 some_of(undefined));
+                 some_of(functions));
   return Error("The program does not compile: {}{}", on_one_line(first_error(messages)), details);
 }
 

@@ -56,9 +56,10 @@ std::optional<Count> coefficient_for(const Product& product, const std::array<Co
   }
   const Count coefficient = ceil_div(extents[0], values[0]);
   const bool is_loose = coefficient <= most_for_each_element && !product.has_only(Factor::Kind::blocks);
+  const bool may_have_spare = is_loose && std::ranges::count(product.factors, Factor::Kind::blocks, &Factor::kind) == 0;
   const bool fits = std::ranges::all_of(std::array{0, 1}, [&](int run) {
     const Count unused = saturating_product(coefficient, values[run]) - extents[run];
-    return unused == 0 || (is_loose && unused > 0 && unused < coefficient);
+    return unused == 0 || (may_have_spare && unused > 0 && unused < coefficient);
   });
   return fits && (is_loose || product.has_only(Factor::Kind::blocks)) ? std::optional(coefficient) : std::nullopt;
 }

@@ -132,9 +132,11 @@ class Search {
       std::optional<CheckedLaunch> trial = trial_of(choice.scene, false);
       if (!trial || !reads_all_inputs(*trial, *first) || (choice.changes_arguments && !takes_all_ways(*trial, *first)))
         continue;
-      if (has(trial->findings, FindingKind::step_limit) && ++endless > most_endless) break;
-      if (has(trial->findings, FindingKind::step_limit)) continue;
       if (!has_mistake(trial->findings)) return trial;
+      const bool was_cut_short = has(trial->findings, FindingKind::step_limit);
+      if (was_cut_short && ++endless > most_endless) break;
+      // Other sizes may just take longer than a trial has, and then no error is shown to stay.
+      if (was_cut_short && choice.changes_arguments) continue;
       errors.emplace_back(choice.text, subjects_of(trial->findings, Severity::error));
       // Another launch is shown only if it is free of errors.
       if (badness_of(*trial).first == 0 && badness_of(*trial) < badness_of(best)) best = std::move(*trial);
