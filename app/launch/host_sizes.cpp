@@ -50,6 +50,11 @@ class HostReading {
     if (has_arguments_) find_equal_sizes();
     read_block();
     result_.grid.rank = std::max(launch_.grid.rank, launch_.data.rank);
+    for (int axis = result_.grid.rank; axis < axes; ++axis) {
+      if (number_in(host_.grid_formulas[axis], outline_) != 1 &&
+          expanded(host_.grid_formulas[axis], outline_, {}) != "1")
+        result_.grid.rank = axis + 1;
+    }
     for (int axis = 0; axis < result_.grid.rank; ++axis)
       result_.grid.expressions[axis] = needed(host_.grid_formulas[axis], axis);
     if (dynamic_shared_element(program_)) result_.guesses.shared_bytes = needed(host_.shared_bytes);

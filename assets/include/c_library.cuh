@@ -78,3 +78,24 @@ __device__ consteval float __float_of_bits(unsigned bits) { return __builtin_bit
 #define M_SQRT1_2 0.7071067811865476
 #define CUDART_PI_F 3.141592654F
 #define CUDART_INF_F __float_of_bits(0x7f800000)
+
+// CUDA has removed the shuffles and the votes without a mask, and course code still uses them.
+template <class T> __device__ T __shfl(T x, int lane, int width = 32) { return __shfl_sync(__activemask(), x, lane, width); }
+template <class T> __device__ T __shfl_up(T x, int by, int width = 32) { return __shfl_up_sync(__activemask(), x, by, width); }
+template <class T> __device__ T __shfl_down(T x, int by, int width = 32) { return __shfl_down_sync(__activemask(), x, by, width); }
+template <class T> __device__ T __shfl_xor(T x, int bits, int width = 32) { return __shfl_xor_sync(__activemask(), x, bits, width); }
+#define __ballot(holds) __ballot_sync(__activemask(), holds)
+#define __any(holds) __any_sync(__activemask(), holds)
+#define __all(holds) __all_sync(__activemask(), holds)
+
+// Kernels beside cuFFT and cuBLAS use these names for their elements.
+using cuComplex = float2;
+using cuFloatComplex = float2;
+using cuDoubleComplex = double2;
+using cufftComplex = float2;
+using cufftDoubleComplex = double2;
+using cufftReal = float;
+using cufftDoubleReal = double;
+#define make_cuComplex make_float2
+#define make_cuFloatComplex make_float2
+#define make_cuDoubleComplex make_double2

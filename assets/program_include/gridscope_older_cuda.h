@@ -16,6 +16,9 @@ GRIDSCOPE_SHUFFLE(__shfl_up)
 GRIDSCOPE_SHUFFLE(__shfl_down)
 GRIDSCOPE_SHUFFLE(__shfl_xor)
 #undef GRIDSCOPE_SHUFFLE
+#define __ballot(holds) __ballot_sync(__activemask(), holds)
+#define __any(holds) __any_sync(__activemask(), holds)
+#define __all(holds) __all_sync(__activemask(), holds)
 #endif
 
 #if CUDART_VERSION < 13000

@@ -63,10 +63,35 @@ TEST_F(CheckOfFile, JudgesTheLaunchesOfItsMain) {
   EXPECT_THAT(wanting.out, ::testing::Not(::testing::HasSubstr("No findings")));
 }
 
+TEST_F(CheckOfFile, RunsTheDeviceApiOfCurand) {
+  if (why_not_confinable()) GTEST_SKIP() << "This system cannot confine a program.";
+  const nlohmann::json report = report_of({saved("dice.cu", R"(#include <cstdio>
+#include <curand_kernel.h>
+#include <numbers>
+__global__ void throw_darts(int* hits) {
+  curandState state;
+  curand_init(1, threadIdx.x, 0, &state);
+  for (int k = 0; k < 500; k++) atomicAdd(hits, hypotf(curand_uniform(&state), curand_uniform(&state)) < 1);
+}
+int main() {
+  int* hits;
+  cudaMallocManaged(&hits, sizeof(int));
+  *hits = 0;
+  throw_darts<<<1, 32>>>(hits);
+  cudaDeviceSynchronize();
+  printf("%f", 4.0 * *hits / (32 * 500));
+})")},
+                                          0);
+  EXPECT_NEAR(std::stod(report["program"]["output"].get<std::string>()), std::numbers::pi, 0.05);
+  EXPECT_TRUE(report["launches"][0]["findings"].empty());
+}
+
 TEST_F(CheckOfFile, RunsNoHostCodeOnceAnOptionSetsTheLaunch) {
   const std::string file = saved("homework.cu", homework_with_argument);
-  for (const char* option : {"--no-run", "--n=128", "--block=32", "--grid=1", "--set=n=64", "--array=a=4096", "--fill=a=zero", "--shared=0"}) {
-    const nlohmann::json report = nlohmann::json::parse(gridscope({"check", "--json", file, "--kernel", "twice", option}).out);
+  for (const char* option : {"--no-run", "--n=128", "--block=32", "--grid=1", "--set=n=64", "--array=a=4096",
+                             "--fill=a=zero", "--shared=0"}) {
+    const nlohmann::json report =
+        nlohmann::json::parse(gridscope({"check", "--json", file, "--kernel", "twice", option}).out);
     EXPECT_FALSE(report.contains("program")) << option;
     EXPECT_EQ(report["launches"][0]["source"], "assumed") << option;
   }
@@ -77,7 +102,8 @@ TEST_F(CheckOfFile, ChecksEachKernelThatCompilesAndNamesTheOthers) {
   const nlohmann::json report = report_of({saved("three.cu", R"(#include <cublas_v2.h>
 __global__ void first(float* a, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) a[i] = 1; }
 __global__ void broken(float* a) { a[0] = ; }
-template <class T> __global__ void last(T* a, int n) { a[blockIdx.x * blockDim.x + threadIdx.x] = 1; })")}, 1);
+template <class T> __global__ void last(T* a, int n) { a[blockIdx.x * blockDim.x + threadIdx.x] = 1; })")},
+                                          1);
   ASSERT_EQ(report["launches"].size(), 2);
   EXPECT_TRUE(report["launches"][0]["findings"].empty());
   EXPECT_EQ(report["launches"][1]["findings"][0]["kind"], "illegal-access");
@@ -98,7 +124,9 @@ __global__ void mirror(float* a) {
   EXPECT_EQ(report["launches"][0]["accesses"].back()["line"], 5);
 
   // A figure stands alone once its headers are gone.
-  const std::string plain = saved("plain.cu", "#include \"tile.h\"\n__global__ void k(int* a) { __shared__ int s[TILE]; s[threadIdx.x] = 1; a[threadIdx.x] = s[threadIdx.x]; }");
+  const std::string plain = saved("plain.cu",
+                                  "#include \"tile.h\"\n__global__ void k(int* a) { __shared__ int s[TILE]; "
+                                  "s[threadIdx.x] = 1; a[threadIdx.x] = s[threadIdx.x]; }");
   const std::string figure = (folder_.path() / "figure.svg").string();
   ASSERT_EQ(gridscope({"export", plain, "-o", figure}).status, 0);
   std::filesystem::remove(folder_.path() / "tile.h");

@@ -281,7 +281,7 @@ TEST_F(Run, SaysInASentenceWhyItCannotBuild) {
        "uses CUDA graphs (cudaGraphCreate), which gridscope does not"},
       {"cudaTextureObject_t t; cudaCreateTextureObject(&t, 0, 0, 0);", "uses textures (cudaCreateTextureObject)"},
       {"\n#include \"lost.h\"\nlost();", "includes lost.h, which is not beside it"},
-      {"void elsewhere(); elsewhere();", "uses elsewhere(), which none of its files defines"},
+      {"void elsewhere(); elsewhere();", "uses elsewhere, which none of its files defines"},
       {"nonsense;", "main.cu(3): error: identifier \"nonsense\" is undefined"},
   });
   for (const auto& [body, words] : cases) {

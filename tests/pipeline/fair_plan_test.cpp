@@ -103,6 +103,13 @@ TEST(FairLaunch, FindsTheLaunchOfKernelsThatNeedAParticularOne) {
            if (t == 0) out[blockIdx.x] = s[0]; })",
       // The argument must not move the index past the data.
       "__global__ void k(float* a, int offset) { int i = offset + blockIdx.x * blockDim.x + threadIdx.x; a[i] *= 2; }",
+      // One index runs over a matrix.
+      R"(__global__ void k(const float* in, float* out, int N) {
+           int i = blockIdx.x * blockDim.x + threadIdx.x, row = i / N, col = i % N;
+           if (row >= 1 && row < N - 1 && col >= 1 && col < N - 1) out[i] = in[i - N] + in[i + N]; })",
+      R"(__global__ void k(const float* in, float* out, int width, int height) {
+           int i = blockIdx.x * blockDim.x + threadIdx.x, y = i / width, x = i % width;
+           if (y < height) out[x * height + y] = in[i]; })",
       // The values must fit the table.
       R"(__global__ void k(const int* digit, float* out, int n) {
            const float table[10] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
@@ -153,6 +160,23 @@ int main() {
   EXPECT_EQ(finding_of(checked, FindingKind::uncovered).count, 700 - 640);
   EXPECT_THAT(mistakes_in(checked), ElementsAre("uncovered"));
   EXPECT_TRUE(checked.plan.is_assumed());
+}
+
+TEST(FairLaunch, KeepsEveryAxisOfTheHostsGrid) {
+  const CheckedLaunch checked = verdict_on(R"(
+__global__ void fill(float* a, int n) { int i = (blockIdx.y * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x; if (i < n) a[i] = 1; }
+int main() { float* a; cudaMalloc(&a, 600 * sizeof(float)); fill<<<dim3(5, 4), 32>>>(a, 600); })");
+  EXPECT_EQ(checked.plan.launch->grid.size, (Dim3{5, 4}));
+  EXPECT_THAT(mistakes_in(checked), IsEmpty());
+}
+
+TEST(FairLaunch, TakesOlderWarpFunctionsAndTheLibrariesElements) {
+  const CheckedLaunch checked = verdict_on(R"(__global__ void k(cufftComplex* z, unsigned* votes) {
+  z[threadIdx.x] = make_cuComplex(__shfl_xor((float)threadIdx.x, 1), 0);
+  votes[threadIdx.x] = __ballot(threadIdx.x % 32 < 3) + __any(threadIdx.x == 0) + __all(threadIdx.x == 0);
+})");
+  EXPECT_THAT(mistakes_in(checked), IsEmpty());
+  EXPECT_EQ(values_of(checked.run.value_or(LaunchRun()).trace, "votes").at(5), 0b111 + 1);
 }
 
 TEST(FairLaunch, IsKeptInASceneAndGuessedAgainAfterAnEdit) {

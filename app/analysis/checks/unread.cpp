@@ -12,7 +12,10 @@ void check_unread(const CheckInput& input, Findings& findings) {
     const Array& array = launch.arrays[i];
     const ArrayCounts& counts = input.counts.arrays[i];
     const Group& unread = counts.untouched;
-    if (counts.read == 0 || counts.written.count > 0 || unread.count == 0) continue;
+    // A library's table is no input of the user's.
+    const Syntax& syntax = *input.program().syntax;
+    const bool is_table = array.region >= record::frame_region && !syntax.has_token(syntax.whole(), array.name);
+    if (is_table || counts.read == 0 || counts.written.count > 0 || unread.count == 0) continue;
     findings.push_back(
         {.kind = FindingKind::unread,
          .message = fmt::format("{} of the {} elements of {} {} never read{} {}.", grouped(unread.count),

@@ -48,7 +48,9 @@ std::optional<int> axis_of_blocks(const Program& program, std::size_t parameter)
 std::optional<int> axis_of_threads(const Program& program, const Parameter& parameter) {
   for (const Node& node : nodes_of_kernel(program)) {
     if (!node.is(Node::Kind::binary, "*") || !node.parent()->is(Node::Kind::binary, "+")) continue;
-    const auto has_child = [](const Node& parent, std::string_view path) { return std::ranges::count(parent.children(), path, &Node::path) > 0; };
+    const auto has_child = [](const Node& parent, std::string_view path) {
+      return std::ranges::count(parent.children(), path, &Node::path) > 0;
+    };
     for (int axis = 0; axis < axes; ++axis) {
       if (has_child(node, parameter.name) && has_child(node, fmt::format("blockIdx.{}", axis_name(axis))) &&
           has_child(*node.parent(), fmt::format("threadIdx.{}", axis_name(axis))))
@@ -73,6 +75,29 @@ bool is_integer_scalar(const Parameter& parameter) {
   return !parameter.element && parameter.type.is_integer() && parameter.type.bits >= 16;
 }
 
+/// A kernel that takes `i / width` as its row has a matrix for its data, although its launch has one axis.
+void guess_rows_of_flat_index(const Program& program, const Launch& launch, Guesses& guesses) {
+  constexpr Count width = 25;
+  if (launch.index.size() != 1) return;
+  const std::string& index = program.variables[launch.index.front().variable].name;
+  const auto divides_index = [&](const Parameter& each) {
+    return is_integer_scalar(each) && std::ranges::any_of(nodes_of_kernel(program), [&](const Node& node) {
+             return node.is(Node::Kind::binary, "/") && node.first_child().path() == index &&
+                    node.children().back()->path() == each.name;
+           });
+  };
+  if (std::ranges::count_if(program.parameters, divides_index) != 1) return;
+  const std::string& row = std::ranges::find_if(program.parameters, divides_index)->name;
+  const auto is_other = [&](const Parameter& each) { return is_integer_scalar(each) && each.name != row; };
+  const auto others = std::ranges::count_if(program.parameters, is_other);
+  guesses.scalars[row] = others == 0 ? "sqrt(n)" : std::to_string(width);
+  for (const Parameter& each : program.parameters) {
+    const bool is_total = size_named(each.name, {{2, 3}, 2}) == 6 && each.name != "N";
+    if (is_other(each) && !is_total && (others == 1 || has_part(each.name, {"height", "rows"})))
+      guesses.scalars[each.name] = fmt::format("n/{}", width);
+  }
+}
+
 }  // namespace
 
 bool limits_loop(const Program& program, const Parameter& parameter) {
@@ -94,8 +119,11 @@ bool limits_loop(const Program& program, const Parameter& parameter) {
 bool moves_index(const Program& program, const Parameter& parameter) {
   return std::ranges::any_of(program.variables, [&](const Variable& variable) {
     const Node* declaration = program.syntax->variable(variable.name, variable.line);
-    const auto adds_it = [&](const Node& node) { return node.path() == parameter.name && node.parent()->is(Node::Kind::binary, "+"); };
-    return (variable.computed_from & any_block_idx) != 0 && declaration != nullptr && std::ranges::any_of(declaration->subtree().subspan(1), adds_it);
+    const auto adds_it = [&](const Node& node) {
+      return node.path() == parameter.name && node.parent()->is(Node::Kind::binary, "+");
+    };
+    return (variable.computed_from & any_block_idx) != 0 && declaration != nullptr &&
+           std::ranges::any_of(declaration->subtree().subspan(1), adds_it);
   });
 }
 
@@ -149,7 +177,8 @@ void guess_by_use(const Plan& plan, Guesses& guesses) {
     const bool is_among_threads = launch.index.empty() && std::ranges::count(program.bounds, i, &Bound::parameter) > 0;
     if (const std::optional<int> axis = axis_of_blocks(program, i); axis && !program.pitches.contains(i)) {
       guesses.scalars[name] = fmt::format("gridDim.{}", axis_name(*axis));
-    } else if (const std::optional<int> side = axis_of_threads(program, parameter); side && !limits_loop(program, parameter)) {
+    } else if (const std::optional<int> side = axis_of_threads(program, parameter);
+               side && !limits_loop(program, parameter)) {
       guesses.scalars[name] = fmt::format("block.{}", axis_name(*side));
     } else if (const std::optional<Count> small = small_value_named(name)) {
       guesses.scalars[name] = std::to_string(*small);
@@ -161,6 +190,7 @@ void guess_by_use(const Plan& plan, Guesses& guesses) {
       guesses.scalars[name] = first_size;
     }
   }
+  guess_rows_of_flat_index(program, launch, guesses);
 }
 
 }  // namespace gridscope

@@ -53,6 +53,9 @@ Scene with_read_scalars(Scene scene, const HostLaunch& host, const HostSizes& si
 
 std::optional<ReadLaunch> read_from(const HostLaunch& host, const Plan& first, Trials& trials) {
   constexpr std::array<Count, axes> most_elements = {Count{1} << 16, Count{1} << 12, Count{1} << 12};
+  const std::optional<std::size_t> size = size_parameter(*first.program, *first.launch, 0);
+  // Where that parameter has a guess of its own, as the length of a row has, the data is no value of the host's.
+  if (size && first.scene.guesses.scalars.contains(first.program->parameters[*size].name)) return std::nullopt;
   const std::optional<Shape> data = data_of(host, first, trials.compiler());
   Scene scene = first.scene;
   scene.data = data.value_or(scene.data);
@@ -71,7 +74,7 @@ std::optional<ReadLaunch> read_from(const HostLaunch& host, const Plan& first, T
     // Only a run tells how long such arrays are.
     sizes.is_whole = sizes.is_whole && sizes.maybe_padded.empty();
     scene = with_host_sizes(with_read_scalars(scene, host, sizes, own), sizes);
-    return ReadLaunch{scene, true};
+    return trials.plan(scene) ? std::optional(ReadLaunch{scene, true}) : std::nullopt;
   }
   if (!follows_data(0) || sizes.is_in_device_code() || (scene.data.rank > 1 && !follows_data(1))) return std::nullopt;
   // Sizes that stay as large as the host's would make the launch slow, so the arrays are guessed.

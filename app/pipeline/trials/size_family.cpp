@@ -43,7 +43,9 @@ std::optional<SizeFamily> SizeFamily::of(const Plan& plan, Trials& trials) {
     if (host) family.host_.conditions = host->conditions;
     for (int axis = 0; axis < plan.scene.data.rank; ++axis) {
       const std::optional<std::size_t> size = size_parameter(program, *plan.launch, axis);
-      if (!size && axis == 0) return std::nullopt;
+      if ((!size && axis == 0) ||
+          (size && plan.scene.guesses.scalars.contains(program.parameters[*size].name) && axis == 0))
+        return std::nullopt;
       family.names[axis] = size ? program.parameters[*size].name : family.names[0];
       family.is_square = family.is_square || (axis > 0 && family.names[axis] == family.names[0]);
     }
