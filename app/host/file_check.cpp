@@ -86,7 +86,30 @@ std::string reason_for(const Error& error, const Scene& scene, Compiler& compile
                      options.empty() ? "" : " Here, add" + options);
 }
 
-/// A program that has run to its end is not wrong for what it never does.
+/// Says whether the source is a program whose `main` leads to a launch, but never to this kernel.
+bool is_left_out(const Program& program) {
+  const Outline& outline = program.syntax->outline;
+  NameSet reached = {"main"};
+  const auto is_reached = [&](const Declaration& each) {
+    return std::ranges::any_of(each.names, [&](const std::string& name) { return reached.contains(name); });
+  };
+  for (std::size_t before = 0; std::exchange(before, reached.size()) != reached.size();) {
+    for (const Declaration& each : outline.declarations) {
+      // A class or a variable may lead to a launch in ways that names do not show.
+      const bool is_function = each.kind == Declaration::Kind::host_function || each.kind == Declaration::Kind::kernel;
+      if (is_function && is_reached(each)) reached.insert(each.mentions.begin(), each.mentions.end());
+      for (const TextRange token : is_function ? std::span<const TextRange>() : program.syntax->tokens_in(each.range))
+        reached.emplace(token.in(program.syntax->text));
+    }
+  }
+  const std::string_view name = without_arguments(program.name);
+  return outline.has_main && !reached.contains(name.substr(name.rfind(':') + 1)) &&
+         std::ranges::any_of(outline.declarations, [&](const Declaration& each) {
+           return each.kind == Declaration::Kind::kernel && is_reached(each);
+         });
+}
+
+/// A program is not wrong for what it never does.
 void excuse_unused(CheckedLaunch& checked) {
   if (!has_mistake(checked.findings)) return;
   for (Finding& finding : checked.findings) {
@@ -129,7 +152,7 @@ FileCheck check_file(const Scene& scene, std::optional<ProgramRequest> request, 
     own.kernel = kernel;
     try {
       check.alone.push_back(check_alone(own, runner, programs, stop));
-      if (is_complete) excuse_unused(check.alone.back());
+      if (is_complete || is_left_out(*check.alone.back().plan.program)) excuse_unused(check.alone.back());
     } catch (const Error& error) {
       const std::string reason = reason_for(error, own, programs, stop);
       if (first_reason.empty()) first_reason = reason;

@@ -112,7 +112,8 @@ template <class T> __global__ void last(T* a, int n) { a[blockIdx.x * blockDim.x
 
 TEST_F(CheckOfFile, ReadsAKernelsOwnHeadersAndKeepsItsLines) {
   saved("tile.h", "#pragma once\n#include <cstdio>\n#define TILE 64\ninline void say() { puts(\"host\"); }\n");
-  saved("helpers.cuh", "#include \"tile.h\"\n__device__ inline int mirrored(int t) {\n  return TILE - 1 - t;\n}\n");
+  saved("helpers.cuh", "#include \"tile.h\"\n__device__ int mirrored(int t);\n");
+  saved("helpers.cu", "#include \"helpers.cuh\"\n__device__ int mirrored(int t) {\n  return TILE - 1 - t;\n}\n");
   const std::string file = saved("kernel.cu", R"(#include "helpers.cuh"
 __global__ void mirror(float* a) {
   __shared__ float s[TILE];

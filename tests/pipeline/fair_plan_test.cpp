@@ -170,6 +170,33 @@ int main() { float* a; cudaMalloc(&a, 600 * sizeof(float)); fill<<<dim3(5, 4), 3
   EXPECT_THAT(mistakes_in(checked), IsEmpty());
 }
 
+TEST(FairLaunch, WorksOutTheHostsBlockFromTheKernelsArguments) {
+  const CheckedLaunch checked = verdict_on(R"(
+__global__ void blur(const float* in, float* out, int n, int mask) {
+  extern __shared__ float tile[];
+  int t = threadIdx.x, i = blockIdx.x * 32 + t, from = i - mask / 2;
+  tile[t] = from >= 0 && from < n ? in[from] : 0;
+  __syncthreads();
+  float sum = 0;
+  if (t >= 32 || i >= n) return;
+  for (int k = 0; k < mask; k++) sum += tile[t + k];
+  out[i] = sum;
+}
+void run(float* in, float* out, int n, int mask) { blur<<<(n + 31) / 32, 32 + mask - 1, 4 * (31 + mask)>>>(in, out, n, mask); })");
+  EXPECT_EQ(checked.plan.launch->block_size(), 31 + scalar_of(checked, "mask"));
+  EXPECT_THAT(checked.findings, IsEmpty());
+}
+
+TEST(FairLaunch, DoesNotBlameAProgramForAKernelThatItLeavesOut) {
+  Runner runner(EngineChoice::cpu);
+  const FileCheck check = check_file(open_scene_of(R"(__global__ void draft(int* a) { *a += threadIdx.x; }
+__global__ void used(int* a) { *a += threadIdx.x; }
+int main() { int* a; used<<<1, 32>>>(a); })"),
+                                     std::nullopt, runner);
+  EXPECT_THAT(mistakes_in(check.alone.at(0)), IsEmpty());
+  EXPECT_THAT(mistakes_in(check.alone.at(1)), ElementsAre("race"));
+}
+
 TEST(FairLaunch, TakesOlderWarpFunctionsAndTheLibrariesElements) {
   const CheckedLaunch checked = verdict_on(R"(__global__ void k(cufftComplex* z, unsigned* votes) {
   z[threadIdx.x] = make_cuComplex(__shfl_xor((float)threadIdx.x, 1), 0);

@@ -44,6 +44,11 @@ bool as_large_array_is_read(const Trace& trace, const Counts& counts, Count elem
   return false;
 }
 
+/// Returns whether the kernel folds the array onto its own first part, as a reduction in place does.
+bool is_folded(const ArrayCounts& counts) {
+  return 2 * counts.read >= 3 * counts.written.count && counts.untouched.count <= 1;
+}
+
 /// Returns whether the array looks like flags, which the host clears and the kernel only raises: there is a store for
 /// each element, and the kernel's own conditions leave some out.
 bool stores_are_optional(const CheckInput& input, std::size_t array) {
@@ -89,9 +94,10 @@ void check_uncovered(const CheckInput& input, Findings& findings) {
     const Group& unwritten = counts.arrays[i].unwritten;
     if (!array.users || counts.arrays[i].written.count == 0 || unwritten.count == 0 || holds_one_result(input, i))
       continue;
-    const bool looks_meant =
-        array.partial || counts.arrays[i].stored == 0 || as_large_array_is_read(trace, counts, array.elements()) ||
-        unwritten_is_symmetric(trace, i) || guess_explains_gap(input, i) || stores_are_optional(input, i);
+    const bool looks_meant = array.partial || counts.arrays[i].stored == 0 || is_folded(counts.arrays[i]) ||
+                             as_large_array_is_read(trace, counts, array.elements()) ||
+                             unwritten_is_symmetric(trace, i) || guess_explains_gap(input, i) ||
+                             stores_are_optional(input, i);
     std::string message = fmt::format(
         "{} of the {} elements of {} {} never written{} {}.", grouped(unwritten.count),
         grouped(unwritten.count + counts.arrays[i].written.count), array.name, agreeing(unwritten.count, "is", "are"),

@@ -11,6 +11,7 @@
 #include "app/compile/ptx/expand.hpp"
 #include "app/compile/ptx/marking.hpp"
 #include "app/compile/ptx/storage.hpp"
+#include "app/platform/demangle.hpp"
 #include "app/program/opcodes.hpp"
 
 namespace gridscope {
@@ -377,7 +378,7 @@ class Lowering {
     for (const ptx::Operand& list : call.operands) {
       for (const ptx::Operand& item : list.items) print.operands.push_back(operand_of(caller, item));
     }
-    if (name != "vprintf" || print.operands.size() != 3) throw_missing_function(name, line_);
+    if (name != "vprintf" || print.operands.size() != 3) throw_missing_function(demangled(std::string(name)), line_);
     code_.instructions.push_back(std::move(print));
   }
 

@@ -7,6 +7,7 @@
 #include "app/base/error.hpp"
 #include "app/base/limits.hpp"
 #include "app/base/words.hpp"
+#include "app/platform/demangle.hpp"
 #include "app/program/opcodes.hpp"
 
 namespace gridscope {
@@ -104,7 +105,7 @@ Place Storage::symbol(const ptx::Declaration& declaration, int line) {
   for (Count i = 0; i < std::min(std::ssize(declaration.initial), declaration.length); ++i) {
     const ptx::Operand& item = declaration.initial[i];
     const std::optional<Place> pointee = item.name.empty() ? Place{} : module_variable(item.name, line);
-    if (!pointee) throw_missing_function(item.name, line);
+    if (!pointee) throw_missing_function(demangled(item.name), line);
     const std::uint64_t bits = item.bits_at(pointee->value);
     std::memcpy(&symbol.initial[i * width], &bits, width);
   }

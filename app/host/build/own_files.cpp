@@ -93,7 +93,11 @@ std::string flattened(const fs::path& header, const Sources& sources, std::set<f
     const fs::path inner = written.empty() ? fs::path() : included_file(written.front(), header, sources);
     text += inner.empty() ? std::string(line) + '\n' : flattened(inner, sources, seen);
   }
-  return text;
+  // The device functions that a header declares are often defined in the source with the same name.
+  const fs::path twin = header_in(header.parent_path(), header.filename().replace_extension(".cu"));
+  const bool defines_some = own.find("__device__") != std::string::npos && !twin.empty() &&
+                            text_or_nothing(twin).find("__device__") != std::string::npos;
+  return defines_some ? text + flattened(twin, sources, seen) : text;
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ bool names(std::span<const Node> nodes, std::string_view path) {
 }
 
 std::optional<Count> small_value_named(std::string_view name) {
-  if (has_part(name, {"radius"})) return 2;
+  if (has_part(name, {"radius"}) || lower_case(name) == "r") return 2;
   if (has_part(name, {"bins", "buckets"})) return 16;
   if (has_part(name, {"mask", "filter", "kernel", "ksize", "channel", "iter", "steps", "repeat", "batch"})) return 3;
   return std::nullopt;

@@ -171,8 +171,8 @@ ArraySizes array_sizes_of(const Scene& scene, const Dim3& tile, Trials& trials) 
     if (!array.guessed || extents[0] <= 0 || extents[1] <= 0 || scene.guesses.array_sizes.contains(array.name))
       continue;
     if (array.space == record::Space::shared) {
-      const bool is_whole = extents[0] == extents[1] && extents[0] % launch.block_size() == 0 &&
-                            extents[0] * array.element.bytes <= max_shared_bytes;
+      const bool is_whole =
+          extents[0] % launch.block_size() == 0 && extents[0] * array.element.bytes <= max_shared_bytes;
       if (is_whole)
         sizes.shared_bytes =
             fmt::format("{}*block.x*block.y*block.z", extents[0] / launch.block_size() * array.element.bytes);

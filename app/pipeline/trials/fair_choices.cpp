@@ -1,6 +1,7 @@
 #include "app/pipeline/trials/fair_choices.hpp"
 
 #include "app/base/words.hpp"
+#include "app/launch/arguments.hpp"
 #include "app/launch/guess/argument_roles.hpp"
 #include "app/launch/guess/open_sizes.hpp"
 #include "app/launch/guess/usual_values.hpp"
@@ -46,6 +47,12 @@ std::vector<Shape> other_blocks(const Plan& plan) {
       blocks.push_back(block);
   };
   const auto add_side = [&](Count side) { add({side, rank > 1 ? side : 1, rank > 2 ? side : 1}); };
+  const Dim3& first = plan.scene.block.size;
+  // A third axis may be only a batch, and a tile in dynamic shared memory may have a thread for each cell of its halo.
+  if (rank == 3) add({first.x, first.y, 1});
+  for (const Count halo : {2, 4}) {
+    if (dynamic_shared_element(program)) add({first.x + halo, rank > 1 ? first.y + halo : 1, 1});
+  }
   for (const Array& array : plan.launch->arrays) {
     if (array.space != record::Space::shared || array.guessed || !array.users) continue;
     const Dim3& size = array.shape.size;
@@ -55,7 +62,8 @@ std::vector<Shape> other_blocks(const Plan& plan) {
       if (array.shape.rank == rank && side > 0 && (side % 2 == 0 || side == size.x)) add_side(side);
     }
   }
-  const std::array<std::vector<Count>, axes> usual_sides = {{{256, 128, 64, 32, 512, 1024, 16}, {16, 32, 8, 4}, {8, 4}}};
+  const std::array<std::vector<Count>, axes> usual_sides = {
+      {{256, 128, 64, 32, 512, 1024, 16}, {16, 32, 8, 4}, {8, 4}}};
   std::ranges::for_each(usual_sides[rank - 1], add_side);
   if (rank == 2) add({32, 8});
   return blocks;

@@ -2,6 +2,7 @@
 
 #include "app/base/words.hpp"
 #include "app/launch/guess/argument_roles.hpp"
+#include "app/launch/guess/open_sizes.hpp"
 #include "app/launch/guess/usual_values.hpp"
 #include "app/pipeline/trials/array_sizes.hpp"
 #include "app/pipeline/trials/fair_choices.hpp"
@@ -40,7 +41,11 @@ class Search {
     if (!asked_.open_data || !asked_.open_block || !is_rounded_up(asked_.grid)) return;
     Plan guessed = first;
     guessed.scene = scene_;
-    if (std::optional<ReadLaunch> read = read_launch(guessed, trials_)) {
+    if (Scene scene = asked_; (scene.block = read_block(guessed, trials_)) != scene_.block) {
+      scene.open_block = scene.open_arguments = false;
+      scene.guesses = scene_.guesses;
+      scene_ = with_tile_chosen(std::move(scene), *first.program, compiler);
+    } else if (std::optional<ReadLaunch> read = read_launch(guessed, trials_)) {
       scene_ = std::move(read->scene);
       is_read_ = true;
       asked_.open_data = !read->has_size;

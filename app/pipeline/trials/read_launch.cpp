@@ -1,10 +1,12 @@
 #include "app/pipeline/trials/read_launch.hpp"
 
+#include "app/launch/arguments.hpp"
 #include "app/launch/expressions.hpp"
 #include "app/launch/guess/usual_values.hpp"
 #include "app/launch/host_formulas.hpp"
 #include "app/launch/host_sizes.hpp"
 #include "app/pipeline/trials/fair_choices.hpp"
+#include "app/scene/edit/edits.hpp"
 
 namespace gridscope {
 namespace {
@@ -76,6 +78,18 @@ std::optional<ReadLaunch> read_from(const HostLaunch& host, const Plan& first, T
     scene = with_host_sizes(with_read_scalars(scene, host, sizes, own), sizes);
     return trials.plan(scene) ? std::optional(ReadLaunch{scene, true}) : std::nullopt;
   }
+  // Where the kernel never reads blockIdx, the host's grid suits any data as well as its own.
+  if ((first.program->parts_read & any_block_idx) == 0 && !follows_data(0)) {
+    scene = first.scene;
+    scene.grid = grid_of_numbers(
+        evaluate_grid({.data = own.scene.data, .block = scene.block, .grid = sizes.grid}, trials.compiler()));
+    return std::ranges::all_of(
+               host.grid_formulas,
+               [&](const HostFormula& each) { return constant_in(each, first, trials.compiler()).has_value(); }) &&
+                   trials.plan(scene)
+               ? std::optional(ReadLaunch{scene})
+               : std::nullopt;
+  }
   if (!follows_data(0) || sizes.is_in_device_code() || (scene.data.rank > 1 && !follows_data(1))) return std::nullopt;
   // Sizes that stay as large as the host's would make the launch slow, so the arrays are guessed.
   scene = with_read_scalars(scene, host, sizes, own);
@@ -100,6 +114,33 @@ Shape small_data_like(Shape data, const Dim3& tile) {
     data.size[axis] = std::min(large[axis], tiles * side + large[axis] % side);
   }
   return data;
+}
+
+Shape read_block(const Plan& first, Trials& trials) {
+  const Program& program = *first.program;
+  const Outline& outline = program.syntax->outline;
+  const std::vector<const HostLaunch*> launches = host_launches_of(program);
+  const std::optional<Plan> plan = launches.empty() || program.host_block ? std::nullopt : trials.plan(first.scene);
+  Shape block = first.scene.block;
+  if (!plan || plan->refusal || launches.front()->arguments.size() != program.parameters.size()) return block;
+  const HostLaunch& host = *launches.front();
+  HostNames names;
+  for (std::size_t i = 0; i < host.arguments.size(); ++i) {
+    const Parameter& each = program.parameters[i];
+    const std::optional<std::size_t> value = origin_of(host.arguments[i], outline);
+    if (value && !each.element && first.scene.guesses.scalars.contains(each.name))
+      names[*value] = value_text(argument_bits(*plan->launch, each), each.type);
+  }
+  try {
+    for (int axis = 0; axis < block.rank; ++axis) {
+      const std::string text = expanded(host.block_formulas[axis], outline, names);
+      if (text.find(unknown_mark) == std::string::npos)
+        block.size[axis] = evaluate_sizes({text}, first.scene, trials.compiler(), Blame::block).front();
+    }
+  } catch (const Error&) {
+    return first.scene.block;
+  }
+  return refusal_of_block(block) ? first.scene.block : block;
 }
 
 std::optional<ReadLaunch> read_launch(const Plan& first, Trials& trials) {

@@ -14,6 +14,9 @@ struct ReadLaunch {
 /// `first` is the first guess for a scene with open sizes. Large data is made small, with the same threads to spare.
 std::optional<ReadLaunch> read_launch(const Plan& first, Trials& trials);
 
+/// Returns the guessed block, with each axis that the host code works out from constants and the kernel's arguments.
+Shape read_block(const Plan& first, Trials& trials);
+
 /// Returns data of a few tiles, which leaves as many threads to spare as `data` does.
 Shape small_data_like(Shape data, const Dim3& tile);
 
