@@ -160,7 +160,8 @@ void write_text_report(const FileCheck& check, std::ostream& out) {
   }
   if (!check.why_assumed.empty()) {
     out << fmt::format("main gave no launch to check. {}\n", check.why_assumed);
-    if (check.run && check.run->ending == Ending::exited)
+    if (check.run &&
+        (check.run->ending == Ending::exited || check.run->ending == Ending::crashed || check.run->wants_input))
       out << "Give it arguments after --, or input with --input FILE.\n";
   } else if (!check.run && !check.alone.empty() && check.alone.front().plan.is_assumed() &&
              check.alone.front().plan.program->syntax->outline.has_main) {

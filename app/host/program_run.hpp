@@ -64,6 +64,8 @@ struct ProgramRun {
   int status = 0;
   /// This says what went wrong. It is empty if the program exited with 0.
   std::string trouble;
+  /// The run was given up, as the program lacked input or a file.
+  bool wants_input = false;
 
   Count launch_count() const;
   /// Counts the findings of the launches and of the host code together.

@@ -35,7 +35,8 @@ void find_omissions(const Context& context) {
 }
 
 /// Answers calls until the program has ended, or until the run cannot go on.
-void serve(Context& context, ProgramRun& run, const std::optional<Confinement>& confinement) {
+void serve(Context& context, ProgramRun& run, const std::optional<Confinement>& confinement, bool has_no_input,
+           runtime::Lack& lack) {
   const std::stop_token stop = context.process.stop_token();
   const auto end_as_stopped = [&](const std::string& place) {
     const std::optional<Limit> limit = context.process.limit_reached();
@@ -46,6 +47,9 @@ void serve(Context& context, ProgramRun& run, const std::optional<Confinement>& 
   try {
     for (;;) {
       context.call = context.process.next_call();
+      if (run.launches.empty()) lack = context.call.lack;
+      // What it failed to read would make its sizes 0, or anything at all.
+      if (lack.input && has_no_input) return end_with(run, Ending::abandoned, "The program wants input.");
       context.process.finish_call(answer(context));
     }
   } catch (const Child::Gone&) {
@@ -66,6 +70,22 @@ void serve(Context& context, ProgramRun& run, const std::optional<Confinement>& 
   } catch (const std::exception& error) {
     end_with(run, Ending::abandoned, fmt::format("The run cannot go on{}. {}", at_site(context.site()), error.what()));
   }
+}
+
+/// A program that nobody asked to run is not to blame for what it was not given.
+void excuse_lack(runtime::Lack lack, const ProgramRequest& request, ProgramRun& run) {
+  run.wants_input = lack.input && request.input.empty();
+  lack.file.back() = '\0';
+  const bool has_no_sizes =
+      std::ranges::any_of(run.launches, [](const LaunchGroup& each) { return !each.checked.run; });
+  const bool has_failed =
+      has_no_sizes || (run.launches.empty() && (run.ending == Ending::exited || run.ending == Ending::crashed));
+  if (lack.file.front() == '\0' || !has_failed || run.wants_input) return;
+  run = {
+      .engine = run.engine,
+      .ending = Ending::abandoned,
+      .trouble = fmt::format("The program wants the file {}, which is not beside it.", on_one_line(lack.file.data())),
+      .wants_input = true};
 }
 
 Confinement confinement_of(const ProgramRequest& request, const Build& build, const ConfinedFolder& folder) {
@@ -103,10 +123,12 @@ void run_built(const ProgramRequest& request, Build& build, Runner& runner, Prog
   Context context{
       process, build,    code,    allocations,
       modules, launcher, journal, runner.gpu() != nullptr ? runner.gpu()->card() : model_card(CardChoice::own)};
-  serve(context, run, setup.confinement);
+  runtime::Lack lack{};
+  serve(context, run, setup.confinement, setup.confinement && request.input.empty(), lack);
   launcher.finish(run.ending);
   if (run.ending == Ending::exited) find_short_copies(context);
   std::ranges::stable_sort(run.findings, {}, [](const HostFinding& each) { return each.finding.severity; });
+  if (setup.confinement) excuse_lack(lack, request, run);
 }
 
 /// Turns what keeps a program from starting into the run's ending.

@@ -63,6 +63,26 @@ TEST_F(CheckOfFile, JudgesTheLaunchesOfItsMain) {
   EXPECT_THAT(wanting.out, ::testing::Not(::testing::HasSubstr("No findings")));
 }
 
+TEST_F(CheckOfFile, DoesNotBlameAProgramForInputThatItLacks) {
+  if (why_not_confinable()) GTEST_SKIP() << "This system cannot confine a program.";
+  const std::string file = saved("reads.cu", R"(#include <fstream>
+#include <iostream>
+__global__ void fill(int* a, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) a[i] = i; }
+int main(int argc, char** argv) {
+  int n = 0, *a;
+  std::ios::sync_with_stdio(false);
+  if (argc > 1) std::ifstream(argv[1]) >> n; else std::cin >> n;
+  cudaMalloc(&a, n * sizeof(int));
+  fill<<<(n + 31) / 32, 32>>>(a, n);
+})");
+  nlohmann::json report = report_of({file}, 0);
+  EXPECT_EQ(report["program"]["message"], "The program wants input.");
+  EXPECT_EQ(report["launches"][0]["source"], "assumed");
+  EXPECT_THAT(report_of({file, "--", "sizes.txt"}, 0)["program"]["message"],
+              ::testing::HasSubstr("wants the file sizes.txt"));
+  EXPECT_EQ(report_of({file, "--input", saved("input.txt", "100")}, 0)["launches"][0]["grid"][0], 4);
+}
+
 TEST_F(CheckOfFile, RunsTheDeviceApiOfCurand) {
   if (why_not_confinable()) GTEST_SKIP() << "This system cannot confine a program.";
   const nlohmann::json report = report_of({saved("dice.cu", R"(#include <cstdio>

@@ -93,7 +93,8 @@ void guess_rows_of_flat_index(const Program& program, const Launch& launch, Gues
   guesses.scalars[row] = others == 0 ? "sqrt(n)" : std::to_string(width);
   for (const Parameter& each : program.parameters) {
     const bool is_total = size_named(each.name, {{2, 3}, 2}) == 6 && each.name != "N";
-    if (is_other(each) && !is_total && (others == 1 || has_part(each.name, {"height", "rows"})))
+    if (is_other(each) && !is_total &&
+        (others == 1 || has_part(each.name, {"height", "rows"}) || size_named(each.name, {{2, 3}, 2}) == 3))
       guesses.scalars[each.name] = fmt::format("n/{}", width);
   }
 }
@@ -183,8 +184,11 @@ void guess_by_use(const Plan& plan, Guesses& guesses) {
     } else if (const std::optional<Count> small = small_value_named(name)) {
       guesses.scalars[name] = std::to_string(*small);
     } else if (std::ranges::count(further, i) > 0 && launch.data.rank == 1 && !is_among_threads) {
-      guesses.scalars[name] =
-          std::to_string(launch.has_shared_memory() ? 64 : 24 - 4 * std::ssize(guesses.scalars) % 20);
+      // The loops over several sizes are nested, so each must be short.
+      const Count place = std::ranges::find(further, i) - further.begin();
+      guesses.scalars[name] = std::to_string(further.size() > 2           ? 3 + place
+                                             : launch.has_shared_memory() ? 64 - 32 * place
+                                                                          : 24 - 4 * place);
     } else if (!usual[i] && (std::ranges::count(further, i) > 0 ||
                              (launch.data.rank > 1 && has_part(name, {"rows", "col", "width", "height"})))) {
       guesses.scalars[name] = first_size;

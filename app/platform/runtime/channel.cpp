@@ -116,7 +116,7 @@ _Unwind_Reason_Code note_frame(_Unwind_Context* context, void* data) {
 }  // namespace
 
 Call call_here(const char* name, const Words& words) {
-  Call call{.words = words, .thread = static_cast<Word>(gettid())};
+  Call call{.words = words, .thread = static_cast<Word>(gettid()), .lack = lack_so_far()};
   std::strncpy(call.name.data(), name, call.name.size() - 1);
   StackWalk walk{call};
   _Unwind_Backtrace(note_frame, &walk);

@@ -1,6 +1,7 @@
 // A confined program's folder has a link for each of the user's files, through which it can only read. These functions
 // stand in front of the C library's, and put a copy in a link's place before the program writes to it. That is only a
-// convenience: the kernel protects the user's files, whatever the program calls.
+// convenience: the kernel protects the user's files, whatever the program calls. They also note what the program
+// could not read.
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -17,6 +18,8 @@
 
 namespace gridscope::runtime {
 namespace {
+
+Lack lack{};
 
 int open_directly(int folder, const char* path, int flags, mode_t mode = 0) {
   return static_cast<int>(syscall(SYS_openat, folder, path, flags, mode));
@@ -58,12 +61,27 @@ Function* from_c_library(const char* name) {
 
 }  // namespace
 
+Lack lack_so_far() {
+  Lack now = lack;
+  now.input = now.input || feof_unlocked(stdin) != 0;
+  return now;
+}
+
 // The mode of `open` arrives in a register like any third argument. The C names are given to the assembler, as the C
 // library's headers declare them otherwise. They are weak, so a program may use them for things of its own.
 extern "C" {
 
 std::FILE* gridscope_fopen(const char* path, const char* mode) {
-  return from_c_library<std::FILE*(const char*, const char*)>("fopen")(prepared_stream(path, mode), mode);
+  std::FILE* file = from_c_library<std::FILE*(const char*, const char*)>("fopen")(prepared_stream(path, mode), mode);
+  if (file == nullptr && path != nullptr && mode[0] == 'r') std::strncpy(lack.file.data(), path, lack.file.size() - 1);
+  return file;
+}
+
+/// `std::cin` reads this way once it is no longer kept in step with `stdin`.
+ssize_t gridscope_read(int descriptor, void* into, std::size_t bytes) {
+  const ssize_t count = syscall(SYS_read, descriptor, into, bytes);
+  if (descriptor == STDIN_FILENO && count == 0 && bytes > 0) lack.input = true;
+  return count;
 }
 
 std::FILE* gridscope_freopen(const char* path, const char* mode, std::FILE* stream) {
@@ -85,6 +103,8 @@ asm(R"(.irp name, fopen, freopen, openat, open, creat
   .weak \name, \name\()64
   .set \name, gridscope_\name
   .set \name\()64, gridscope_\name
-.endr)");
+.endr
+.weak read
+.set read, gridscope_read)");
 
 }  // namespace gridscope::runtime

@@ -29,10 +29,18 @@ struct Frame {
 
 using Words = std::array<Word, 10>;
 
+/// This is what the program has tried to read so far, and has not got.
+struct Lack {
+  bool input;
+  /// This is the start of the last name that could not be opened, or empty.
+  std::array<char, 63> file;
+};
+
 struct Call {
   std::array<char, 64> name;
   Words words;
   Word thread;
+  Lack lack;
   /// The innermost frame comes first. Unused frames are zeros.
   std::array<Frame, 24> frames;
 };

@@ -14,6 +14,8 @@ Call call_here(const char* name, const Words& words);
 /// Returns the call's result.
 Word send_call(const Call& call);
 
+Lack lack_so_far();
+
 enum class Use : std::uint8_t { reading, writing };
 /// Returns how many of the bytes from `address` on allow this use.
 std::size_t reachable(Word address, std::size_t bytes, Use use);

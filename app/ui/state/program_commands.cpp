@@ -205,7 +205,8 @@ void ProgramCommands::update() {
 
 void ProgramCommands::take_run(const ProgramRun& run) {
   ProgramState& program = workspace_.program;
-  program.may_want_input = run.launches.empty() && (run.ending == Ending::exited || run.ending == Ending::crashed);
+  program.may_want_input =
+      run.launches.empty() && (run.ending == Ending::exited || run.ending == Ending::crashed || run.wants_input);
   const bool may_replace = may_replace_scene();
   if (run.ending != Ending::not_built && !std::exchange(host_code_was_worst_, host_code_is_worst(run)) &&
       host_code_was_worst_ && may_replace && workspace_.mode == Mode::picture)
