@@ -72,20 +72,31 @@ void serve(Context& context, ProgramRun& run, const std::optional<Confinement>& 
   }
 }
 
+/// Says whether CUDA refused the launch, and its arrays have no element at all.
+bool has_no_data(const LaunchGroup& launch) {
+  const std::optional<Capture>& capture = launch.checked.plan.scene.capture;
+  return !launch.checked.run && capture &&
+         std::ranges::all_of(capture->arrays, [](const CapturedArray& each) { return each.contents.empty(); });
+}
+
 /// A program that nobody asked to run is not to blame for what it was not given.
-void excuse_lack(runtime::Lack lack, const ProgramRequest& request, ProgramRun& run) {
+void excuse_lack(runtime::Lack lack, bool reads_arguments, const ProgramRequest& request, ProgramRun& run) {
   run.wants_input = lack.input && request.input.empty();
   lack.file.back() = '\0';
   const bool has_no_sizes =
       std::ranges::any_of(run.launches, [](const LaunchGroup& each) { return !each.checked.run; });
   const bool has_failed =
       has_no_sizes || (run.launches.empty() && (run.ending == Ending::exited || run.ending == Ending::crashed));
-  if (lack.file.front() == '\0' || !has_failed || run.wants_input) return;
-  run = {
-      .engine = run.engine,
-      .ending = Ending::abandoned,
-      .trouble = fmt::format("The program wants the file {}, which is not beside it.", on_one_line(lack.file.data())),
-      .wants_input = true};
+  const bool lacks_file = lack.file.front() != '\0' && has_failed;
+  const bool lacks_arguments = request.arguments.empty() && reads_arguments && !run.launches.empty() &&
+                               std::ranges::all_of(run.launches, has_no_data);
+  if ((!lacks_file && !lacks_arguments) || run.wants_input) return;
+  run = {.engine = run.engine,
+         .ending = Ending::abandoned,
+         .trouble = lacks_file ? fmt::format("The program wants the file {}, which is not beside it.",
+                                             on_one_line(lack.file.data()))
+                               : "The program wants arguments.",
+         .wants_input = true};
 }
 
 Confinement confinement_of(const ProgramRequest& request, const Build& build, const ConfinedFolder& folder) {
@@ -128,7 +139,10 @@ void run_built(const ProgramRequest& request, Build& build, Runner& runner, Prog
   launcher.finish(run.ending);
   if (run.ending == Ending::exited) find_short_copies(context);
   std::ranges::stable_sort(run.findings, {}, [](const HostFinding& each) { return each.finding.severity; });
-  if (setup.confinement) excuse_lack(lack, request, run);
+  const Syntax& syntax = *build.parsed_files().of(sources.files.front().path);
+  const bool reads_arguments =
+      std::ranges::any_of(syntax.nodes, [](const Node& node) { return node.is(Node::Kind::name, "argv"); });
+  if (setup.confinement) excuse_lack(lack, reads_arguments, request, run);
 }
 
 /// Turns what keeps a program from starting into the run's ending.

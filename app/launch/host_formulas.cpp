@@ -1,6 +1,7 @@
 #include "app/launch/host_formulas.hpp"
 
 #include <ranges>
+#include <regex>
 
 #include "app/scene/sizes.hpp"
 
@@ -46,6 +47,17 @@ std::string written_out(const HostFormula& formula, const Outline& outline, cons
   return text;
 }
 
+/// Takes away the brackets that macros and functions leave around a lone name and around the whole.
+std::string tidied(std::string text) {
+  static const std::regex lone(R"((^|[^\w@])\(([\w.]+)\))");
+  for (std::string before; before != text;) {
+    before = text;
+    text = std::regex_replace(text, lone, "$1$2");
+    if (text.starts_with('(') && text.ends_with(')') && !needs_brackets(text)) text = text.substr(1, text.size() - 2);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::optional<std::size_t> origin_of(const HostFormula& formula, const Outline& outline) {
@@ -74,7 +86,7 @@ HostValues values_in(const HostFormula& formula, const Outline& outline, const H
 std::string expanded(const HostFormula& formula, const Outline& outline, const HostNames& names) {
   // A variable may be made of itself, and a few lines can name more values than any text could hold.
   int values_left = 64;
-  return formula.empty() ? std::string{unknown_mark} : written_out(formula, outline, names, values_left);
+  return formula.empty() ? std::string{unknown_mark} : tidied(written_out(formula, outline, names, values_left));
 }
 
 std::optional<Count> number_in(const HostFormula& formula, const Outline& outline) {

@@ -83,6 +83,27 @@ int main(int argc, char** argv) {
   EXPECT_EQ(report_of({file, "--input", saved("input.txt", "100")}, 0)["launches"][0]["grid"][0], 4);
 }
 
+TEST_F(CheckOfFile, TakesAFlagThatIsRaisedOftenAndAPartialCopyForMeant) {
+  if (why_not_confinable()) GTEST_SKIP() << "This system cannot confine a program.";
+  const nlohmann::json report = report_of({saved("rounds.cu", R"(
+__global__ void relax(int* a, int* changed) { int i = blockIdx.x * blockDim.x + threadIdx.x; a[i] += 1; if (i % 999 == 0) *changed = 1; }
+int main() {
+  const int n = 1 << 17;
+  static int first[n / 4];
+  int *a, *changed;
+  cudaMalloc(&a, n * sizeof(int));
+  cudaMalloc(&changed, sizeof(int));
+  cudaMemset(a, 0, n * sizeof(int));
+  for (int round = 0; round < 9; round++) relax<<<n / 256, 256>>>(a, changed);
+  size_t quarter = n / 4 * sizeof(int);
+  cudaMemcpy(first, a, quarter, cudaMemcpyDeviceToHost);
+})")},
+                                          0);
+  EXPECT_TRUE(report["findings"].empty());
+  ASSERT_EQ(report["launches"].size(), 1);
+  EXPECT_EQ(report["launches"][0]["findings"][0]["severity"], "warning");
+}
+
 TEST_F(CheckOfFile, RunsTheDeviceApiOfCurand) {
   if (why_not_confinable()) GTEST_SKIP() << "This system cannot confine a program.";
   const nlohmann::json report = report_of({saved("dice.cu", R"(#include <cstdio>

@@ -261,6 +261,12 @@ __global__ void sum(const int* in, int* out) {
   EXPECT_FALSE(race.fix);
 }
 
+TEST(Advice, CallsACounterThatAllBlocksShareAnUpdate) {
+  Scene scene =
+      scene_of_source("__global__ void k(int* count) { if (threadIdx.x == 0) *count = *count + 1; }", 1, 32, 4);
+  EXPECT_THAT(run_of(scene).report.findings.at(0).cause, HasSubstr("atomicAdd"));
+}
+
 TEST(Advice, NamesAKernelThatIsStillEmpty) {
   const CheckedLaunch checked = verdict_on("__global__ void add(float* a, int n) { int i = threadIdx.x; }");
   EXPECT_THAT(mistakes_in(checked), ElementsAre("uncovered"));

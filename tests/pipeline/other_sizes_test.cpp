@@ -73,6 +73,14 @@ TEST(OtherSizes, LeadToTheSmallestLaunchThatFails) {
   EXPECT_EQ(findings.front().element, 512);
 }
 
+TEST(OtherSizes, KeepTheFormulaAsOneWouldWriteIt) {
+  for (const char* grid : {"ROUND_UP(n, THREADS)", "blocks_for(n, THREADS)"}) {
+    EXPECT_EQ(
+        verdict_on_program(with_check, fmt::format("k<<<{}, THREADS>>>(a, n);", grid)).plan.scene.grid.expressions[0],
+        "(n + block.x - 1) / block.x");
+  }
+}
+
 TEST(OtherSizes, ChangeAMacroThatTheKernelUsesToo) {
   EXPECT_EQ(rule_in(verdict_on(R"(#define N 256
 __global__ void k(int* a) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < N) a[i] = i; }

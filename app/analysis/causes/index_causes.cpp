@@ -150,7 +150,9 @@ bool block_idx_unused(const CheckInput& input, Finding& finding) {
   const Launch& launch = input.launch();
   const Program& program = input.program();
   const std::optional<std::size_t> array = launch.array_named(finding.array);
-  if (!array || launch.arrays[*array].space != record::Space::global) return false;
+  // A counter is one element for all blocks, whatever the index.
+  if (!array || launch.arrays[*array].space != record::Space::global || launch.arrays[*array].elements() == 1)
+    return false;
   for (int axis = 0; axis < axes; ++axis) {
     const IndexParts along = parts_along(axis);
     if (launch.grid.size[axis] == 1 || (program.parts_read & along & any_block_idx) != 0) continue;
@@ -272,6 +274,8 @@ bool inclusive_check(const CheckInput& input, Finding& finding) {
 
 bool no_check(const CheckInput& input, Finding& finding) {
   const Launch& launch = input.launch();
+  // Data of one element is a result that all threads share, and no size to check an index against.
+  if (finding.kind == FindingKind::race && launch.data.size.volume() == 1) return false;
   if (launch.index.empty()) {
     const bool spare = finding.kind == FindingKind::illegal_access && launch.threads() > launch.data.size.volume() &&
                        finding.count == launch.threads() - launch.data.size.volume();

@@ -135,6 +135,18 @@ bool takes_size_of_argument(const std::vector<const Node*>& statement) {
   });
 }
 
+/// Looks for a local variable that was worked out with `sizeof`, and that is passed as it is.
+bool names_size_in_bytes(const std::vector<const Node*>& statement) {
+  return std::ranges::any_of(statement, [](const Node* node) {
+    const Node* function = node->kind == Node::Kind::name ? node->enclosing(Node::Kind::function) : nullptr;
+    return function != nullptr && std::ranges::any_of(function->subtree(), [&](const Node& each) {
+             return each.is(Node::Kind::variable, node->name) && each.size > 1 &&
+                    each.first_child().is(Node::Kind::binary, "*") &&
+                    std::ranges::count(each.subtree(), Node::Kind::size_of, &Node::kind) > 0;
+           });
+  });
+}
+
 /// `wanted` has the bytes that kernels used and that only such a copy could have moved.
 void judge_short(Context& context, const Allocation& allocation, const Traffic& traffic, const Ranges& wanted,
                  std::string_view deed) {
@@ -142,7 +154,8 @@ void judge_short(Context& context, const Allocation& allocation, const Traffic& 
   const Count element = allocation.element_bytes;
   if (bytes == 0 || bytes != traffic.bytes.end() || wanted.end() <= bytes || element < 2) return;
   ParsedFiles& files = context.build.parsed_files();
-  const bool has_sizeof = files.statement_names(traffic.site, "sizeof");
+  const bool has_sizeof =
+      files.statement_names(traffic.site, "sizeof") || names_size_in_bytes(files.statement_at(traffic.site));
   const bool counts_elements = !has_sizeof && bytes != element && bytes * element == allocation.bytes;
   if (!counts_elements && (bytes != sizeof(Address) || !takes_size_of_argument(files.statement_at(traffic.site))))
     return;

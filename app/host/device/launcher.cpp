@@ -106,6 +106,7 @@ LaunchResult Launcher::launch(const HostKernel& kernel, const Configuration& con
                                              .check_races = check_races}));
       checked.engine = run.engine;
       checked.findings = run.report.findings;
+      if (!check_races) drop_known_races(*shape, checked.findings);
       explain_by_allocation(checked.plan, binding, checked.findings);
       if (const std::string lost = lost_calls_text(run.trace.summary->printf_calls, run.trace.summary->printed);
           !lost.empty())
@@ -127,6 +128,16 @@ LaunchResult Launcher::launch(const HostKernel& kernel, const Configuration& con
   groups_[last.result.group].times_race_checked += last.checked_for_races ? 1 : 0;
   binding.apply(last.effects);
   return last.result;
+}
+
+void Launcher::drop_known_races(const Line::Variant& shape, Findings& findings) const {
+  for (const std::size_t group : shape.groups) {
+    for (const Finding& known : groups_[group].checked.findings) {
+      std::erase_if(findings, [&](const Finding& each) {
+        return each.kind == FindingKind::race && known.kind == each.kind && known.array == each.array;
+      });
+    }
+  }
 }
 
 Plan Launcher::plan_of(const HostKernel& kernel, const Configuration& configuration, Capture capture) {

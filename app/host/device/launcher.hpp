@@ -71,6 +71,8 @@ class Launcher {
   };
 
   Plan plan_of(const HostKernel& kernel, const Configuration& configuration, Capture capture);
+  /// Without the race check it is not known whether a race does harm, so an earlier launch's verdict on it stands.
+  void drop_known_races(const Line::Variant& shape, Findings& findings) const;
   std::size_t group_for(Line::Variant& shape, LaunchGroup launch);
   void shrink_to_keep(LaunchGroup& group);
 

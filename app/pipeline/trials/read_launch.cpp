@@ -34,7 +34,7 @@ std::optional<Shape> data_of(const HostLaunch& host, const Plan& plan, Compiler&
         data.size.x =
             std::max(data.size.x, constant_in(host.arguments[i], plan, compiler).value_or(0) / element->bytes);
     }
-    if (data.size[axis] < 1) return std::nullopt;
+    if (data.size[axis] < (parameter ? 1 : 2)) return std::nullopt;
   }
   return data;
 }

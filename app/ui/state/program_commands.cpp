@@ -104,7 +104,7 @@ void ProgramCommands::look_for_kernel_with_error(Scene opened) {
         open_awaited(next);
       }
       wait_.reset();
-      file_.reset();
+      if (!session_) file_.reset();
     };
   });
 }
@@ -214,6 +214,9 @@ void ProgramCommands::take_run(const ProgramRun& run) {
   std::optional<std::size_t> launch;
   if (earlier_) launch = launch_near(run, earlier_->scene.kernel, earlier_->number);
   if (!launch) launch = launch_to_show(run, named_kernel_);
+  if (run.launches.empty() && may_replace && wait_ && wait_->is_stand_in && !wait_->saved_source && !earlier_ &&
+      named_kernel_.empty() && file_)
+    return look_for_kernel_with_error(started_afresh(workspace_.scene, file_->text));
   if (!launch || !may_replace) return give_up_waiting();
   program.coming_launch = launch;
   session_->choose(*launch);

@@ -82,7 +82,7 @@ std::string why_assumed(const ProgramState& program) {
   const ProgramRun* run = program.run();
   if (run == nullptr || program.lacks_toolchain) return "main has not run";
   if (!run->launches.empty()) return "not one of main's";
-  if (run->wants_input) return "main wants input";
+  if (run->wants_input) return "main lacks its data";
   switch (run->ending) {
     case Ending::not_built: return "main does not build";
     case Ending::stopped: return "main was stopped";
