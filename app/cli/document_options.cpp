@@ -147,9 +147,8 @@ void DocumentOptions::add_picture_options(CLI::App& app) {
       [](Document& to, OptionText text) { to.view.stage = named<Stage>(text, stage_names); });
   add(app, "--question", form_of(question_names), "Ask the audience a question, and hide the answer.",
       [](Document& to, OptionText text) { to.view.question = named<Question>(text, question_names); });
-  add(app, "--thread", "N", "Select a thread by its number in the whole launch.", [](Document& to, OptionText text) {
-    to.view.selected = {Item::Kind::thread, parse_count(text)};
-  });
+  add(app, "--thread", "N", "Select a thread by its number in the whole launch.",
+      [](Document& to, OptionText text) { to.view.selected = {Item::Kind::thread, parse_count(text)}; });
   add(app, "--element", "N|NAME[N]", "Select an element of an array.",
       [](Document& to, OptionText text) { to.view.selected = element_in(text); });
   add(app, "--elements", form_of(element_label_names), "Choose what is written on the elements.",

@@ -176,7 +176,7 @@ void add_declared(const Program& program, const Scene& scene, const Capture* cap
     const bool dynamic = program.code.symbols[i - first].bytes == 0;
     array.name =
         launch.array_named(declared.name).value_or(i) == i ? declared.name : fmt::format("{}#{}", declared.name, i);
-    array.guessed = dynamic && !scene.shared_bytes && !(scene.guesses.from_host && !scene.guesses.shared_bytes.empty());
+    array.guessed = dynamic && !scene.shared_bytes && (!scene.guesses.from_host || scene.guesses.shared_bytes.empty());
     array.shape = dynamic ? Shape{{launch.shared_bytes / declared.element.bytes}} : declared.shape;
     array.element = declared.element;
     array.fill = parse_fill(array, "zero");

@@ -157,8 +157,7 @@ TEST_P(Invariance, UnderCommentsRenamingAndUnusedDeclarations) {
 
 INSTANTIATE_TEST_SUITE_P(Of, Invariance, ::testing::ValuesIn(lessons_and_cases()), [](const auto& each) {
   std::string name = std::filesystem::path(each.param).filename().string();
-  std::ranges::replace_if(
-      name, [](char c) { return c == '-' || c == '.'; }, '_');
+  std::ranges::replace_if(name, [](char c) { return c == '-' || c == '.'; }, '_');
   return name;
 });
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <string>
 #include <set>
+#include <string>
 
 #include "app/host/file_check.hpp"
 

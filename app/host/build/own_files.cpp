@@ -112,7 +112,8 @@ std::string with_own_headers(const Sources& sources) {
   for (const std::string& written : includes_in(without_header_copies(file.text))) {
     const fs::path header = included_file(written, file.path, sources);
     std::string copy = header.empty() ? "" : flattened(header, sources, seen);
-    if (!copy.empty() && (bytes += copy.size()) <= most_bytes) copies.emplace(written, std::move(copy));
+    bytes += copy.size();
+    if (!copy.empty() && bytes <= most_bytes) copies.emplace(written, std::move(copy));
   }
   return copies.empty() ? file.text : with_header_copies(file.text, copies);
 }

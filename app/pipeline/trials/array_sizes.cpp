@@ -82,6 +82,7 @@ void find_product(Product product, std::span<const Factor> factors, const std::a
 std::string text_of(Product product) {
   std::ranges::stable_partition(product.factors, &Factor::is_row);
   std::vector<std::string> parts;
+  parts.reserve(product.factors.size());
   for (const Factor* factor : product.factors) parts.push_back(factor->text);
   if (parts.empty()) return std::to_string(product.coefficient);
   if (product.coefficient > 1) parts.front() = fmt::format("{}*{}", product.coefficient, parts.front());
@@ -93,6 +94,7 @@ std::string text_of(Product product) {
 std::vector<Factor> factors_of(const Launch& first, const Launch& second, const Program& program, const Scene& scene) {
   constexpr std::size_t most = 9;
   std::vector<Factor> factors;
+  factors.reserve(most);
   for (int axis = 0; axis < first.data.rank; ++axis) {
     factors.push_back({Factor::Kind::axis,
                        std::string(size_name(first.data.rank, axis)),

@@ -41,7 +41,9 @@ class Search {
     if (!asked_.open_data || !asked_.open_block || !is_rounded_up(asked_.grid)) return;
     Plan guessed = first;
     guessed.scene = scene_;
-    if (Scene scene = asked_; (scene.block = read_block(guessed, trials_)) != scene_.block) {
+    if (const Shape block = read_block(guessed, trials_); block != scene_.block) {
+      Scene scene = asked_;
+      scene.block = block;
       scene.open_block = scene.open_arguments = false;
       scene.guesses = scene_.guesses;
       scene_ = with_tile_chosen(std::move(scene), *first.program, compiler);
@@ -124,7 +126,7 @@ class Search {
 
   std::optional<CheckedLaunch> best_choice() {
     constexpr int most_endless = 6;
-    const std::optional<CheckedLaunch> first = trial_of(scene_, true);
+    std::optional<CheckedLaunch> first = trial_of(scene_, true);
     if (!first || !first->run || !has_mistake(first->findings)) return first;
     Plan start = first->plan;
     start.scene = scene_;

@@ -20,7 +20,8 @@ class Trials {
         compiler_(compiler),
         stop_(std::move(stop)) {}
 
-  /// Returns nothing for a scene that cannot be planned, or that is too large. `run` also gives up once the trials have done too much work.
+  /// Returns nothing for a scene that cannot be planned, or that is too large. `run` also gives up once the trials have
+  /// done too much work.
   std::optional<Plan> plan(const Scene& scene);
   std::optional<CheckedLaunch> run(const Scene& scene, Count max_steps = usual_steps);
 
