@@ -9,11 +9,19 @@
 #include "app/launch/guess/usual_values.hpp"
 #include "app/launch/host_formulas.hpp"
 #include "app/scene/grid_formulas.hpp"
+#include "app/source/cpp_tokens.hpp"
 
 namespace gridscope {
 namespace {
 
 bool is_known(std::string_view expression) { return expression.find(unknown_mark) == std::string_view::npos; }
+
+/// A grid cuts its sizes to whole numbers by itself, so it need not show that conversion.
+std::string without_last_cut(const std::string& expression) {
+  const std::vector<CppToken> tokens = cpp_tokens(expression);
+  const bool is_cut = text_at(tokens, 0) == "long" && closing_bracket(tokens, 1) == tokens.size() - 1;
+  return is_cut ? quoted_on_one_line(std::span(tokens).subspan(2, tokens.size() - 3)) : expression;
+}
 
 /// Says whether device code uses a macro or a global constant, itself or through others.
 bool reaches_device_code(const HostValue& value, const Program& program) {
@@ -56,7 +64,7 @@ class HostReading {
         result_.grid.rank = axis + 1;
     }
     for (int axis = 0; axis < result_.grid.rank; ++axis)
-      result_.grid.expressions[axis] = needed(host_.grid_formulas[axis], axis);
+      result_.grid.expressions[axis] = without_last_cut(needed(host_.grid_formulas[axis], axis));
     if (dynamic_shared_element(program_)) result_.guesses.shared_bytes = needed(host_.shared_bytes);
     for (std::size_t i = 0; has_arguments_ && i < program_.parameters.size(); ++i)
       program_.parameters[i].element ? read_array(i) : read_scalar(i);

@@ -28,8 +28,11 @@ void finding_card(const Context& context, const Finding& finding, Box box) {
     const std::string for_window = finding.message.substr(
         0, finding.kind == FindingKind::assumed_size ? finding.message.find(" --") : std::string::npos);
     const std::string message = is_brief ? finding.first_sentence() + ". " + finding.example : for_window;
-    const Spans words = {{finding.cause.empty() ? "" : finding.cause + " ", Font::sans_bold, theme.ink},
-                         widgets.plain(message)};
+    // The cause of a failure at another size would read as if it were about this launch.
+    const Spans words = finding.kind == FindingKind::other_sizes
+                            ? Spans{widgets.plain(finding.message)}
+                            : Spans{{finding.cause.empty() ? "" : finding.cause + " ", Font::sans_bold, theme.ink},
+                                    widgets.plain(message)};
     double size = message_text;
     while (size > smallest_text &&
            real(std::ssize(pen.wrapped(words, size, box.width()))) * size * line_spacing > box.height())
