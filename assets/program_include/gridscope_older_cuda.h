@@ -16,9 +16,13 @@ GRIDSCOPE_SHUFFLE(__shfl_up)
 GRIDSCOPE_SHUFFLE(__shfl_down)
 GRIDSCOPE_SHUFFLE(__shfl_xor)
 #undef GRIDSCOPE_SHUFFLE
-#define __ballot(holds) __ballot_sync(__activemask(), holds)
-#define __any(holds) __any_sync(__activemask(), holds)
-#define __all(holds) __all_sync(__activemask(), holds)
+inline __device__ unsigned gridscopeBallot(int holds) { return __ballot_sync(__activemask(), holds); }
+inline __device__ int gridscopeAny(int holds) { return __any_sync(__activemask(), holds); }
+inline __device__ int gridscopeAll(int holds) { return __all_sync(__activemask(), holds); }
+// Libraries have things of their own with these names, and a plain renaming does those no harm.
+#define __ballot gridscopeBallot
+#define __any gridscopeAny
+#define __all gridscopeAll
 #endif
 
 #if CUDART_VERSION < 13000
