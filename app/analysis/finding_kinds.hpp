@@ -20,6 +20,7 @@ enum class FindingKind : std::uint8_t {
   illegal_access,
   race,
   uninitialized_read,
+  bad_mask,
   misaligned,
   bad_pointer,
   division_by_zero,
@@ -37,6 +38,11 @@ enum class FindingKind : std::uint8_t {
   bad_free,
   unchecked_error,
   unflushed_printf,
+  missing_sync,
+  leak,
+  failed_call,
+  memset_value,
+  compiler_warning,
 };
 
 struct FindingType {
@@ -54,6 +60,7 @@ inline constexpr auto finding_types = std::to_array<FindingType>({
     {FindingKind::illegal_access, "illegal-access", Severity::error, "threads"},
     {FindingKind::race, "race", Severity::error, "elements"},
     {FindingKind::uninitialized_read, "uninitialized-read", Severity::error, "threads"},
+    {FindingKind::bad_mask, "bad-mask", Severity::error, "threads"},
     {FindingKind::misaligned, "misaligned", Severity::error, "threads"},
     {FindingKind::bad_pointer, "bad-pointer", Severity::error, "threads"},
     {FindingKind::division_by_zero, "division-by-zero", Severity::error, "threads"},
@@ -71,6 +78,11 @@ inline constexpr auto finding_types = std::to_array<FindingType>({
     {FindingKind::bad_free, "bad-free", Severity::error},
     {FindingKind::unchecked_error, "unchecked-error", Severity::warning},
     {FindingKind::unflushed_printf, "unflushed-printf", Severity::warning},
+    {FindingKind::missing_sync, "missing-sync", Severity::error},
+    {FindingKind::leak, "leak", Severity::warning},
+    {FindingKind::failed_call, "failed-call", Severity::warning},
+    {FindingKind::memset_value, "memset-value", Severity::warning},
+    {FindingKind::compiler_warning, "compiler-warning", Severity::warning},
 });
 
 constexpr const FindingType& type_of(FindingKind kind) { return finding_types[static_cast<std::size_t>(kind)]; }
@@ -87,6 +99,6 @@ constexpr bool qualifies_verdict(FindingKind kind) {
 
 /// Only the race check can find these kinds.
 inline constexpr std::array race_check_kinds = {FindingKind::race, FindingKind::uninitialized_read,
-                                                FindingKind::barrier_divergence};
+                                                FindingKind::barrier_divergence, FindingKind::bad_mask};
 
 }  // namespace gridscope

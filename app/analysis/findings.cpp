@@ -60,15 +60,10 @@ void doubt(Finding& finding, std::string_view reason) {
 
 Findings find_all(const CheckInput& input) {
   // Among findings of one severity, those of an earlier check are more likely to explain the rest.
-  constexpr std::array checks = {check_illegal_access,
-                                 check_faults,
-                                 check_assumed_sizes,
-                                 check_uncovered,
-                                 check_uninitialized_reads,
-                                 check_races,
-                                 check_barrier_divergence,
-                                 check_idle_blocks,
-                                 check_unread};
+  constexpr std::array checks = {check_illegal_access,      check_gap_access,  check_faults,
+                                 check_assumed_sizes,       check_uncovered,   check_masks,
+                                 check_uninitialized_reads, check_races,       check_barrier_divergence,
+                                 check_compiler_warnings,   check_idle_blocks, check_unread};
   Findings findings;
   for (const auto check : checks) check(input, findings);
   for (Finding& finding : findings) {

@@ -42,6 +42,8 @@ struct Finding {
   std::optional<Change> fix;
   /// A finding that asks about one of gridscope's guesses has these answers.
   std::vector<Change> answers;
+  /// The mistake does no harm if the program throws the launch's results away.
+  bool harms_only_results = false;
 
   std::string first_sentence() const;
 };
@@ -75,6 +77,9 @@ Findings find_all(const CheckInput& input);
 
 Finding invalid_launch(const Refusal& refusal);
 
+/// Returns nothing unless the compiler warns of something that changes a result.
+std::optional<Finding> finding_of(const Diagnostic& warning);
+
 /// Returns how many of the threads that leave an array would be right if it were longer than gridscope guessed.
 Count excused_by_guess(const CheckInput& input, const Array& array);
 
@@ -84,6 +89,9 @@ void check_faults(const CheckInput& input, Findings& findings);
 void check_uncovered(const CheckInput& input, Findings& findings);
 void check_races(const CheckInput& input, Findings& findings);
 void check_uninitialized_reads(const CheckInput& input, Findings& findings);
+void check_masks(const CheckInput& input, Findings& findings);
+void check_gap_access(const CheckInput& input, Findings& findings);
+void check_compiler_warnings(const CheckInput& input, Findings& findings);
 void check_barrier_divergence(const CheckInput& input, Findings& findings);
 void check_assumed_sizes(const CheckInput& input, Findings& findings);
 void check_idle_blocks(const CheckInput& input, Findings& findings);

@@ -24,6 +24,7 @@ constexpr Count saturating_product(Count a, Count b) {
 struct Range {
   Count begin;
   Count end;
+  bool operator==(const Range&) const = default;
 };
 
 /// A `Dim3` is three sizes, or a position within three sizes.

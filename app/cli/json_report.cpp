@@ -133,6 +133,8 @@ Json json_of(const ProgramRun& run) {
   for (const HostFinding& each : run.findings) {
     report["findings"].push_back(json_of(Launch(), each.finding));
     report["findings"].back().update({{"file", each.site.file.string()}, {"times", each.times}});
+    if (const Site& other = each.unordered_with; other.line > 0)
+      report["findings"].back()["unordered_with"] = {{"file", other.file.string()}, {"line", other.line}};
   }
   for (const LaunchGroup& group : run.launches) {
     report["launches"].push_back(json_of(group));

@@ -29,6 +29,9 @@ void add_build_options(CLI::App& app, ProgramOptions& program) {
       ->allow_extra_args(false)
       ->type_name("FOLDER");
   app.add_option("-D", program.definitions, "Define a macro.")->allow_extra_args(false)->type_name("NAME[=VALUE]");
+  for (const char* option : {"--extended-lambda", "--expt-relaxed-constexpr"})
+    app.add_flag_callback(
+        option, [&program, option] { program.language_options.emplace_back(option); }, "Pass this option to nvcc.");
   app.add_option("--time-limit", program.seconds, "Stop the program after this many seconds.")
       ->check(CLI::Range(0.001, 1e6).description(""))
       ->type_name("SECONDS");
@@ -104,7 +107,7 @@ void open_scenes(std::vector<std::string> names, const DocumentOptions& typed, O
 }  // namespace
 
 Sources settings_of(const ProgramOptions& options) {
-  Sources sources{.definitions = options.definitions};
+  Sources sources{.definitions = options.definitions, .language_options = options.language_options};
   for (const std::string& folder : options.include_folders) {
     if (!std::filesystem::is_directory(folder)) throw Error("-I needs a folder, and {} is none.", folder);
     sources.include_folders.push_back(std::filesystem::canonical(folder));

@@ -31,6 +31,7 @@ struct ProgramOptions {
   std::vector<std::string> files;
   std::vector<std::string> include_folders;
   std::vector<std::string> definitions;
+  std::vector<std::string> language_options;
   /// These arguments follow `--`, and go to the program.
   std::vector<std::string> arguments;
   /// `check` gives the program this file as its input.

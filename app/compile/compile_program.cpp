@@ -7,6 +7,7 @@
 #include "app/compile/own_headers.hpp"
 #include "app/compile/parse_source.hpp"
 #include "app/compile/ptx/listing.hpp"
+#include "app/compile/ptx/local_arrays.hpp"
 #include "app/compile/ptx/lower.hpp"
 #include "app/compile/ptx/marking.hpp"
 #include "app/compile/ptx/probes.hpp"
@@ -50,6 +51,7 @@ Program program_of(ptx::Module& module, const DebugInfo& debug, const KernelEntr
   const DebugFunction names = described == debug.functions.end() ? DebugFunction() : described->second;
   probe_conditions(module, *entry, program);
   probe_variables(*entry, names.variables, program);
+  separate_local_arrays(module, debug);
   program.code = lower(module, *entry);
   for (std::size_t i = 0; i < std::min(names.parameters.size(), entry->parameters.size()); ++i) {
     for (Parameter member : names.parameters[i]) {

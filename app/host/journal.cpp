@@ -28,14 +28,17 @@ void Journal::add(Step step, const std::vector<Site>& sites) {
 }
 
 void Journal::add(FindingKind kind, const Site& site, std::string message, std::string cause) {
-  const auto known = std::ranges::find_if(
-      run_.findings, [&](const HostFinding& each) { return each.finding.kind == kind && each.site == site; });
-  if (known != run_.findings.end()) {
-    ++known->times;
-    return;
-  }
-  run_.findings.push_back(
-      {{.kind = kind, .message = std::move(message), .line = site.line, .cause = std::move(cause)}, site});
+  add({{.kind = kind, .message = std::move(message), .cause = std::move(cause)}, site});
+}
+
+void Journal::add(HostFinding finding) {
+  ++findings_;
+  finding.finding.line = finding.site.line;
+  const auto known = std::ranges::find_if(run_.findings, [&](const HostFinding& each) {
+    return each.finding.kind == finding.finding.kind && each.site == finding.site;
+  });
+  if (known == run_.findings.end()) return run_.findings.push_back(std::move(finding));
+  ++known->times;
 }
 
 }  // namespace gridscope

@@ -17,10 +17,14 @@ class Journal {
   /// `sites` are the lines that led to the call.
   void add(Step step, const std::vector<Site>& sites);
   void add(FindingKind kind, const Site& site, std::string message, std::string cause = "");
+  void add(HostFinding finding);
+  /// Counts repeats too.
+  Count findings() const { return findings_; }
 
  private:
   ProgramRun& run_;
   Watcher watcher_;
+  Count findings_ = 0;
   std::chrono::steady_clock::time_point last_told_;
   std::map<std::tuple<std::vector<Site>, std::string, std::optional<std::size_t>, std::string>, std::size_t> steps_;
 };

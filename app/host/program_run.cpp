@@ -10,6 +10,12 @@ Count ProgramRun::launch_count() const {
   return all;
 }
 
+Count ProgramRun::unchecked_launches() const {
+  Count all = 0;
+  for (const LaunchGroup& group : launches) all += group.checked.run ? group.times - group.times_race_checked : 0;
+  return all;
+}
+
 Count ProgramRun::findings_of(Severity severity) const {
   Count all = std::ranges::count(findings, severity, [](const HostFinding& each) { return each.finding.severity; });
   for (const LaunchGroup& group : launches)
@@ -23,8 +29,13 @@ std::string ProgramRun::summary() const {
     if (const Count all = findings_of(severity); all > 0) parts.push_back(counted(all, name_of(severity)));
   }
   const Count all = launch_count();
-  return fmt::format("{} {}, {}.", grouped(all), agreeing(all, "launch", "launches"),
-                     parts.empty() ? "no findings" : listed(parts));
+  const Count unchecked = unchecked_launches();
+  const bool is_cut_short = ending == Ending::stopped || ending == Ending::abandoned || ending == Ending::crashed;
+  return fmt::format("{} {}, {}{}.{}", grouped(all), agreeing(all, "launch", "launches"),
+                     parts.empty() ? "no findings" : listed(parts), is_cut_short ? " before the run was cut short" : "",
+                     unchecked == 0 ? ""
+                                    : fmt::format(" {} {} not checked for races or unset values.", grouped(unchecked),
+                                                  agreeing(unchecked, "launch was", "launches were")));
 }
 
 std::string launch_text(const Plan& plan) {

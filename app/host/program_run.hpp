@@ -20,7 +20,7 @@ struct LaunchGroup {
   /// This is the first launch's place among all the program's launches, counted from 1.
   Count number = 0;
   Count times = 0;
-  /// The race check ran on this many of the launches.
+  /// The race check came to its end on this many of the launches.
   Count times_race_checked = 0;
   /// The sizes vary if a line has too many different sizes to get a group for each.
   bool sizes_vary = false;
@@ -37,8 +37,9 @@ struct Step {
   /// The subject is what the call worked on, such as "d_A, 4 kB".
   std::string subject;
   Site site;
-  /// A call blocks if the host waits in it for all that the device has been given.
+  /// A call blocks if the host waits in it for the device.
   bool blocks = false;
+  TimelineStreams streams;
   /// This is a position in the run's launches.
   std::optional<std::size_t> launch;
   /// This is the error that the call returned. It is empty if there was none.
@@ -49,6 +50,8 @@ struct Step {
 struct HostFinding {
   Finding finding;
   Site site;
+  /// Nothing makes the site wait for the work from this line.
+  Site unordered_with;
   Count times = 1;
 };
 
@@ -68,6 +71,8 @@ struct ProgramRun {
   bool wants_input = false;
 
   Count launch_count() const;
+  /// Returns how many launches the race check could not finish.
+  Count unchecked_launches() const;
   /// Counts the findings of the launches and of the host code together.
   Count findings_of(Severity severity) const;
   /// Returns a sentence such as "3 launches, 1 error and 2 warnings."

@@ -17,21 +17,16 @@ void end_with(ProgramRun& run, Ending ending, std::string trouble) {
 
 std::string at_site(const Site& site) { return site.line > 0 ? " at " + site.text() : ""; }
 
-/// Finds what only shows in a program that has come to its end.
-void find_omissions(const Context& context) {
-  for (const auto& [thread, launches] : context.unchecked) {
-    for (const Unchecked& launch : launches) {
-      context.journal.add(
-          FindingKind::unchecked_error, launch.site,
-          fmt::format("CUDA refuses this launch of {}, and the program never learns of it.", launch.kernel),
-          "Only cudaGetLastError tells of a refused launch. cudaDeviceSynchronize and cudaMemcpy succeed.");
-    }
+/// A warning adds nothing where its line has a finding already.
+void add_compiler_warnings(const Build& build, const HostCode& code, const ProgramRun& run, Journal& journal) {
+  for (const auto& [file, warning] : build.warnings()) {
+    const Site site{code.users_file(file), warning.line};
+    const auto has_it = [&](const LaunchGroup& group) {
+      return group.file == site.file && std::ranges::count(group.checked.findings, site.line, &Finding::line) > 0;
+    };
+    const std::optional<Finding> finding = finding_of(warning);
+    if (finding && !site.file.empty() && std::ranges::none_of(run.launches, has_it)) journal.add({*finding, site});
   }
-  if (context.unflushed.empty()) return;
-  context.journal.add(FindingKind::unflushed_printf, context.unflushed_site,
-                      fmt::format("The program ends before the kernel's output is flushed, and loses {} of it.",
-                                  counted(std::ssize(lines_of(trimmed(context.unflushed))), "line")),
-                      "A kernel's printf appears when the host waits for it: call cudaDeviceSynchronize.");
 }
 
 /// Answers calls until the program has ended, or until the run cannot go on.
@@ -61,7 +56,7 @@ void serve(Context& context, ProgramRun& run, const std::optional<Confinement>& 
       return end_with(run, Ending::crashed,
                       fmt::format("The program crashed{}: {}.", at_site(context.crash_site), ending.signal_name));
     if (ending.status != 0) run.trouble = fmt::format("The program ended with status {}.", ending.status);
-    find_omissions(context);
+    context.omissions.find_all(context);
   } catch (const Cancelled&) {
     end_as_stopped(" in its launch" + at_site(context.site()));
   } catch (const std::bad_alloc&) {
@@ -80,7 +75,9 @@ bool has_no_data(const LaunchGroup& launch) {
 }
 
 /// A program that nobody asked to run is not to blame for what it was not given.
-void excuse_lack(runtime::Lack lack, bool reads_arguments, const ProgramRequest& request, ProgramRun& run) {
+void excuse_lack(runtime::Lack lack, const Syntax& syntax, const ProgramRequest& request, ProgramRun& run) {
+  const bool reads_arguments =
+      std::ranges::any_of(syntax.nodes, [](const Node& node) { return node.is(Node::Kind::name, "argv"); });
   run.wants_input = lack.input && request.input.empty();
   lack.file.back() = '\0';
   const bool has_no_sizes =
@@ -138,11 +135,9 @@ void run_built(const ProgramRequest& request, Build& build, Runner& runner, Prog
   serve(context, run, setup.confinement, setup.confinement && request.input.empty(), lack);
   launcher.finish(run.ending);
   if (run.ending == Ending::exited) find_short_copies(context);
+  add_compiler_warnings(build, code, run, journal);
   std::ranges::stable_sort(run.findings, {}, [](const HostFinding& each) { return each.finding.severity; });
-  const Syntax& syntax = *build.parsed_files().of(sources.files.front().path);
-  const bool reads_arguments =
-      std::ranges::any_of(syntax.nodes, [](const Node& node) { return node.is(Node::Kind::name, "argv"); });
-  if (setup.confinement) excuse_lack(lack, reads_arguments, request, run);
+  if (setup.confinement) excuse_lack(lack, *build.parsed_files().of(sources.files.front().path), request, run);
 }
 
 /// Turns what keeps a program from starting into the run's ending.

@@ -25,7 +25,8 @@ std::vector<TimelineRow> timeline_rows(const std::vector<Step>& steps, const Pro
   std::vector<TimelineRow> rows;
   std::set<std::size_t> told;
   for (const Step& step : steps) {
-    rows.push_back({step.kind, line_of(step.site), step.call, step.subject, step.blocks, step.times, step.error});
+    rows.push_back(
+        {step.kind, line_of(step.site), step.call, step.subject, step.blocks, step.times, step.error, step.streams});
     if (run == nullptr || !step.launch) continue;
     const std::size_t launch = *step.launch;
     if (told.insert(launch).second) rows.back().findings = run->launches[launch].checked.findings;
@@ -37,6 +38,9 @@ std::vector<TimelineRow> timeline_rows(const std::vector<Step>& steps, const Pro
     auto step = std::ranges::find_if(steps, [&](const Step& one) { return is_there(one) && !one.error.empty(); });
     if (step == steps.end()) step = std::ranges::find_if(steps, is_there);
     Finding& finding = rows[step - steps.begin()].findings.emplace_back(each.finding);
+    const auto earlier = std::ranges::find(steps, each.unordered_with, &Step::site);
+    if (each.unordered_with.line > 0 && step != steps.end() && earlier != steps.end())
+      rows[step - steps.begin()].unordered_with = earlier - steps.begin();
     if (step == steps.end()) finding.message = fmt::format("At {}. {}", each.site.text(), finding.message);
   }
   return rows;

@@ -112,6 +112,15 @@ record::Region next_region(const Launch& launch) {
   return region;
 }
 
+/// Replaces the array's contents by what a fill's text says.
+void refill(Array& array, std::string_view text) {
+  const bool is_unset = text == unset_memory;
+  array.fill = parse_fill(array, is_unset ? "zero" : text);
+  array.unset = Range{0, is_unset ? std::min(array.bytes(), max_array_bytes) : 0};
+  array.initial = Bytes(array.unset.end());
+  if (is_unset) array.initial.fill({0, array.unset.end()}, std::byte{record::unset_byte});
+}
+
 /// What the scene says about a parameter goes ahead of what the program gave it.
 void add_captured(const CapturedArray& captured, const Scene& scene, Compiler& compiler, Launch& launch) {
   const record::Region region = next_region(launch);
@@ -126,9 +135,7 @@ void add_captured(const CapturedArray& captured, const Scene& scene, Compiler& c
     array.shape = array_shape({.name = array.name}, scene, compiler);
     array.padding = 0;
   }
-  if (!refilled) return;
-  array.fill = parse_fill(array, fill->second);
-  array.initial = {};
+  if (refilled) refill(array, fill->second);
 }
 
 /// Returns the array's address.
@@ -153,7 +160,7 @@ std::uint64_t add_allocation(const Program& program, const Parameter& parameter,
   }
   // Host code would start sums at zero.
   if (fill != scene.fills.end() || program.summed_into.contains(array.name)) {
-    array.fill = parse_fill(array, fill != scene.fills.end() ? fill->second : "zero");
+    refill(array, fill != scene.fills.end() ? fill->second : "zero");
   } else if (scene.guesses.fills.contains(array.name)) {
     array.fill = parse_fill(array, scene.guesses.fills.at(array.name));
   } else {
@@ -171,6 +178,11 @@ void add_declared(const Program& program, const Scene& scene, const Capture* cap
     Array& array = launch.arrays[i];
     const auto found = program.declared.find(array.region);
     array.users = found != program.declared.end();
+    if (const auto own = program.local_arrays.find(array.region); own != program.local_arrays.end()) {
+      array.name = launch.array_named(own->second.name) ? fmt::format("{}#{}", own->second.name, i) : own->second.name;
+      array.element = own->second.element;
+      array.shape = own->second.shape;
+    }
     if (!array.users) continue;
     const Declared& declared = found->second;
     const bool dynamic = program.code.symbols[i - first].bytes == 0;
@@ -186,10 +198,7 @@ void add_declared(const Program& program, const Scene& scene, const Capture* cap
       array.fill = usual_constant_fill(array, scene.data);
     if (capture != nullptr && capture->variables.contains(declared.name) && array.space != record::Space::shared)
       array.initial = capture->variables.at(declared.name);
-    if (const auto fill = scene.fills.find(array.name); fill != scene.fills.end()) {
-      array.fill = parse_fill(array, fill->second);
-      array.initial = {};
-    }
+    if (const auto fill = scene.fills.find(array.name); fill != scene.fills.end()) refill(array, fill->second);
   }
 }
 

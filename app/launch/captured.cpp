@@ -121,7 +121,9 @@ Array array_of(const CapturedArray& captured, record::Region region) {
               .initial = captured.contents,
               .padding = captured.padding,
               .partial = captured.partial,
-              .preset = captured.preset};
+              .preset = captured.preset,
+              .unset = captured.unset,
+              .gaps = captured.gaps};
   array.fill = usual_fill(array);
   return array;
 }

@@ -25,6 +25,14 @@ void cover_vector(const Scene& scene, std::vector<int> open, Dim3& grid) {
   }
 }
 
+/// Without the program's own launch, a source that asks for more shared memory anywhere is taken to ask for enough.
+Count shared_limit_of(const Scene& scene, const Program& program) {
+  if (scene.capture) return scene.capture->shared_limit;
+  const Syntax& syntax = *program.syntax;
+  const bool asks = syntax.has_token(syntax.whole(), "cudaFuncAttributeMaxDynamicSharedMemorySize");
+  return asks ? max_opt_in_shared_bytes : max_shared_bytes;
+}
+
 }  // namespace
 
 Shape evaluate_grid(const Scene& scene, Compiler& compiler) {
@@ -91,7 +99,9 @@ Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Com
   Launch launch{.block = scene.block,
                 .data = scene.data,
                 .shared_bytes = scene.shared_bytes.value_or(one_for_each),
+                .shared_limit = shared_limit_of(scene, *plan.program),
                 .max_steps = scene.max_steps,
+                .trusts_bounded_loops = scene.max_steps == default_max_steps && !scene.is_assumed(),
                 .assumed = scene.is_assumed()};
   try {
     launch.grid = evaluate_grid(scene, stoppable);

@@ -63,8 +63,14 @@ Runner::Runner(const EngineSetup& setup, Progress* progress)
   }
 }
 
+EngineUsed Runner::engine_for(const Plan& plan) const {
+  const bool may_wait = gpu_ && plan.launch->blocks() > 1 && plan.program->code.spins();
+  return may_wait ? EngineUsed{false, "The blocks may wait for each other, which only the CPU engine allows."}
+                  : engine();
+}
+
 LaunchRun Runner::run(const Plan& plan, const RunOptions& options) {
-  LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine()};
+  LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine_for(plan)};
   run_whole(run, opening_blocks(*plan.launch), options);
   add_key_blocks(run, options.stop);
   if (options.check_races) add_race_check(run, options.stop);
@@ -72,13 +78,14 @@ LaunchRun Runner::run(const Plan& plan, const RunOptions& options) {
 }
 
 LaunchRun Runner::run_briefly(const Plan& plan, const RunOptions& options) {
-  LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine()};
+  LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine_for(plan)};
   run_whole(run, {0}, options);
-  using Limit = std::optional<std::chrono::milliseconds>;
-  if (!run.report.race_check)
-    check_races(run, !options.check_races ? Limit(0) : run.engine.gpu ? race_check_time_limit : Limit(), options.stop);
-  if (options.check_races && !run.report.findings.empty() && run.report.findings.front().severity != Severity::note)
-    add_key_blocks(run, options.stop);
+  try {
+    if (!run.report.race_check && options.check_races) check_races(run, std::nullopt, options.stop);
+    if (has_mistake(run.report.findings)) add_key_blocks(run, options.stop);
+  } catch (const Cancelled&) {
+    if (!run.report.race_check) check_races(run, std::chrono::milliseconds(0), {});
+  }
   return run;
 }
 
@@ -94,10 +101,11 @@ void Runner::add_accesses(LaunchRun& run, const std::stop_token& stop) {
   run.report.accesses = access_rows(*run.trace.program, *run.trace.launch, result.requests);
 }
 
-void Runner::add_race_check(LaunchRun& run, const std::stop_token& stop, std::chrono::milliseconds time_limit) {
+void Runner::add_race_check(LaunchRun& run, const std::stop_token& stop,
+                            std::optional<std::chrono::milliseconds> time_limit) {
   if (run.report.race_check) return;
-  // A launch that the CPU engine has run once takes only a few times as long again.
-  check_races(run, run.engine.gpu ? std::optional(time_limit) : std::nullopt, stop);
+  // A launch that the CPU engine has run once takes only a few times as long again, so it needs no limit.
+  check_races(run, run.engine.gpu ? time_limit : std::nullopt, stop);
   add_key_blocks(run, stop);
 }
 

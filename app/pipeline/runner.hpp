@@ -56,11 +56,8 @@ struct RunOptions {
   bool check_races = true;
 };
 
-/// After a run on the GPU, the race check on the CPU engine gets this long.
-inline constexpr std::chrono::seconds race_check_time_limit{5};
-
 /// Runs and analyses launches, on the caller's thread. With `EngineChoice::automatic`, a launch that fails on the GPU
-/// runs on the CPU.
+/// runs on the CPU. So does any whose blocks may wait for each other, as the GPU engine runs a grid in slices.
 class Runner {
  public:
   /// Throws if the choice is `EngineChoice::gpu` and there is no GPU to use. `progress` may be null.
@@ -76,10 +73,11 @@ class Runner {
   /// The trace has detail for all of a small launch, and for the key threads of a large one.
   LaunchRun run(const Plan& plan, const RunOptions& options = {});
   /// Runs one of a program's many launches. The trace has detail for one block, and for more only to explain a finding.
+  /// After a stop during the race check, the run is returned with that check unfinished.
   LaunchRun run_briefly(const Plan& plan, const RunOptions& options);
 
   void add_race_check(LaunchRun& run, const std::stop_token& stop = {},
-                      std::chrono::milliseconds time_limit = race_check_time_limit);
+                      std::optional<std::chrono::milliseconds> time_limit = std::nullopt);
   /// Runs the whole launch again to count its requests, unless the first run has counted them.
   void add_accesses(LaunchRun& run, const std::stop_token& stop = {});
   /// Adds detail for these blocks, and drops older detail except that of the key threads. The blocks run again alone,
@@ -87,6 +85,7 @@ class Runner {
   void add_detail(LaunchRun& run, const std::vector<Count>& blocks, const std::stop_token& stop = {});
 
  private:
+  EngineUsed engine_for(const Plan& plan) const;
   /// Sets the summary, the report and the first detail.
   void run_whole(LaunchRun& run, std::vector<Count> blocks, const RunOptions& options);
   void check_races(LaunchRun& run, std::optional<std::chrono::milliseconds> time_limit, const std::stop_token& stop);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "app/base/dim3.hpp"
 #include "app/program/number_type.hpp"
 #include "kernels/record/record.hpp"
+#include "kernels/record/shuffle.hpp"
 
 namespace gridscope {
 
@@ -76,6 +78,19 @@ struct Operand {
   bool negated = false;
 };
 
+/// A branch that goes backward closes one of these.
+enum class Loop : std::uint8_t {
+  open,
+  /// A counter moves toward a fixed bound, in this loop and in all around it. So the loop ends.
+  bounded,
+  /// Only another thread can end the loop.
+  spin,
+  /// The branch is a recursive call or its return, which the stack limits.
+  recursion,
+};
+
+inline constexpr int turns_between_polls = 32;
+
 struct Instruction {
   Role role = Role::compute;
   /// The opcode is PTX's. Until the code is expanded, a `mov` with braces is `pack` or `unpack`.
@@ -97,15 +112,46 @@ struct Instruction {
   bool hidden = false;
   /// The branch closes a loop that looks like a wait for another thread.
   bool polls = false;
+  Loop loop = Loop::open;
+  /// The load counts as atomic: it polls a volatile flag, or gives atomicCAS its first guess.
+  bool acts_as_atomic = false;
+  /// The store lays out an argument of printf.
+  bool printed = false;
+  /// The move stands for a variable that is declared without a value.
+  bool unset = false;
+  bool in_library = false;
 
   bool has(std::string_view modifier) const { return std::ranges::count(modifiers, modifier) > 0; }
   bool is_probe() const { return role >= Role::probe_variable; }
   bool divides_integers() const { return (opcode == "div" || opcode == "rem") && !type.is_floating(); }
   /// The loop that this branch closes may be waiting for other threads, so it lets them run after this many turns.
-  int turns_before_yield() const { return polls ? 32 : 4096; }
+  int turns_before_yield() const { return polls ? turns_between_polls : 4096; }
+  /// The instruction writes this many of its first operands, and reads the rest.
+  std::size_t results() const;
+  bool is_atomic() const {
+    return opcode == "atom" || acts_as_atomic || has("relaxed") || has("acquire") || has("release");
+  }
+  bool releases() const { return role == Role::fence || has("release") || has("acq_rel"); }
   /// Returns text such as `mul.lo.s32`.
   std::string mnemonic() const;
 };
+
+/// Calls `visit` with each register operand that the instruction reads, its guard among them.
+void for_each_source(auto& instruction, const auto& visit) {
+  for (auto& operand : std::span(instruction.operands).subspan(instruction.results())) {
+    if (operand.kind == Operand::Kind::reg) visit(operand);
+  }
+  if (instruction.guard.kind == Operand::Kind::reg) visit(instruction.guard);
+}
+
+/// Calls `visit` with the number of each register that the instruction writes.
+void for_each_result(const Instruction& instruction, const auto& visit) {
+  for (const Operand& operand : std::span(instruction.operands).first(instruction.results())) {
+    if (operand.kind == Operand::Kind::reg) visit(operand.value);
+  }
+}
+
+record::ShuffleMode shuffle_mode_of(const Instruction& shuffle);
 
 struct AccessSite {
   int line;
@@ -148,7 +194,18 @@ struct Code {
   /// `__launch_bounds__` allows a block this many threads. It is 0 for a kernel without bounds.
   Count most_threads = 0;
 
+  /// Some path through the code may read a variable before it is set.
+  bool may_read_unset = false;
+
   bool has_loops() const;
+  bool has(Role role) const { return std::ranges::count(instructions, role, &Instruction::role) > 0; }
+  /// Returns whether a thread may wait for one of another block.
+  bool spins() const { return std::ranges::count(instructions, Loop::spin, &Instruction::loop) > 0; }
+  /// Returns whether anything but a barrier can put two threads' accesses in order.
+  bool releases() const { return std::ranges::any_of(instructions, &Instruction::releases); }
+  /// Each thread needs this much for its frame, its own arrays and its stack.
+  Count local_bytes() const;
+  static Count local_room_for(Count bytes) { return ceil_div(bytes, 16) * 16; }
 };
 
 }  // namespace gridscope

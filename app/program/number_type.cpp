@@ -18,7 +18,7 @@ std::optional<NumberType> number_type_named(std::string_view name) {
   if (kind == std::string_view::npos) return std::nullopt;
   for (const int bits : {8, 16, 32, 64}) {
     const NumberType type{static_cast<NumberType::Kind>(kind), bits};
-    if (name.substr(1) == std::to_string(bits) && (bits >= 32 || !type.is_floating())) return type;
+    if (name.substr(1) == std::to_string(bits) && (bits >= 16 || !type.is_floating())) return type;
   }
   return std::nullopt;
 }
@@ -32,6 +32,7 @@ double real_value(std::uint64_t bits, NumberType type) {
   bits = widened(bits, type);
   if (type.is_signed()) return static_cast<double>(static_cast<std::int64_t>(bits));
   if (!type.is_floating()) return static_cast<double>(bits);
+  if (type.bits == 16) return static_cast<double>(std::bit_cast<Half>(static_cast<std::uint16_t>(bits)));
   return type.bits == 32 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits)) : std::bit_cast<double>(bits);
 }
 

@@ -20,6 +20,9 @@ struct NumberType {
   bool operator==(const NumberType&) const = default;
 };
 
+__extension__ using Half = _Float16;
+inline constexpr NumberType half_type{NumberType::Kind::floating, 16};
+
 /// Reads a name such as "s32", "f64" or "pred".
 std::optional<NumberType> number_type_named(std::string_view name);
 std::string name_of(NumberType type);

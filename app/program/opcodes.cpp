@@ -20,7 +20,7 @@ struct Opcode {
 constexpr std::string_view load_or_store =
     ".param.global.shared.local.const.volatile.relaxed.acquire.release.cta.gpu.sys.nc.v2.v4.ca.cg.cs.lu.cv.wb.wt.";
 constexpr std::string_view atomic =
-    ".global.shared.relaxed.acquire.release.acq_rel.cta.gpu.sys.add.and.or.xor.min.max.inc.dec.exch.cas.";
+    ".global.shared.relaxed.acquire.release.acq_rel.cta.gpu.sys.add.and.or.xor.min.max.inc.dec.exch.cas.noftz.";
 constexpr std::string_view sum = ".rn.rz.rm.rp.ftz.sat.cc.";
 constexpr std::string_view root_or_quotient = ".rn.rz.rm.rp.ftz.approx.full.";
 constexpr std::string_view approximation = ".approx.ftz.";
@@ -164,10 +164,16 @@ std::set<std::string_view> known_opcodes() {
 
 Instruction instruction_named(std::string_view mnemonic, std::size_t operand_count, int line) {
   Instruction instruction{.line = line};
+  bool is_pair = false;
   for (const auto piece : std::views::split(mnemonic, '.')) {
     const std::string_view word(piece.begin(), piece.end());
     if (instruction.opcode.empty()) {
       instruction.opcode = word;
+    } else if (word == "f16x2") {
+      (instruction.type.bits == 0 ? instruction.type : instruction.source_type) = half_type;
+      is_pair = true;
+    } else if (word.starts_with("L1::") || word.starts_with("L2::")) {
+      continue;
     } else if (const std::optional<NumberType> type = number_type_named(word)) {
       (instruction.type.bits == 0 ? instruction.type : instruction.source_type) = *type;
     } else {
@@ -185,6 +191,7 @@ Instruction instruction_named(std::string_view mnemonic, std::size_t operand_cou
     throw_lacking(instruction.opcode, fmt::format("the PTX instruction {}", mnemonic), line);
   }
   instruction.role = known->role;
+  if (is_pair) instruction.modifiers.emplace_back(pair_modifier);
   if (instruction.role == Role::trap) instruction.target = record::trapped;
   return instruction;
 }

@@ -13,6 +13,9 @@ inline constexpr std::string_view real_probe = "#real";
 inline constexpr std::string_view comparison_probe = "#comparison";
 inline constexpr std::string_view condition_probe = "#condition";
 
+/// An instruction on the type `f16x2` gets the type `f16` and this modifier.
+inline constexpr std::string_view pair_modifier = "x2";
+
 /// Splits a mnemonic into opcode, modifiers and types, and sets the role. Throws for one that gridscope does not know,
 /// so nothing unknown reaches either engine.
 Instruction instruction_named(std::string_view mnemonic, std::size_t operand_count, int line);

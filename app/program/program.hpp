@@ -72,6 +72,8 @@ struct NvrtcInput {
   std::vector<std::string> instances;
   /// Textures and the runtime's types are declared only on request, as they take a third of a small kernel's time.
   bool runtime_types = false;
+  /// The text includes headers of the CUDA toolkit.
+  bool toolkit_headers = false;
 };
 
 /// This is a kernel as a release build would have it.
@@ -97,6 +99,8 @@ struct Program {
   std::vector<Comparison> comparisons;
   /// These are the code's symbols that the user declared.
   std::map<record::Region, Declared> declared;
+  /// These are the arrays that each thread has to itself.
+  std::map<record::Region, Declared> local_arrays;
 
   /// These are the parts that the kernel's results depend on.
   IndexParts parts_read = 0;

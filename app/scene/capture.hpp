@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "app/base/bytes.hpp"
+#include "app/base/limits.hpp"
+#include "app/base/ranges.hpp"
 
 namespace gridscope {
 
@@ -27,6 +29,9 @@ struct CapturedArray {
   bool partial = false;
   /// Host code gave every element of a preset array a value.
   bool preset = false;
+  /// See `Array`.
+  Ranges unset;
+  Ranges gaps;
   /// The contents are empty where they were too large to keep.
   Bytes contents;
 
@@ -42,6 +47,7 @@ struct Capture {
   std::vector<CapturedArray> arrays;
   /// These are the contents of `__constant__` and `__device__` variables, by name.
   std::map<std::string, Bytes> variables;
+  Count shared_limit = max_shared_bytes;
 
   Count bytes() const {
     Count total = 0;

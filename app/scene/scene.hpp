@@ -25,6 +25,8 @@ inline constexpr Count default_max_steps = Count{1} << 22;
 
 /// This fill makes an array's pointer one to host memory.
 inline constexpr std::string_view host_memory = "host";
+/// This fill leaves an array as cudaMalloc does.
+inline constexpr std::string_view unset_memory = "unset";
 
 /// These are what gridscope chose for a kernel, or read from its host code. The user's own choices go ahead of them.
 struct Guesses {

@@ -8,6 +8,7 @@
 
 #include "app/base/bytes.hpp"
 #include "app/base/limits.hpp"
+#include "app/base/ranges.hpp"
 #include "app/platform/zeroed_array.hpp"
 #include "app/program/program.hpp"
 #include "kernels/record/fill.hpp"
@@ -34,6 +35,10 @@ struct Array {
   bool partial = false;
   /// An array is preset if host code gave every element a value.
   bool preset = false;
+  /// Nothing has given these bytes a value.
+  Ranges unset;
+  /// Where several allocations share the array, these bytes lie between them.
+  Ranges gaps;
 
   Count elements() const { return shape.size.volume(); }
   Count bytes() const { return saturating_product(elements(), element.bytes); }
@@ -64,6 +69,8 @@ struct Launch {
   Shape block;
   Shape data;
   Count shared_bytes = 0;
+  /// A block may have this much shared memory, which is more only if the program has asked for it.
+  Count shared_limit = max_shared_bytes;
   std::vector<std::byte> arguments;
   /// The allocations come first, then the program's own symbols.
   std::vector<Array> arrays;
@@ -74,6 +81,8 @@ struct Launch {
   /// This variable numbers a thread over all axes.
   std::optional<std::size_t> global_index;
   Count max_steps = 0;
+  /// A loop that is certain to end has no limit then, and each of its turns starts the count anew.
+  bool trusts_bounded_loops = false;
   /// The data or the block of an assumed launch is gridscope's choice.
   bool assumed = false;
   /// These are the doubts and the remarks of the scene's guesses, for as long as the launch is the guessed one.
@@ -85,6 +94,10 @@ struct Launch {
   bool has_shared_memory() const { return std::ranges::count(arrays, record::Space::shared, &Array::space) > 0; }
   Count threads() const { return saturating_product(blocks(), block_size()); }
   Count warps_per_block() const { return ceil_div(block_size(), record::warp_size); }
+  /// No GPU runs more of these blocks at once.
+  Count most_resident_blocks() const {
+    return std::min(max_resident_blocks, max_resident_threads / (warps_per_block() * record::warp_size));
+  }
   Count warps() const { return blocks() * warps_per_block(); }
 
   Count warp_of(Count thread) const {

@@ -57,9 +57,13 @@ std::optional<Refusal> refusal_of(const Code& code, const Launch& launch) {
   }
   Count shared = std::min(launch.shared_bytes, std::numeric_limits<Count>::max() / 2);
   for (const Symbol& symbol : code.symbols) shared += symbol.space == record::Space::shared ? symbol.bytes : 0;
-  if (shared <= max_shared_bytes) return std::nullopt;
-  return Refusal{Blame::nothing, fmt::format("A block can have at most {} bytes of shared memory, and this one has {}.",
-                                             grouped(max_shared_bytes), grouped(shared))};
+  if (shared <= launch.shared_limit) return std::nullopt;
+  const std::string_view advice = launch.shared_bytes > 0 && shared <= max_opt_in_shared_bytes
+                                      ? " A kernel gets more only through cudaFuncSetAttribute."
+                                      : "";
+  return Refusal{Blame::nothing,
+                 fmt::format("A block can have at most {} bytes of shared memory, and this one has {}.{}",
+                             grouped(launch.shared_limit), grouped(shared), advice)};
 }
 
 void require_within_limits(const Shape& data) {

@@ -337,6 +337,7 @@ __device__ __noinline__ void gridscope_block(ThreadNotes* notes, Word address, W
 }
 
 __device__ __noinline__ void gridscope_fault(ThreadNotes* notes, Word slot, Word line) {
+  if (slot >= step_limit) notes->flags |= printed;
   note_fault(*notes, static_cast<FaultSlot>(slot), line, 0, Access::none);
 }
 

@@ -15,6 +15,10 @@ inline constexpr Region first_allocation_region = 1;
 inline constexpr Region frame_region = 64;
 /// The regions from here on are `__shared__`, `__constant__` and `__device__` variables, and the compiler's tables.
 inline constexpr Region first_symbol_region = 65;
+/// The blocks of a grid count their arrivals at `grid.sync()` in this region.
+inline constexpr Region grid_region = 246;
+/// This region is each thread's stack for recursive calls.
+inline constexpr Region stack_region = 247;
 inline constexpr Region region_count = 248;
 
 inline constexpr int region_bits = 40;

@@ -37,10 +37,21 @@ constexpr std::uint64_t random_choice(const Fill& fill, std::uint64_t index) {
   return (scrambled(index + fill.seed) >> 32) * fill.choices >> 32;
 }
 
+/// Memory and variables that nothing has set hold this in each byte, which is far from 0 in any type.
+inline constexpr std::uint8_t unset_byte = 0xCD;
+
+/// Rounds toward zero. A number outside the range of normal halves becomes 0 or the largest.
+constexpr std::uint64_t half_bits(float value) {
+  const auto bits = std::bit_cast<std::uint32_t>(value);
+  const int magnitude = static_cast<int>(bits << 1 >> 14) - ((127 - 15) << 10);
+  return bits >> 31 << 15 | (magnitude < 0x400 ? 0 : magnitude < 0x7c00 ? magnitude : 0x7bff);
+}
+
 /// Returns the bits that stand for a whole number, of which the low `fill.bytes` bytes count.
 constexpr std::uint64_t bits_for(const Fill& fill, std::uint64_t whole) {
   if (!fill.floating) return whole;
   const double value = static_cast<double>(static_cast<std::int64_t>(whole)) / fill.divisor;
+  if (fill.bytes == 2) return half_bits(static_cast<float>(value));
   if (fill.bytes == sizeof(float)) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
   return std::bit_cast<std::uint64_t>(value);
 }

@@ -21,6 +21,7 @@ inline constexpr ThreadFlags wrote_global = 4;
 inline constexpr ThreadFlags illegal_read = 8;
 inline constexpr ThreadFlags illegal_write = 16;
 inline constexpr ThreadFlags out_of_bounds = 32;
+/// The thread printed, or was stopped by a fault such as a failed assert. Either way it is not filtered.
 inline constexpr ThreadFlags printed = 64;
 
 enum class Status : std::uint8_t { active, filtered, illegal_access };
@@ -75,7 +76,7 @@ constexpr Mark claim(Access access, std::int64_t thread) {
 /// Returns the stronger claim, with the flags of both.
 constexpr Mark strongest(Mark a, Mark b) { return (a > b ? a : b) | ((a | b) & mark_flags); }
 
-/// Nothing orders two blocks, so this is a race for certain.
+/// This is a race, unless fences and atomics put the blocks in order.
 constexpr bool is_written_across_blocks(Mark mark) {
   return strongest_access(mark) == Access::write && (mark & (several_blocks | blocks_apart)) == several_blocks;
 }
@@ -132,6 +133,7 @@ inline constexpr FaultSlot division_by_zero = region_count + 1;
 inline constexpr FaultSlot step_limit = region_count + 2;
 inline constexpr FaultSlot trapped = region_count + 3;
 inline constexpr FaultSlot failed_assertion = region_count + 4;
+inline constexpr FaultSlot stack_overflow = region_count + 5;
 inline constexpr FaultSlot fault_slots = 256;
 
 /// Every field but the two counts is a maximum, so all zeros is "none yet" and the order of arrival does not matter.

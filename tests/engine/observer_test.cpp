@@ -1,4 +1,4 @@
-#include "app/engine/cpu/observer.hpp"
+#include "app/engine/cpu/watch/observer.hpp"
 
 #include <gmock/gmock.h>
 

@@ -3,6 +3,7 @@
 #include "app/analysis/findings.hpp"
 #include "app/analysis/text/names.hpp"
 #include "app/base/words.hpp"
+#include "app/scene/scene.hpp"
 
 namespace gridscope {
 namespace {
@@ -18,9 +19,16 @@ constexpr auto fault_kinds = std::to_array<FaultKind>({
     {record::misaligned, FindingKind::misaligned, "used an address that is not a multiple of the access's size"},
     {record::division_by_zero, FindingKind::division_by_zero, "divided an integer by zero"},
     {record::step_limit, FindingKind::step_limit, "had not ended at the step limit, which --max-steps raises"},
+    {record::stack_overflow, FindingKind::illegal_access, "ran out of stack in a recursion that goes too deep"},
     {record::failed_assertion, FindingKind::assertion, "failed an assert"},
     {record::trapped, FindingKind::assertion, "ran into a trap"},
 });
+
+bool is_only_long(const Trace& trace, int line) {
+  return trace.launch->assumed && trace.launch->max_steps == default_max_steps &&
+         std::ranges::any_of(trace.program->code.instructions,
+                             [&](const Instruction& each) { return each.line == line && each.loop == Loop::bounded; });
+}
 
 }  // namespace
 
@@ -44,6 +52,8 @@ void check_faults(const CheckInput& input, Findings& findings) {
                         .array = pointer,
                         .count = threads,
                         .thread = record::first_thread(fault)});
+    if (kind.slot == record::step_limit && is_only_long(trace, findings.back().line))
+      doubt(findings.back(), "The loop does end, but it is too long to check in a launch that nobody asked for.");
   }
 }
 

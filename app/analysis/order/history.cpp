@@ -1,77 +1,93 @@
 #include "app/analysis/order/history.hpp"
 
-#include <algorithm>
-
-#include "app/engine/cpu/lanes.hpp"
-
 namespace gridscope {
+namespace {
 
-using record::Access;
+constexpr int manner_count = 16;
 
-BlockClock::BlockClock(Count block_size, bool has_warp_sync)
-    : size_(block_size), known_(has_warp_sync ? block_size : 0) {}
-
-void BlockClock::begin_block(Count block) {
-  start_ = block * size_;
-  ++interval_;
-  for (auto& clocks : known_) clocks.fill(0);
+/// Two volatile accesses conflict, although PTX gives them an order. Code that shares data that way counts on lanes
+/// that run in step, or lacks a fence.
+constexpr bool conflict(Manner a, Manner b, bool in_one_block) {
+  constexpr Manner strong = manner::is_atomic | manner::is_volatile;
+  const bool are_atomic = (a & strong) != 0 && (b & strong) != 0 && ((a | b) & manner::is_atomic) != 0 &&
+                          (in_one_block || ((a | b) & manner::for_block) == 0);
+  return ((a | b) & manner::writes) != 0 && !are_atomic;
 }
 
-void BlockClock::sync_warp(Count first_thread, std::uint32_t lanes) {
-  std::array<std::uint32_t, record::warp_size> joined{};
-  cpu::for_each_lane(lanes, [&](int lane) {
-    auto& own = known_[in_block(first_thread) + lane];
-    ++own[lane];
-    std::ranges::transform(joined, own, joined.begin(), std::ranges::max);
-  });
-  cpu::for_each_lane(lanes, [&](int lane) { known_[in_block(first_thread) + lane] = joined; });
-}
+bool is_plain_write(const PastAccess& access) { return (access.manner & ~manner::is_volatile) == manner::writes; }
 
-bool BlockClock::are_apart(Count a, Count b) const {
-  return known_.empty() ? a != b : in_block(a) / record::warp_size != in_block(b) / record::warp_size;
-}
-
-bool BlockClock::orders(const PastAccess& earlier, Count thread) const {
-  const Count other = earlier.by.thread;
-  return other == thread || (!are_apart(other, thread) && knows(thread, other) > earlier.clock);
-}
-
-bool is_harmful(const PastAccess& a, const PastAccess& b) { return !a.value || a.value != b.value; }
-
-std::optional<PastAccess> AccessHistory::add(const PastAccess& current, const BlockClock& clock, record::Space space) {
-  if (interval_ != clock.interval()) {
-    for (OfOneKind& kind : kinds_) kind.recent.clear();
-    interval_ = clock.interval();
+/// For each manner, this has those that may conflict with it in another block.
+constexpr auto conflicting_manners = [] {
+  std::array<std::uint16_t, manner_count> all{};
+  for (Manner a = 0; a < manner_count; ++a) {
+    for (Manner b = 0; b < manner_count; ++b) all[a] |= conflict(a, b, false) ? 1U << b : 0U;
   }
-  std::optional<PastAccess> rival;
-  const auto meet = [&](const PastAccess& earlier) {
-    writes_collide_ = writes_collide_ || (earlier.by.access == Access::write && current.by.access == Access::write);
-    if (!rival || (!is_harmful(*rival, current) && is_harmful(earlier, current))) rival = earlier;
-  };
-  for (const Access access : {Access::write, Access::atomic, Access::read}) {
-    if (access == current.by.access && access != Access::write) continue;
-    const OfOneKind& kind = kinds_[static_cast<std::size_t>(access) - 1];
-    if (kind.first && !clock.is_in_block(kind.first->by.thread)) meet(*kind.first);
-    for (const PastAccess& earlier : kind.recent) {
-      if (!clock.orders(earlier, current.by.thread)) meet(earlier);
+  return all;
+}();
+
+}  // namespace
+
+Manner manner_of(const Instruction& access) {
+  return (access.opcode != "ld" ? manner::writes : 0) | (access.is_atomic() ? manner::is_atomic : 0) |
+         (access.has("volatile") ? manner::is_volatile : 0) | (access.has("cta") ? manner::for_block : 0);
+}
+
+Rivalry Histories::add(List& list, PastAccess current, const BlockClock& clock, Reach reach) {
+  Rivalry found;
+  // These are this block's first thread with the new access's manner, and the number of such accesses in other blocks.
+  std::optional<Count> alike_here;
+  int alike_elsewhere = 0;
+  bool is_needed = true;
+  for (List* link = &list; *link != 0;) {
+    const PastAccess& earlier = nodes_[*link].access;
+    const bool is_here = clock.is_in_block(earlier.thread);
+    if (reach == Reach::one_block && (!is_here || clock.is_before_barrier(earlier.time))) {
+      release(*link);
+      break;
     }
+    if (!is_here && clock.has_fences() && (nodes_[*link].manners & conflicting_manners[current.manner]) == 0) break;
+    const bool conflicts = conflict(earlier.manner, current.manner, is_here);
+    const bool is_alike = earlier.manner == current.manner;
+    const bool is_ordered =
+        (conflicts || (is_alike && is_here)) && clock.orders(earlier.thread, earlier.time, current.thread);
+    if (is_ordered && (is_alike || current.manner == manner::writes)) {
+      current.has_value = current.has_value && (!is_alike || !is_harmful(earlier, current));
+      drop(*link);
+      continue;
+    }
+    if (conflicts && !is_ordered) {
+      found.writes_collide = found.writes_collide || (is_plain_write(earlier) && is_plain_write(current));
+      if (!found.rival || (!is_harmful(*found.rival, current) && is_harmful(earlier, current))) found.rival = earlier;
+      // With fences a list may have an access of every block, and one race is enough to know.
+      if (!is_here && clock.has_fences()) return found;
+    }
+    // Two accesses whose threads are apart are enough, as any later thread is apart from one of them.
+    if (is_alike && is_here && !alike_here) alike_here = earlier.thread;
+    if (is_alike && is_here && clock.are_apart(alike_here.value_or(0), earlier.thread)) is_needed = false;
+    if (is_alike && !is_here && !clock.has_fences() && ++alike_elsewhere > 1) is_needed = false;
+    link = &nodes_[*link].next;
   }
-  keep(current, clock, space);
-  return rival;
+  if (is_needed) push(list, current);
+  return found;
 }
 
-void AccessHistory::keep(PastAccess current, const BlockClock& clock, record::Space space) {
-  auto& [first, recent] = kinds_[static_cast<std::size_t>(current.by.access) - 1];
-  if (space == record::Space::global && !first) first = current;
-  if (first && clock.is_in_block(first->by.thread) && first->value != current.value) first->value.reset();
-  std::erase_if(recent, [&](const PastAccess& earlier) {
-    const bool superseded = clock.orders(earlier, current.by.thread);
-    if (superseded && earlier.value != current.value) current.value.reset();
-    return superseded;
-  });
-  // Two accesses whose threads are apart are enough, as any later thread is apart from one of them.
-  if (recent.size() < 2 || !clock.are_apart(recent.front().by.thread, recent.back().by.thread))
-    recent.push_back(current);
+void Histories::push(List& list, const PastAccess& access) {
+  const Node node{access, list, static_cast<std::uint16_t>(nodes_[list].manners | 1U << access.manner)};
+  if (free_ == 0) {
+    list = static_cast<List>(nodes_.size());
+    return nodes_.push_back(node);
+  }
+  list = std::exchange(free_, nodes_[free_].next);
+  nodes_[list] = node;
+}
+
+void Histories::drop(List& link) {
+  const List dropped = std::exchange(link, nodes_[link].next);
+  nodes_[dropped].next = std::exchange(free_, dropped);
+}
+
+void Histories::release(List& list) {
+  while (list != 0) drop(list);
 }
 
 }  // namespace gridscope

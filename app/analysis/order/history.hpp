@@ -1,77 +1,72 @@
-// These types keep the earlier accesses to a piece of memory that a new access could race with.
 #pragma once
 
-#include <array>
-#include <optional>
-#include <vector>
+// These types keep the earlier accesses to a piece of memory that a new access could race with.
 
-#include "app/analysis/order/race_check.hpp"
+#include "app/analysis/order/block_clock.hpp"
 
 namespace gridscope {
 
+/// An access's manner is a set of these flags.
+using Manner = std::uint8_t;
+namespace manner {
+inline constexpr Manner writes = 1;
+inline constexpr Manner is_atomic = 2;
+inline constexpr Manner is_volatile = 4;
+/// The atomic is one only for the threads of its own block.
+inline constexpr Manner for_block = 8;
+}  // namespace manner
+
+Manner manner_of(const Instruction& access);
+
 struct PastAccess {
-  ThreadAccess by;
-  /// This counts the `__syncwarp` calls that the thread had passed.
-  std::uint32_t clock = 0;
-  /// This is the value that a plain write stored. It is empty if the thread stored different values in turn.
-  std::optional<std::uint64_t> value;
+  Count thread = 0;
+  BlockTime time = 0;
+  int line = 0;
+  /// A write stored this, or a value of 64 bits that this is a hash of.
+  std::uint32_t value = 0;
+  Manner manner = 0;
+  /// This is false for all but a plain write, and if the thread stored different values in turn.
+  bool has_value = false;
 };
 
-/// The clock follows a block through its barriers. An interval is the time between two barriers.
-class BlockClock {
- public:
-  BlockClock(Count block_size, bool has_warp_sync);
+/// Two writes of the same value do no harm.
+inline bool is_harmful(const PastAccess& a, const PastAccess& b) {
+  return !a.has_value || !b.has_value || a.value != b.value;
+}
 
-  void begin_block(Count block);
-  void pass_barrier() { ++interval_; }
-  void sync_warp(Count first_thread, std::uint32_t lanes);
-
-  /// The intervals' numbers go on from block to block.
-  Count interval() const { return interval_; }
-  Count in_block(Count thread) const { return thread - start_; }
-  bool is_in_block(Count thread) const { return thread >= start_ && thread < start_ + size_; }
-  std::uint32_t clock_of(Count thread) const { return known_.empty() ? 0 : knows(thread, thread); }
-  /// Returns whether `earlier` happens before whatever `thread` does now. Both threads must be in this block and
-  /// interval.
-  bool orders(const PastAccess& earlier, Count thread) const;
-  /// Returns whether only a barrier can order the two threads.
-  bool are_apart(Count a, Count b) const;
-
- private:
-  std::uint32_t knows(Count thread, Count other) const {
-    return known_[in_block(thread)][in_block(other) % record::warp_size];
-  }
-
-  Count size_;
-  Count start_ = 0;
-  Count interval_ = 0;
-  /// Each thread has a vector clock over the lanes of its warp. There are none if the kernel has no `__syncwarp`.
-  std::vector<std::array<std::uint32_t, record::warp_size>> known_;
+struct Rivalry {
+  /// This is an earlier access that races with the new one: a harmful one if there is any.
+  std::optional<PastAccess> rival;
+  bool writes_collide = false;
 };
 
-class AccessHistory {
+/// Says which threads can touch a piece of memory.
+enum class Reach : std::uint8_t { one_block, all_blocks };
+
+/// Holds a list of accesses for each piece of memory, the newest first. An access is dropped only if all that races
+/// with it races with one that is kept.
+class Histories {
  public:
-  /// Notes the access, and returns an earlier one that it races with: a harmful one if there is any.
-  std::optional<PastAccess> add(const PastAccess& current, const BlockClock& clock, record::Space space);
-  bool writes_collide() const { return writes_collide_; }
+  /// The empty list is 0.
+  using List = std::uint32_t;
+
+  Rivalry add(List& list, PastAccess current, const BlockClock& clock, Reach reach);
+  void release(List& list);
+  Count bytes() const { return std::ssize(nodes_) * Count{sizeof(Node)}; }
 
  private:
-  struct OfOneKind {
-    /// This access is from the first block to make one of the kind. Nothing orders it against another block's.
-    std::optional<PastAccess> first;
-    /// These are some of this interval's accesses. An access that races with a dropped one also races with one of
-    /// these.
-    std::vector<PastAccess> recent;
+  struct Node {
+    PastAccess access;
+    List next = 0;
+    /// Bit m is set if this access or an earlier one of the list may have the manner m.
+    std::uint16_t manners = 0;
   };
 
-  void keep(PastAccess current, const BlockClock& clock, record::Space space);
+  void drop(List& link);
+  void push(List& list, const PastAccess& access);
 
-  /// The kinds are reads, atomics and writes, in that order.
-  std::array<OfOneKind, 3> kinds_;
-  Count interval_ = 0;
-  bool writes_collide_ = false;
+  std::vector<Node> nodes_ = {{}};
+  List free_ = 0;
 };
-
-bool is_harmful(const PastAccess& a, const PastAccess& b);
 
 }  // namespace gridscope

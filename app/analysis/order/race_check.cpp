@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <deque>
+#include <numeric>
+#include <ranges>
 
 #include "app/analysis/order/race_observer.hpp"
 #include "app/base/parallel.hpp"
@@ -15,63 +17,95 @@ void merge(ArrayRaces& into, const ArrayRaces& other) {
   if (other.conflict && (!into.conflict || rank(*other.conflict) < rank(*into.conflict)))
     into.conflict = other.conflict;
   into.writes_collide = into.writes_collide || other.writes_collide;
-  if (other.uninitialised_readers > 0 &&
-      (into.uninitialised_readers == 0 || other.uninitialised_read.thread < into.uninitialised_read.thread)) {
-    into.uninitialised_read = other.uninitialised_read;
-    into.uninitialised_element = other.uninitialised_element;
-  }
-  into.uninitialised_readers += other.uninitialised_readers;
+  into.racy_elements += other.racy_elements;
 }
 
-Count count_racy(const Trace& trace, const ArrayCounts& counts, std::size_t array,
-                 const std::deque<RaceObserver>& race_observers) {
-  std::vector<Count> seen;
-  for (const RaceObserver& observer : race_observers)
-    std::ranges::copy(observer.racy_elements(array), std::back_inserter(seen));
-  std::ranges::sort(seen);
-  const auto repeats = std::ranges::unique(seen);
-  return counts.written_across_blocks.count + std::count_if(seen.begin(), repeats.begin(), [&](Count element) {
-           return !record::is_written_across_blocks(trace.mark_of(array, element));
-         });
+bool reads_unset_memory(const Trace& trace, std::size_t position) {
+  const Array& array = trace.launch->arrays[position];
+  return std::ranges::any_of(array.unset.stretches(), [&](const Range& bytes) {
+    const Range elements{bytes.begin / array.element.bytes,
+                         std::min(ceil_div(bytes.end, array.element.bytes), array.elements())};
+    const auto was_read = [](record::Mark mark) { return (mark & record::was_read) != 0; };
+    return elements.begin < elements.end && trace.summary->arrays[position].marks.find(elements, was_read).has_value();
+  });
+}
+
+/// The first guess of an array's narrowest access is its own numbers.
+std::vector<int> likely_grains(const Launch& launch) {
+  std::vector<int> grains;
+  grains.reserve(launch.arrays.size());
+  for (const Array& array : launch.arrays) {
+    const NumberType number = array.element.number;
+    grains.push_back(number.kind != NumberType::Kind::untyped ? number.bytes()
+                                                              : static_cast<int>(std::gcd(array.element.bytes, 4)));
+  }
+  return grains;
+}
+
+RaceCheck observed(RaceSearch search, const CpuEngine& engine, const std::stop_token& stop, Progress* progress) {
+  const Trace& trace = search.trace;
+  RaceCheck race_check{.arrays = std::vector<ArrayRaces>(search.counts.arrays.size())};
+  for (std::size_t i = 0; i < race_check.arrays.size(); ++i) {
+    const Array& array = trace.launch->arrays[i];
+    const bool may_race = array.space == record::Space::shared || search.counts.arrays[i].contested;
+    search.racy.emplace_back(may_race ? array.elements() : 0, Density::sparse);
+  }
+  // Blocks that share an element must be seen by one observer.
+  const int count = std::ranges::any_of(search.counts.arrays, &ArrayCounts::contested_by_blocks) ? 1 : worker_count();
+  search.most_bytes /= count;
+  std::deque<RaceObserver> race_observers;
+  std::vector<cpu::Observer*> observers(count);
+  for (cpu::Observer*& observer : observers) observer = &race_observers.emplace_back(search);
+  try {
+    if (std::chrono::steady_clock::now() >= search.deadline) throw RaceSearch::GivenUp();
+    race_check.watched = engine.observe(*trace.program, *trace.launch, observers, stop, progress);
+  } catch (const RaceSearch::GivenUp&) {
+    race_check.complete = false;
+  }
+  for (const RaceObserver& observer : race_observers) {
+    for (std::size_t i = 0; i < race_check.arrays.size(); ++i) merge(race_check.arrays[i], observer.seen()[i]);
+  }
+  return race_check;
+}
+
+/// An unfinished check still knows of the elements that one block writes and another touches, if nothing can order
+/// them.
+void add_races_between_blocks(const Code& code, const Counts& counts, RaceCheck& race_check) {
+  const auto may_excuse = [](const Instruction& each) {
+    return each.releases() || (each.opcode != "atom" && each.is_atomic());
+  };
+  if (std::ranges::any_of(code.instructions, may_excuse)) return;
+  for (std::size_t i = 0; i < race_check.arrays.size(); ++i) {
+    Count& racy = race_check.arrays[i].racy_elements;
+    racy = std::max(racy, counts.arrays[i].written_across_blocks.count);
+  }
 }
 
 }  // namespace
 
 bool needs_race_check(const Trace& trace, const Counts& counts) {
-  return trace.launch->has_shared_memory() ||
-         std::ranges::count(trace.program->code.instructions, Role::barrier, &Instruction::role) > 1 ||
-         std::ranges::any_of(counts.arrays, &ArrayCounts::contested);
+  const Code& code = trace.program->code;
+  const auto reads_unset = [&](std::size_t array) { return reads_unset_memory(trace, array); };
+  return trace.launch->has_shared_memory() || code.has(Role::barrier) || code.has(Role::collective) ||
+         code.may_read_unset || std::ranges::any_of(counts.arrays, &ArrayCounts::contested) ||
+         std::ranges::any_of(std::views::iota(std::size_t{0}, counts.arrays.size()), reads_unset);
 }
 
 RaceCheck run_race_check(const Trace& trace, const Counts& counts, const CpuEngine& engine,
                          std::optional<std::chrono::milliseconds> time_limit, const std::stop_token& stop,
                          Progress* progress) {
-  RaceCheck race_check{.arrays = std::vector<ArrayRaces>(counts.arrays.size())};
-  if (!needs_race_check(trace, counts)) return race_check;
-  // Blocks that share an element must be seen by one observer.
-  const bool apart = std::ranges::none_of(counts.arrays, &ArrayCounts::contested_by_blocks);
-  const auto deadline = time_limit ? std::chrono::steady_clock::now() + *time_limit : RaceObserver::Deadline::max();
-  std::deque<RaceObserver> race_observers;
-  std::vector<cpu::Observer*> observers;
-  for (int i = apart ? worker_count() : 1; i > 0; --i)
-    observers.push_back(&race_observers.emplace_back(trace, deadline));
-  try {
-    if (time_limit == std::chrono::milliseconds(0)) throw RaceObserver::OutOfTime();
-    engine.observe(*trace.program, *trace.launch, observers, stop, progress);
-  } catch (const RaceObserver::OutOfTime&) {
-    race_check.complete = false;
+  if (!needs_race_check(trace, counts)) return {.arrays = std::vector<ArrayRaces>(counts.arrays.size())};
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point deadline = time_limit ? Clock::now() + *time_limit : Clock::time_point::max();
+  for (std::vector<int> grains = likely_grains(*trace.launch);;) {
+    try {
+      RaceCheck race_check = observed({trace, counts, grains, deadline, host_budget() / 4}, engine, stop, progress);
+      if (!race_check.complete) add_races_between_blocks(trace.program->code, counts, race_check);
+      return race_check;
+    } catch (const RaceSearch::NarrowAccess& narrow) {
+      grains[narrow.array] = narrow.bytes;
+    }
   }
-  for (const RaceObserver& observer : race_observers) {
-    const RaceCheck& own = observer.seen();
-    race_check.complete = race_check.complete && own.complete;
-    for (std::size_t i = 0; i < own.arrays.size(); ++i) merge(race_check.arrays[i], own.arrays[i]);
-    if (own.split_blocks > 0 && (race_check.split_blocks == 0 || own.split[0].thread < race_check.split[0].thread))
-      race_check.split = own.split;
-    race_check.split_blocks += own.split_blocks;
-  }
-  for (std::size_t i = 0; i < race_check.arrays.size(); ++i)
-    race_check.arrays[i].racy_elements = count_racy(trace, counts.arrays[i], i, race_observers);
-  return race_check;
 }
 
 }  // namespace gridscope

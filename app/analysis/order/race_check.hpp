@@ -1,5 +1,5 @@
-// The race check finds what only the order of a launch's accesses can show. It is a run of its own on the CPU engine,
-// whichever engine made the record.
+// The race check finds what the record cannot show: races, unset values, wrong masks and split barriers. It is a run of
+// its own on the CPU engine, whichever engine made the record.
 #pragma once
 
 #include <chrono>
@@ -9,6 +9,7 @@
 
 #include "app/analysis/counts.hpp"
 #include "app/base/progress.hpp"
+#include "app/engine/cpu/watch/watch_record.hpp"
 #include "app/trace/trace.hpp"
 
 namespace gridscope {
@@ -38,28 +39,20 @@ struct ArrayRaces {
   std::optional<Conflict> conflict;
   /// This says whether two plain writes race, and not only a read and a write.
   bool writes_collide = false;
-
-  Count uninitialised_readers = 0;
-  ThreadAccess uninitialised_read;
-  Count uninitialised_element = 0;
 };
 
 struct RaceCheck {
-  /// The check is incomplete if it was cut short, or had too much to follow. Its counts are then lower bounds.
+  /// The check is incomplete if it was cut short, or ran out of memory. Its counts are then lower bounds.
   bool complete = true;
   /// There is an entry for each of the launch's arrays.
   std::vector<ArrayRaces> arrays;
-  /// In a split block, threads wait at different barriers. `split` has a thread at each of two barriers in the first
-  /// such block.
-  Count split_blocks = 0;
-  std::array<ThreadAccess, 2> split;
+  WatchRecord watched;
 };
 
-/// Returns whether the launch has anything to order: shared memory, barriers, or a written element that two threads
-/// touch.
+/// Returns false if the code and the record show that the race check would find nothing.
 bool needs_race_check(const Trace& trace, const Counts& counts);
 
-/// With a time limit of 0 nothing runs, and the result has only the races between blocks.
+/// With a time limit of 0 nothing runs, and the result has only the races between blocks that the record proves.
 RaceCheck run_race_check(const Trace& trace, const Counts& counts, const CpuEngine& engine,
                          std::optional<std::chrono::milliseconds> time_limit, const std::stop_token& stop,
                          Progress* progress = nullptr);

@@ -1,132 +1,178 @@
 #include "app/analysis/order/race_observer.hpp"
 
-#include <algorithm>
-#include <utility>
+#include <atomic>
 
 namespace gridscope {
 namespace {
 
-using record::Access;
-
-/// At most this many grains of one global array are followed at a time. Each takes about 400 bytes.
-constexpr std::size_t most_grains = std::size_t{1} << 18;
-
-int narrowest_access(const Code& code) {
-  int bytes = 8;
-  for (const AccessSite& site : code.accesses) bytes = std::min(bytes, std::max(site.type.bytes(), 1));
-  return bytes;
-}
-
-bool has_warp_sync(const Code& code) {
-  return std::ranges::any_of(code.instructions, [](const Instruction& each) { return each.has("warp"); });
+ThreadAccess described(const PastAccess& past) {
+  using record::Access;
+  const bool is_atomic = (past.manner & manner::is_atomic) != 0;
+  return {past.thread, past.line,
+          (past.manner & manner::writes) == 0 ? Access::read
+          : is_atomic                         ? Access::atomic
+                                              : Access::write};
 }
 
 }  // namespace
 
-RaceObserver::RaceObserver(const Trace& trace, Deadline deadline)
-    : trace_(trace),
-      launch_(*trace.launch),
-      deadline_(deadline),
-      grain_(narrowest_access(trace.program->code)),
-      clock_(launch_.block_size(), has_warp_sync(trace.program->code)),
-      arrays_(launch_.arrays.size()),
-      seen_{.arrays = std::vector<ArrayRaces>(launch_.arrays.size())} {
-  for (std::size_t i = 0; i < arrays_.size(); ++i) {
-    const Array& array = launch_.arrays[i];
-    array_in_[array.region] = i;
-    if (array.space == record::Space::shared) arrays_[i].shared.resize(ceil_div(array.bytes(), grain_));
-  }
-}
-
-void RaceObserver::begin_block(Count block) {
-  block_ = block;
-  block_split_ = false;
-  clock_.begin_block(block);
-  for (ArrayState& state : arrays_) {
-    state.own.clear();
-    if (!state.shared.empty()) state.counted.assign(launch_.block_size(), false);
-  }
-}
-
-Count RaceObserver::element_of(std::size_t array, Count grain) const {
-  return grain * grain_ / launch_.arrays[array].element.bytes;
-}
-
-AccessHistory* RaceObserver::global_history(std::size_t array, Count grain) {
-  const record::Mark mark = trace_.mark_of(array, element_of(array, grain));
-  if (!is_contested(mark)) return nullptr;
-  auto& histories = (mark & record::several_blocks) != 0 ? arrays_[array].common : arrays_[array].own;
-  if (histories.size() < most_grains || histories.contains(grain)) return &histories[grain];
-  seen_.complete = seen_.complete && record::is_written_across_blocks(mark);
-  return nullptr;
-}
-
-void RaceObserver::access(const cpu::ObservedAccess& access) {
-  if (++accesses_ % 4096 == 0 && std::chrono::steady_clock::now() > deadline_) throw OutOfTime();
-  const std::size_t array = array_in_[access.region];
-  ArrayState& state = arrays_[array];
-  const bool shared = !state.shared.empty();
-  PastAccess current{{access.thread, access.line, access.kind}, clock_.clock_of(access.thread)};
-  for (int byte = 0; byte < access.bytes; byte += grain_) {
-    const Count grain = (access.offset + byte) / grain_;
-    if (shared) note_initialising(state, grain, current.by);
-    AccessHistory* const history = shared ? &state.shared[grain].history : global_history(array, grain);
-    if (history == nullptr) continue;
-    if (access.kind == Access::write)
-      current.value = widened(access.value >> (8 * byte), {NumberType::Kind::untyped, 8 * grain_});
-    const std::optional<PastAccess> rival = history->add(current, clock_, launch_.arrays[array].space);
-    if (!rival) continue;
-    ArrayRaces& seen = seen_.arrays[array];
-    const Conflict conflict{element_of(array, grain), rival->by, current.by, is_harmful(*rival, current)};
-    state.racy.insert(conflict.element);
-    seen.writes_collide = seen.writes_collide || history->writes_collide();
-    if (!seen.conflict || (conflict.harmful && !seen.conflict->harmful)) seen.conflict = conflict;
-  }
-}
-
-void RaceObserver::note_initialising(ArrayState& state, Count grain, const ThreadAccess& access) const {
-  SharedGrain& shared = state.shared[grain];
-  if (shared.initialised_in == block_) return;
-  std::vector<ThreadAccess>& reads = shared.early_reads;
-  const auto own = std::ranges::find(reads, access.thread, &ThreadAccess::thread);
-  if (access.access != Access::write) {
-    if (reads.empty()) state.read_early.push_back(grain);
-    if (own == reads.end()) reads.push_back(access);
-    return;
-  }
-  // A `+=` does not initialise the grain, as its result comes from the uninitialised value.
-  if (own != reads.end() && own->line == access.line) return;
-  shared.initialised_in = block_;
-  std::erase_if(reads, [&](const ThreadAccess& read) { return read.thread != access.thread; });
-}
-
-void RaceObserver::end_interval() {
-  for (std::size_t i = 0; i < arrays_.size(); ++i) {
-    ArrayState& state = arrays_[i];
-    ArrayRaces& seen = seen_.arrays[i];
-    for (const Count grain : std::exchange(state.read_early, {})) {
-      for (const ThreadAccess& read : std::exchange(state.shared[grain].early_reads, {})) {
-        if (state.counted[clock_.in_block(read.thread)]) continue;
-        state.counted[clock_.in_block(read.thread)] = true;
-        if (seen.uninitialised_readers++ > 0 && seen.uninitialised_read.thread < read.thread) continue;
-        seen.uninitialised_read = read;
-        seen.uninitialised_element = element_of(i, grain);
-      }
+class RaceObserver::Block final : public cpu::BlockObserver {
+ public:
+  explicit Block(RaceObserver& all)
+      : all_(all),
+        search_(all.search_),
+        clock_(search_.trace.program->code, all.launch_.block_size(), all.releases_),
+        shared_(all.launch_.arrays.size()) {
+    for (std::size_t i = 0; i < shared_.size(); ++i) {
+      const Array& array = all.launch_.arrays[i];
+      if (array.space == record::Space::shared) shared_[i].lists.resize(ceil_div(array.bytes(), search_.grains[i]));
     }
   }
+
+  void begin(Count block) override {
+    clock_.begin(block);
+    forget_reads();
+  }
+
+  void access(const cpu::ObservedAccess& access) override {
+    if (++accesses_ % 256 == 0) require_resources();
+    const std::size_t array = all_.array_in_[access.region];
+    SharedArray& shared = shared_[array];
+    if (shared.lists.empty() && all_.global_lists_[array].size() == 0 && !clock_.has_fences()) return;
+    if (!shared.lists.empty() && !shared.is_followed) {
+      if (access.kind == record::Access::read && !clock_.has_fences() && shared.reads.size() < most_postponed_reads)
+        return shared.reads.push_back({&access.instruction, access.first_thread, access.lanes, access.offsets});
+      follow_reads(array);
+    }
+    follow(array, access);
+  }
+
+  void fence(const Instruction& instruction, Count first_thread, cpu::LaneMask lanes) override {
+    cpu::for_each_lane(lanes, [&](int lane) { clock_.fence(instruction, first_thread + lane); });
+  }
+
+  void warp_sync(Count first_thread, cpu::LaneMask lanes) override {
+    for (std::size_t array = 0; array < shared_.size(); ++array) follow_reads(array);
+    clock_.sync_warp(first_thread, lanes);
+  }
+
+  void barrier() override {
+    clock_.pass_barrier();
+    forget_reads();
+  }
+
+  void end() override {
+    for (Histories::List* list : own_lists_) all_.histories_.release(*list);
+    own_lists_.clear();
+    require_resources();
+  }
+
+ private:
+  static constexpr std::size_t most_postponed_reads = 1 << 13;
+
+  struct PostponedRead {
+    const Instruction* instruction;
+    Count first_thread;
+    cpu::LaneMask lanes;
+    cpu::Lanes offsets;
+  };
+  /// Between two barriers, most shared arrays are only read. So reads wait here until there is a write.
+  struct SharedArray {
+    std::vector<Histories::List> lists;
+    std::vector<PostponedRead> reads;
+    bool is_followed = false;
+  };
+
+  void require_resources() const {
+    if (std::chrono::steady_clock::now() > search_.deadline || all_.histories_.bytes() > search_.most_bytes)
+      throw RaceSearch::GivenUp();
+  }
+
+  void forget_reads() {
+    for (SharedArray& shared : shared_) {
+      shared.reads.clear();
+      shared.is_followed = false;
+    }
+  }
+
+  void follow_reads(std::size_t array) {
+    for (const auto& [instruction, first_thread, lanes, offsets] : shared_[array].reads)
+      follow(array, {*instruction, record::Access::read, first_thread, lanes, 0, offsets, offsets});
+    shared_[array].reads.clear();
+    shared_[array].is_followed = true;
+  }
+
+  void follow(std::size_t array, const cpu::ObservedAccess& access) {
+    const Instruction& instruction = access.instruction;
+    const int grain = search_.grains[array];
+    const bool has_lists = !shared_[array].lists.empty() || all_.global_lists_[array].size() > 0;
+    if (has_lists && instruction.type.bytes() < grain) throw RaceSearch::NarrowAccess(array, instruction.type.bytes());
+    const Manner manner = manner_of(instruction);
+    const bool communicates = clock_.has_fences() && (manner & (manner::is_atomic | manner::is_volatile)) != 0;
+    const bool releases = communicates && instruction.releases();
+    cpu::for_each_lane(access.lanes, [&](int lane) {
+      const auto offset = static_cast<Count>(access.offsets[lane]);
+      PastAccess current{access.first_thread + lane,          clock_.now(), instruction.line, 0, manner,
+                         access.kind == record::Access::write};
+      if (releases) clock_.fence(instruction, current.thread);
+      if (communicates)
+        clock_.communicate(instruction, current.thread, record::address_of(access.region) + offset,
+                           all_.launch_.arrays[array].space);
+      for (int byte = 0; has_lists && byte < instruction.type.bytes(); byte += grain) {
+        const std::uint64_t bits = widened(access.values[lane] >> (8 * byte), {.bits = 8 * grain});
+        current.value = static_cast<std::uint32_t>(grain == sizeof bits ? record::scrambled(bits) : bits);
+        follow_grain(array, (offset + byte) >> std::countr_zero(static_cast<unsigned>(grain)), current);
+      }
+    });
+  }
+
+  void follow_grain(std::size_t array, Count grain, const PastAccess& current) {
+    const bool is_shared = !shared_[array].lists.empty();
+    Histories::List& list = is_shared ? shared_[array].lists[grain] : all_.global_lists_[array][grain];
+    Reach reach = Reach::one_block;
+    if (!is_shared) {
+      const Count element = grain * search_.grains[array] / all_.launch_.arrays[array].element.bytes;
+      const record::Mark mark = search_.trace.mark_of(array, element);
+      if (!is_contested(mark)) return;
+      if ((mark & record::several_blocks) != 0) reach = Reach::all_blocks;
+      if (reach == Reach::one_block && list == 0) own_lists_.push_back(&list);
+    }
+    const Rivalry rivalry = all_.histories_.add(list, current, clock_, reach);
+    if (rivalry.rival) all_.note(array, grain, current, rivalry);
+  }
+
+  RaceObserver& all_;
+  RaceSearch& search_;
+  BlockClock clock_;
+  /// There is an entry for each of the launch's arrays.
+  std::vector<SharedArray> shared_;
+  /// These lists are of global memory that no other block touches.
+  std::vector<Histories::List*> own_lists_;
+  std::uint32_t accesses_ = 0;
+};
+
+RaceObserver::RaceObserver(RaceSearch& search)
+    : search_(search), launch_(*search.trace.launch), releases_(launch_.block_size()), seen_(launch_.arrays.size()) {
+  for (std::size_t i = 0; i < launch_.arrays.size(); ++i) {
+    const Array& array = launch_.arrays[i];
+    array_in_[array.region] = i;
+    global_lists_.emplace_back(search.counts.arrays[i].contested ? ceil_div(array.bytes(), search.grains[i]) : 0,
+                               Density::sparse);
+  }
 }
 
-void RaceObserver::barrier(std::span<const cpu::BarrierWait> waits) {
-  end_interval();
-  clock_.pass_barrier();
-  if (waits.size() < 2 || std::exchange(block_split_, true) || seen_.split_blocks++ > 0) return;
-  seen_.split = {{{waits[0].first_thread, waits[0].line}, {waits[1].first_thread, waits[1].line}}};
-  std::ranges::sort(seen_.split, {}, &ThreadAccess::thread);
-}
+std::unique_ptr<cpu::BlockObserver> RaceObserver::new_block_observer() { return std::make_unique<Block>(*this); }
 
-void RaceObserver::end_block() {
-  end_interval();
-  if (std::chrono::steady_clock::now() > deadline_) throw OutOfTime();
+void RaceObserver::note(std::size_t array, Count grain, const PastAccess& current, const Rivalry& rivalry) {
+  const PastAccess rival = rivalry.rival.value_or(current);
+  const Count element = grain * search_.grains[array] / launch_.arrays[array].element.bytes;
+  ArrayRaces& seen = seen_[array];
+  const std::atomic_ref is_racy(search_.racy[array][element]);
+  if (!is_racy.load(std::memory_order_relaxed) && !is_racy.exchange(true)) ++seen.racy_elements;
+  seen.writes_collide = seen.writes_collide || rivalry.writes_collide;
+  const bool harmful = is_harmful(rival, current);
+  if (!seen.conflict || (harmful && !seen.conflict->harmful))
+    seen.conflict = {element, described(rival), described(current), harmful};
 }
 
 }  // namespace gridscope

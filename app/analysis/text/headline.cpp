@@ -122,7 +122,8 @@ Sentence title_of(const Facts& facts) {
   const std::optional<std::size_t> main = facts.counts.main_array;
   const Count multi_written = main ? facts.counts.arrays[*main].multi_written.count : 0;
   const bool harmful_strays = facts.threads(is_stray_writer) > 0 && strays_do_harm(facts.findings, facts.trace);
-  if (has(facts.findings, FindingKind::illegal_access) || harmful_strays) return illegal_access_title(facts);
+  if ((has(facts.findings, FindingKind::illegal_access) && facts.threads(is_illegal) > 0) || harmful_strays)
+    return illegal_access_title(facts);
   for (const Finding& finding : facts.findings) {
     if (qualifies_verdict(finding.kind))
       return {{finding.first_sentence(), finding.kind == FindingKind::other_sizes ? Tone::filtered : Tone::thread}};
@@ -242,7 +243,10 @@ Headline headline_of(const Trace& trace, const Report& report) {
   const std::string data =
       report.counts.main_array ? " for " + counted(trace.launch->data.size.volume(), "element") : "";
   const std::string detail = fmt::format("{}{}. {}", launch_arithmetic(*trace.launch), data, consequence(facts));
-  return {title_of(facts), std::string(trimmed(detail))};
+  Sentence title = title_of(facts);
+  if (report.race_check && !report.race_check->complete)
+    title.push_back({" (not checked for races or unset values)", Tone::filtered});
+  return {std::move(title), std::string(trimmed(detail))};
 }
 
 }  // namespace gridscope

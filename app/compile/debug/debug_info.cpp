@@ -22,6 +22,11 @@ void collect(const Entries& entries, const Entry& scope, DebugFunction& function
       function.shared.push_back(described(entries, *pointer, entry.name.substr(shared_pointer_prefix.size())));
     }
     if (entry.tag != DW_TAG_variable) continue;
+    if (const Entry* type = entry.frame_offset ? type_of(entries, entry) : nullptr) {
+      const Count start = entry.frame_offset.value_or(0);
+      function.in_local_memory.push_back(
+          {entry.name, {start, start + size_of(entries, entry)}, type->tag == DW_TAG_array_type});
+    }
     if (entry.homes.empty()) {
       function.shared.push_back(described(entries, entry, entry.name));
       continue;

@@ -26,6 +26,13 @@ struct DebugVariable {
   std::vector<Home> homes;
 };
 
+struct LocalVariable {
+  std::string name;
+  /// The variable takes these bytes of its function's local memory.
+  Range bytes;
+  bool is_array = false;
+};
+
 struct DebugFunction {
   std::string name;
   /// Each parameter in the source has a list of its members.
@@ -34,6 +41,7 @@ struct DebugFunction {
   std::vector<DebugVariable> variables;
   /// These are the targets of `with_shared_pointers`, and the variables that are not in registers.
   std::vector<Declared> shared;
+  std::vector<LocalVariable> in_local_memory;
 };
 
 struct DebugInfo {

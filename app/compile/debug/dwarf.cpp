@@ -186,7 +186,7 @@ class TreeReader {
     return {static_cast<Count>(begin), static_cast<Count>(begin) + number(function, DW_AT_high_pc)};
   }
 
-  /// A place is a location that has a single operation.
+  /// A place is a location that has a single operation. In PTX it may also be an offset from an address.
   struct Place {
     Dwarf_Small operation;
     Dwarf_Unsigned operand;
@@ -211,9 +211,9 @@ class TreeReader {
       Dwarf_Locdesc_c entry = nullptr;
       found(dwarf_get_locdesc_entry_d(head, i, &kind, &place.label, &unused, &unavailable, &unused, &unused,
                                       &operations, &entry, &source, &unused, &unused, &error_));
-      if (operations != 1) continue;
-      found(dwarf_get_location_op_value_c(entry, 0, &place.operation, &place.operand, &unused, &unused, &unused,
-                                          &error_));
+      if (operations != 1 && (operations != 2 || with_lines_)) continue;
+      found(dwarf_get_location_op_value_c(entry, operations - 1, &place.operation, &place.operand, &unused, &unused,
+                                          &unused, &error_));
       if (source == DW_LKIND_expression) place.label = 0;
       all.push_back(place);
     }
@@ -246,7 +246,8 @@ class TreeReader {
       }
     }
     for (const Place& place : places(die, DW_AT_location)) {
-      if (place.operation == DW_OP_fbreg) entry.frame_offset = static_cast<Count>(place.operand);
+      if (place.operation == (with_lines_ ? DW_OP_fbreg : DW_OP_plus_uconst))
+        entry.frame_offset = static_cast<Count>(place.operand);
       if (place.operation == DW_OP_addr) entry.address = static_cast<Count>(place.operand);
       if (place.operation == DW_OP_regx && place.label < image_.labels.size()) {
         entry.homes.push_back({register_name(place.operand), image_.labels[place.label]});

@@ -31,8 +31,9 @@ struct Entry {
   int line = 0;
   std::vector<DebugVariable::Home> homes;
   std::vector<Reference> children;
-  /// Only host code has these three: a local's offset from its frame, a static's address, and a function's code.
+  /// This is the offset of a variable in its function's local memory.
   std::optional<Count> frame_offset;
+  /// Only host code has these two: a static's address, and a function's code.
   std::optional<Count> address;
   Range code{0, 0};
 };

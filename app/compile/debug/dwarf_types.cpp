@@ -91,6 +91,7 @@ Declared described(const Entries& entries, const Entry& holder, std::string name
                   });
   const std::optional<NumberType> first = numbers.empty() ? std::nullopt : numbers.front();
   if (first && std::ranges::count(numbers, first) == std::ssize(numbers)) declared.element.number = *first;
+  if (type->name == "__half" || type->name == "__half2") declared.element.number = half_type;
   return declared;
 }
 

@@ -33,12 +33,14 @@ void describe_symbols(const DebugInfo& debug, const DebugFunction& kernel, Progr
   for (const auto& [symbol, function] : debug.functions) std::ranges::copy(function.shared, std::back_inserter(known));
   std::ranges::copy(debug.variables, std::back_inserter(known));
   for (const Symbol& symbol : program.code.symbols) {
-    if (symbol.space == record::Space::local || is_compilers_own(symbol.name)) continue;
+    if (symbol.region == record::frame_region || symbol.region >= record::grid_region || is_compilers_own(symbol.name))
+      continue;
     const std::string name = unmangled(symbol.name);
     const auto found = std::ranges::find_if(known, [&](const Declared& each) {
       return each.name == name && (symbol.bytes == 0 || each.shape.size.volume() * each.element.bytes == symbol.bytes);
     });
-    program.declared[symbol.region] = found != known.end() ? *found : Declared{name, {}, {{symbol.bytes}}};
+    (symbol.space == record::Space::local ? program.local_arrays : program.declared)[symbol.region] =
+        found != known.end() ? *found : Declared{name, {}, {{symbol.bytes}}};
   }
 }
 

@@ -1,5 +1,5 @@
-// gridscope-compile reads a request from stdin: a line with `full` or `minimal` and the target, a line for each
-// template instance, an empty line, and CUDA C++.
+// gridscope-compile reads a request from stdin: a line with `toolkit`, `full` or `minimal` and the target, a line for
+// each template instance, an empty line, and CUDA C++.
 //
 // For the target `debug`, stdout gets a line with the symbol, source line and signature of each kernel, an empty line,
 // and the debug PTX. The compiler's messages go to stderr. For a compute capability such as 90, stdout gets only the
@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <iostream>
 #include <iterator>
+#include <map>
 #include <new>
 #include <span>
 #include <string>
@@ -18,6 +19,7 @@
 
 #include "app/base/words.hpp"
 #include "app/platform/demangle.hpp"
+#include "app/platform/files.hpp"
 #include "app/platform/shared_library.hpp"
 #include "app/platform/system.hpp"
 #include "app/program/diagnostic.hpp"
@@ -28,14 +30,35 @@ namespace {
 
 using Instances = std::span<const std::string>;
 
-/// NVRTC reads any file that a directive names and echoes it in its errors, and a source may be someone else's. A
-/// process with no descriptors to spare can open nothing, however the directive is spelled.
-bool forbid_opening_files() {
+/// NVRTC would load these at the first compilation, when it no longer can open a file.
+bool load_builtins() {
   int major = 0;
   int minor = 0;
   nvrtcVersion(&major, &minor);
-  // NVRTC would load this at the first compilation, when it no longer can.
-  return SharedLibrary::nvrtc_builtins(major, minor).loaded() && give_up_files();
+  return SharedLibrary::nvrtc_builtins(major, minor).loaded();
+}
+
+using Headers = std::map<std::string, std::string>;
+
+/// Returns the texts of the toolkit's headers by their names. NVRTC matches a name exactly, so each name that is
+/// relative to a header is written out.
+Headers toolkit_headers() {
+  namespace fs = std::filesystem;
+  const fs::path root = resource_path("cuda_include");
+  Headers headers;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root)) {
+    if (entry.is_regular_file()) headers[entry.path().lexically_relative(root).string()] = read_file(entry.path());
+  }
+  constexpr std::string_view directive = "include \"";
+  for (auto& [name, text] : headers) {
+    for (std::size_t at = 0; (at = text.find(directive, at)) != std::string::npos;) {
+      at += directive.size();
+      const std::size_t length = text.find('"', at) - at;
+      const fs::path beside = (fs::path(name).parent_path() / text.substr(at, length)).lexically_normal();
+      if (headers.contains(beside.string())) text.replace(at, length, beside.string());
+    }
+  }
+  return headers;
 }
 
 std::string fetch(nvrtcProgram program, auto get_size, auto get_text) {
@@ -82,7 +105,7 @@ int known_capability(int wanted) {
   return newer == ascending.begin() ? wanted : newer[-1];
 }
 
-int compile(bool minimal, std::string_view target, Instances instances) {
+int compile(bool minimal, const Headers& headers, std::string_view target, Instances instances) {
   constexpr std::size_t longest_log = 1 << 20;
   constexpr std::size_t longest_ptx = 64 << 20;
   // Debug PTX follows the source, one access for each; optimised PTX drops and merges them. The cache would start the
@@ -93,12 +116,19 @@ int compile(bool minimal, std::string_view target, Instances instances) {
       debug ? "--gpu-architecture=compute_75"
             : fmt::format("--gpu-architecture=sm_{}", known_capability(std::stoi(std::string(target))));
   options.push_back(architecture.c_str());
-  debug ? void(options.insert(options.end(), {"-G", "--fmad=false"})) : options.push_back("--ptxas-options=-v");
+  options.push_back(debug ? "-G" : "--ptxas-options=-v");
   if (minimal) options.push_back("--minimal");
 
   const std::string source(std::istreambuf_iterator<char>(std::cin), {});
+  std::vector<const char*> names;
+  std::vector<const char*> texts;
+  for (const auto& [name, text] : headers) {
+    names.push_back(name.c_str());
+    texts.push_back(text.c_str());
+  }
   nvrtcProgram program = nullptr;
-  nvrtcResult result = nvrtcCreateProgram(&program, source.c_str(), source_file_name, 0, nullptr, nullptr);
+  nvrtcResult result = nvrtcCreateProgram(&program, source.c_str(), source_file_name, static_cast<int>(names.size()),
+                                          texts.data(), names.data());
   for (const std::string& instance : instances) nvrtcAddNameExpression(program, instance.c_str());
   if (result == NVRTC_SUCCESS) result = nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
 
@@ -129,17 +159,21 @@ int main() {
   limit_own_memory(compile_memory_limit);
 #endif
   std::set_new_handler([] { std::_Exit(status_out_of_memory); });
-  if (!forbid_opening_files()) {
-    std::cerr << "It could not load NVRTC's built-ins and give up access to files.";
-    return status_broken;
-  }
+  const bool has_builtins = load_builtins();
   std::ios::sync_with_stdio(false);
   std::string headers;
   std::string target;
   std::cin >> headers >> target;
   std::cin.ignore();
+  const Headers texts = headers == "toolkit" ? toolkit_headers() : Headers();
+  // NVRTC reads any file that a directive names and echoes it in its errors, and a source may be someone else's. A
+  // process with no descriptors to spare can open nothing, however the directive is spelled.
+  if (!has_builtins || !give_up_files()) {
+    std::cerr << "It could not load NVRTC's built-ins and give up access to files.";
+    return status_broken;
+  }
   std::vector<std::string> instances;
   for (std::string line; std::getline(std::cin, line) && !line.empty();) instances.push_back(line);
   // Nothing needs tearing down, and a sanitizer's checks at exit could not open what they read.
-  std::_Exit(compile(headers == "minimal", target, instances));
+  std::_Exit(compile(headers == "minimal", texts, target, instances));
 }

@@ -39,7 +39,11 @@ void require_an_answer(const ProcessResult& result) {
 Nvrtc::Nvrtc(std::chrono::milliseconds limit) : child_({helper_path("gridscope-compile").string()}, limit) {}
 
 ProcessResult Nvrtc::run(const NvrtcInput& input, const std::string& target, const std::stop_token& stop) {
-  std::string request = fmt::format("{} {}\n", input.runtime_types ? "full" : "minimal", target);
+  std::string request = fmt::format("{} {}\n",
+                                    input.toolkit_headers ? "toolkit"
+                                    : input.runtime_types ? "full"
+                                                          : "minimal",
+                                    target);
   for (std::string instance : input.instances) {
     std::ranges::replace(instance, '\n', ' ');
     request += instance + '\n';

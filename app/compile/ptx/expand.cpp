@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "app/compile/ptx/editor.hpp"
 #include "app/program/opcodes.hpp"
 
 namespace gridscope {
@@ -13,52 +14,21 @@ namespace {
 
 using Operands = std::vector<Operand>;
 
-Operand constant(std::uint64_t bits) { return {Operand::Kind::constant, bits}; }
-
 /// Returns the `and` of `setp.lt.and`, or an empty text if there is none.
 std::string_view joining_operation(const Instruction& instruction) {
   return instruction.has("and") ? "and" : instruction.has("or") ? "or" : instruction.has("xor") ? "xor" : "";
 }
 
-class Expansion {
+class Expansion : CodeEditor {
  public:
-  explicit Expansion(Code& code) : code_(code) {}
+  using CodeEditor::CodeEditor;
 
   void run() && {
-    std::vector<std::uint32_t> positions;
-    for (Instruction& instruction : std::exchange(code_.instructions, {})) {
-      positions.push_back(static_cast<std::uint32_t>(code_.instructions.size()));
-      line_ = instruction.line;
-      guard_ = instruction.guard;
-      add(std::move(instruction));
-    }
-    for (Instruction& instruction : code_.instructions) {
-      if (instruction.role == Role::branch) instruction.target = positions[instruction.target];
-    }
+    edit([&](Instruction instruction, std::size_t) { replace(std::move(instruction)); });
   }
 
  private:
-  Operand new_register(int bits) {
-    code_.register_bits.push_back(bits);
-    return {Operand::Kind::reg, code_.register_bits.size() - 1};
-  }
-
-  void assign(const Operand& result, std::string_view mnemonic, Operands sources) {
-    if (result.kind == Operand::Kind::none) return;
-    sources.insert(sources.begin(), result);
-    Instruction instruction = instruction_named(mnemonic, sources.size(), line_);
-    instruction.operands = std::move(sources);
-    instruction.guard = guard_;
-    code_.instructions.push_back(std::move(instruction));
-  }
-
-  Operand value(int bits, std::string_view mnemonic, Operands sources) {
-    const Operand result = new_register(bits);
-    assign(result, mnemonic, std::move(sources));
-    return result;
-  }
-
-  void add(Instruction instruction) {
+  void replace(Instruction instruction) {
     const std::string& opcode = instruction.opcode;
     for (Operand& operand : instruction.operands) {
       if (instruction.role == Role::probe_condition || !std::exchange(operand.negated, false)) continue;
@@ -71,7 +41,7 @@ class Expansion {
     if (opcode == "set" || (opcode == "setp" && instruction.operands.size() > 3)) return compare(instruction);
     if (opcode == "addc" || opcode == "subc" || opcode == "madc" || instruction.has("cc")) return carry(instruction);
     if (instruction.role == Role::barrier && instruction.type.bits == 1) return vote_at_barrier(std::move(instruction));
-    code_.instructions.push_back(std::move(instruction));
+    add(std::move(instruction));
   }
 
   void pack(const Instruction& move) {
@@ -103,7 +73,7 @@ class Expansion {
                                              : Space::constant;
     const Operand region = value(64, "shr.u64", {test.operands[1], constant(record::region_bits)});
     Operand found = value(1, "setp.lt.u64", {region, constant(space == Space::global ? record::frame_region : 0)});
-    for (const Symbol& symbol : code_.symbols) {
+    for (const Symbol& symbol : code().symbols) {
       if (symbol.space != space) continue;
       found = value(1, "or.pred", {found, value(1, "setp.eq.u64", {region, constant(symbol.region)})});
     }
@@ -137,7 +107,7 @@ class Expansion {
       return assign(operands[0], "selp.b32", {constant(truth), constant(0), answers[0]});
     }
     // One of the results may be the instruction's own guard, which must then change last.
-    const std::size_t last = results == 2 && operands[0].value != guard_.value ? 1 : 0;
+    const std::size_t last = results == 2 && operands[0].value != guard().value ? 1 : 0;
     if (results == 2) assign(operands[1 - last], "mov.pred", {answers[1 - last]});
     assign(operands[last], "mov.pred", {answers[last]});
   }
@@ -174,14 +144,10 @@ class Expansion {
     const Operand result = std::exchange(barrier.operands[0], new_register(32));
     const Operand count = barrier.operands[0];
     if (all) barrier.operands[1] = value(1, "not.pred", {barrier.operands[1]});
-    code_.instructions.push_back(std::move(barrier));
+    add(std::move(barrier));
     assign(result, all ? "setp.eq.u32" : "setp.ne.u32", {count, constant(0)});
   }
 
-  Code& code_;
-  /// The line and the guard come from the instruction that is being expanded.
-  int line_ = 0;
-  Operand guard_;
   Operand carry_;
 };
 

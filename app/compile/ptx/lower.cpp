@@ -8,8 +8,14 @@
 #include <utility>
 
 #include "app/base/words.hpp"
+#include "app/compile/ptx/data_flow.hpp"
+#include "app/compile/ptx/editor.hpp"
 #include "app/compile/ptx/expand.hpp"
+#include "app/compile/ptx/fusing.hpp"
+#include "app/compile/ptx/halves.hpp"
+#include "app/compile/ptx/loops.hpp"
 #include "app/compile/ptx/marking.hpp"
+#include "app/compile/ptx/recursion.hpp"
 #include "app/compile/ptx/storage.hpp"
 #include "app/platform/demangle.hpp"
 #include "app/program/opcodes.hpp"
@@ -44,7 +50,18 @@ struct Activation {
   /// The copy comes from this call in the user's source.
   const ptx::Instruction* call = nullptr;
   std::vector<Scope> scopes = {{}};
+  /// Only a recursive function has this register, which says where it returns to.
+  std::optional<Operand> way_back;
 };
+
+/// A binding pairs a function's parameter or result with the place that a call gives for it.
+struct ParameterBinding {
+  const ptx::Declaration& formal;
+  Place actual;
+  bool is_result;
+};
+
+enum class Passing : std::uint8_t { arguments, result };
 
 class Lowering {
  public:
@@ -67,9 +84,13 @@ class Lowering {
     }
     storage_.finish();
     expand(code_);
+    fuse_multiply_adds(code_);
+    widen_halves(code_);
     require_room();
     hide_print_arguments(code_.instructions);
-    mark_polling_loops(code_.instructions);
+    classify_loops(code_);
+    if (stack_pointer_) add_stack(code_, *stack_pointer_);
+    add_unset_variables(code_);
     return std::move(code_);
   }
 
@@ -84,13 +105,14 @@ class Lowering {
   }
 
   void inline_body(Activation& activation) {
+    code_.may_read_unset = code_.may_read_unset || activation.function.has_local_variables;
     for (const ptx::Statement& statement : activation.function.body) {
       if (const auto* instruction = std::get_if<ptx::Instruction>(&statement)) {
         line_ = instruction->line != 0 ? instruction->line : activation.call_line;
         origin_ = {instruction->line != 0 ? instruction : activation.call, instruction};
         add(activation, *instruction);
       } else if (const auto* declaration = std::get_if<ptx::Declaration>(&statement)) {
-        declare(activation.scopes.back(), *declaration);
+        declare(activation, *declaration);
       } else if (const auto* label = std::get_if<ptx::Label>(&statement)) {
         place_label(activation, label->name);
       } else if (const auto* start = std::get_if<ptx::ScopeStart>(&statement)) {
@@ -103,12 +125,34 @@ class Lowering {
     place_label(activation, "");
   }
 
-  void declare(Activation::Scope& scope, const ptx::Declaration& declaration) {
+  void declare(Activation& activation, const ptx::Declaration& declaration) {
+    Activation::Scope& scope = activation.scopes.back();
     if (declaration.numbered > 0) {
       scope.numbered[declaration.name] = &declaration;
+    } else if (activation.way_back && declaration.is_array &&
+               is_any_of(declaration.space, {"local", "param", "array"})) {
+      scope.places.insert_or_assign(declaration.name,
+                                    Place{Place::Kind::pointer, sum(stack_pointer(), stack_used_).value});
+      stack_used_ += ceil_div(declaration.bytes(), 16) * 16;
     } else {
       scope.places.insert_or_assign(declaration.name, storage_.new_variable(declaration, line_));
     }
+  }
+
+  Operand new_register(int bits) { return {Operand::Kind::reg, storage_.new_register(bits).value}; }
+
+  Operand stack_pointer() {
+    if (!stack_pointer_) stack_pointer_ = new_register(64);
+    return *stack_pointer_;
+  }
+
+  Operand sum(const Operand& address, std::uint64_t offset) {
+    const Operand result = new_register(64);
+    code_.instructions.push_back({.opcode = "add",
+                                  .type = {NumberType::Kind::unsigned_integer, 64},
+                                  .operands = {result, address, constant(offset)},
+                                  .line = line_});
+    return result;
   }
 
   std::uint32_t label_number(Activation::Scope& scope, const std::string& name) {
@@ -152,7 +196,7 @@ class Lowering {
     const Place place = storage_.new_variable(copy, line_);
     const NumberType type{NumberType::Kind::untyped,
                           static_cast<int>(std::gcd(copy.bytes(), std::gcd(copy.alignment, 8))) * 8};
-    const Operand word{Operand::Kind::reg, storage_.new_register(type.bits).value};
+    const Operand word = new_register(type.bits);
     for (Count offset = 0; offset < copy.bytes(); offset += type.bytes()) {
       add_argument({.opcode = "ld", .type = type, .offset = offset, .line = line_}, start, word);
       add_memory_access({.role = Role::access,
@@ -180,7 +224,12 @@ class Lowering {
       require_no_offset();
       return {Operand::Kind::special, static_cast<std::uint64_t>(special - special_registers.begin())};
     }
+    // The driver tells cooperative groups where their counter is, in these two halves.
+    if (syntax.name == "%envreg1") return constant(storage_.grid_workspace() >> 32);
+    if (syntax.name == "%envreg2") return constant(static_cast<std::uint32_t>(storage_.grid_workspace()));
     Place place = place_of(activation, syntax.name);
+    if (place.kind == Place::Kind::pointer)
+      return sum({Operand::Kind::reg, place.value}, syntax.kind == OperandKind::name ? syntax.value : 0);
     if (place.kind == Place::Kind::argument) place = copy_of_argument(syntax.name, static_cast<Count>(place.value));
     if (place.kind == Place::Kind::reg) {
       require_no_offset();
@@ -195,6 +244,7 @@ class Lowering {
     const bool returns = syntax.opcode() == "ret";
     Instruction instruction = returns ? instruction_named("bra", 1, line_)
                                       : instruction_named(syntax.mnemonic, syntax.operands.size(), line_);
+    instruction.in_library = syntax.line == 0;
     if (!syntax.guard.name.empty()) instruction.guard = operand_of(activation, syntax.guard);
     std::span<const ptx::Operand> operands = syntax.operands;
     switch (instruction.role) {
@@ -316,7 +366,7 @@ class Lowering {
                                                : std::nullopt;
     std::optional<Operand> saved_address;
     if (!is_store && components.size() > 1 && std::ranges::count(components, address.name, &ptx::Operand::name) > 0) {
-      saved_address = Operand{Operand::Kind::reg, storage_.new_register(64).value};
+      saved_address = new_register(64);
       add_copy({.type = {NumberType::Kind::untyped, 64}}, *saved_address, operand_of(activation, address));
     }
     for (Count i = 0; i < std::ssize(components); ++i) {
@@ -389,27 +439,82 @@ class Lowering {
     }
     const auto function = std::ranges::find(module_.functions, name->name, &ptx::Function::name);
     if (function == module_.functions.end()) return add_library_call(caller, call, name->name);
-    for (const Activation* outer = &caller; outer != nullptr; outer = outer->caller) {
-      if (&outer->function == &*function) throw_unsupported("recursion", line_);
-    }
-    Activation callee{*function, &caller, line_, origin_.first};
+    std::vector<ParameterBinding> bindings;
     const auto bind = [&](const std::vector<ptx::Declaration>& formal, const std::vector<ptx::Operand>& actual) {
       if (formal.size() != actual.size()) throw_unsupported("a call with the wrong number of arguments", line_);
-      for (std::size_t i = 0; i < formal.size(); ++i) {
-        callee.scopes[0].places.emplace(formal[i].name, place_of(caller, actual[i].name));
-      }
+      for (std::size_t i = 0; i < formal.size(); ++i)
+        bindings.push_back({formal[i], place_of(caller, actual[i].name), &formal == &function->results});
     };
     if (name != call.operands.begin()) bind(function->results, call.operands.front().items);
     if (name + 1 != call.operands.end()) bind(function->parameters, name[1].items);
+    for (const Activation* outer = &caller; outer != nullptr; outer = outer->caller) {
+      if (&outer->function == &*function) return call_again(*outer, bindings);
+    }
+    Activation callee{*function, &caller, line_, origin_.first};
+    const auto [recursive, is_new] = is_recursive_.try_emplace(&*function);
+    if (is_new) recursive->second = calls_itself(module_, *function);
+    if (recursive->second) return inline_recursive(callee, bindings);
+    for (const ParameterBinding& each : bindings) callee.scopes[0].places.emplace(each.formal.name, each.actual);
     const Count frame_bytes = storage_.frame_bytes();
     inline_body(callee);
     storage_.shrink_frame(frame_bytes);
+  }
+
+  void add_hint(std::string_view hint, const Activation& function) {
+    code_.instructions.push_back({.role = Role::hint,
+                                  .opcode = std::string(hint),
+                                  .operands = {function.way_back.value_or(Operand())},
+                                  .offset = stack_used_,
+                                  .line = line_});
+  }
+
+  /// A recursive function has registers of its own for its parameters. An aggregate is passed as its address.
+  void pass(const Activation& callee, std::span<const ParameterBinding> bindings, Passing passing) {
+    for (const auto& [formal, actual, is_result] : bindings) {
+      if ((is_result && !formal.is_array) != (passing == Passing::result)) continue;
+      const Operand own{Operand::Kind::reg, callee.scopes[0].places.at(formal.name).value};
+      const Operand given{actual.kind == Place::Kind::address ? Operand::Kind::constant : Operand::Kind::reg,
+                          actual.value};
+      const Instruction copy{.type = {NumberType::Kind::untyped, bits_of(own, {})}};
+      passing == Passing::result ? add_copy(copy, given, own) : add_copy(copy, own, given);
+    }
+  }
+
+  void inline_recursive(Activation& callee, std::span<const ParameterBinding> bindings) {
+    stack_pointer();
+    callee.way_back = new_register(32);
+    add_copy({.type = {NumberType::Kind::untyped, 32}}, *callee.way_back, constant(0));
+    for (const ParameterBinding& each : bindings) {
+      const bool is_array = each.formal.is_array;
+      callee.scopes[0].places.emplace(each.formal.name,
+                                      Place{is_array ? Place::Kind::pointer : Place::Kind::reg,
+                                            new_register(is_array ? 64 : each.formal.type.bits).value});
+    }
+    const Count used = stack_used_;
+    pass(callee, bindings, Passing::arguments);
+    add_hint(function_start, callee);
+    inline_body(callee);
+    add_hint(function_end, callee);
+    pass(callee, bindings, Passing::result);
+    stack_used_ = used;
+  }
+
+  void call_again(const Activation& callee, std::span<const ParameterBinding> bindings) {
+    add_hint(save_hint, callee);
+    pass(callee, bindings, Passing::arguments);
+    add_hint(call_hint, callee);
+    pass(callee, bindings, Passing::result);
+    add_hint(restore_hint, callee);
   }
 
   const ptx::Module& module_;
   const ptx::Function* kernel_ = nullptr;
   Code code_;
   Storage storage_;
+  std::map<const ptx::Function*, bool> is_recursive_;
+  std::optional<Operand> stack_pointer_;
+  /// The recursive functions that are being inlined use this much above the stack pointer.
+  Count stack_used_ = 0;
   std::vector<std::optional<std::uint32_t>> label_positions_;
   /// Each mnemonic of a collective gets a number.
   std::map<std::string, std::uint32_t> collective_kinds_;

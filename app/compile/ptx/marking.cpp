@@ -24,7 +24,7 @@ void hide_stores_to(const Sum& buffer, std::span<Instruction> earlier) {
     if (store.role == Role::compute || store.role == Role::probe_variable || store.role == Role::probe_real) continue;
     if (store.opcode != "st" || !is_register(store.operands[1]) || store.operands[1].value != buffer.base) return;
     if (store.offset < buffer.offset) return;
-    store.hidden = true;
+    store.hidden = store.printed = true;
   }
 }
 
@@ -100,18 +100,6 @@ void hide_print_arguments(std::span<Instruction> instructions) {
     } else if (instructions[i].role == Role::print && sums.contains(operands[2].value)) {
       hide_stores_to(sums[operands[2].value], instructions.first(i));
     }
-  }
-}
-
-void mark_polling_loops(std::span<Instruction> instructions) {
-  std::optional<std::size_t> last_poll;
-  for (std::size_t i = 0; i < instructions.size(); ++i) {
-    Instruction& instruction = instructions[i];
-    if (instruction.has("cas") || instruction.has("exch") ||
-        (instruction.opcode == "ld" && instruction.has("volatile"))) {
-      last_poll = i;
-    }
-    instruction.polls = instruction.role == Role::branch && last_poll >= instruction.target;
   }
 }
 

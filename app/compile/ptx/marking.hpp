@@ -13,7 +13,5 @@ void hide_print_arguments(std::span<Instruction> instructions);
 
 /// Makes one operation of the loads or stores that debug PTX has for the components of a `float4` and its like.
 void join_vector_parts(Program& program);
-/// Sets `polls` on each branch that closes a loop with an atomic exchange or a volatile load in it.
-void mark_polling_loops(std::span<Instruction> instructions);
 
 }  // namespace gridscope

@@ -118,24 +118,12 @@ void probe_function(ptx::Function& function, Program& program) {
   function.body = std::move(probed);
 }
 
-void collect_callees(ptx::Module& module, const ptx::Function& caller, std::set<ptx::Function*>& found) {
-  for (const ptx::Statement& statement : caller.body) {
-    const auto* call = std::get_if<ptx::Instruction>(&statement);
-    if (call == nullptr || call->opcode() != "call") continue;
-    for (const ptx::Operand& operand : call->operands) {
-      const auto callee = std::ranges::find(module.functions, operand.name, &ptx::Function::name);
-      if (callee != module.functions.end() && found.insert(&*callee).second) collect_callees(module, *callee, found);
-    }
-  }
-}
-
 }  // namespace
 
 void probe_conditions(ptx::Module& module, ptx::Function& kernel, Program& program) {
-  std::set<ptx::Function*> reached = {&kernel};
-  collect_callees(module, kernel, reached);
+  const std::set<const ptx::Function*> reached = ptx::callees_of(module, kernel);
   for (ptx::Function& function : module.functions) {
-    if (reached.contains(&function)) probe_function(function, program);
+    if (&function == &kernel || reached.contains(&function)) probe_function(function, program);
   }
 }
 

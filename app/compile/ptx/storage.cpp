@@ -29,6 +29,7 @@ Count append(Count& used, const ptx::Declaration& declaration) {
 
 record::Space space_of(const ptx::Declaration& declaration) {
   if (declaration.space == "shared") return record::Space::shared;
+  if (declaration.space == "array") return record::Space::local;
   // The compiler's own tables are not the user's memory traffic.
   return declaration.space == "const" || is_compilers_own(declaration.name) ? record::Space::constant
                                                                             : record::Space::global;
@@ -84,7 +85,7 @@ Place Storage::symbol(const ptx::Declaration& declaration, int line) {
   const ptx::Declaration* key = declaration.length == 0 ? nullptr : &declaration;
   if (const auto known = symbols_.find(key); known != symbols_.end()) return known->second;
   const auto region = static_cast<record::Region>(record::first_symbol_region + symbols_.size());
-  if (region >= record::region_count) throw_unsupported(fmt::format("over {} static arrays", symbols_.size()), 0);
+  if (region >= record::grid_region) throw_unsupported(fmt::format("over {} static arrays", symbols_.size()), 0);
   const Place place{Place::Kind::address, record::address_of(region)};
   symbols_.emplace(key, place);
 
@@ -113,7 +114,15 @@ Place Storage::symbol(const ptx::Declaration& declaration, int line) {
   return place;
 }
 
+std::uint64_t Storage::grid_workspace() {
+  has_grid_workspace_ = true;
+  return record::address_of(record::grid_region);
+}
+
 void Storage::finish() {
+  constexpr Count workspace_bytes = 8;
+  if (has_grid_workspace_)
+    code_.symbols.push_back({"the grid's barrier", record::grid_region, record::Space::global, workspace_bytes});
   if (largest_frame_ == 0) return;
   code_.symbols.push_back({"local memory", record::frame_region, record::Space::local, largest_frame_});
 }

@@ -11,7 +11,8 @@
 namespace gridscope {
 
 struct Place {
-  enum class Kind : std::uint8_t { reg, address, argument };
+  /// A `pointer` is a register that holds the address.
+  enum class Kind : std::uint8_t { reg, address, pointer, argument };
   Kind kind;
   std::uint64_t value;
 };
@@ -29,10 +30,13 @@ class Storage {
   Place new_variable(const ptx::Declaration& declaration, int line);
   /// Finds a variable that is declared outside all functions. It gets an address when it is first used.
   std::optional<Place> module_variable(const std::string& name, int line);
+  /// Returns the address of the counter that `grid.sync()` uses.
+  std::uint64_t grid_workspace();
+
   /// When a call ends, the next may use its local memory.
   Count frame_bytes() const { return frame_bytes_; }
   void shrink_frame(Count bytes) { frame_bytes_ = bytes; }
-  /// Adds the threads' local memory to the symbols, if they need any.
+  /// Adds the threads' local memory and the grid's counter to the symbols, if the code uses them.
   void finish();
 
  private:
@@ -41,6 +45,7 @@ class Storage {
   const ptx::Module& module_;
   Code& code_;
   std::map<const ptx::Declaration*, Place> symbols_;
+  bool has_grid_workspace_ = false;
   Count frame_bytes_ = 0;
   Count largest_frame_ = 0;
   Count initialised_bytes_ = 0;

@@ -161,7 +161,8 @@ class Reader {
     while (peek().starts_with('.')) {
       if (take(".align")) {
         head.alignment = std::max<Count>(size(), 1);
-      } else if (const std::optional<NumberType> type = number_type_named(peek().substr(1))) {
+      } else if (const std::optional<NumberType> type =
+                     number_type_named(peek() == ".f16x2" ? "b32" : peek().substr(1))) {
         head.type = *type;
         next();
       } else if (take(".attribute")) {
@@ -313,6 +314,23 @@ class Reader {
 
 std::uint64_t Operand::bits_at(std::uint64_t address) const {
   return ((address + value) & mask) >> std::countr_zero(mask);
+}
+
+std::set<const Function*> callees_of(const Module& module, const Function& caller) {
+  std::set<const Function*> found;
+  for (std::vector pending = {&caller}; !pending.empty();) {
+    const Function& next = *pending.back();
+    pending.pop_back();
+    for (const Statement& statement : next.body) {
+      const auto* call = std::get_if<Instruction>(&statement);
+      if (call == nullptr || call->opcode() != "call") continue;
+      const auto name = std::ranges::find(call->operands, Operand::Kind::name, &Operand::kind);
+      if (name == call->operands.end()) continue;
+      const auto callee = std::ranges::find(module.functions, name->name, &Function::name);
+      if (callee != module.functions.end() && found.insert(&*callee).second) pending.push_back(&*callee);
+    }
+  }
+  return found;
 }
 
 Module read_module(std::string_view text, std::string_view user_file) { return Reader(text, user_file).module(); }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -43,7 +44,7 @@ struct Instruction {
 };
 
 struct Declaration {
-  /// The space is `reg`, `param`, `local`, `shared`, `const` or `global`.
+  /// The space is `reg`, `param`, `local`, `shared`, `const` or `global`, or else `array`: see local_arrays.hpp.
   std::string space;
   NumberType type;
   std::string name;
@@ -78,6 +79,8 @@ struct Function {
   std::string file;
   /// `__launch_bounds__` allows a block this many threads. It is 0 for a kernel without bounds.
   Count most_threads = 0;
+  /// The user has declared a variable that lies in the function's local memory.
+  bool has_local_variables = false;
 };
 
 /// This is one item of a debug section.
@@ -92,6 +95,9 @@ struct Module {
   std::vector<Function> functions;
   std::map<std::string, std::vector<Datum>> sections;
 };
+
+/// Returns the functions that `caller` calls, directly or through others.
+std::set<const Function*> callees_of(const Module& module, const Function& caller);
 
 /// Throws an `Error` with the PTX line where the text cannot be read.
 /// The user's source is the file whose path ends in `user_file`; by default, the one that NVRTC is given.

@@ -57,15 +57,6 @@ Word* locate(const WarpAccess& access, int lane, std::uint64_t address) {
   return reinterpret_cast<Word*>(view.paged->at(offset));
 }
 
-void report(const WarpAccess& access, int lane, std::uint64_t address, std::uint64_t stored) {
-  const Instruction& instruction = access.step.instruction;
-  const record::Region region = record::region_of(address);
-  const Space space = access.memory[region].space;
-  if (space != Space::global && space != Space::shared) return;
-  access.observer->access({access.recorder.warp_start() + lane, region, record::offset_of(address),
-                           instruction.type.bytes(), access.step.access, instruction.line, stored});
-}
-
 /// Returns the value that the lane stored, or else the one that it found.
 template <class Word, Access Kind>
 Word exchange(const WarpAccess& access, int lane, Word& place) {
@@ -98,10 +89,7 @@ void perform_by_lane(const WarpAccess& access) {
     const std::uint64_t address = access.registers[step.slots[1]][lane] + step.instruction.offset;
     Word* const place = locate<Word, Kind>(access, lane, address);
     Word value = Kind == Access::write ? static_cast<Word>(access.registers[step.slots[2]][lane]) : 0;
-    if (place != nullptr) {
-      if (access.observer != nullptr) report(access, lane, address, value);
-      value = exchange<Word, Kind>(access, lane, *place);
-    }
+    if (place != nullptr) value = exchange<Word, Kind>(access, lane, *place);
     if (Kind != Access::write) access.registers[step.slots[0]][lane] = widened(value, type);
     if (access.recorder.detailed() && !step.instruction.hidden) {
       access.recorder.event(
@@ -199,8 +187,7 @@ void count_requests(const WarpAccess& access) {
 template <class Word, Access Kind>
 void perform(const WarpAccess& access) {
   if (!access.recorder.requests().arrays.empty()) count_requests(access);
-  const bool followed = access.observer != nullptr || access.recorder.detailed();
-  if (followed || !perform_together<Word, Kind>(access)) perform_by_lane<Word, Kind>(access);
+  if (access.recorder.detailed() || !perform_together<Word, Kind>(access)) perform_by_lane<Word, Kind>(access);
 }
 
 template <class Word>

@@ -4,7 +4,6 @@
 
 #include "app/engine/cpu/decode.hpp"
 #include "app/engine/cpu/memory.hpp"
-#include "app/engine/cpu/observer.hpp"
 #include "app/engine/cpu/warp_recorder.hpp"
 
 namespace gridscope::cpu {
@@ -16,8 +15,6 @@ struct WarpAccess {
   const WorkerMemory& memory;
   WarpRecorder& recorder;
   const Vectors& vectors;
-  /// The observer may be null.
-  Observer* observer;
 };
 
 /// Returns the function that records a load, store or atomic for each active lane, and performs those that stay inside

@@ -6,7 +6,7 @@
 
 #include "app/base/error.hpp"
 #include "app/base/parallel.hpp"
-#include "app/engine/cpu/warp.hpp"
+#include "app/engine/cpu/worker.hpp"
 
 namespace gridscope {
 namespace cpu {
@@ -20,73 +20,11 @@ constexpr Count looping_warps_per_report = 32;
 /// The registers and local memory of all workers together may take this much.
 constexpr Count worker_budget_bytes = Count{1} << 30;
 
-/// Runs blocks, one after another, on one core.
-class Worker {
- public:
-  Worker(const RunContext& run, LaunchMemory& memory, SharedOutput& output, Observer* observer)
-      : run_(run), output_(output), memory_(run.launch, memory), totals_(run.conditions), observer_(observer) {
-    totals_.requests = output.requests;
-    warps_.reserve(run.launch.warps_per_block());
-  }
-
-  void run_block(Count block) {
-    if (run_.stop.stop_requested()) throw Cancelled();
-    memory_.clear_for_block();
-    if (observer_ != nullptr) observer_->begin_block(block);
-    const std::span<Warp> resident = start_warps(block);
-    while (!std::ranges::all_of(resident, &Warp::ended)) {
-      if (std::ranges::none_of(resident, &Warp::yielded)) pass_barrier(resident);
-      for (Warp& warp : resident) warp.advance();
-    }
-    if (observer_ != nullptr) observer_->end_block();
-  }
-
-  Totals& totals() { return totals_; }
-
- private:
-  /// Returns the warps that have not ended. A warp that has ended makes way for the next, so its registers stay in the
-  /// cache.
-  std::span<Warp> start_warps(Count block) {
-    WarpPlace place{
-        .block = block, .block_idx = run_.launch.grid.size.position(block), .detail = output_.detail.place_of(block)};
-    std::size_t resident = 0;
-    for (Count left = output_.detail.block_size; left > 0; left -= record::warp_size, ++place.warp) {
-      if (resident == warps_.size())
-        warps_.emplace_back(run_, memory_, WarpRecorder(run_.launch, output_, totals_), observer_);
-      Warp& warp = warps_[resident];
-      place.width = static_cast<int>(std::min<Count>(left, record::warp_size));
-      warp.start(place);
-      warp.advance();
-      if (!warp.ended()) ++resident;
-    }
-    return std::span(warps_).first(resident);
-  }
-
-  /// Every thread must be at a barrier or have ended.
-  void pass_barrier(std::span<Warp> resident) {
-    if (observer_ != nullptr) {
-      std::vector<BarrierWait> waits;
-      for (const Warp& warp : resident) warp.list_waits(waits);
-      observer_->barrier(waits);
-    }
-    Count votes = 0;
-    for (const Warp& warp : resident) votes += warp.barrier_votes();
-    for (Warp& warp : resident) warp.pass_barrier(votes);
-  }
-
-  const RunContext& run_;
-  SharedOutput& output_;
-  WorkerMemory memory_;
-  Totals totals_;
-  Observer* observer_;
-  std::vector<Warp> warps_;
-};
-
-/// Returns how many workers fit in `worker_budget_bytes`.
+/// Returns how many workers fit in `worker_budget_bytes`. Blocks that may wait for each other need to be with one.
 Count affordable_workers(const RunContext& run) {
-  const auto frame = std::ranges::find(run.code.symbols, record::frame_region, &Symbol::region);
+  if (run.spins) return 1;
   const Count registers = std::ssize(run.decoded.initial) * Count{sizeof(Lanes)} * run.launch.warps_per_block();
-  const Count local = frame == run.code.symbols.end() ? 0 : frame->bytes * run.launch.block_size();
+  const Count local = run.code.local_bytes() * run.launch.block_size();
   return std::max<Count>(worker_budget_bytes / (registers + local), 1);
 }
 
@@ -98,15 +36,15 @@ Count blocks_per_piece(const Launch& launch) {
                   launch.warps_per_block());
 }
 
-/// Runs the whole launch, or else the output's detailed blocks, with at most one worker for each of `observers`, which
-/// may be null. Returns the totals of each worker.
+/// Runs the whole launch, or else the output's detailed blocks, with at most one worker for each of `watches`. Returns
+/// the totals of each worker.
 std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, SharedOutput& output,
-                               const RunRequest& request, std::span<Observer* const> observers,
+                               const RunRequest& request, std::span<const std::optional<WorkerWatch>> watches,
                                const Progress::Task& task) {
   const bool whole = request.whole;
   const Count blocks = whole ? run.launch.blocks() : std::ssize(output.detail.blocks);
   const Count piece = blocks_per_piece(run.launch);
-  const Count workers = std::min({std::ssize(observers), ceil_div(blocks, piece), affordable_workers(run)});
+  const Count workers = std::min({std::ssize(watches), ceil_div(blocks, piece), affordable_workers(run)});
   std::vector<Totals> totals(workers, Totals(run.conditions));
   const Count reported =
       run.code.has_loops() ? ceil_div(looping_warps_per_report, run.launch.warps_per_block()) : piece;
@@ -120,7 +58,7 @@ std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, Shar
   };
   in_parallel(workers, 1, [&](int, Count number, Count) {
     try {
-      Worker worker(run, memory, output, observers[number]);
+      Worker worker(run, memory, output, watches[number]);
       for (Range share = take_share(); share.begin < blocks; share = take_share()) {
         for (Count begin = share.begin; begin < share.end; begin += reported) {
           const Count count = std::min(reported, share.end - begin);
@@ -128,6 +66,7 @@ std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, Shar
           task.add(count);
         }
       }
+      worker.finish();
       totals[number] = std::move(worker.totals());
     } catch (...) {
       next = blocks;
@@ -149,8 +88,9 @@ Record CpuEngine::run(const Program& program, const Launch& launch, const RunReq
   if (request.whole && request.requests) output.requests = RequestTable(program.code, launch);
   cpu::LaunchMemory memory(program.code, launch, request.whole ? cpu::Marks::kept : cpu::Marks::none, budget);
   const Progress::Task task(request.progress, request.task(launch), request.blocks(launch));
-  std::vector<cpu::Totals> all_totals = cpu::run_blocks(cpu::RunContext(program, launch, request.stop), memory, output,
-                                                        request, std::vector<cpu::Observer*>(worker_count()), task);
+  std::vector<cpu::Totals> all_totals =
+      cpu::run_blocks(cpu::RunContext(program, launch, request.stop), memory, output, request,
+                      std::vector<std::optional<cpu::WorkerWatch>>(worker_count()), task);
   if (!request.whole) return {Summary(), std::move(output.detail)};
 
   Summary summary{.threads = cpu::pack_flags(output.threads.span(), budget, request.stop),
@@ -174,13 +114,26 @@ Record CpuEngine::run(const Program& program, const Launch& launch, const RunReq
   return {std::move(summary), std::move(output.detail), std::move(output.requests)};
 }
 
-void CpuEngine::observe(const Program& program, const Launch& launch, std::span<cpu::Observer* const> observers,
-                        const std::stop_token& stop, Progress* progress) const {
+WatchRecord CpuEngine::observe(const Program& program, const Launch& launch, std::span<cpu::Observer* const> observers,
+                               const std::stop_token& stop, Progress* progress) const {
   MemoryBudget budget(launch, budget_);
   cpu::SharedOutput output{Detail(program, launch, {})};
   cpu::LaunchMemory memory(program.code, launch, cpu::Marks::none, budget);
   const Progress::Task task(progress, "Checking the order of accesses", launch.blocks());
-  cpu::run_blocks(cpu::RunContext(program, launch, stop), memory, output, {.whole = true}, observers, task);
+  cpu::LaunchShadow shadow(launch);
+  std::vector<WatchRecord> found(observers.size());
+  std::vector<std::optional<cpu::WorkerWatch>> watches;
+  watches.reserve(observers.size());
+  for (cpu::Observer* observer : observers)
+    watches.emplace_back(std::in_place, shadow, *observer, found[watches.size()]);
+  cpu::run_blocks(cpu::RunContext(program, launch, stop), memory, output, {.whole = true}, watches, task);
+  WatchRecord all{.left_unset = shadow.left_unset()};
+  for (const WatchRecord& each : found) {
+    for (const auto& [source, uses] : each.unset_uses) all.add(source, uses);
+    all.add(each.bad_masks);
+    all.add(each.splits);
+  }
+  return all;
 }
 
 }  // namespace gridscope

@@ -2,7 +2,8 @@
 
 #include <span>
 
-#include "app/engine/cpu/observer.hpp"
+#include "app/engine/cpu/watch/observer.hpp"
+#include "app/engine/cpu/watch/watch_record.hpp"
 #include "app/engine/engine.hpp"
 #include "app/engine/memory_budget.hpp"
 
@@ -15,10 +16,11 @@ class CpuEngine final : public Engine {
 
   Record run(const Program& program, const Launch& launch, const RunRequest& request) override;
 
-  /// Runs the whole launch from the initial contents and keeps no record. Each observer has a worker to itself, which
-  /// takes blocks in ascending order. Throws `Cancelled` soon after `stop`, and whatever an observer throws.
-  void observe(const Program& program, const Launch& launch, std::span<cpu::Observer* const> observers,
-               const std::stop_token& stop, Progress* progress = nullptr) const;
+  /// Runs the whole launch from the initial contents and watches it in place of recording it. Each observer has a
+  /// worker to itself, which takes blocks in ascending order. Throws `Cancelled` soon after `stop`, and whatever an
+  /// observer throws.
+  WatchRecord observe(const Program& program, const Launch& launch, std::span<cpu::Observer* const> observers,
+                      const std::stop_token& stop, Progress* progress = nullptr) const;
 
  private:
   SharedBudget budget_;

@@ -19,7 +19,7 @@ std::vector<Instruction> simplified(const Code& code, const Launch& launch, Purp
   std::vector<Instruction> instructions = code.instructions;
   for (std::size_t i = 0; i < instructions.size(); ++i) {
     Instruction& instruction = instructions[i];
-    if (instruction.role == Role::fence || (instruction.role == Role::probe_real && purpose != Purpose::stepping) ||
+    if ((instruction.role == Role::probe_real && purpose != Purpose::stepping) ||
         (instruction.role == Role::branch && instruction.target == i + 1))
       instruction = {.role = Role::hint};
     if (instruction.role != Role::argument) continue;
@@ -37,7 +37,9 @@ std::vector<Instruction> simplified(const Code& code, const Launch& launch, Purp
 
 class Decoder {
  public:
-  Decoder(const Code& code, const Launch& launch) : code_(code), launch_(launch), sink_(new_slot(0)) {}
+  Decoder(const Code& code, const Launch& launch) : code_(code), launch_(launch) {
+    decoded_.initial.resize(sink_slot + 1);
+  }
 
   Decoded run(const std::vector<Instruction>& instructions) && {
     std::vector<Step>& steps = decoded_.steps;
@@ -52,9 +54,13 @@ class Decoder {
       step.instruction.target = positions[step.instruction.target];
       entered[step.instruction.target] = true;
     }
-    for (std::size_t i = steps.size(); i-- > 0;) {
+    for (std::size_t i = steps.size(), next_barrier = steps.size(); i-- > 0;) {
       Step& step = steps[i];
-      if (step.compute == nullptr || step.guard || step.modes || step.divides_integers) continue;
+      if (step.instruction.role == Role::barrier) next_barrier = i;
+      step.skips_barrier = step.instruction.role == Role::branch && step.instruction.target > next_barrier &&
+                           step.instruction.loop != Loop::recursion;
+      if (step.compute == nullptr || step.guard || step.modes || step.divides_integers || step.instruction.unset)
+        continue;
       step.plain_steps = 1 + (i + 1 == steps.size() || entered[i + 1] ? 0 : steps[i + 1].plain_steps);
     }
     return std::move(decoded_);
@@ -67,7 +73,7 @@ class Decoder {
   }
 
   RegisterIndex slot_of(const Operand& operand) {
-    if (operand.kind == Operand::Kind::none) return sink_;
+    if (operand.kind == Operand::Kind::none) return sink_slot;
     if (operand.kind == Operand::Kind::special) {
       std::optional<RegisterIndex>& slot = decoded_.special[operand.value];
       if (!slot) slot = new_slot(0);
@@ -92,7 +98,7 @@ class Decoder {
 
   void add(const Instruction& instruction) {
     Step step{.divides_integers = instruction.divides_integers(), .instruction = instruction};
-    step.slots.fill(sink_);
+    step.slots.fill(sink_slot);
     std::ranges::transform(instruction.operands, step.slots.begin(),
                            [&](const Operand& each) { return slot_of(each); });
     if (instruction.guard.kind != Operand::Kind::none) step.guard = slot_of(instruction.guard);
@@ -120,7 +126,6 @@ class Decoder {
   const Code& code_;
   const Launch& launch_;
   Decoded decoded_;
-  RegisterIndex sink_;
   /// These are the slots of the registers and constants that are in use.
   std::map<std::pair<Operand::Kind, std::uint64_t>, RegisterIndex> slots_;
 };

@@ -18,6 +18,8 @@ namespace gridscope::cpu {
 enum class Purpose : std::uint8_t { recording, stepping };
 
 using RegisterIndex = std::uint32_t;
+/// An operand that is absent has this slot.
+inline constexpr RegisterIndex sink_slot = 0;
 
 /// An update takes the old value and the operands, and returns the new value.
 using AtomicUpdate = std::uint64_t (*)(NumberType type, std::uint64_t old, std::uint64_t a, std::uint64_t b);
@@ -34,6 +36,8 @@ struct Step {
   std::uint32_t plain_steps = 0;
   std::optional<RegisterIndex> guard;
   bool divides_integers = false;
+  /// The step is a branch forward, past a barrier.
+  bool skips_barrier = false;
   /// Some probes are of use only to a warp with detail.
   bool only_for_detail = false;
   record::Access access = record::Access::none;

@@ -8,35 +8,8 @@ namespace {
 
 using Kind = Operand::Kind;
 
-/// Returns how many of its first operands an instruction writes.
-std::size_t results_of(const Instruction& instruction) {
-  switch (instruction.role) {
-    case Role::collective: return 2;
-    case Role::barrier: return instruction.operands.empty() ? 0 : 1;
-    case Role::compute:
-    case Role::argument:
-    case Role::access:
-    case Role::active_mask:
-    case Role::print: return 1;
-    default: return 0;
-  }
-}
-
-void for_each_source(Instruction& instruction, const auto& visit) {
-  for (Operand& operand : std::span(instruction.operands).subspan(results_of(instruction))) {
-    if (operand.kind == Kind::reg) visit(operand);
-  }
-  if (instruction.guard.kind == Kind::reg) visit(instruction.guard);
-}
-
-void for_each_result(const Instruction& instruction, const auto& visit) {
-  for (const Operand& operand : std::span(instruction.operands).first(results_of(instruction))) {
-    if (operand.kind == Kind::reg) visit(operand.value);
-  }
-}
-
 bool is_plain_move(const Instruction& instruction) {
-  if (instruction.role != Role::compute || instruction.opcode != "mov") return false;
+  if (instruction.role != Role::compute || instruction.opcode != "mov" || instruction.unset) return false;
   const Operand& source = instruction.operands[1];
   const bool ticks = source.kind == Kind::special && source.value >= first_clock_register;
   return instruction.guard.kind == Kind::none && instruction.operands[0].kind == Kind::reg && !source.negated && !ticks;
@@ -87,12 +60,17 @@ void fold_copies(std::vector<Instruction>& instructions, std::size_t registers) 
   }
 }
 
+/// Fusing leaves products behind that nothing reads.
+bool is_droppable(const Instruction& instruction) {
+  return is_plain_move(instruction) || (instruction.opcode == "mul" && instruction.operands[0].kind == Kind::reg);
+}
+
 void drop_unread_moves(std::vector<Instruction>& instructions, std::size_t registers) {
   std::vector<int> reads(registers);
   for (Instruction& instruction : instructions)
     for_each_source(instruction, [&](const Operand& source) { ++reads[source.value]; });
   for (Instruction& instruction : instructions) {
-    if (is_plain_move(instruction) && reads[instruction.operands[0].value] == 0) instruction = {.role = Role::hint};
+    if (is_droppable(instruction) && reads[instruction.operands[0].value] == 0) instruction = {.role = Role::hint};
   }
 }
 

@@ -65,7 +65,9 @@ WorkerMemory::WorkerMemory(const Launch& launch, LaunchMemory& common) {
     } else if (array.space == record::Space::local) {
       constexpr Count widest_access = 8;
       view.thread_stride = ceil_div(view.bytes, widest_access) * widest_access;
-      view.own = own_.emplace_back(view.thread_stride * launch.block_size()).data();
+      ZeroedArray<std::byte>& memory = array.region == record::stack_region ? stack_ : own_.emplace_back();
+      memory = ZeroedArray<std::byte>(view.thread_stride * launch.block_size(), Density::sparse);
+      view.own = memory.data();
     } else {
       view.paged = &common.paged[i];
     }
@@ -82,7 +84,7 @@ int WorkerMemory::peek(std::uint64_t address, Count thread_in_block) const {
 }
 
 void WorkerMemory::clear_for_block() {
-  for (ZeroedArray<std::byte>& memory : own_) std::ranges::fill(memory.span(), std::byte{0});
+  for (ZeroedArray<std::byte>& memory : own_) std::ranges::fill(memory.span(), std::byte{record::unset_byte});
 }
 
 }  // namespace gridscope::cpu

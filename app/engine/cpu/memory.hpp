@@ -75,7 +75,7 @@ struct ArrayView {
   MarkStore* marks = nullptr;
 };
 
-/// One worker's blocks see the launch's arrays, and shared and local memory of its own.
+/// A running block sees the launch's arrays, and shared and local memory of its own.
 class WorkerMemory {
  public:
   WorkerMemory(const Launch& launch, LaunchMemory& common);
@@ -83,12 +83,14 @@ class WorkerMemory {
   const ArrayView& operator[](record::Region region) const { return views_[region]; }
   /// Returns the byte that a thread of the block sees at an address, or -1 outside all arrays. It leaves no record.
   int peek(std::uint64_t address, Count thread_in_block) const;
-  /// Clears shared and local memory, so that no result depends on which block the worker ran before.
+  /// Makes shared and local memory unset, so that no result depends on which block the worker ran before.
   void clear_for_block();
 
  private:
   std::array<ArrayView, record::region_count> views_;
   std::vector<ZeroedArray<std::byte>> own_;
+  /// The stack is large, and seldom used to any depth. So it is not reset.
+  ZeroedArray<std::byte> stack_;
 };
 
 }  // namespace gridscope::cpu

@@ -34,12 +34,12 @@ RunContext::RunContext(const Program& program, const Launch& launched, std::stop
   }
 }
 
-Warp::Warp(const RunContext& run, const WorkerMemory& memory, WarpRecorder recorder, Observer* observer)
+Warp::Warp(const RunContext& run, const WorkerMemory& memory, WarpRecorder recorder, BlockWatch* watch)
     : run_(run),
       memory_(memory),
       recorder_(std::move(recorder)),
-      observer_(observer),
-      registers_(run.decoded.initial.size()) {
+      registers_(run.decoded.initial.size()),
+      watch_(watch == nullptr ? nullptr : std::make_unique<WarpWatch>(*watch, memory, registers_)) {
   for (std::size_t slot = 0; slot < registers_.size(); ++slot) registers_[slot].fill(run.decoded.initial[slot]);
   const auto& special = run.decoded.special;
   for (int axis = 0; axis < axes; ++axis) {
@@ -81,6 +81,7 @@ void Warp::start(const WarpPlace& place) {
   turns_ = 0;
   ready_.push_back({0, live_});
   recorder_.begin(place);
+  if (watch_) watch_->start(recorder_.warp_start(), recorder_.warp_start() - recorder_.block_start());
 }
 
 template <class MaybeStepObserver>
@@ -99,7 +100,14 @@ void Warp::end_yielding() {
   yielded_.clear();
 }
 
+void Warp::give_up() {
+  if (ended()) return;
+  for (const Group& group : std::exchange(yielded_, {})) stop(group.lanes, record::step_limit, group.spin_line);
+  run_ready(nullptr);
+}
+
 void Warp::advance() {
+  progressed_ = false;
   if (ended()) return;
   end_yielding();
   run_ready(nullptr);
@@ -160,20 +168,21 @@ bool Warp::run(Group group, MaybeStepObserver step_observer) {
     }
     ++group.position;
     if (!followed && step.only_for_detail && !recorder_.detailed()) continue;
-    if (!followed && step.plain_steps > 0 && group.lanes == live_) {
+    if (!followed && step.plain_steps > 0 && group.lanes == live_ && !(watch_ && watch_->has_unset_registers())) {
       compute_plainly({&step, step.plain_steps});
       group.position += step.plain_steps - 1;
       continue;
     }
     const Instruction& instruction = step.instruction;
     const LaneMask active = step.guard ? group.lanes & holds(*step.guard, instruction.guard) : group.lanes;
+    if (watch_) watch_->before(step, group.position - 1, group.lanes, active);
     if (active == 0) continue;
     if constexpr (followed) {
       if (tell(*step_observer, step, group.position, active)) continue;
     }
     switch (instruction.role) {
       case Role::compute: compute(step, active); break;
-      case Role::access: step.perform({step, active, registers_, memory_, recorder_, run_.vectors, observer_}); break;
+      case Role::access: access(step, active); break;
       case Role::branch: {
         const Group taken{instruction.target, instruction.target < group.position ? loop(step, active) : active};
         group.lanes &= ~active;
@@ -195,10 +204,8 @@ bool Warp::run(Group group, MaybeStepObserver step_observer) {
       case Role::active_mask: for_each_lane(active, [&](int lane) { registers_[step.slots[0]][lane] = active; }); break;
       case Role::print: for_each_lane(active, [&](int lane) { print(step, lane); }); break;
       case Role::trap:
-        for_each_lane(active, [&](int lane) { recorder_.fault(lane, instruction.target, instruction.line); });
-        [[fallthrough]];
       case Role::exit:
-        retire(active);
+        instruction.role == Role::trap ? stop(active, instruction.target, instruction.line) : retire(active);
         group.lanes &= ~active;
         break;
       case Role::probe_variable: recorder_.variable(instruction, active, registers_[step.slots[0]]); break;
@@ -224,7 +231,7 @@ bool Warp::tell(StepObserver& step_observer, const Step& step, std::uint32_t nex
   switch (instruction.role) {
     case Role::access: {
       const Lanes addresses = registers_[step.slots[1]];
-      step.perform({step, active, registers_, memory_, recorder_, run_.vectors, observer_});
+      access(step, active);
       step_observer.accessed(step, active, addresses);
       return true;
     }
@@ -243,6 +250,20 @@ bool Warp::tell(StepObserver& step_observer, const Step& step, std::uint32_t nex
 LaneMask Warp::holds(RegisterIndex predicate, const Operand& operand) const {
   const LaneMask mask = run_.vectors.holds(registers_[predicate]);
   return operand.negated ? ~mask : mask;
+}
+
+void Warp::access(const Step& step, LaneMask active) {
+  if (run_.spins && step.access != record::Access::read) {
+    // An exchange, or an addition of 0, may be the spin's own way to look.
+    const int lane = std::countr_zero(active);
+    const Instruction& instruction = step.instruction;
+    const bool looks =
+        step.access == record::Access::atomic && (instruction.has("cas") || instruction.has("exch") ||
+                                                  widened(registers_[step.slots[2]][lane], instruction.type) == 0);
+    const record::Space space = memory_[record::region_of(registers_[step.slots[1]][lane])].space;
+    progressed_ = progressed_ || (!looks && space != record::Space::local);
+  }
+  step.perform({step, active, registers_, memory_, recorder_, run_.vectors});
 }
 
 // A lane that has ended no longer needs its registers, so they may be overwritten.
@@ -288,15 +309,28 @@ LaneMask Warp::count_turn(LaneMask lanes) {
 
 LaneMask Warp::loop(const Step& step, LaneMask lanes) {
   if (run_.stop.stop_requested()) throw Cancelled();
-  for_each_lane(count_turn(lanes), [&](int lane) {
-    recorder_.fault(lane, record::step_limit, step.instruction.line);
-    retire(lane_bit(lane));
-  });
+  const Instruction& branch = step.instruction;
+  if (branch.loop == Loop::bounded && run_.launch.trusts_bounded_loops && !recorder_.has_faulted()) {
+    if (most_steps_ + common_steps_ > 0) {
+      count_turn(0);
+      for_each_lane(lanes, [&](int lane) { steps_[lane] = 0; });
+      most_steps_ = std::ranges::max(steps_);
+    }
+  } else if (const LaneMask over = branch.loop == Loop::recursion ? 0 : count_turn(lanes); over != 0) {
+    stop(over, record::step_limit, branch.line);
+  }
   lanes &= live_;
   if (++turns_ < step.instruction.turns_before_yield() || lanes == 0) return lanes;
   turns_ = 0;
-  yielded_.push_back({step.instruction.target, lanes});
+  yielded_.push_back({branch.target, lanes, branch.line});
+  progressed_ = progressed_ || branch.loop != Loop::spin;
   return 0;
+}
+
+void Warp::stop(LaneMask lanes, record::FaultSlot slot, int line) {
+  recorder_.flag(lanes, record::printed);
+  for_each_lane(lanes, [&](int lane) { recorder_.fault(lane, slot, line); });
+  retire(lanes);
 }
 
 void Warp::wait_at_barrier(const Step& step, Group group) {
@@ -321,10 +355,8 @@ void Warp::resume(LaneMask party) {
   const auto step_of = [&](int lane) -> const Step& { return run_.decoded.steps[parked_.position_of(lane)]; };
   for_each_lane(party, [&](int lane) { schedule({parked_.position_of(lane) + 1, lane_bit(lane)}); });
   const Step& any = step_of(std::countr_zero(party));
-  if (any.collective == nullptr) {
-    if (observer_ != nullptr) observer_->warp_sync(recorder_.warp_start(), party);
-    return;
-  }
+  if (watch_) tell_of_meeting(party);
+  if (any.collective == nullptr) return;
   // A ballot's type is that of its result.
   const NumberType type{.bits = any.instruction.opcode == "vote" ? 1 : any.instruction.type.bits};
   Lanes values{};
@@ -336,6 +368,13 @@ void Warp::resume(LaneMask party) {
     registers_[result][lane] = answer.value;
     registers_[predicate][lane] = to_bits(answer.predicate);
   });
+}
+
+void Warp::tell_of_meeting(LaneMask party) {
+  std::array<const Step*, record::warp_size> steps{};
+  for_each_lane(party, [&](int lane) { steps[lane] = &run_.decoded.steps[parked_.position_of(lane)]; });
+  const int first = std::countr_zero(party);
+  watch_->meet(party, from_bits<LaneMask>(registers_[steps[first]->slots[2]][first]) & live_ & ~party, steps);
 }
 
 void Warp::print(const Step& step, int lane) {
@@ -350,6 +389,8 @@ void Warp::print(const Step& step, int lane) {
 
 void Warp::retire(LaneMask lanes) {
   live_ &= ~lanes;
+  progressed_ = true;
+  if (watch_) watch_->retire(lanes);
   if (!parked_.empty()) resume_complete_parties();
 }
 

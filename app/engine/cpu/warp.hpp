@@ -5,9 +5,9 @@
 
 #include "app/engine/cpu/decode.hpp"
 #include "app/engine/cpu/memory.hpp"
-#include "app/engine/cpu/observer.hpp"
 #include "app/engine/cpu/parked_lanes.hpp"
 #include "app/engine/cpu/warp_recorder.hpp"
+#include "app/engine/cpu/watch/warp_watch.hpp"
 
 namespace gridscope::cpu {
 
@@ -23,6 +23,7 @@ struct RunContext {
   /// This holds threadIdx for each warp of a block.
   std::vector<std::array<Lanes, axes>> thread_idx;
   std::stop_token stop;
+  bool spins = code.spins();
   const Vectors& vectors = cpu::vectors();
 };
 
@@ -46,8 +47,8 @@ class StepObserver {
 /// instruction wait for the live lanes of their mask, and go on without them once no lane of the warp can run.
 class Warp {
  public:
-  /// `observer` may be null.
-  Warp(const RunContext& run, const WorkerMemory& memory, WarpRecorder recorder, Observer* observer);
+  /// `watch` is null unless the run is watched.
+  Warp(const RunContext& run, const WorkerMemory& memory, WarpRecorder recorder, BlockWatch* watch);
 
   void start(const WarpPlace& place);
   /// Runs until each lane has ended, has yielded, or waits for others.
@@ -61,6 +62,10 @@ class Warp {
   /// A warp that has yielded has more to do before the block can pass a barrier.
   bool yielded() const { return !yielded_.empty(); }
 
+  /// Returns whether the last `advance` did anything but spin.
+  bool progressed() const { return progressed_; }
+  /// Ends the lanes that spin, as if they had come to the step limit.
+  void give_up();
   /// Returns how many of the lanes at a barrier brought a predicate that holds.
   int barrier_votes() const { return votes_; }
   /// Lets the lanes at a barrier go on at the next `advance`. `votes` is the sum over the block.
@@ -72,6 +77,8 @@ class Warp {
   struct Group {
     std::uint32_t position;
     LaneMask lanes;
+    /// A group that has yielded in a spin has the line of its loop.
+    int spin_line = 0;
   };
 
   /// Returns false if `step_observer`, which is null or a pointer, has refused a step.
@@ -85,24 +92,28 @@ class Warp {
   /// Returns the lanes for which the predicate is true, or false if `operand` negates it.
   LaneMask holds(RegisterIndex predicate, const Operand& operand = {}) const;
   void compute(const Step& step, LaneMask active);
+  void access(const Step& step, LaneMask active);
   void compute_plainly(std::span<const Step> steps);
   /// Returns those of `lanes` that this turn of a loop takes past the step limit.
   LaneMask count_turn(LaneMask lanes);
   /// Counts a turn of a loop, and returns the lanes that go on with it now.
   LaneMask loop(const Step& step, LaneMask lanes);
+  /// Ends the lanes with a fault.
+  void stop(LaneMask lanes, record::FaultSlot slot, int line);
   void wait_at_barrier(const Step& step, Group group);
   void park(const Step& step, Group group);
   void resume_complete_parties();
   /// Gives these parked lanes their results, and lets them go on.
   void resume(LaneMask party);
+  void tell_of_meeting(LaneMask party);
   void print(const Step& step, int lane);
   void retire(LaneMask lanes);
 
   const RunContext& run_;
   const WorkerMemory& memory_;
   WarpRecorder recorder_;
-  Observer* observer_;
   std::vector<Lanes> registers_;
+  std::unique_ptr<WarpWatch> watch_;
   int width_ = 0;
   /// A lane's number of turns of loops is its entry here, plus `common_steps_` if the lane is one of `stepping_`.
   std::array<Count, record::warp_size> steps_{};
@@ -117,6 +128,7 @@ class Warp {
   ParkedLanes parked_;
   LaneMask live_ = 0;
   int votes_ = 0;
+  bool progressed_ = false;
   /// This counts the turns of loops since a group last yielded.
   int turns_ = 0;
 };

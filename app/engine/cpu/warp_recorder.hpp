@@ -64,6 +64,7 @@ class WarpRecorder {
   Count block_start() const { return block_start_; }
   Count warp_start() const { return warp_start_; }
   bool detailed() const { return detail_ >= 0; }
+  bool has_faulted() const { return !faulted_.empty(); }
   RequestTable& requests() { return totals_.requests; }
 
   void variable(const Instruction& probe, LaneMask active, const Lanes& values);

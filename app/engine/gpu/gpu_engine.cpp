@@ -126,7 +126,10 @@ class Run {
       constexpr Count widest_access = 8;
       placed.data = ceil_div(shared_bytes_, widest_access) * widest_access;
       shared_bytes_ = static_cast<Count>(placed.data) + array.bytes();
-    } else if (array.space != record::Space::local) {
+    } else if (array.space == record::Space::local) {
+      placed.data = local_bytes_;
+      local_bytes_ += Code::local_room_for(array.bytes());
+    } else {
       placed.data =
           stored_.emplace_back(&array - launch_.arrays.data(), job_.store.take(array)).second.buffer.address();
     }
@@ -191,7 +194,8 @@ class Run {
   void run_slice(const Slice& slice, DeviceAddress recording) {
     std::string& ptx = slice.detail ? detailed_ptx_ : brief_ptx_;
     if (ptx.empty())
-      ptx = rewrite(job_.program, launch_.index, {slice.detail.has_value(), counts_requests()}, job_.recorder);
+      ptx = rewrite(job_.program, launch_.index,
+                    {slice.detail.has_value(), counts_requests(), launch_.trusts_bounded_loops}, job_.recorder);
     const Dim3& grid = launch_.grid.size;
     const Dim3 first = grid.position(slice.blocks.begin);
     std::vector<std::byte> arguments = arguments_of(record::SliceArguments{recording,
@@ -266,6 +270,7 @@ class Run {
   DeviceAddress divergent_ = 0;
   Count grain_pages_ = 0;
   Count shared_bytes_ = 0;
+  Count local_bytes_ = 0;
   std::string brief_ptx_;
   std::string detailed_ptx_;
 };

@@ -32,11 +32,6 @@ bool counts_threads(const Instruction& instruction) {
   return instruction.role == Role::barrier && !instruction.operands.empty();
 }
 
-record::ShuffleMode mode_of(const Instruction& shuffle) {
-  using enum record::ShuffleMode;
-  return shuffle.has("up") ? up : shuffle.has("down") ? down : shuffle.has("bfly") ? butterfly : index;
-}
-
 /// The registers %a, %b, %c, %result, %value16 and %value32, and the predicate %go, are for scratch. The others have
 /// their names from kernels/device/recorder.cu. %grid0 to %grid2 stand for gridDim, and %block0 to %block2 for
 /// blockIdx.
@@ -47,7 +42,7 @@ constexpr std::string_view prologue = R"(
 {{
 .local .align 8 .b8 notes[{notes_bytes}];
 .local .align 16 .b8 frame[{frame_bytes}];
-.reg .b64 %notes, %recording, %state, %thread, %detail, %place, %frame, %shared, %steps;
+.reg .b64 %notes, %recording, %state, %thread, %detail, %place, %frame, %shared, %steps, %free_turns;
 .reg .b64 %a, %b, %c, %result, %value64;
 .reg .b32 %value32, %grid<3>, %block<3>;
 .reg .b16 %value16;
@@ -60,6 +55,7 @@ mov.u64 %shared, gridscope_shared;
 cvta.shared.u64 %shared, %shared;
 mov.b64 %state, 0;
 mov.b64 %steps, 0;
+mov.b64 %free_turns, 0;
 )";
 
 /// Only the functions that every thread calls are worth pasting in.
@@ -73,6 +69,7 @@ class Rewriter {
         index_(index),
         detailed_(variant.detailed),
         counts_requests_(variant.counts_requests),
+        trusts_bounded_loops_(variant.trusts_bounded_loops),
         code_(program.code),
         pastes_(!detailed_ && code_.accesses.size() + program.conditions.size() <= most_pasted_sites),
         lanes_meet_(counts_requests_ || std::ranges::any_of(code_.instructions, joins_lanes)),
@@ -155,11 +152,10 @@ class Rewriter {
   }
 
   void begin() {
-    const auto frame = std::ranges::find(code_.symbols, record::frame_region, &Symbol::region);
     text_ = fmt::format(prologue, fmt::arg("kernel", rewritten_kernel), fmt::arg("slice_bytes", sizeof(SliceArguments)),
                         fmt::arg("argument_bytes", std::max<Count>(code_.argument_bytes, 1)),
                         fmt::arg("notes_bytes", sizeof(record::ThreadNotes)),
-                        fmt::arg("frame_bytes", frame == code_.symbols.end() ? 1 : frame->bytes));
+                        fmt::arg("frame_bytes", std::max<Count>(code_.local_bytes(), 1)));
     for (std::size_t i = 0; i < code_.register_bits.size(); ++i) {
       const int bits = code_.register_bits[i];
       line(".reg .{} %r{};", bits == 1 ? "pred" : fmt::format("b{}", bits), i);
@@ -257,8 +253,14 @@ class Rewriter {
 
   /// Writes the code that goes ahead of a branch that closes a loop.
   void turn(const Instruction& branch, std::uint32_t position) {
-    line("add.u64 %steps, %steps, 1;");
-    call("step", {"%recording", "%steps"}, {"%result"});
+    const bool is_trusted = branch.loop == Loop::bounded && trusts_bounded_loops_;
+    if (is_trusted) line("mov.b64 %steps, 0;");
+    // The recorder still gets a count of turns that have no limit, as it looks for a stop at every 256th.
+    const bool is_free = is_trusted || branch.loop == Loop::recursion;
+    const std::string count = is_free ? "%free_turns" : "%steps";
+    line("add.u64 {0}, {0}, 1;", count);
+    if (is_free) line("and.b64 {0}, {0}, 255;", count);
+    call("step", {"%recording", count}, {"%result"});
     line("@%go bra $turn{};", position);
     note("fault", {number(record::step_limit), number(branch.line)});
     line("bra $end;\n$turn{}:", position);
@@ -288,7 +290,7 @@ class Rewriter {
     const bool shuffles = instruction.opcode == "shfl" && operands[0].kind == Operand::Kind::reg;
     if (shuffles) {
       call("has_source",
-           {"%result", number(mode_of(instruction)), widen("%b", operands[4], mask_type),
+           {"%result", number(shuffle_mode_of(instruction)), widen("%b", operands[4], mask_type),
             widen("%c", operands[5], mask_type)},
            {"%result"});
     }
@@ -361,6 +363,7 @@ class Rewriter {
   std::span<const IndexAxis> index_;
   bool detailed_;
   bool counts_requests_;
+  bool trusts_bounded_loops_;
   const Code& code_;
   bool pastes_;
   int pasted_ = 0;

@@ -16,6 +16,8 @@ struct Variant {
   /// A detailed kernel keeps detail for all its threads.
   bool detailed = false;
   bool counts_requests = false;
+  /// See `Launch`.
+  bool trusts_bounded_loops = false;
 };
 
 /// Returns a PTX module with the recorder and a new kernel. The kernel does what the program does, but it asks the

@@ -10,6 +10,7 @@ using Kind = TimelineRow::Kind;
 constexpr double row_height = 36;
 constexpr double launch_height = 48;
 constexpr double lane_width = 12;
+constexpr double lane_pitch = 26;
 constexpr double timeline_gap = 16;
 constexpr double type_size = 14;
 
@@ -41,6 +42,8 @@ CallTimeline::CallTimeline(Pen& pen, std::vector<TimelineRow> rows, const Box& a
       host_(across.left + across.width() * 0.31),
       device_(across.left + across.width() * 0.58) {
   constexpr double most_padding = 32;
+  for (const TimelineRow& row : rows_) lanes_ = std::max(lanes_, row.streams.lane + 1);
+  device_ -= (lanes_ - 1) * lane_pitch / 2;
   place_rows(pen);
   if (rows_.empty() || rows_.back().kind != Kind::end) return;
   padding_ = std::clamp((across.height() - height()) / real(std::ssize(rows_)) / 2, 0.0, most_padding);
@@ -50,17 +53,18 @@ CallTimeline::CallTimeline(Pen& pen, std::vector<TimelineRow> rows, const Box& a
 
 void CallTimeline::place_rows(Pen& pen) {
   double top = 0;
-  bool busy = false;
+  StreamLanes busy;
   for (TimelineRow& row : rows_) {
     row.top = top;
     row.bottom = top +=
         2 * padding_ + std::max(height_of(row), findings_start(row, type_scale_) + draw_findings(pen, row, 0));
-    row.busy_before = busy;
-    const bool starts_work = row.error.empty() && row.kind != Kind::allocate && row.kind != Kind::release &&
-                             row.kind != Kind::wait && row.kind != Kind::nothing && row.kind != Kind::end;
-    row.busy_after = busy = !row.blocks && (busy || starts_work);
+    row.busy_before = std::exchange(busy, row.streams.busy);
   }
 }
+
+double CallTimeline::lane_at(int lane) const { return device_ + lane * lane_pitch; }
+
+double CallTimeline::beside() const { return lane_at(lanes_ - 1) + timeline_gap; }
 
 double CallTimeline::middle_of(const TimelineRow& row, double top) const {
   return top + row.top + padding_ + height_of(row) / 2;
@@ -75,10 +79,10 @@ void CallTimeline::draw_heading(Pen& pen, const Box& box) const {
   pen.text({"line", Font::sans, pen.theme.muted}, {across_.left, box.centre().y}, text_size::label);
   pen.text({"Host", Font::sans_bold, host_colours(pen.theme).strong}, {host_, box.centre().y}, text_size::heading,
            Align::centre);
-  pen.text({"Device", Font::sans_bold, device_colours(pen.theme).strong}, {device_, box.centre().y}, text_size::heading,
-           Align::centre);
+  pen.text({lanes_ > 1 ? "Streams" : "Device", Font::sans_bold, device_colours(pen.theme).strong},
+           {(device_ + lane_at(lanes_ - 1)) / 2, box.centre().y}, text_size::heading, Align::centre);
   const Span key{"dark: at work · pale: waiting or idle", Font::sans, pen.theme.muted};
-  if (pen.width(key, text_size::label) < across_.right - device_ - 40)
+  if (pen.width(key, text_size::label) < across_.right - beside() - 24)
     pen.text(key, {across_.right, box.centre().y}, text_size::label, Align::right);
 }
 
@@ -88,8 +92,9 @@ void CallTimeline::draw_row(Pen& pen, const TimelineRow& row, double top, Launch
   const Span line = pen.shortened(pen.label(row.line), text_size::label, (host_ - across_.left) * 0.4);
   pen.text(line, {across_.left, middle}, text_size::label);
   const std::string call = row.times > 1 ? fmt::format("{}× {}", grouped(row.times), row.call) : row.call;
-  write(pen, {call, row.kind == Kind::end ? Font::sans : Font::mono, pen.theme.ink}, {host_ - timeline_gap, middle},
-        host_ - timeline_gap - across_.left - pen.width(line, text_size::label) - 10, Align::right, type_size);
+  write(pen, {call, row.kind == Kind::end || row.kind == Kind::touch ? Font::sans : Font::mono, pen.theme.ink},
+        {host_ - timeline_gap, middle}, host_ - timeline_gap - across_.left - pen.width(line, text_size::label) - 10,
+        Align::right, type_size);
   draw_call(pen, row, top, look);
   draw_findings(pen, row, top + row.top + padding_ + findings_start(row, type_scale_));
 }
@@ -102,18 +107,42 @@ void CallTimeline::draw_lanes(Pen& pen, const TimelineRow& row, double top) cons
   };
   const Swatch& host = host_colours(pen.theme);
   const Swatch& device = device_colours(pen.theme);
-  lane(host_, start, middle, row.blocks && row.busy_before ? host.pale : host.strong);
-  lane(device_, start, middle, row.busy_before ? device.strong : device.pale);
-  if (row.kind == Kind::end) return;
-  lane(host_, middle, top + row.bottom, host.strong);
-  lane(device_, middle, top + row.bottom, row.busy_after ? device.strong : device.pale);
+  lane(host_, start, middle, row.blocks && row.busy_before.any() ? host.pale : host.strong);
+  if (row.kind != Kind::end) lane(host_, middle, top + row.bottom, host.strong);
+  for (int k = 0; k < lanes_; ++k) {
+    lane(lane_at(k), start, middle, row.busy_before[k] ? device.strong : device.pale);
+    if (row.kind != Kind::end)
+      lane(lane_at(k), middle, top + row.bottom, row.streams.busy[k] ? device.strong : device.pale);
+  }
+}
+
+void CallTimeline::draw_missing_waits(Pen& pen, double top) const {
+  const Colour colour = pen.theme.illegal.strong;
+  for (const TimelineRow& row : rows_) {
+    if (!row.unordered_with) continue;
+    const TimelineRow& earlier = rows_[*row.unordered_with];
+    const Point from{lane_at(earlier.streams.lane), middle_of(earlier, top)};
+    const Point to{row.kind == Kind::touch ? host_ : lane_at(row.streams.lane), middle_of(row, top)};
+    // The arrow runs down between two lanes, and across just under the row's own.
+    const double way = from.x + (to.x > from.x ? lane_pitch : -lane_pitch) / 2;
+    const double level = to.y + (row.kind == Kind::touch ? 0 : lane_width);
+    pen.arrow({from,
+               {way, from.y + lane_pitch / 2},
+               {way, level},
+               {to.x + (row.kind == Kind::touch ? lane_width / 2 + 3 : 0), level}},
+              {colour, 2.5, true});
+    for (const Point end : {from, to})
+      pen.add(Rect{{end.x - 6, end.y - 6, end.x + 6, end.y + 6}, colour, {pen.theme.panel, 1.5}, 6});
+    write(pen, {"no wait", Font::sans_bold, colour}, {(host_ + device_) / 2, to.y + 13 * type_scale_},
+          device_ - host_ - 40, Align::centre, text_size::label);
+  }
 }
 
 void CallTimeline::draw_call(Pen& pen, const TimelineRow& row, double top, LaunchCard look) const {
   const Theme& theme = pen.theme;
   const double middle = middle_of(row, top);
   const Point host{host_ + lane_width / 2 + 3, middle};
-  const Point device{device_ - lane_width / 2 - 3, middle};
+  const Point device{lane_at(row.streams.lane) - lane_width / 2 - 3, middle};
   const bool copies = is_copy(row);
   const bool returns = row.kind == Kind::download || row.kind == Kind::wait;
   const Colour colour = !row.error.empty()         ? theme.illegal.strong
@@ -121,20 +150,23 @@ void CallTimeline::draw_call(Pen& pen, const TimelineRow& row, double top, Launc
                         : copies                   ? theme.ink
                                                    : theme.muted;
   const Stroke stroke{colour, copies || row.kind == Kind::launch ? 2.0 : 1.0, row.kind == Kind::wait};
-  if (row.kind != Kind::end) pen.arrow(returns ? std::vector{device, host} : std::vector{host, device}, stroke);
-  const std::string above = !row.error.empty()              ? row.error
-                            : row.kind == Kind::launch      ? "the host goes on at once"
-                            : copies                        ? row.subject
-                            : row.blocks && row.busy_before ? "the host waits"
+  if (row.kind != Kind::end && row.kind != Kind::touch)
+    pen.arrow(returns ? std::vector{device, host} : std::vector{host, device}, stroke);
+  std::string above = !row.error.empty()                    ? row.error
+                      : row.kind == Kind::launch            ? "the host goes on at once"
+                      : copies                              ? row.subject
+                      : row.blocks && row.busy_before.any() ? "the host waits"
                                                             : "";
+  if (!row.streams.name.empty() && row.error.empty())
+    above = fmt::format("{}in {}", copies ? above + ", " : "", row.streams.name);
   write(pen, {above, Font::sans, row.error.empty() && !copies ? theme.muted : colour},
-        {(host_ + device_) / 2, middle - 10 * type_scale_}, device.x - host.x - 14, Align::centre, text_size::label);
+        {(host_ + device_) / 2, middle - 10 * type_scale_}, device_ - host.x - 23, Align::centre, text_size::label);
   if (row.kind != Kind::launch) {
-    return write(pen, {words_beside(row), Font::sans, theme.muted}, {device_ + timeline_gap, middle},
-                 across_.right - device_ - timeline_gap, Align::left, type_size);
+    return write(pen, {words_beside(row), Font::sans, theme.muted}, {beside(), middle}, across_.right - beside(),
+                 Align::left, type_size);
   }
   const double reach = (launch_height / 2 - 6) * type_scale_;
-  const Box card{device_ + timeline_gap, middle - reach, across_.right, middle + reach};
+  const Box card{beside(), middle - reach, across_.right, middle + reach};
   const Swatch& colours = row.error.empty() ? device_colours(theme) : theme.illegal;
   const bool lit = look == LaunchCard::lit;
   pen.add(Rect{card, colours.strong.faded(lit ? 0.24 : 0.1), {colours.strong, lit ? 2.0 : 1.0}, 6});
@@ -145,7 +177,7 @@ void CallTimeline::draw_call(Pen& pen, const TimelineRow& row, double top, Launc
 }
 
 double CallTimeline::draw_findings(Pen& pen, const TimelineRow& row, double top) const {
-  Box box{device_ + timeline_gap + 12, top, across_.right, top + 1000};
+  Box box{beside() + 12, top, across_.right, top + 1000};
   for (const Finding& finding : row.findings) {
     const Colour colour = colours_of(pen.theme, finding.severity).strong;
     const double start = box.top;

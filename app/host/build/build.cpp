@@ -117,14 +117,14 @@ Arguments Build::write_copy(std::size_t source, SharedTypes shared_types) {
   // These options would spoil a wide string in UTF-8, so they are no default.
   if (passes_bytes_)
     arguments.insert(arguments.end(), {"-Xcudafe=--unicode_source_kind=none", "-Xcicc=--unicode_source_kind=none"});
+  std::ranges::copy(sources_.language_options, std::back_inserter(arguments));
   arguments.push_back("-Xcompiler=-iquote," + linked(fmt::format("beside-{}", source), file.path.parent_path()));
   for (std::size_t k = 0; k < sources_.include_folders.size(); ++k)
     arguments.push_back("-I" + linked(fmt::format("include-{}", k), sources_.include_folders[k]));
-  arguments.insert(
-      arguments.end(),
-      {"-I" + linked("own", resource_path("program_include")), "-I" + workshop_.path_in(empty_headers), "-w",
-       // GCC 15 would stop programs that every earlier one, and its own optimised builds, let run.
-       "-D_GLIBCXX_NO_ASSERTIONS", copy});
+  arguments.insert(arguments.end(),
+                   {"-I" + linked("own", resource_path("program_include")), "-I" + workshop_.path_in(empty_headers),
+                    // GCC 15 would stop programs that every earlier one, and its own optimised builds, let run.
+                    "-D_GLIBCXX_NO_ASSERTIONS", copy});
   return arguments;
 }
 
@@ -133,17 +133,14 @@ void Build::compile(std::size_t source) {
                              "-G",
                              "-g",
                              "-Xcompiler=-gdwarf-4",
-                             "--fmad=false",
                              "--no-compress",
-                             "--expt-relaxed-constexpr",
-                             "--extended-lambda",
-                             "-gencode=arch=compute_75,code=compute_75",
+                             fmt::format("-gencode=arch=compute_{0},code=compute_{0}", built_capability),
                              "-o",
                              workshop_.path_in(fmt::format("{}.o", source))};
   const bool has_shared = !parsed_.of(sources_.files[source].path)->outline.shared_variables.empty();
   for (SharedTypes shared_types = SharedTypes::described;;) {
     const auto [succeeded, log] = workshop_.run_nvcc({options, write_copy(source, shared_types)});
-    if (succeeded) return;
+    if (succeeded) return void(std::ranges::move(warnings_in(log), std::back_inserter(warnings_)));
     const std::string header = missing_header_in(log);
     if (!header.empty() && find_header(header)) continue;
     if (!header.empty() && leave_out_header(header)) {
@@ -196,12 +193,8 @@ Workshop::Result Build::link(const std::vector<std::string_view>& calls) {
 }
 
 std::string Build::assembler_log(int capability) {
-  const Arguments options = {"-cubin",
-                             "-Xptxas=-v",
-                             "--expt-relaxed-constexpr",
-                             "--extended-lambda",
-                             fmt::format("-arch=sm_{}", known_capability(workshop_, capability)),
-                             "-o",
+  const Arguments options = {"-cubin", "-Xptxas=-v",
+                             fmt::format("-arch=sm_{}", known_capability(workshop_, capability)), "-o",
                              workshop_.path_in("usage.cubin")};
   std::string log;
   for (std::size_t source = 0; source < sources_.files.size(); ++source) {

@@ -9,11 +9,15 @@
 
 #include "app/compile/debug/symbol_types.hpp"
 #include "app/compile/nvrtc/nvrtc.hpp"
+#include "app/host/build/build_errors.hpp"
 #include "app/host/build/sources.hpp"
 #include "app/host/build/workshop.hpp"
 #include "app/host/site.hpp"
 
 namespace gridscope {
+
+/// Device code is compiled for this compute capability.
+inline constexpr int built_capability = 75;
 
 /// Parses each of a program's files once, when it is first asked for.
 class ParsedFiles {
@@ -42,6 +46,7 @@ class Build {
   /// Returns the sources, with the files and the folders of headers that the build has found to be needed.
   const Sources& sources() const { return sources_; }
   const Toolchain& toolchain() const { return workshop_.toolchain(); }
+  const std::vector<BuildWarning>& warnings() const { return warnings_; }
   ParsedFiles& parsed_files() { return parsed_; }
   std::filesystem::path executable() const { return workshop_.folder() / "program"; }
   /// Returns what a kernel takes of an SM in a release build.
@@ -68,6 +73,7 @@ class Build {
   /// These are the compiler's messages about the headers that have been left out.
   std::string missing_headers_log_;
   std::string assembler_log_;
+  std::vector<BuildWarning> warnings_;
 };
 
 }  // namespace gridscope

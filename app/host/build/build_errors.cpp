@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <map>
+#include <set>
 
 #include "app/base/words.hpp"
 
@@ -44,7 +46,6 @@ constexpr auto unsupported = std::to_array<std::pair<std::string_view, std::stri
     {"cudaMemcpy2DToArray", "textures"},
     {"cudaCreateSurface", "surfaces"},
     {"cudaDestroySurface", "surfaces"},
-    {"cudaLaunchCooperative", "cooperative launches"},
     {"cudaMemPool", "memory pools"},
     {"cudaIpc", "memory shared between processes"},
     {"cuda", "this part of the runtime"},
@@ -99,8 +100,10 @@ Names missing_headers(std::string_view log) { return all_between(log, "fatal err
 
 std::vector<std::string_view> first_messages(std::string_view log) {
   std::vector<std::string_view> lines = lines_of(log);
-  std::erase_if(lines, [&](std::string_view line) {
-    return trimmed(line).empty() || line.find("detected in the compilation of") != std::string_view::npos;
+  // A warning is followed by the source that it is about, indented.
+  std::erase_if(lines, [in_warning = false](std::string_view line) mutable {
+    if (!line.starts_with(' ')) in_warning = line.find(": warning") != line.npos || line.starts_with("Remark:");
+    return in_warning || trimmed(line).empty() || line.find("detected in the compilation of") != std::string_view::npos;
   });
   lines.resize(std::min(lines.size(), most_lines));
   return lines;
@@ -132,6 +135,21 @@ std::string first_error(std::string_view log) {
 }
 
 }  // namespace
+
+std::vector<BuildWarning> warnings_in(std::string_view log) {
+  std::vector<BuildWarning> warnings;
+  std::set<std::string_view> seen;
+  for (const std::string_view line : lines_of(log)) {
+    const std::size_t mark = line.find("): warning #");
+    const std::size_t open = line.rfind('(', mark);
+    const std::size_t words = line.find(": ", mark + 2);
+    if (mark == line.npos || open == line.npos || words == line.npos || !seen.insert(line).second) continue;
+    int number = 0;
+    std::from_chars(&line[open + 1], &line[mark], number);
+    warnings.push_back({line.substr(0, open), {number, false, std::string(trimmed(line.substr(words + 2)))}});
+  }
+  return warnings;
+}
 
 std::string missing_header_in(const std::string& log) {
   const Names headers = missing_headers(log);

@@ -5,8 +5,17 @@
 #include <vector>
 
 #include "app/base/error.hpp"
+#include "app/program/diagnostic.hpp"
 
 namespace gridscope {
+
+struct BuildWarning {
+  std::filesystem::path file;
+  Diagnostic diagnostic;
+};
+
+/// Returns the warnings of nvcc's own front end, each once.
+std::vector<BuildWarning> warnings_in(std::string_view log);
 
 /// Returns the header that the compiler could not find. The name is empty if there is none.
 std::string missing_header_in(const std::string& log);

@@ -18,6 +18,8 @@ struct Sources {
   std::vector<std::filesystem::path> include_folders;
   /// Each definition is `NAME` or `NAME=VALUE`.
   std::vector<std::string> definitions;
+  /// These options of nvcc allow more than plain CUDA C++.
+  std::vector<std::string> language_options;
   /// A program is trusted if the user has asked to run it with their own rights.
   bool is_trusted = false;
 

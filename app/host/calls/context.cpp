@@ -16,7 +16,35 @@ void Context::flush_output() {
   if (!unflushed.empty()) process.print(std::exchange(unflushed, ""));
 }
 
-void Context::wait() {
+void Context::submit(std::string work, std::vector<MemoryUse> uses) {
+  if (const std::optional<Clash> clash = order.submit({work, site(), stream}, std::move(uses)))
+    blame_clash(*clash, work);
+}
+
+void Context::blame_clash(const Clash& clash, std::string_view later) {
+  const bool is_host = name() == "touched";
+  const auto in_stream = [&](Stream which) {
+    const auto known = stream_names.find(which);
+    return known == stream_names.end() ? std::string("the default stream") : known->second;
+  };
+  const std::string_view deed = clash.later_writes ? "writes" : is_host ? "uses" : "reads";
+  journal.add(
+      {{.kind = FindingKind::missing_sync,
+        .message =
+            fmt::format("{} {} {} while {} from {} may still be {} it.", later, deed, clash.allocation->title(),
+                        clash.earlier.name, clash.earlier.site.text(), clash.earlier_writes ? "writing" : "reading"),
+        .array = clash.allocation->name,
+        .cause =
+            is_host
+                ? "The host goes on at once after a launch or an asynchronous copy. Call cudaDeviceSynchronize first."
+                : fmt::format("Nothing makes {} wait for {}. Use one stream, or cudaStreamWaitEvent.",
+                              in_stream(stream), in_stream(clash.earlier.stream))},
+       site(),
+       clash.earlier.site});
+}
+
+void Context::wait(const std::optional<StreamClock>& work) {
+  work ? order.make_host_wait(*work) : order.make_host_wait_for_all();
   if (step) step->blocks = true;
   flush_output();
   if (coming == cudaSuccess) return;
@@ -24,10 +52,11 @@ void Context::wait() {
   throw Failure{sticky};
 }
 
-void Context::require_stream(runtime::Word stream) const {
-  // The handles 0, 1 and 2 all name the default stream.
-  constexpr runtime::Word last_default = 2;
-  if (stream <= last_default || streams.contains(stream)) return;
+void Context::use_stream(runtime::Word handle) {
+  // The handles 0 and 1 name the default stream, and 2 that of the host's thread.
+  constexpr runtime::Word per_thread = 2;
+  stream = handle < per_thread ? default_stream : handle == per_thread ? ~call.thread : handle;
+  if (handle <= per_thread || streams.contains(handle)) return;
   blame(FindingKind::bad_pointer, fmt::format("{} is given a stream that has been destroyed, or was never created.",
                                               name() == "launch" ? "The launch" : name()));
   throw Failure{cudaErrorInvalidResourceHandle};

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <set>
 
+#include "app/host/calls/omissions.hpp"
 #include "app/host/device/launcher.hpp"
 #include "app/host/journal.hpp"
 
@@ -23,12 +24,8 @@ inline void require_valid(bool holds) {
 struct HostEvent {
   bool is_timed = true;
   std::optional<std::chrono::steady_clock::time_point> recorded;
-};
-
-/// A launch that CUDA refused stays unchecked until the program asks for the error.
-struct Unchecked {
-  Site site;
-  std::string kernel;
+  /// The event comes after this work.
+  StreamClock clock;
 };
 
 struct Context {
@@ -46,9 +43,8 @@ struct Context {
   std::vector<Site> sites;
   std::optional<Step> step;
 
-  /// The key of these two maps is a thread of the host.
+  /// The key is a thread of the host.
   std::map<runtime::Word, cudaError_t> last_errors;
-  std::map<runtime::Word, std::vector<Unchecked>> unchecked;
   /// A launch's fault is `coming` until the host waits for the device, and from then on it is every call's result.
   cudaError_t coming = cudaSuccess;
   cudaError_t sticky = cudaSuccess;
@@ -58,7 +54,15 @@ struct Context {
   Site crash_site;
 
   runtime::Word next_handle = 0x1000;
-  std::set<runtime::Word> streams;
+  std::set<Stream> streams;
+  /// These are the names of all streams that have been created. Each has a lane of the timeline, in this order.
+  std::map<Stream, std::string> stream_names;
+  /// The current call works in this stream.
+  Stream stream = default_stream;
+  StreamOrder order;
+  Omissions omissions;
+  /// The program has allowed each of these kernels this much dynamic shared memory.
+  std::map<Address, Count> dynamic_shared_limits;
   std::map<runtime::Word, HostEvent> events;
   /// These are the limits that the program has set.
   std::map<int, Count> limits;
@@ -71,10 +75,14 @@ struct Context {
   Step& show(Step::Kind kind, std::string subject);
   /// Adds an error finding at this call.
   void blame(FindingKind kind, std::string message, std::string cause = "") const;
-  /// Makes the host wait for the device. The kernels' output appears, and their fault becomes this call's.
-  void wait();
+  /// Adds the call's work to its stream, and blames it if it may overlap earlier work on the same memory.
+  void submit(std::string work, std::vector<MemoryUse> uses);
+  void blame_clash(const Clash& clash, std::string_view later);
+  /// Makes the host wait for this work, or for all. The kernels' output appears, and their fault becomes this call's.
+  void wait(const std::optional<StreamClock>& work = std::nullopt);
   void flush_output();
-  void require_stream(runtime::Word stream) const;
+  /// Sets the call's stream.
+  void use_stream(runtime::Word handle);
 
   /// These two functions read a call's parameters and write its results. They fail on a pointer that leads nowhere.
   template <class T>

@@ -7,18 +7,18 @@ namespace {
 
 using runtime::Word;
 
-void require_stream_if_async(const Context& context, Word stream) {
-  if (context.name().ends_with("Async")) context.require_stream(stream);
+void use_stream_if_async(Context& context, Word stream) {
+  if (context.name().ends_with("Async")) context.use_stream(stream);
 }
 
 void copy(Context& context, Address to, Address from, Count bytes, int kind, Word stream) {
-  require_stream_if_async(context, stream);
+  use_stream_if_async(context, stream);
   copy_memory(context, {to, bytes}, {from, bytes}, {bytes}, kind);
 }
 
 void copy_2d(Context& context, Address to, Count to_pitch, Address from, Count from_pitch, Count row_bytes, Count rows,
              int kind, Word stream) {
-  require_stream_if_async(context, stream);
+  use_stream_if_async(context, stream);
   copy_memory(context, {to, to_pitch}, {from, from_pitch}, {row_bytes, rows}, kind);
 }
 
@@ -43,7 +43,7 @@ void require_box_fits(const Context& context, const cudaPitchedPtr& pointer, con
 }
 
 void copy_3d(Context& context, Address parameters, Word stream) {
-  require_stream_if_async(context, stream);
+  use_stream_if_async(context, stream);
   const auto copy = context.get<cudaMemcpy3DParms>(parameters);
   require_box_fits(context, copy.dstPtr, copy.dstPos, copy.extent);
   require_box_fits(context, copy.srcPtr, copy.srcPos, copy.extent);
@@ -52,12 +52,12 @@ void copy_3d(Context& context, Address parameters, Word stream) {
 }
 
 void set(Context& context, Address to, int value, Count bytes, Word stream) {
-  require_stream_if_async(context, stream);
+  use_stream_if_async(context, stream);
   set_memory(context, {to, bytes}, value, {bytes});
 }
 
 void set_2d(Context& context, Address to, Count pitch, int value, Count row_bytes, Count rows, Word stream) {
-  require_stream_if_async(context, stream);
+  use_stream_if_async(context, stream);
   set_memory(context, {to, pitch}, value, {row_bytes, rows});
 }
 

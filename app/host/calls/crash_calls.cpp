@@ -1,10 +1,25 @@
-// The program's signal handler sends this call as the program dies.
+// The program's signal handler sends these calls: when host code touches a guarded page, and as the program dies.
 
 #include "app/base/words.hpp"
 #include "app/host/calls/calls.hpp"
 
 namespace gridscope {
 namespace {
+
+/// Returns 1 if the program may go on.
+int note_touch(Context& context, Address address) {
+  const Allocation* allocation = context.allocations.find(address);
+  if (allocation == nullptr || !allocation->is_on_host() || allocation->freed) return 0;
+  const Count offset = allocation->offset_of(address);
+  constexpr Count page_bytes = runtime::page_bytes;
+  if (offset < 0 || offset >= ceil_div(allocation->bytes, page_bytes) * page_bytes) return 0;
+  if (const std::optional<Clash> clash = context.order.touch(*allocation, offset)) {
+    context.show(Step::Kind::touch, "").call =
+        fmt::format("{} {}", clash->later_writes ? "writes" : "uses", allocation->name);
+    context.blame_clash(*clash, "Host code");
+  }
+  return 1;
+}
 
 int note_crash(Context& context, int /*signal*/, Address address) {
   context.crash_site = context.site();
@@ -27,6 +42,6 @@ int note_crash(Context& context, int /*signal*/, Address address) {
 
 }  // namespace
 
-Calls crash_calls() { return {{"crashed", note_crash}}; }
+Calls crash_calls() { return {{"touched", note_touch}, {"crashed", note_crash}}; }
 
 }  // namespace gridscope

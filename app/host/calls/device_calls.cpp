@@ -23,7 +23,8 @@ std::map<int, Count> attributes_of(const Card& card) {
       {cudaDevAttrMaxGridDimY, max_grid.y},
       {cudaDevAttrMaxGridDimZ, max_grid.z},
       {cudaDevAttrMaxSharedMemoryPerBlock, max_shared_bytes},
-      {cudaDevAttrMaxSharedMemoryPerBlockOptin, max_shared_bytes},
+      {cudaDevAttrMaxSharedMemoryPerBlockOptin, std::min<Count>(card.shared_bytes, max_opt_in_shared_bytes)},
+      {cudaDevAttrCooperativeLaunch, 1},
       {cudaDevAttrTotalConstantMemory, max_constant_bytes},
       {cudaDevAttrWarpSize, record::warp_size},
       {cudaDevAttrMaxPitch, most_pitch},
@@ -80,6 +81,7 @@ cudaError_t describe_device(Context& context, Address result, int device) {
   set(properties.sharedMemPerBlockOptin, cudaDevAttrMaxSharedMemoryPerBlockOptin);
   set(properties.totalConstMem, cudaDevAttrTotalConstantMemory);
   set(properties.memoryPoolsSupported, cudaDevAttrMemoryPoolsSupported);
+  set(properties.cooperativeLaunch, cudaDevAttrCooperativeLaunch);
   set(properties.warpSize, cudaDevAttrWarpSize);
   set(properties.memPitch, cudaDevAttrMaxPitch);
   set(properties.regsPerBlock, cudaDevAttrMaxRegistersPerBlock);
@@ -124,6 +126,7 @@ cudaError_t reset(Context& context) {
   // A GPU stays lost after a kernel's fault. Here the rest of the program gets checked too.
   context.coming = context.sticky = cudaSuccess;
   context.wait();
+  context.omissions.find_piles(context);
   for (Allocation* allocation : context.allocations.all()) {
     if (!allocation->is_variable && !allocation->freed && !allocation->pooled)
       context.allocations.release(*allocation, context.site());
@@ -132,6 +135,7 @@ cudaError_t reset(Context& context) {
   context.streams.clear();
   context.events.clear();
   context.limits.clear();
+  context.dynamic_shared_limits.clear();
   return cudaSuccess;
 }
 

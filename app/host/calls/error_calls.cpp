@@ -16,7 +16,7 @@ Address in_program(Context& context, const std::string& text) {
 }
 
 cudaError_t peek(Context& context) {
-  context.unchecked.erase(context.call.thread);
+  context.omissions.forget_failures(context.call.thread);
   return context.last_errors[context.call.thread];
 }
 

@@ -7,9 +7,6 @@ namespace {
 
 using runtime::Word;
 
-/// Like CUDA's, the buffer for printf keeps the newest text.
-constexpr std::size_t most_unflushed_bytes = std::size_t{64} << 20;
-
 const HostKernel& kernel_at(const Context& context, Address function) {
   const HostKernel* kernel = context.modules.kernel_at(function);
   if (kernel == nullptr) throw Failure{function == 0 ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle};
@@ -32,74 +29,121 @@ Bytes arguments_of(Context& context, const HostKernel& kernel, Address list) {
   return arguments;
 }
 
-void launch(Context& context, Address function, Count grid_x, Count grid_y, Count grid_z, Count block_x, Count block_y,
-            Count block_z, Address arguments, Word shared_bytes, Word stream) {
+Count static_shared_bytes(const HostKernel& kernel) {
+  Count bytes = 0;
+  for (const Symbol& symbol : kernel.program->code.symbols)
+    bytes += symbol.space == record::Space::shared ? symbol.bytes : 0;
+  return bytes;
+}
+
+Count shared_limit_of(const Context& context, Address function) {
+  const auto allowed = context.dynamic_shared_limits.find(function);
+  return allowed == context.dynamic_shared_limits.end()
+             ? max_shared_bytes
+             : allowed->second + static_shared_bytes(kernel_at(context, function));
+}
+
+void require_resident(const Context& context, const Configuration& configuration) {
+  const Launch launch{.grid = {configuration.grid}, .block = {configuration.block}};
+  if (!configuration.is_cooperative || launch.block_size() < 1 || launch.blocks() <= launch.most_resident_blocks())
+    return;
+  context.blame(FindingKind::invalid_launch,
+                fmt::format("CUDA would refuse this cooperative launch, as no GPU holds its {} at once.",
+                            counted(launch.blocks(), "block")),
+                "Size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor, and let each thread loop.");
+  throw Failure{cudaErrorCooperativeLaunchTooLarge};
+}
+
+void launch_with(Context& context, Address function, Configuration configuration, Address arguments, Word stream) {
   const HostKernel& kernel = kernel_at(context, function);
   Step& step = context.show(Step::Kind::launch, kernel.program->name);
 
-  context.require_stream(stream);
+  context.use_stream(stream);
   // The device has stopped, though the host has yet to learn of it.
   if (context.coming != cudaSuccess) {
     step.error = error_name(context.coming);
     return;
   }
-  const Configuration configuration{{grid_x, grid_y, grid_z},
-                                    {block_x, block_y, block_z},
-                                    static_cast<Count>(std::min<Word>(shared_bytes, max_array_bytes))};
+  // A GPU prints what earlier kernels have left at the start of each launch.
+  context.flush_output();
+  configuration.shared_limit = shared_limit_of(context, function);
+  require_resident(context, configuration);
   const Binding binding(kernel, arguments_of(context, kernel, arguments), context.allocations, context.modules);
-  const LaunchResult launched = context.launcher.launch(kernel, configuration, binding, context.site());
+  LaunchResult launched = context.launcher.launch(kernel, configuration, binding, context.site());
   step.launch = launched.group;
-  step.subject = launched.text;
-  if (launched.refused) {
-    std::vector<Unchecked>& unchecked = context.unchecked[context.call.thread];
-    // The other ways to launch return the error themselves.
-    if (context.name() == "launch" && std::ranges::count(unchecked, context.site(), &Unchecked::site) == 0)
-      unchecked.push_back({context.site(), kernel.program->name});
-    throw Failure{cudaErrorInvalidValue};
-  }
+  if (launched.group) step.subject = launched.text;
+  if (!launched.group) step = {Step::Kind::fill, "launch", "a library's kernel", context.site()};
+  if (launched.refused) throw Failure{cudaErrorInvalidValue};
+  context.submit(kernel.in_library ? "A library's kernel" : kernel.program->name, std::move(launched.uses));
   context.coming = launched.fault;
-  if (context.unflushed.empty()) context.unflushed_site = context.site();
-  context.unflushed += launched.printed;
-  if (context.unflushed.size() > most_unflushed_bytes)
-    context.unflushed.erase(0, context.unflushed.size() - most_unflushed_bytes / 2);
+  context.unflushed_site = context.site();
+  context.unflushed = std::move(launched.printed);
 }
 
-void launch_configured(Context& context, Address configuration, Address function, Address arguments) {
-  const auto with = context.get<cudaLaunchConfig_t>(configuration);
-  if (with.numAttrs > 0) throw Error("The program uses launch attributes, which gridscope does not support.");
-  launch(context, function, with.gridDim.x, with.gridDim.y, with.gridDim.z, with.blockDim.x, with.blockDim.y,
-         with.blockDim.z, arguments, with.dynamicSmemBytes, std::bit_cast<Word>(with.stream));
+Count as_shared_bytes(Word bytes) { return static_cast<Count>(std::min<Word>(bytes, max_array_bytes)); }
+
+void launch(Context& context, Address function, Count grid_x, Count grid_y, Count grid_z, Count block_x, Count block_y,
+            Count block_z, Address arguments, Word shared_bytes, Word stream) {
+  launch_with(context, function,
+              {.grid = {grid_x, grid_y, grid_z},
+               .block = {block_x, block_y, block_z},
+               .shared_bytes = as_shared_bytes(shared_bytes),
+               .is_cooperative = context.name() == "cudaLaunchCooperativeKernel"},
+              arguments, stream);
+}
+
+void launch_configured(Context& context, Address place, Address function, Address arguments) {
+  const auto with = context.get<cudaLaunchConfig_t>(place);
+  Configuration configuration{{with.gridDim.x, with.gridDim.y, with.gridDim.z},
+                              {with.blockDim.x, with.blockDim.y, with.blockDim.z},
+                              as_shared_bytes(with.dynamicSmemBytes)};
+  for (unsigned i = 0; i < with.numAttrs; ++i) {
+    const auto attribute =
+        context.get<cudaLaunchAttribute>(std::bit_cast<Address>(with.attrs) + i * sizeof(cudaLaunchAttribute));
+    if (attribute.id == cudaLaunchAttributeClusterDimension)
+      throw Error("The program uses clusters, which gridscope does not support.");
+    configuration.is_cooperative |= attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0;
+  }
+  launch_with(context, function, configuration, arguments, std::bit_cast<Word>(with.stream));
+}
+
+/// A release build takes seconds, and a library asks only to tune its own kernels.
+Optimised usage_of(Context& context, const HostKernel& kernel) {
+  constexpr int usual_registers = 32;
+  if (kernel.in_library) return {.registers = usual_registers, .shared_bytes = static_shared_bytes(kernel)};
+  return context.build.usage_of(kernel.symbol, context.card.capability);
 }
 
 void describe_kernel(Context& context, Address result, Address function) {
   const HostKernel& kernel = kernel_at(context, function);
-  const Optimised usage = context.build.usage_of(kernel.symbol, context.card.capability);
+  const Optimised usage = usage_of(context, kernel);
   Count threads = kernel.most_threads > 0 ? kernel.most_threads : max_block_size;
   while (threads > record::warp_size && occupancy_of(context.card, usage, threads, 0).blocks == 0)
     threads -= record::warp_size;
-  context.put(result,
-              cudaFuncAttributes{.sharedSizeBytes = static_cast<std::size_t>(usage.shared_bytes),
-                                 .maxThreadsPerBlock = static_cast<int>(threads),
-                                 .numRegs = usage.registers,
-                                 .ptxVersion = context.card.capability,
-                                 .binaryVersion = context.card.capability,
-                                 .maxDynamicSharedSizeBytes = static_cast<int>(max_shared_bytes - usage.shared_bytes),
-                                 .preferredShmemCarveout = cudaSharedmemCarveoutDefault});
+  context.put(result, cudaFuncAttributes{.sharedSizeBytes = static_cast<std::size_t>(usage.shared_bytes),
+                                         .maxThreadsPerBlock = static_cast<int>(threads),
+                                         .numRegs = usage.registers,
+                                         .ptxVersion = built_capability,
+                                         .binaryVersion = context.card.capability,
+                                         .maxDynamicSharedSizeBytes =
+                                             static_cast<int>(shared_limit_of(context, function) - usage.shared_bytes),
+                                         .preferredShmemCarveout = cudaSharedmemCarveoutDefault});
 }
 
 void count_resident_blocks(Context& context, Address result, Address function, int block_size, Count shared_bytes) {
-  const Optimised usage = context.build.usage_of(kernel_at(context, function).symbol, context.card.capability);
+  const Optimised usage = usage_of(context, kernel_at(context, function));
   require_valid(block_size > 0 && shared_bytes >= 0);
-  const bool fits = block_size <= max_block_size && shared_bytes <= max_shared_bytes - usage.shared_bytes;
+  const bool fits =
+      block_size <= max_block_size && shared_bytes <= shared_limit_of(context, function) - usage.shared_bytes;
   context.put(result, fits ? occupancy_of(context.card, usage, block_size, shared_bytes).blocks : 0);
 }
 
 void set_attribute(Context& context, Address function, int attribute, int value) {
   kernel_at(context, function);
   require_valid(attribute == cudaFuncAttributePreferredSharedMemoryCarveout ? value >= -1 && value <= 100 : value >= 0);
-  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize || value <= max_shared_bytes) return;
-  throw Error("The program asks for {} of shared memory for a block, and gridscope supports {}.",
-              counted(value, "byte"), grouped(max_shared_bytes));
+  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
+  require_valid(value + static_shared_bytes(kernel_at(context, function)) <= max_opt_in_shared_bytes);
+  context.dynamic_shared_limits[function] = value;
 }
 
 }  // namespace
@@ -124,6 +168,7 @@ Calls launch_calls() {
        }},
       {"launch", launch},
       {"cudaLaunchKernel", launch},
+      {"cudaLaunchCooperativeKernel", launch},
       {"cudaLaunchKernelExC", launch_configured},
       {"cudaFuncGetAttributes", describe_kernel},
       {"cudaFuncSetAttribute", set_attribute},

@@ -21,7 +21,7 @@ bool is_other_device(runtime::Word location) {
 
 void prefetch(Context& context, Address address, Count bytes, runtime::Word location, unsigned /*flags*/,
               runtime::Word stream) {
-  context.require_stream(stream);
+  context.use_stream(stream);
   managed_at(context, address, bytes);
   require_valid(bytes > 0);
   if (is_other_device(location)) throw Failure{cudaErrorInvalidDevice};
@@ -34,7 +34,7 @@ void advise(Context& context, Address address, Count bytes, int advice, runtime:
 }
 
 void attach(Context& context, runtime::Word stream, Address address, Count bytes, unsigned flags) {
-  context.require_stream(stream);
+  context.use_stream(stream);
   const Count whole = managed_at(context, address, bytes).bytes;
   require_valid((bytes == 0 || bytes == whole) && (stream != 0 || flags != cudaMemAttachSingle));
 }

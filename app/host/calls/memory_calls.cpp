@@ -38,6 +38,7 @@ void allocate(Context& context, Address result, Allocation wanted) {
   const Allocation* allocation = context.allocations.add(std::move(wanted));
   if (allocation == nullptr) throw Failure{cudaErrorMemoryAllocation};
   context.put(result, allocation->address);
+  context.omissions.note_allocation(context, *allocation, result);
 }
 
 template <MemoryKind kind>
@@ -81,6 +82,8 @@ void release(Context& context, Address address, std::string_view by) {
     context.wait();
   } else if (allocation->kind == MemoryKind::managed) {
     throw Failure{cudaErrorNotSupported};
+  } else {
+    context.submit("cudaFreeAsync", {{.allocation = allocation, .stored = Range{0, allocation->bytes}}});
   }
   context.allocations.release(*allocation, context.site());
 }
@@ -122,7 +125,7 @@ Calls memory_calls() {
       {"cudaMalloc", allocate_plain<MemoryKind::device>},
       {"cudaMallocAsync",
        [](Context& context, Address result, Count bytes, runtime::Word stream) {
-         context.require_stream(stream);
+         context.use_stream(stream);
          allocate(context, result, {.bytes = bytes, .pooled = true});
        }},
       {"cudaMallocManaged",
@@ -148,7 +151,7 @@ Calls memory_calls() {
       {"cudaFree", [](Context& context, Address address) { release(context, address, "cudaFree"); }},
       {"cudaFreeAsync",
        [](Context& context, Address address, runtime::Word stream) {
-         context.require_stream(stream);
+         context.use_stream(stream);
          release(context, address, "cudaFree");
        }},
       {"cudaFreeHost", [](Context& context, Address address) { release(context, address, "cudaFreeHost"); }},

@@ -1,6 +1,9 @@
-// All work is done by the time that its call returns, which is one of the orders that streams allow.
+// All work is done by the time that its call returns, which is one of the orders that streams allow. `StreamOrder`
+// finds what the other orders would break.
 
 #include "app/base/words.hpp"
+
+#include <fmt/format.h>
 #include "app/host/calls/calls.hpp"
 
 namespace gridscope {
@@ -10,8 +13,13 @@ using runtime::Word;
 
 void create_stream(Context& context, Address result, unsigned flags) {
   require_valid(flags <= cudaStreamNonBlocking);
-  context.put(result, context.next_handle);
-  context.streams.insert(context.next_handle++);
+  constexpr Stream first_handle = Stream{1} << 32;
+  const Stream stream = first_handle + context.stream_names.size();
+  context.put(result, stream);
+  context.streams.insert(stream);
+  const std::optional<HostVariable> variable = context.code.variable_at(result, context.call);
+  context.stream_names[stream] = variable ? variable->member : fmt::format("stream {}", stream - first_handle + 1);
+  if (flags == cudaStreamNonBlocking) context.order.set_non_blocking(stream);
 }
 
 void create_event(Context& context, Address result, unsigned flags) {
@@ -28,8 +36,11 @@ HostEvent& event_of(Context& context, Word handle) {
 }
 
 void record_event(Context& context, Word event, Word stream) {
-  context.require_stream(stream);
-  event_of(context, event).recorded = std::chrono::steady_clock::now();
+  context.use_stream(stream);
+  HostEvent& recorded = event_of(context, event);
+  recorded.recorded = std::chrono::steady_clock::now();
+  recorded.clock = context.order.clock_of(context.stream);
+  if (context.stream != default_stream) context.show(Step::Kind::event, "");
 }
 
 void time_between(Context& context, Address result, Word first, Word second) {
@@ -38,29 +49,32 @@ void time_between(Context& context, Address result, Word first, Word second) {
     if (!event.is_timed || !event.recorded) throw Failure{cudaErrorInvalidResourceHandle};
     return *event.recorded;
   };
-  context.put(result, std::chrono::duration<float, std::milli>(time_of(second) - time_of(first)).count());
+  const std::chrono::duration<float, std::milli> time = time_of(second) - time_of(first);
+  for (const Word event : {first, second}) {
+    if (!context.order.is_done(event_of(context, event).clock)) throw Failure{cudaErrorNotReady};
+  }
+  context.put(result, time.count());
 }
 
-void synchronise(Context& context) {
+void synchronise(Context& context, const std::optional<StreamClock>& work) {
   context.show(Step::Kind::wait, "");
-  context.wait();
+  context.wait(work);
 }
 
 void synchronise_stream(Context& context, Word stream) {
-  context.require_stream(stream);
-  synchronise(context);
+  context.use_stream(stream);
+  synchronise(context, context.order.clock_of(context.stream));
 }
 
-void synchronise_event(Context& context, Word event) {
-  event_of(context, event);
-  synchronise(context);
-}
+void synchronise_event(Context& context, Word event) { synchronise(context, event_of(context, event).clock); }
 
+/// The function may tell the rest of the host that its stream has come this far, so it counts as a wait.
 void call_back(Context& context, Address function, const std::array<Word, 3>& arguments) {
   context.flush_output();
+  context.order.make_host_wait(StreamClock(context.order.clock_of(context.stream)));
   context.process.invoke(function, arguments, [&](const runtime::Call& call) -> Word {
     context.call = call;
-    if (is_any_of(context.name(), {"cudaGetErrorName", "cudaGetErrorString", "crashed", "free"}))
+    if (is_any_of(context.name(), {"cudaGetErrorName", "cudaGetErrorString", "crashed", "touched", "free"}))
       return answer(context);
     return cudaErrorNotPermitted;
   });
@@ -70,7 +84,7 @@ void call_back(Context& context, Address function, const std::array<Word, 3>& ar
 
 Calls stream_calls() {
   return {
-      {"cudaDeviceSynchronize", synchronise},
+      {"cudaDeviceSynchronize", [](Context& context) { synchronise(context, std::nullopt); }},
       {"cudaStreamCreate", [](Context& context, Address result) { create_stream(context, result, cudaStreamDefault); }},
       {"cudaStreamCreateWithFlags", create_stream},
       {"cudaStreamCreateWithPriority", create_stream},
@@ -83,18 +97,19 @@ Calls stream_calls() {
       {"cudaStreamWaitEvent",
        [](Context& context, Word stream, Word event, unsigned flags) {
          require_valid(flags <= cudaEventWaitExternal);
-         context.require_stream(stream);
-         event_of(context, event);
+         context.use_stream(stream);
+         context.order.make_stream_wait(context.stream, event_of(context, event).clock);
+         context.show(Step::Kind::event, "");
        }},
       {"cudaLaunchHostFunc",
        [](Context& context, Word stream, Address function, Word data) {
-         context.require_stream(stream);
+         context.use_stream(stream);
          if (context.coming == cudaSuccess) call_back(context, function, {data});
        }},
       {"cudaStreamAddCallback",
        [](Context& context, Word stream, Address function, Word data, unsigned flags) {
          require_valid(flags == 0);
-         context.require_stream(stream);
+         context.use_stream(stream);
          call_back(context, function, {stream, context.coming, data});
        }},
       {"cudaEventCreate", [](Context& context, Address result) { create_event(context, result, cudaEventDefault); }},

@@ -105,11 +105,56 @@ void require_direction(const Context& context, const End& to, const End& from, i
   if (fails) throw Failure{cudaErrorInvalidValue};
 }
 
-void note_traffic(const Context& context, const End& end, Traffic Allocation::* direction, Address row, Count bytes) {
-  if (end.allocation == nullptr) return;
-  Traffic& traffic = end.allocation->*direction;
-  traffic.bytes.add({end.allocation->offset_of(row), end.allocation->offset_of(row) + bytes});
+/// Returns the bytes of the end's allocation that a copy of this size covers.
+Ranges bytes_of(const End& end, const Dim3& size) {
+  Ranges bytes;
+  if (end.allocation == nullptr) return Range{0, size.x};
+  for (Count row = 0; row < size.y * size.z; ++row) {
+    const Count start = end.allocation->offset_of(end.row(row % size.y, row / size.y));
+    bytes.add(Range{start, start + size.x});
+  }
+  return bytes;
+}
+
+/// Returns the bytes of the destination that get unset ones of the source.
+Ranges copied_unset(const End& to, const End& from, const Dim3& size) {
+  Ranges unset;
+  for (Count row = 0; from.is_device() && !from.allocation->unset.empty() && row < size.y * size.z; ++row) {
+    const Count source = from.allocation->offset_of(from.row(row % size.y, row / size.y));
+    const Count shift = to.allocation->offset_of(to.row(row % size.y, row / size.y)) - source;
+    const std::vector<Range>& all = from.allocation->unset.stretches();
+    for (auto each = std::ranges::upper_bound(all, source, {}, &Range::end);
+         each != all.end() && each->begin < source + size.x; ++each)
+      unset.add(Range{std::max(each->begin, source) + shift, std::min(each->end, source + size.x) + shift});
+  }
+  return unset;
+}
+
+void note_traffic(const Context& context, Traffic& traffic, const Ranges& bytes) {
+  bytes.stretches().size() == 1 ? traffic.bytes.add(bytes.stretches().front()) : traffic.bytes.add(bytes);
   traffic.site = context.site();
+}
+
+/// Notes all that a copy or a memset changes, but the contents. A memset's source has no allocation.
+void note_transfer(Context& context, const End& to, const End& from, const Dim3& size) {
+  const Ranges written = bytes_of(to, size);
+  const Ranges read = bytes_of(from, size);
+  std::vector<MemoryUse> uses;
+  if (from.allocation != nullptr) {
+    note_traffic(context, from.allocation->fetched_by_host, read);
+    uses.push_back({.allocation = from.allocation, .loaded = read});
+  }
+  if (to.allocation != nullptr) {
+    note_traffic(context, to.allocation->set_by_host, written);
+    uses.push_back({.allocation = to.allocation, .stored = written});
+  }
+  if (to.is_device()) {
+    const Ranges unset = copied_unset(to, from, size);
+    to.allocation->unset = to.allocation->unset.without(written);
+    to.allocation->unset.add(unset);
+  }
+  context.launcher.spoiled_results().note_copy(to.allocation, written, from.allocation, read);
+  context.submit(std::string(context.name()), std::move(uses));
 }
 
 void copy_row(Context& context, Address to, Address from, Count bytes) {
@@ -188,9 +233,10 @@ void copy_memory(Context& context, const CopyEnd& to_place, const CopyEnd& from_
   for (const End* end : {&to, &from}) require_size(context, *end, size, Writing::copy);
   for (const End* end : {&to, &from}) require_inside(context, *end, size);
   require_direction(context, to, from, kind);
+  note_transfer(context, to, from, size);
   // Only pinned memory can be copied to behind the host's back, and no copy within the device holds it up.
   if ((!context.name().ends_with("Async") && !(from.is_device() && to.is_device())) || to.allocation == nullptr)
-    context.wait();
+    context.wait(context.order.clock_of(context.stream));
   const Count to_room = room_on_host(context, to, to.span(size));
   const Count from_room = room_on_host(context, from, from.span(size));
   for (Count z = 0; z < size.z; ++z) {
@@ -199,8 +245,6 @@ void copy_memory(Context& context, const CopyEnd& to_place, const CopyEnd& from_
                                     from_room - static_cast<Count>(from.row(y, z) - from_place.address)});
       if (bytes <= 0) return;
       copy_row(context, to.row(y, z), from.row(y, z), bytes);
-      note_traffic(context, to, &Allocation::set_by_host, to.row(y, z), bytes);
-      note_traffic(context, from, &Allocation::fetched_by_host, from.row(y, z), bytes);
     }
   }
 }
@@ -231,8 +275,10 @@ void set_memory(Context& context, const CopyEnd& place, int value, const Dim3& s
         context.allocations.write(to.allocation->address + offset, part);
       });
     }
-    note_traffic(context, to, &Allocation::set_by_host, start, size.x);
   }
+  note_transfer(context, to, {}, size);
+  context.omissions.note_memset(context, *to.allocation, value);
+  if (!to.is_device() && !context.name().ends_with("Async")) context.wait(context.order.clock_of(context.stream));
 }
 
 void find_short_copies(Context& context) {

@@ -1,6 +1,9 @@
 #include "app/host/device/allocations.hpp"
 
 #include <fmt/format.h>
+#include <cstring>
+
+#include "kernels/record/fill.hpp"
 
 namespace gridscope {
 namespace {
@@ -8,22 +11,54 @@ namespace {
 /// A pointer this far outside an allocation is still taken to belong to it.
 constexpr Count margin = Count{1} << 20;
 
+/// Host code sets managed memory unseen, so each of its words holds this until then.
+constexpr std::uint32_t unset_word = 0xCDCB'C9C7;
+/// Larger managed memory starts as zeros and counts as set, as filling it would take real memory.
+constexpr Count most_filled_bytes = Count{1} << 30;
+
+Ranges still_unset(const Ranges& unset, const Bytes& contents) {
+  constexpr Count word_bytes = sizeof unset_word;
+  Ranges alike;
+  for (const Range& stretch : unset.stretches()) {
+    in_parts({ceil_div(stretch.begin, word_bytes) * word_bytes, stretch.end + word_bytes - 1},
+             [&](Count offset, std::span<std::byte> part) {
+               contents.read(offset, part);
+               for (Count at = 0; at + word_bytes <= std::ssize(part); at += word_bytes) {
+                 if (std::memcmp(&part[at], &unset_word, word_bytes) == 0)
+                   alike.add(Range{offset + at, offset + at + word_bytes});
+               }
+             });
+  }
+  // Among much data, a single word may be alike by chance.
+  constexpr Count much_data = Count{1} << 16;
+  Ranges certain;
+  for (const Range& stretch : alike.stretches()) {
+    if (contents.size() < much_data || stretch.end - stretch.begin > word_bytes) certain.add(stretch);
+  }
+  return certain;
+}
+
 }  // namespace
 
 std::string Allocation::title() const { return name.empty() ? fmt::format("the memory from {}", made.text()) : name; }
 
 Allocation* Allocations::add(Allocation allocation) {
+  const bool is_filled = allocation.kind == MemoryKind::managed && allocation.bytes <= most_filled_bytes;
+  if (!allocation.is_variable && (is_filled || !allocation.is_on_host())) allocation.unset = Range{0, allocation.bytes};
   if (allocation.kind != MemoryKind::registered) {
     if (allocation.bytes < 0 || allocation.bytes > (allocation.is_on_host() ? device_memory_bytes : free_bytes()))
       return nullptr;
     const Address end = next_ + (ceil_div(allocation.bytes, margin) + 3) * margin;
     allocation.address = next_ + margin;
     if (end > runtime::device_address_end) return nullptr;
-    if (allocation.is_on_host() && !process_.map(allocation.address, allocation.bytes)) return nullptr;
+    if (allocation.is_on_host() &&
+        !process_.map(allocation.address, allocation.bytes, allocation.unset.empty() ? 0 : unset_word))
+      return nullptr;
     next_ = end;
   }
   if (!allocation.is_on_host()) {
     allocation.contents = Bytes(allocation.bytes);
+    if (!allocation.unset.empty()) allocation.contents.fill({0, allocation.bytes}, std::byte{record::unset_byte});
     used_ += allocation.bytes;
   }
   std::unique_ptr<Allocation>& place = by_address_[allocation.address];
@@ -88,12 +123,13 @@ Count Allocations::write(Address address, std::span<const std::byte> from) {
   return std::ssize(from);
 }
 
-Bytes Allocations::contents_of(const Allocation& allocation) {
+Bytes Allocations::contents_of(Allocation& allocation) {
   if (!allocation.is_on_host()) return allocation.contents;
   Bytes contents(allocation.bytes);
   in_parts({0, allocation.bytes}, [&](Count offset, std::span<std::byte> part) {
     contents.write(offset, part.first(process_.read(allocation.address + offset, part)));
   });
+  allocation.unset = still_unset(allocation.unset, contents);
   return contents;
 }
 

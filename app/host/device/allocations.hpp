@@ -5,9 +5,10 @@
 #include <map>
 #include <optional>
 
-#include "app/host/device/ranges.hpp"
+#include "app/base/ranges.hpp"
 #include "app/host/process/host_process.hpp"
 #include "app/host/site.hpp"
+#include "app/program/number_type.hpp"
 
 namespace gridscope {
 
@@ -45,6 +46,14 @@ struct Allocation {
   Ranges read;
   Ranges written;
   Count element_bytes = 0;
+  NumberType number;
+  /// Nothing has given these bytes a value. Host code may since have set some of managed memory.
+  Ranges unset;
+  /// These bytes hold results that were made from unset values. The key is the group of the launch that first used
+  /// those.
+  std::map<std::size_t, Ranges> spoiled;
+  /// This is the number of the last work on the device that had the allocation, or 0.
+  Count last_work = 0;
 
   bool is_on_host() const { return kind != MemoryKind::device; }
   Count offset_of(Address place) const { return static_cast<Count>(place - address); }
@@ -75,7 +84,8 @@ class Allocations {
   /// These two functions work on any kind of memory. They return how many of the bytes exist.
   Count read(Address address, std::span<std::byte> into);
   Count write(Address address, std::span<const std::byte> from);
-  Bytes contents_of(const Allocation& allocation);
+  /// Also brings `unset` up to date.
+  Bytes contents_of(Allocation& allocation);
 
  private:
   HostProcess& process_;

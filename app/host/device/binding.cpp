@@ -43,6 +43,14 @@ Ranges marked(const PackedMarks& marks, const Range& elements, Count element_byt
   return ranges;
 }
 
+void note_unset(const WatchRecord& watched, const Placement& placement, Effect& effect) {
+  const auto left = watched.left_unset.find(placement.region);
+  if (left == watched.left_unset.end()) return;
+  const auto own = [&](const Ranges& bytes) { return bytes.shifted(-placement.offset).within(effect.written); };
+  effect.unset = own(left->second.copied);
+  for (const auto& [source, bytes] : left->second.results) effect.spoiled.add(own(bytes));
+}
+
 /// Copies a page at a time, as the contents may be on a GPU and there may be many stretches.
 void copy_written(const Contents& from, Count start, const Ranges& written, Bytes& into) {
   constexpr Count page_bytes = Count{1} << 18;
@@ -136,7 +144,10 @@ std::size_t Binding::place(Allocation& allocation, const ElementType& element, c
     if (last != backwards.end()) {
       const Count step = std::lcm(element.bytes, Count{256});
       placement.region = last->region;
-      placement.offset = last->offset + ceil_div(last->allocation->bytes, step) * step;
+      // An overrun lands in the gap, where it is found.
+      constexpr Count widest_gap = Count{1} << 16;
+      const Count gap = std::clamp(last->allocation->bytes, step, std::max(step, widest_gap));
+      placement.offset = last->offset + ceil_div(last->allocation->bytes + gap, step) * step;
     }
   }
   if (placement.region == 0) placement.region = add_array({.name = name}, element);
@@ -188,18 +199,30 @@ void Binding::fill_arrays() {
     array.shape = {{(last_offset + allocation.bytes) / element_bytes}};
     array.partial = parts.size() > 1;
     array.preset = allocation.is_on_host() || allocation.set_by_host.bytes.total() == allocation.bytes;
-    array.contents = parts.size() > 1 ? Bytes(last_offset + allocation.bytes) : given[last];
+    array.contents = given[last];
+    array.unset = allocation.unset;
     if (parts.size() > 1) {
-      for (const auto& [start, part] : parts) {
-        in_parts({0, given[part].size()}, [&, start = start, part = part](Count offset, std::span<std::byte> bytes) {
-          given[part].read(offset, bytes);
-          array.contents.write(start + offset, bytes);
-        });
-      }
+      join_parts(parts, given, array);
     } else if (allocation.pitch > 0 && allocation.pitch % element_bytes == 0) {
       array.shape = {{allocation.pitch / element_bytes, allocation.bytes / allocation.pitch}, 2};
       array.padding = (allocation.pitch - allocation.row_bytes) / element_bytes;
     }
+  }
+}
+
+void Binding::join_parts(const std::map<Count, std::size_t>& parts, const std::vector<Bytes>& given,
+                         CapturedArray& array) const {
+  array.contents = Bytes(parts.rbegin()->first + given[parts.rbegin()->second].size());
+  array.unset = {};
+  Count end = 0;
+  for (const auto [start, part] : parts) {
+    in_parts({0, given[part].size()}, [&](Count offset, std::span<std::byte> bytes) {
+      given[part].read(offset, bytes);
+      array.contents.write(start + offset, bytes);
+    });
+    for (const Range& unset : placements_[part].allocation->unset.stretches())
+      array.unset.add(Range{start + unset.begin, start + unset.end});
+    array.gaps.add(Range{std::exchange(end, start + given[part].size()), start});
   }
 }
 
@@ -214,7 +237,8 @@ Address Binding::program_address(std::uint64_t address) const {
   return placement.allocation->address + (record::offset_of(address) - placement.offset);
 }
 
-std::vector<Effect> Binding::effects_of(const Trace& trace) const {
+std::vector<Effect> Binding::effects_of(const LaunchRun& run) const {
+  const Trace& trace = run.trace;
   std::vector<Effect> effects(placements_.size());
   for (std::size_t i = 0; i < effects.size(); ++i) {
     const Placement& placement = placements_[i];
@@ -228,6 +252,9 @@ std::vector<Effect> Binding::effects_of(const Trace& trace) const {
         marked(record.marks, elements, bytes, [](record::Mark mark) { return (mark & record::was_read) != 0; });
     effect.written = marked(record.marks, elements, bytes, record::was_written);
     if (effect.written.empty() || !record.contents) continue;
+    effect.stored = marked(record.marks, elements, bytes,
+                           [](record::Mark mark) { return record::strongest_access(mark) == record::Access::write; });
+    if (run.report.race_check) note_unset(run.report.race_check->watched, placement, effect);
     effect.contents = before_[i];
     copy_written(*record.contents, placement.offset, effect.written, effect.contents);
     for (const Range& stretch : effect.written.stretches()) {
@@ -244,14 +271,21 @@ std::vector<Effect> Binding::effects_of(const Trace& trace) const {
   return effects;
 }
 
-void Binding::apply(const std::vector<Effect>& effects) const {
+std::vector<MemoryUse> Binding::apply(const std::vector<Effect>& effects) const {
+  std::vector<MemoryUse> uses;
   for (std::size_t i = 0; i < effects.size(); ++i) {
     Allocation& allocation = *placements_[i].allocation;
     const Effect& effect = effects[i];
     allocation.read.add(effect.read);
     allocation.written.add(effect.written);
     allocation.element_bytes = placements_[i].element.bytes;
+    allocation.number = placements_[i].element.number;
+    uses.push_back(
+        {&allocation, effect.read.without(effect.written), effect.written.without(effect.stored), effect.stored});
     if (effect.contents.empty()) continue;
+    uses.back().changes = effect.contents != before_[i];
+    allocation.unset = allocation.unset.without(effect.written);
+    allocation.unset.add(effect.unset);
     if (!allocation.is_on_host()) {
       allocation.contents = effect.contents;
       continue;
@@ -262,6 +296,7 @@ void Binding::apply(const std::vector<Effect>& effects) const {
                allocations_.write(allocation.address + offset, part);
              });
   }
+  return uses;
 }
 
 }  // namespace gridscope

@@ -4,6 +4,8 @@
 // own, so pointers are changed on the way in and on the way out.
 
 #include "app/host/device/modules.hpp"
+#include "app/host/device/stream_order.hpp"
+#include "app/pipeline/runner.hpp"
 #include "app/scene/capture.hpp"
 #include "app/trace/trace.hpp"
 
@@ -30,6 +32,11 @@ struct Placement {
 struct Effect {
   Ranges read;
   Ranges written;
+  /// These are the written bytes that a plain store reached.
+  Ranges stored;
+  /// The launch copied unset values into these bytes, and wrote results that it made from such values into those.
+  Ranges unset;
+  Ranges spoiled;
   /// The contents are those of the whole allocation. They are empty if nothing was written.
   Bytes contents;
 };
@@ -44,8 +51,9 @@ class Binding {
   const std::vector<Placement>& placements() const { return placements_; }
 
   /// Returns an effect for each placement.
-  std::vector<Effect> effects_of(const Trace& trace) const;
-  void apply(const std::vector<Effect>& effects) const;
+  std::vector<Effect> effects_of(const LaunchRun& run) const;
+  /// Changes the allocations, and returns how they were used.
+  std::vector<MemoryUse> apply(const std::vector<Effect>& effects) const;
 
  private:
   void bind_argument(const Program& program, Count offset);
@@ -55,6 +63,8 @@ class Binding {
   std::size_t place(Allocation& allocation, const ElementType& element, const std::string& name);
   record::Region add_array(CapturedArray array, const ElementType& element);
   void fill_arrays();
+  void join_parts(const std::map<Count, std::size_t>& parts, const std::vector<Bytes>& given,
+                  CapturedArray& array) const;
 
   Allocations& allocations_;
   Capture capture_;

@@ -14,10 +14,6 @@ namespace gridscope {
 namespace {
 
 constexpr std::size_t most_shapes_of_a_line = 16;
-/// Launches of one group are checked for races until there have been this many, with this many threads in all. After
-/// that, only the 16th, the 32nd and so on are checked.
-constexpr Count always_checked_runs = 8;
-constexpr Count always_checked_threads = Count{1} << 20;
 /// A GPU maps memory in pages of this size, and does not notice an access that stays on one.
 constexpr Count gpu_page_bytes = Count{1} << 21;
 
@@ -29,12 +25,13 @@ cudaError_t fault_of(const Trace& trace) {
     const bool is_shared = array.space == record::Space::shared;
     const Count lowest = record::offset_of(~fault.lowest_address_inverted);
     const Count highest = record::offset_of(fault.highest_address);
-    const bool is_far = is_shared ? array.bytes() == 0 || lowest < 0 || highest >= max_shared_bytes
+    const bool is_far = is_shared ? array.bytes() == 0 || lowest < 0 || highest >= trace.launch->shared_limit
                                   : lowest < -gpu_page_bytes || highest >= array.bytes() + gpu_page_bytes;
     if (is_far) return cudaErrorIllegalAddress;
   }
   constexpr auto errors = std::to_array<std::pair<record::FaultSlot, cudaError_t>>({
       {record::bad_pointer, cudaErrorIllegalAddress},
+      {record::stack_overflow, cudaErrorIllegalAddress},
       {record::misaligned, cudaErrorMisalignedAddress},
       {record::failed_assertion, cudaErrorAssert},
       {record::trapped, cudaErrorLaunchFailure},
@@ -76,6 +73,18 @@ void explain_by_allocation(const Plan& plan, const Binding& binding, Findings& f
   }
 }
 
+bool syncs_grid(const LaunchRun& run) {
+  const std::optional<std::size_t> counter = run.trace.launch->array_in(record::grid_region);
+  return counter && run.report.counts.arrays[*counter].written.count > 0;
+}
+
+/// A library's kernel is right. It can only be given pointers or sizes that are wrong.
+void keep_callers_mistakes(Findings& findings) {
+  std::erase_if(findings, [](const Finding& each) {
+    return each.kind != FindingKind::illegal_access && each.kind != FindingKind::bad_pointer;
+  });
+}
+
 }  // namespace
 
 LaunchResult Launcher::launch(const HostKernel& kernel, const Configuration& configuration, const Binding& binding,
@@ -84,64 +93,67 @@ LaunchResult Launcher::launch(const HostKernel& kernel, const Configuration& con
   LastLaunch& last = last_[&kernel];
   if (last.line != &line || last.configuration != configuration || last.placements != binding.placements() ||
       last.capture != binding.capture()) {
-    last = {};
     auto shape = std::ranges::find(line.shapes, configuration, &Line::Variant::configuration);
     if (shape == line.shapes.end())
       shape = line.shapes.size() > most_shapes_of_a_line ? shape - 1 : line.shapes.insert(shape, {configuration});
-    LaunchGroup launch{site, kernel.file, {plan_of(kernel, configuration, binding.capture())}, launches_ + 1};
-    CheckedLaunch& checked = launch.checked;
-    checked.engine = runner_.engine();
-    last.result.text = launch_text(checked.plan);
-    if (checked.plan.refusal) {
-      checked.findings = {invalid_launch(*checked.plan.refusal)};
-      last.result.refused = true;
-    } else {
-      ++shape->runs;
-      const bool check_races = shape->runs <= always_checked_runs || shape->threads < always_checked_threads ||
-                               std::has_single_bit(static_cast<std::uint64_t>(shape->runs));
-      shape->threads += checked.plan.launch->threads();
-      const LaunchRun& run = checked.run.emplace(
-          runner_.run_briefly(checked.plan, {.stop = stop_,
-                                             .count_accesses = settings_.with_accesses && shape->groups.empty(),
-                                             .check_races = check_races}));
-      checked.engine = run.engine;
-      checked.findings = run.report.findings;
-      if (!check_races) drop_known_races(*shape, checked.findings);
-      explain_by_allocation(checked.plan, binding, checked.findings);
-      if (const std::string lost = lost_calls_text(run.trace.summary->printf_calls, run.trace.summary->printed);
-          !lost.empty())
-        checked.findings.push_back({FindingKind::printf_limit, Severity::note, lost});
-      last.effects = binding.effects_of(run.trace);
-      last.checked_for_races = run.report.not_checked().empty();
-      last.result.fault = fault_of(run.trace);
-      for (const PrintedLine& printed : run.trace.summary->printed) last.result.printed += printed.text;
-    }
-    const Findings findings = checked.findings;
-    const std::size_t group = last.result.group = group_for(*shape, std::move(launch));
-    groups_[group].sizes_vary |= shape->configuration != configuration;
-    coverage_.note(group, groups_[group].times, findings, binding.placements(), last.effects);
-    last = {&line,       configuration,         binding.capture(), binding.placements(), std::move(last.effects),
-            last.result, last.checked_for_races};
+    last = {nullptr, configuration, binding.capture(), binding.placements()};
+    run(kernel, binding, *shape, site, last);
+    last.line = &line;
   }
-  ++launches_;
-  ++groups_[last.result.group].times;
-  groups_[last.result.group].times_race_checked += last.checked_for_races ? 1 : 0;
-  binding.apply(last.effects);
-  return last.result;
+  if (const std::optional<std::size_t> group = last.result.group) {
+    ++launches_;
+    ++groups_[*group].times;
+    groups_[*group].times_race_checked += last.is_whole ? 1 : 0;
+  }
+  if (stop_.stop_requested()) throw Cancelled();
+  spoiled_results_.note_launch(last.result.group, binding.placements(), last.effects);
+  LaunchResult result = last.result;
+  result.uses = binding.apply(last.effects);
+  return result;
 }
 
-void Launcher::drop_known_races(const Line::Variant& shape, Findings& findings) const {
-  for (const std::size_t group : shape.groups) {
-    for (const Finding& known : groups_[group].checked.findings) {
-      std::erase_if(findings, [&](const Finding& each) {
-        return each.kind == FindingKind::race && known.kind == each.kind && known.array == each.array;
-      });
+void Launcher::run(const HostKernel& kernel, const Binding& binding, Line::Variant& shape, const Site& site,
+                   LastLaunch& last) {
+  LaunchGroup launch{site, kernel.file, {plan_of(kernel, last.configuration, binding.capture())}, launches_ + 1};
+  CheckedLaunch& checked = launch.checked;
+  LaunchResult& result = last.result;
+  checked.engine = runner_.engine();
+  result.text = launch_text(checked.plan);
+  if (checked.plan.refusal) {
+    checked.findings = {invalid_launch(*checked.plan.refusal)};
+    result.refused = true;
+  } else {
+    const bool count_accesses = settings_.with_accesses && shape.groups.empty() && !kernel.in_library;
+    const LaunchRun& run =
+        checked.run.emplace(runner_.run_briefly(checked.plan, {stop_, count_accesses, !kernel.in_library}));
+    checked.engine = run.engine;
+    checked.findings = run.report.findings;
+    explain_by_allocation(checked.plan, binding, checked.findings);
+    if (const std::string lost = lost_calls_text(run.trace.summary->printf_calls, run.trace.summary->printed);
+        !lost.empty())
+      checked.findings.push_back({FindingKind::printf_limit, Severity::note, lost});
+    last.effects = binding.effects_of(run);
+    last.is_whole = run.report.not_checked().empty();
+    result.fault = fault_of(run.trace);
+    for (const PrintedLine& printed : run.trace.summary->printed) result.printed += printed.text;
+    if (syncs_grid(run) && !last.configuration.is_cooperative) {
+      add_finding(checked.findings,
+                  {.message = "The kernel calls grid.sync(), and its launch is not cooperative. A GPU stops it.",
+                   .cause = "Launch it with cudaLaunchCooperativeKernel in place of <<<>>>."});
+      result.fault = cudaErrorLaunchFailure;
     }
+    if (kernel.in_library) keep_callers_mistakes(checked.findings);
   }
+  if (kernel.in_library && checked.findings.empty()) return;
+  const Findings findings = checked.findings;
+  const std::size_t group = result.group.emplace(group_for(shape, std::move(launch)));
+  groups_[group].sizes_vary |= shape.configuration != last.configuration;
+  coverage_.note(group, groups_[group].times, findings, binding.placements(), last.effects);
 }
 
 Plan Launcher::plan_of(const HostKernel& kernel, const Configuration& configuration, Capture capture) {
-  const auto& [grid, block, shared_bytes] = configuration;
+  const auto& [grid, block, shared_bytes, shared_limit, is_cooperative] = configuration;
+  capture.shared_limit = shared_limit;
   infer_shapes(*kernel.program, grid, block, capture);
   const Scene scene{.title = kernel.file.filename().string(),
                     .source = kernel.program->source,
@@ -180,6 +192,7 @@ void Launcher::shrink_to_keep(LaunchGroup& group) {
     plan.launch = std::move(launch);
   }
   if (!group.checked.run) return;
+  if (group.checked.run->report.race_check) group.checked.run->report.race_check->watched.left_unset.clear();
   const Summary& whole = *group.checked.run->trace.summary;
   group.checked.run->trace = {plan.program, plan.launch,
                               std::make_shared<const Summary>(Summary{.tallies = whole.tallies,
@@ -191,6 +204,7 @@ void Launcher::shrink_to_keep(LaunchGroup& group) {
 
 void Launcher::finish(Ending ending) {
   last_.clear();
+  spoiled_results_.judge(groups_);
   (ending == Ending::exited ? coverage_ : Coverage()).judge(groups_);
 }
 

@@ -5,27 +5,32 @@
 #include "app/compile/program_cache.hpp"
 #include "app/host/device/binding.hpp"
 #include "app/host/device/coverage.hpp"
+#include "app/host/device/spoiled_results.hpp"
 #include "app/host/program_run.hpp"
 
 namespace gridscope {
 
-/// A configuration is what stands between `<<<` and `>>>`.
+/// A configuration is what stands between `<<<` and `>>>`, and what else the program has said about the launch.
 struct Configuration {
   Dim3 grid;
   Dim3 block;
   Count shared_bytes = 0;
+  /// See `Launch`.
+  Count shared_limit = max_shared_bytes;
+  bool is_cooperative = false;
 
   bool operator==(const Configuration&) const = default;
 };
 
 struct LaunchResult {
-  /// This is a position in the run's groups.
-  std::size_t group = 0;
+  /// This is a position in the run's groups. A library's own launch has one only if it has a mistake.
+  std::optional<std::size_t> group;
   std::string text;
   bool refused = false;
   /// A GPU would report this error once the host waits for it.
   cudaError_t fault = cudaSuccess;
   std::string printed;
+  std::vector<MemoryUse> uses;
 };
 
 /// Runs a program's launches, and gathers similar ones into groups.
@@ -44,6 +49,7 @@ class Launcher {
                       const Site& site);
   /// Judges what only all launches together show. A program that was cut short might have gone on to fill its gaps.
   void finish(Ending ending);
+  SpoiledResults& spoiled_results() { return spoiled_results_; }
 
  private:
   /// A line holds the launches of one kernel from one line of source.
@@ -53,8 +59,6 @@ class Launcher {
     struct Variant {
       Configuration configuration;
       std::vector<std::size_t> groups;
-      Count runs = 0;
-      Count threads = 0;
     };
     std::vector<Variant> shapes;
   };
@@ -67,12 +71,12 @@ class Launcher {
     std::vector<Placement> placements;
     std::vector<Effect> effects;
     LaunchResult result;
-    bool checked_for_races = false;
+    bool is_whole = false;
   };
 
   Plan plan_of(const HostKernel& kernel, const Configuration& configuration, Capture capture);
-  /// Without the race check it is not known whether a race does harm, so an earlier launch's verdict on it stands.
-  void drop_known_races(const Line::Variant& shape, Findings& findings) const;
+  /// Runs the launch, and fills in all of `last` but its input.
+  void run(const HostKernel& kernel, const Binding& binding, Line::Variant& shape, const Site& site, LastLaunch& last);
   std::size_t group_for(Line::Variant& shape, LaunchGroup launch);
   void shrink_to_keep(LaunchGroup& group);
 
@@ -84,6 +88,7 @@ class Launcher {
   std::map<std::pair<const HostKernel*, Site>, Line> lines_;
   std::map<const HostKernel*, LastLaunch> last_;
   Coverage coverage_;
+  SpoiledResults spoiled_results_;
   Count launches_ = 0;
   Count kept_bytes_ = 0;
 };

@@ -35,8 +35,6 @@ std::string kernel_name(const std::string& symbol) {
 const ptx::Module& Modules::Module::reading(const std::string& file) {
   const auto known = readings.find(file);
   if (known != readings.end()) return known->second;
-  if (ptx.find(".reg .f16") != std::string::npos)
-    throw Error("The program's device code uses half precision, which gridscope does not support.");
   return readings[file] = ptx::read_module(ptx, file);
 }
 
@@ -74,6 +72,7 @@ const HostKernel* Modules::kernel_at(Address function) {
   if (entry == functions.end()) throw Error("The compiler made no code for {}.", kernel_name(kernel.symbol));
   const std::filesystem::path own = code_.users_file(entry->file);
   kernel.file = own.empty() ? std::filesystem::path(entry->file) : own;
+  kernel.in_library = own.empty();
   kernel.most_threads = entry->most_threads;
   for (const ptx::Declaration& parameter : entry->parameters) kernel.parameter_bytes.push_back(parameter.bytes());
   if (!module.debug) module.debug = std::make_unique<DebugInfo>(read_debug_info(module.reading()));

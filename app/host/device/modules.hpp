@@ -17,6 +17,8 @@ struct HostKernel {
   std::shared_ptr<const Program> program;
   /// The kernel is defined in this file.
   std::filesystem::path file;
+  /// The file is not one of the user's, as with the kernels of Thrust.
+  bool in_library = false;
   std::vector<Count> parameter_bytes;
   /// `__launch_bounds__` allows a block this many threads. It is 0 for a kernel without bounds.
   Count most_threads = 0;

@@ -19,9 +19,34 @@ runtime::Call HostProcess::rest_of_call(Word start) {
   return call;
 }
 
-void HostProcess::finish_call(Word result) { order(Command::finish, {result}); }
+void HostProcess::finish_call(Word result) {
+  if (guards_ != guards_in_force_) {
+    lift_guards();
+    guards_in_force_ = guards_;
+    for (const PageGuard& guard : guards_) allow(guard.addresses, guard.allowed);
+  }
+  order(Command::finish, {result});
+}
+
+void HostProcess::allow(const Range& addresses, runtime::Allowed allowed) {
+  order(Command::guard, {static_cast<Word>(addresses.begin), static_cast<Word>(addresses.end - addresses.begin),
+                         static_cast<Word>(allowed)});
+}
+
+void HostProcess::lift_guards() {
+  for (const PageGuard& guard : std::exchange(guards_in_force_, {}))
+    allow(guard.addresses, runtime::Allowed::everything);
+}
+
+void HostProcess::lift_guards_if_on(Address address, std::size_t bytes) {
+  const auto is_on_them = [&](const PageGuard& guard) {
+    return std::cmp_less(address, guard.addresses.end) && std::cmp_greater(address + bytes, guard.addresses.begin);
+  };
+  if (std::ranges::any_of(guards_in_force_, is_on_them)) lift_guards();
+}
 
 Count HostProcess::read(Address address, std::span<std::byte> into) {
+  lift_guards_if_on(address, into.size());
   order(Command::read, {address, into.size()});
   const Word bytes = answer();
   if (bytes > into.size()) throw Error("The program called CUDA from a signal handler.");
@@ -30,6 +55,7 @@ Count HostProcess::read(Address address, std::span<std::byte> into) {
 }
 
 Count HostProcess::write(Address address, std::span<const std::byte> from) {
+  lift_guards_if_on(address, from.size());
   order(Command::write, {address, from.size()});
   child_.send(from);
   return static_cast<Count>(answer());
@@ -45,8 +71,8 @@ std::string HostProcess::text_at(Address address) {
   }
 }
 
-bool HostProcess::map(Address address, Count bytes) {
-  order(Command::map, {address, static_cast<Word>(bytes)});
+bool HostProcess::map(Address address, Count bytes, std::uint32_t fill) {
+  order(Command::map, {address, static_cast<Word>(bytes), fill});
   return answer() != 0;
 }
 
@@ -59,6 +85,8 @@ void HostProcess::print(std::string_view text) {
 
 void HostProcess::invoke(Address function, const std::array<Word, 3>& arguments,
                          const std::function<Word(const runtime::Call&)>& answer_call) {
+  guards_.clear();
+  lift_guards();
   order(Command::invoke, {function, arguments[0], arguments[1], arguments[2]});
   // The program sends 0 when the function has returned. Any other word is the start of a call.
   for (Word word = answer(); word != 0; word = answer()) finish_call(answer_call(rest_of_call(word)));

@@ -25,6 +25,7 @@ std::optional<CheckedLaunch> Trials::run(const Scene& scene, Count max_steps) {
   CheckedLaunch checked{std::move(*planned)};
   auto launch = std::make_shared<Launch>(*checked.plan.launch);
   launch->max_steps = std::min({launch->max_steps, max_steps, most_turns / std::max<Count>(launch->threads(), 1) + 1});
+  launch->trusts_bounded_loops = false;
   checked.plan.launch = launch;
   try {
     checked.findings = checked.plan.refusal
@@ -33,6 +34,7 @@ std::optional<CheckedLaunch> Trials::run(const Scene& scene, Count max_steps) {
   } catch (const Error&) {
     return std::nullopt;
   }
+  if (stop_.stop_requested()) throw Cancelled();
   if (checked.run) work_left_ -= launch->threads() + checked.run->report.counts.evaluations;
   return checked;
 }

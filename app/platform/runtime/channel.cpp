@@ -68,6 +68,18 @@ void pass_on(std::size_t bytes, std::FILE* stream) {
   }
 }
 
+bool map_filled(Word address, std::size_t bytes, std::uint32_t fill) {
+  const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
+  if (mmap(at<void>(address), bytes, PROT_READ | PROT_WRITE, flags, -1, 0) != at<void>(address)) return false;
+  if (fill != 0) std::fill_n(at<std::uint32_t>(address), (bytes + sizeof fill - 1) / sizeof fill, fill);
+  return true;
+}
+
+void guard(Word address, std::size_t bytes, Allowed allowed) {
+  constexpr std::array protections = {PROT_NONE, PROT_READ, PROT_READ | PROT_WRITE};
+  mprotect(at<void>(address), bytes, protections[static_cast<std::size_t>(allowed)]);
+}
+
 void carry_out(const Order& order) {
   const auto [first, second, third, fourth] = order.words;
   switch (order.command) {
@@ -83,10 +95,8 @@ void carry_out(const Order& order) {
       pass_on(second - bytes, nullptr);
       return send_word(bytes);
     }
-    case Command::map: {
-      const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
-      return send_word(mmap(at<void>(first), second, PROT_READ | PROT_WRITE, flags, -1, 0) == at<void>(first) ? 1 : 0);
-    }
+    case Command::map: return send_word(map_filled(first, second, static_cast<std::uint32_t>(third)) ? 1 : 0);
+    case Command::guard: return guard(first, second, static_cast<Allowed>(third));
     case Command::unmap: munmap(at<void>(first), second); return;
     case Command::print: return pass_on(first, stdout);
     case Command::invoke: at<void(Word, Word, Word)>(first)(second, third, fourth); return send_word(0);

@@ -7,8 +7,6 @@
 namespace gridscope::runtime {
 namespace {
 
-constexpr Word page_bytes = 4096;
-
 /// This is set while the thread tests whether memory exists.
 thread_local sigjmp_buf* way_back = nullptr;
 /// The handler runs on this stack, as a crash may come from a full stack.
@@ -16,6 +14,7 @@ std::array<char, 1 << 17> spare_stack;
 
 void on_crash(int signal, siginfo_t* details, void* /*context*/) {
   if (way_back != nullptr) siglongjmp(*way_back, 1);
+  if (signal == SIGSEGV && send_call(call_here("touched", {word_of(details->si_addr)})) == 1) return;
   std::signal(signal, SIG_DFL);
   send_call(call_here("crashed", {static_cast<Word>(signal), signal == SIGSEGV ? word_of(details->si_addr) : 0}));
   std::raise(signal);

@@ -74,6 +74,11 @@ Word cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** argument
   return send_call(launch_call("cudaLaunchKernel", kernel, grid, block, arguments, shared_bytes, stream));
 }
 
+Word cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, std::size_t shared_bytes,
+                                 void* stream) {
+  return send_call(launch_call("cudaLaunchCooperativeKernel", kernel, grid, block, arguments, shared_bytes, stream));
+}
+
 Word cudaMalloc3D(cudaPitchedPtr* result, cudaExtent extent) {
   return gridscope_forward("cudaMalloc3D", {word_of(result), word_of(&extent)});
 }

@@ -45,6 +45,11 @@ struct Call {
   std::array<Frame, 24> frames;
 };
 
+inline constexpr Word page_bytes = 4096;
+
+/// Host code may do this with some pages. Anything else sends the call "touched", and is tried again if that gives 1.
+enum class Allowed : std::uint8_t { nothing, reading, everything };
+
 /// Each command is listed with the words that it takes, and with what the program sends back.
 enum class Command : std::uint8_t {
   /// Takes the call's result.
@@ -53,10 +58,12 @@ enum class Command : std::uint8_t {
   read,
   /// Takes an address and a size, and then the bytes. Sends how many could be written.
   write,
-  /// Takes an address and a size. Sends 1 if the memory was mapped.
+  /// Takes an address, a size, and 32 bits to fill the memory with. Sends 1 if the memory was mapped.
   map,
   /// Takes an address and a size.
   unmap,
+  /// Takes an address, a size and an `Allowed`.
+  guard,
   /// Takes a size, and then the text.
   print,
   /// Takes a function and three arguments. Sends a word when the function has returned.

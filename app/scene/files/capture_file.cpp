@@ -48,6 +48,18 @@ Shape read_shape(TomlSection& section, std::string_view key) {
   return shape;
 }
 
+Ranges read_ranges(TomlSection& section, std::string_view key, Count& left) {
+  const Bytes bytes = read_bytes(section, key, left);
+  Ranges ranges;
+  for (Count at = 0; at < bytes.size(); at += sizeof(Range)) {
+    const auto stretch = bytes.get<Range>(at);
+    if (stretch.begin < ranges.end() || stretch.end <= stretch.begin || stretch.end > max_array_bytes)
+      section.fail(key, "these bytes are damaged.");
+    ranges.add(stretch);
+  }
+  return ranges;
+}
+
 CapturedArray read_array(TomlSection& section, Count& left) {
   CapturedArray array{.shape = read_shape(section, "shape"), .contents = read_bytes(section, "contents", left)};
   section.read("name", array.name);
@@ -61,6 +73,8 @@ CapturedArray read_array(TomlSection& section, Count& left) {
   if (array.padding < 0 || array.padding > array.shape.size.x) section.fail("padding", "expected part of a row.");
   section.read("partial", array.partial);
   section.read("preset", array.preset);
+  array.unset = read_ranges(section, "unset", left);
+  array.gaps = read_ranges(section, "gaps", left);
   section.finish();
   return array;
 }
@@ -77,11 +91,18 @@ std::string packed_text(const Bytes& bytes) {
   return fmt::format("{}:{:02x}", bytes.size(), fmt::join(std::span(packed).first(length), ""));
 }
 
+std::string packed_text(const Ranges& ranges) {
+  return packed_text(Bytes(std::as_bytes(std::span(ranges.stretches()))));
+}
+
 Capture read_capture(TomlSection section) {
   // The limit has room for the arguments too.
   Count left = 2 * most_saved_bytes;
   Capture capture{.data = read_shape(section, "n"), .arguments = read_bytes(section, "arguments", left)};
   section.read("signature", capture.signature);
+  section.read("shared_limit", capture.shared_limit);
+  if (capture.shared_limit < 0 || capture.shared_limit > max_opt_in_shared_bytes)
+    section.fail("shared_limit", "expected a size that a block can have.");
   std::map<std::string, std::string> variables;
   section.read("variables", variables);
   for (const auto& [name, text] : variables) capture.variables[name] = unpacked(section, "variables", text, left);

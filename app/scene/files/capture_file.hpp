@@ -9,6 +9,7 @@ namespace gridscope {
 
 /// Returns the number of bytes, a colon, and zlib's format in hexadecimal. No bytes give an empty text.
 std::string packed_text(const Bytes& bytes);
+std::string packed_text(const Ranges& ranges);
 
 Capture read_capture(TomlSection section);
 

@@ -163,6 +163,7 @@ void write_capture(Capture capture, Count most_bytes, const std::string& prefix,
   const auto packed = [](const Bytes& bytes) { return fmt::format("'{}'", packed_text(bytes)); };
   Table table(text, prefix + "capture");
   table.raw("signature", in_quotes(capture.signature));
+  table.changed("shared_limit", capture.shared_limit, max_shared_bytes);
   table.list("n", numbers_of(capture.data));
   table.raw("arguments", packed(capture.arguments));
   Table variables(text, prefix + "capture.variables");
@@ -178,6 +179,8 @@ void write_capture(Capture capture, Count most_bytes, const std::string& prefix,
     row.changed("padding", array.padding, 0);
     row.changed("partial", array.partial, false);
     row.changed("preset", array.preset, false);
+    if (!array.unset.empty()) row.raw("unset", in_quotes(packed_text(array.unset)));
+    if (!array.gaps.empty()) row.raw("gaps", in_quotes(packed_text(array.gaps)));
     row.raw("contents", packed(array.contents));
   }
 }

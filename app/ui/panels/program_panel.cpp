@@ -126,6 +126,7 @@ void ProgramPanel::show_timeline(const Context& context, const ProgramSession::S
         opens && (hovered || (program.coming_launch ? program.coming_launch : program.launch) == step.launch);
     widgets.draw([&](Pen& pen) { timeline.draw_row(pen, row, top, lit ? LaunchCard::lit : LaunchCard::plain); });
   }
+  widgets.draw([&](Pen& pen) { timeline.draw_missing_waits(pen, top); });
   ImGui::EndChild();
 }
 

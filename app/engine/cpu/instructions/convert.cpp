@@ -57,6 +57,7 @@ void from_real(const Computation& work) {
   each_lane(work, [to = work.instruction.type, from = work.instruction.source_type](Bits bits) {
     const double value = Round(real_value(bits, from));
     if (!to.is_floating()) return whole_to_integer(value, to, from);
+    if (to.bits == 16) return to_bits(static_cast<Half>(value));
     return to.bits == 32 ? to_bits(static_cast<float>(value)) : to_bits(value);
   });
 }

@@ -83,7 +83,10 @@ HWY_INLINE Vector result_of(Vector a, Vector b, Vector c) {
     // The high halves mean nothing, and as subnormal numbers would slow the arithmetic down.
     const auto x = as<float>(low_half(a));
     const auto y = as<float>(low_half(b));
-    const auto real = Op == add ? hn::Add(x, y) : Op == subtract ? hn::Sub(x, y) : hn::Mul(x, y);
+    const auto real = Op == add        ? hn::Add(x, y)
+                      : Op == subtract ? hn::Sub(x, y)
+                      : Op == multiply ? hn::Mul(x, y)
+                                       : hn::MulAdd(x, y, as<float>(low_half(c)));
     const auto nan = as<float>(hn::Set(Words(), to_bits(std::numeric_limits<float>::quiet_NaN())));
     return hn::BitCast(Words(), hn::IfThenElse(hn::IsNaN(real), nan, real));
   } else if constexpr (Op >= equal) {
@@ -142,6 +145,11 @@ Compute on_words_or_floats(NumberType type) {
   return type.is_floating() && type.bits == 32 ? vectorwise<Op, float> : on_words<Op>(type);
 }
 
+/// Without the processor's own instruction, Highway would round twice.
+inline Compute fused_on_floats(NumberType type) {
+  return HWY_NATIVE_FMA != 0 && type.bits == 32 ? vectorwise<Operation::multiply_add, float> : nullptr;
+}
+
 struct VectorRow {
   std::string_view opcode;
   /// The instruction must have exactly this modifier, or none if this is empty.
@@ -164,6 +172,7 @@ inline constexpr auto vector_rows = std::to_array<VectorRow>({
     {"sub", "rn", on_words_or_floats<Operation::subtract>},
     {"mul", "", on_words_or_floats<Operation::multiply>},
     {"mul", "rn", on_words_or_floats<Operation::multiply>},
+    {"fma", "rn", fused_on_floats},
     {"mul", "lo", on_words<Operation::multiply>},
     {"mul", "wide", on_words<Operation::multiply>},
     {"mad", "lo", on_words<Operation::multiply_add>},

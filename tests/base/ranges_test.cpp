@@ -1,4 +1,4 @@
-#include "app/host/device/ranges.hpp"
+#include "app/base/ranges.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "app/host/device/ranges.hpp"
+#include "app/base/ranges.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -33,6 +33,25 @@ Ranges Ranges::without(const Ranges& other) const {
     rest.add(stretch);
   }
   return rest;
+}
+
+Ranges Ranges::shifted(Count by) const {
+  Ranges moved = *this;
+  for (Range& stretch : moved.stretches_) stretch = {stretch.begin + by, stretch.end + by};
+  return moved;
+}
+
+bool Ranges::contains(Count place) const {
+  const auto found = std::ranges::upper_bound(stretches_, place, {}, &Range::end);
+  return found != stretches_.end() && found->begin <= place;
+}
+
+bool Ranges::meets(const Ranges& other) const {
+  if (stretches_.size() > other.stretches_.size()) return other.meets(*this);
+  return std::ranges::any_of(stretches_, [&](const Range& own) {
+    const auto found = std::ranges::upper_bound(other.stretches_, own.begin, {}, &Range::end);
+    return found != other.stretches_.end() && found->begin < own.end;
+  });
 }
 
 Count Ranges::total() const {
