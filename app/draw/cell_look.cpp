@@ -30,6 +30,7 @@ Swatch swatch_of(CellCode code, const LatticeLook& look, const Theme& theme) {
     return Swatch{mix(swatch.pale, swatch.strong, share), swatch.strong};
   };
   if ((code & cell::illegal) != 0) return strengthened(theme.illegal, 0.2 * (1 - roomy));
+  if ((code & cell::unset) != 0) return strengthened(theme.illegal, 0.2 * (1 - roomy));
   if ((code & cell::divergent) != 0) {
     const bool pale = (code & cell::filtered) != 0 && look.style != CellStyle::field;
     return strengthened(theme.unwritten, pale ? 0.12 : std::lerp(0.55, 0.38, roomy));
@@ -44,7 +45,7 @@ Swatch swatch_of(CellCode code, const LatticeLook& look, const Theme& theme) {
 }  // namespace
 
 CellCode visible_code(CellCode code) {
-  if ((code & (cell::illegal | cell::filtered | cell::unwritten | cell::divergent)) != 0)
+  if ((code & (cell::illegal | cell::filtered | cell::unwritten | cell::divergent | cell::unset)) != 0)
     return code & ~(cell::any_hue | cell::read_only);
   return std::popcount<unsigned>(code & cell::any_hue) > 1 ? code | cell::any_hue : code;
 }
@@ -76,6 +77,7 @@ CellLook LatticeLook::of(CellCode code, const Theme& theme) const {
   CellLook look{.fill = fill, .pattern = mix(fill, line, side >= side_for_pale_patterns ? 0.5 : 0.85)};
   if (outline_width > 0 && !plain_tile) look.outline = mix(fill, line, has(cell::read_only) ? 0.42 : 0.6);
   if (has(cell::filtered)) look.marks = cell_mark::rising_lines;
+  if (has(cell::unset)) look.marks = cell_mark::dots;
   if (has(cell::illegal))
     look.marks = marks_repeat ? cell_mark::rising_lines | cell_mark::falling_lines : cell_mark::cross;
   if (code == cell::unwritten) look.marks = cell_mark::dots;

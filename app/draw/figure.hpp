@@ -76,7 +76,9 @@ inline constexpr CellCode stray = 1U << 8;
 inline constexpr CellCode read_only = 1U << 9;
 /// The thread is in a divergent warp. This bit hides the hues, and darkens `filtered`.
 inline constexpr CellCode divergent = 1U << 10;
-inline constexpr std::size_t code_count = 2 * std::size_t{divergent};
+/// The element has no value that anything set, or one that is made from such a value. This bit hides the hues.
+inline constexpr CellCode unset = 1U << 11;
+inline constexpr std::size_t code_count = 2 * std::size_t{unset};
 }  // namespace cell
 
 struct Interval {

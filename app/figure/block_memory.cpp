@@ -73,6 +73,16 @@ void mark_races(const std::vector<Use>& uses, ShownArray& shown) {
   }
 }
 
+/// Marks the elements that are read or updated with no write before. `uses` must be sorted by interval.
+void mark_unset(const std::vector<Use>& uses, ShownArray& shown) {
+  std::vector<bool> is_set(shown.elements.size());
+  for (const auto& [thread, touch] : uses) {
+    if (touch.array != shown.array || !touch.performed || is_set[touch.element]) continue;
+    is_set[touch.element] = touch.site.access == Access::write;
+    if (touch.site.access != Access::write) shown.elements[touch.element].code |= cell::unset;
+  }
+}
+
 }  // namespace
 
 BlockMemory block_memory(const Trace& trace, const std::optional<RaceCheck>& race_check, Count block) {
@@ -106,6 +116,8 @@ BlockMemory block_memory(const Trace& trace, const std::optional<RaceCheck>& rac
   for (ShownArray& shown : memory.arrays) {
     shown.read = shown.read || launch.arrays[shown.array].space == Space::constant;
     if (race_check && race_check->arrays[shown.array].conflict) mark_races(uses, shown);
+    if (race_check && race_check->watched.unset_uses.contains(launch.arrays[shown.array].region))
+      mark_unset(uses, shown);
     shown.places = std::ssize(shown.elements);
     shown.plane = plane_of_elements(launch, shown);
   }

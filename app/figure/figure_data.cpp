@@ -116,7 +116,7 @@ Planes make_planes(const Trace& trace, const Report& report, const std::stop_tok
   for (const std::size_t array : globals) {
     const bool in_rows = planes.drawing == Drawing::arrows || planes.drawing == Drawing::flow;
     const ArrayForm form = in_rows ? ArrayForm::strip : ArrayForm::plane;
-    planes.kinds |= planes.arrays.emplace_back(show_global_array(trace, counts, array, form, stop)).kinds;
+    planes.kinds |= planes.arrays.emplace_back(show_global_array(trace, report, array, form, stop)).kinds;
   }
   return planes;
 }

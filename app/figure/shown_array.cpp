@@ -25,15 +25,20 @@ ArrayUse use_of(const ShownArray& shown) { return shown.is_input() ? ArrayUse::i
 /// that block or the next.
 class MarkReader {
  public:
-  MarkReader(const Trace& trace, std::size_t array, ArrayUse use)
+  MarkReader(const Trace& trace, std::size_t array, ArrayUse use, const Ranges& unset)
       : launch_(*trace.launch),
         marks_(trace.summary->arrays[array].marks),
         elements_(launch_.arrays[array].elements()),
         block_size_(launch_.block_size()),
-        is_input_(use == ArrayUse::input) {}
+        is_input_(use == ArrayUse::input),
+        unset_(unset) {}
 
-  /// Calls `visit(range, code)` for ranges that cover these places, in order.
+  /// Calls `visit(range, code)` for ranges that cover these places. The codes of ranges that overlap add up.
   void for_each_code(const Range& places, const auto& visit) {
+    const std::vector<Range>& unset = unset_.stretches();
+    for (auto each = std::ranges::upper_bound(unset, places.begin, {}, &Range::end);
+         each != unset.end() && each->begin < places.end; ++each)
+      visit(Range{std::max(each->begin, places.begin), std::min(each->end, places.end)}, cell::unset);
     marks_.for_each_run({places.begin, std::min(places.end, elements_)}, [&](const MarkRun& run) {
       const CellCode code = code_of_kind(run.first);
       if ((code & (cell::any_hue | cell::unwritten)) != 0) return visit(Range{run.begin, run.end}, code);
@@ -51,7 +56,7 @@ class MarkReader {
   }
 
   CellCode code_of(const Range& places) {
-    CellCode all = 0;
+    CellCode all = !unset_.empty() && unset_.meets(places) ? cell::unset : 0;
     // Once the code has every hue, only the kinds of mark can add to it, and those are quicker to go through.
     Count begin = places.begin;
     for (Count length = least_chunk_places; begin < places.end && (all & cell::any_hue) != cell::any_hue;
@@ -88,6 +93,7 @@ class MarkReader {
   Count elements_;
   Count block_size_;
   bool is_input_;
+  const Ranges& unset_;
   Count block_ = 0;
   /// This is kept up to date only if the hue depends on it.
   Dim3 block_idx_{0, 0, 0};
@@ -128,9 +134,9 @@ Tiling tiling_of(const Launch& launch, ShownArray& shown) {
 }
 
 Plane plane_of_marks(const Trace& trace, const ShownArray& shown, const Tiling& tiling, const std::stop_token& stop) {
-  const auto source = [summary = trace.without_detail(), array = shown.array, use = use_of(shown),
+  const auto source = [summary = trace.without_detail(), array = shown.array, use = use_of(shown), unset = shown.unset,
                        tiling](Lattice& lattice) {
-    MarkReader reader(summary, array, use);
+    MarkReader reader(summary, array, use, unset);
     for_each_line(tiling, lattice, [&](const Range& line, const Spot& start) {
       const Count shift = start.x - line.begin;
       reader.for_each_code(line, [&](const Range& places, CellCode code) {
@@ -139,6 +145,31 @@ Plane plane_of_marks(const Trace& trace, const ShownArray& shown, const Tiling& 
     });
   };
   return {tiling, source, stop};
+}
+
+Ranges unset_elements(const Trace& trace, const Report& report, std::size_t position) {
+  if (!report.race_check || !has(report.findings, FindingKind::uninitialized_read)) return {};
+  const Array& array = trace.launch->arrays[position];
+  const WatchRecord& watched = report.race_check->watched;
+  const auto elements_in = [&](const Range& bytes) {
+    return Range{bytes.begin / array.element.bytes,
+                 std::min(ceil_div(bytes.end, array.element.bytes), array.elements())};
+  };
+  Ranges unset;
+  for (const Range& bytes :
+       watched.unset_uses.contains(array.region) ? array.unset.stretches() : std::vector<Range>()) {
+    trace.summary->arrays[position].marks.for_each_kind(elements_in(bytes), [&](record::Mark mark, const Range& run) {
+      if (record::strongest_access(mark) == Access::read) unset.add(run);
+    });
+  }
+  const auto left = watched.left_unset.find(array.region);
+  if (left == watched.left_unset.end()) return unset;
+  for (const auto& [source, results] : left->second.results) {
+    Ranges elements;
+    for (const Range& bytes : results.stretches()) elements.add(elements_in(bytes));
+    unset.add(elements);
+  }
+  return unset;
 }
 
 }  // namespace
@@ -160,8 +191,9 @@ Plane plane_of_elements(const Launch& launch, ShownArray& shown) {
           }};
 }
 
-ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size_t array, ArrayForm form,
+ShownArray show_global_array(const Trace& trace, const Report& report, std::size_t array, ArrayForm form,
                              const std::stop_token& stop) {
+  const Counts& counts = report.counts;
   const Array& described = trace.launch->arrays[array];
   const ArrayCounts& own = counts.arrays[array];
   const auto tried = static_cast<Access>(trace.summary->faults[described.region].access);
@@ -170,7 +202,8 @@ ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size
                    .item_name = array == counts.main_array ? "" : described.name,
                    .read = own.read > 0 || tried == Access::read,
                    .write = std::max(made, tried == Access::read ? Access::none : tried),
-                   .places = own.overrun.count > 0 ? own.overrun.last + 1 : described.elements()};
+                   .places = own.overrun.count > 0 ? own.overrun.last + 1 : described.elements(),
+                   .unset = unset_elements(trace, report, array)};
   if (const Tiling tiling = tiling_of(*trace.launch, shown); form == ArrayForm::plane)
     shown.plane = plane_of_marks(trace, shown, tiling, stop);
   const Count size = shown.chunk_places =
@@ -179,7 +212,7 @@ ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size
   shown.chunks.resize(ceil_div(shown.places, size));
   in_parallel(std::ssize(shown.chunks), ceil_div(places_per_piece, size), [&](int, Count begin, Count end) {
     if (stop.stop_requested()) throw Cancelled();
-    MarkReader reader(trace, array, use_of(shown));
+    MarkReader reader(trace, array, use_of(shown), shown.unset);
     for (Count chunk = begin; chunk < end; ++chunk)
       shown.chunks[chunk] = reader.code_of({chunk * size, std::min((chunk + 1) * size, shown.places)});
   });
@@ -194,7 +227,7 @@ CellCode code_of(const Trace& trace, const ShownArray& shown, const Range& place
     for (Count element = places.begin; element < end; ++element) code |= shown.elements[element].code;
     return code;
   }
-  MarkReader reader(trace, shown.array, use_of(shown));
+  MarkReader reader(trace, shown.array, use_of(shown), shown.unset);
   const Count size = shown.chunk_places;
   const Range whole{ceil_div(places.begin, size), end / size};
   if (whole.begin >= whole.end) return reader.code_of({places.begin, end});
@@ -205,6 +238,7 @@ CellCode code_of(const Trace& trace, const ShownArray& shown, const Range& place
 std::string value_of(const Trace& trace, const ShownArray& shown, Count element) {
   const Array& array = trace.launch->arrays[shown.array];
   if (element >= array.elements() || !array.element.is_one_number()) return "";
+  if (shown.block ? (shown.elements[element].code & cell::unset) != 0 : shown.unset.contains(element)) return "?";
   if (array.space == record::Space::shared) {
     const std::optional<std::uint64_t>& bits = shown.elements[element].bits;
     return bits ? value_text(*bits, array.element.number) : "";

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/analysis/counts.hpp"
+#include "app/analysis/report.hpp"
 #include "app/figure/plane/plane.hpp"
 #include "app/scene/view.hpp"
 #include "app/trace/trace.hpp"
@@ -41,6 +42,8 @@ struct ShownArray {
   std::vector<CellCode> chunks;
   Count chunk_places = 1;
   CellCode kinds = 0;
+  /// These elements of a global array are read without a value, or get one that is made from such a value.
+  Ranges unset;
   /// A shared or constant array is shown for one block, and has an entry for each place.
   std::optional<Count> block;
   std::vector<BlockElement> elements;
@@ -53,7 +56,7 @@ struct ShownArray {
 };
 
 enum class ArrayForm : std::uint8_t { strip, plane };
-ShownArray show_global_array(const Trace& trace, const Counts& counts, std::size_t array, ArrayForm form,
+ShownArray show_global_array(const Trace& trace, const Report& report, std::size_t array, ArrayForm form,
                              const std::stop_token& stop);
 
 /// Makes the plane of a shared or constant array from its elements, and sets `shown.shape`.

@@ -9,7 +9,7 @@ CellCode staged(CellCode code, Item::Kind kind, const View& view) {
   if (kind == Item::Kind::thread)
     return view.shows(Stage::check) ? code : view.shows(Stage::blocks) ? code & cell::any_hue : 0;
   if (view.shows(Stage::arrows)) return code;
-  return (code & (cell::any_hue | cell::unwritten)) != 0 ? cell::any_hue : 0;
+  return (code & (cell::any_hue | cell::unwritten | cell::unset)) != 0 ? cell::any_hue : 0;
 }
 
 std::vector<CellCode> staged(std::vector<CellCode> codes, Item::Kind kind, const View& view) {
@@ -33,11 +33,12 @@ Focus staged(Focus focus, FocusOn on, const View& view) {
 }
 
 CellCode kinds_shown(const FigureData& figure_data, const FigureData* pinned, const View& view) {
-  // A race may be in shared memory, which the planes do not hold.
+  // A race or an unset value may be in shared memory, which the planes do not hold.
   const CellCode raced = has(figure_data.report.findings, FindingKind::race) ? cell::several : 0;
-  const CellCode all = raced | figure_data.planes->kinds | (pinned != nullptr ? pinned->planes->kinds : 0);
+  const CellCode unset = has(figure_data.report.findings, FindingKind::uninitialized_read) ? cell::unset : 0;
+  const CellCode all = raced | unset | figure_data.planes->kinds | (pinned != nullptr ? pinned->planes->kinds : 0);
   return view.shows(Stage::arrows)  ? all
-         : view.shows(Stage::check) ? all & ~(cell::several | cell::unwritten | cell::read_only)
+         : view.shows(Stage::check) ? all & ~(cell::several | cell::unset | cell::unwritten | cell::read_only)
                                     : 0;
 }
 

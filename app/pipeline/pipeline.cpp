@@ -306,7 +306,10 @@ Pipeline::Stages Pipeline::try_fixes(const std::stop_token& stop) {
 }
 
 void Pipeline::replace_run(LaunchRun run, const std::stop_token& stop) {
-  if (run.trace.summary != launch_.run.trace.summary)
+  const auto shows_unset = [](const LaunchRun& each) {
+    return has(each.report.findings, FindingKind::uninitialized_read);
+  };
+  if (run.trace.summary != launch_.run.trace.summary || shows_unset(run) != shows_unset(launch_.run))
     launch_.planes = std::make_shared<const Planes>(make_planes(run.trace, run.report, stop));
   launch_.run = std::move(run);
   publish_launch();

@@ -15,26 +15,39 @@ using ::testing::ElementsAre;
 /// Writes down all that it is told.
 class Diary final : public cpu::Observer {
  public:
-  void begin_block(Count block) override { blocks.push_back(block); }
-  void access(const cpu::ObservedAccess& access) override {
-    if (access.value == poison) throw Error("Poison.");
-    const char* const kind = std::array{"", "reads", "updates", "writes"}[static_cast<std::size_t>(access.kind)];
-    entries.push_back(fmt::format("line {}: {} {} {} at {}+{}, {:#x}", access.line, access.thread, kind, access.bytes,
-                                  access.region, access.offset, access.value));
-  }
-  void barrier(std::span<const cpu::BarrierWait> waits) override {
-    std::string entry = "barrier";
-    for (const cpu::BarrierWait& wait : waits) entry += fmt::format(", line {} from {}", wait.line, wait.first_thread);
-    entries.push_back(entry);
-  }
-  void warp_sync(Count first_thread_of_warp, cpu::LaneMask lanes) override {
-    entries.push_back(fmt::format("warp at {}: {:#x}", first_thread_of_warp, lanes));
-  }
-  void end_block() override { entries.emplace_back("end"); }
+  std::unique_ptr<cpu::BlockObserver> new_block_observer() override { return std::make_unique<Writer>(*this); }
 
   static constexpr std::uint64_t poison = 666;
   std::vector<Count> blocks;
   std::vector<std::string> entries;
+
+ private:
+  struct Writer final : cpu::BlockObserver {
+    explicit Writer(Diary& own) : diary(own) {}
+
+    void begin(Count block) override { diary.blocks.push_back(block); }
+    void access(const cpu::ObservedAccess& access) override {
+      const NumberType type{.bits = access.instruction.type.bits};
+      const char* const kind = std::array{"", "reads", "updates", "writes"}[static_cast<std::size_t>(access.kind)];
+      cpu::for_each_lane(access.lanes, [&](int lane) {
+        const std::uint64_t value = access.kind == record::Access::write ? widened(access.values[lane], type) : 0;
+        if (value == poison) throw Error("Poison.");
+        diary.entries.push_back(fmt::format("line {}: {} {} {} at {}+{}, {:#x}", access.instruction.line,
+                                            access.first_thread + lane, kind, type.bytes(), access.region,
+                                            access.offsets[lane], value));
+      });
+    }
+    void fence(const Instruction& /*instruction*/, Count first_thread, cpu::LaneMask lanes) override {
+      diary.entries.push_back(fmt::format("fence at {}: {:#x}", first_thread, lanes));
+    }
+    void warp_sync(Count first_thread, cpu::LaneMask lanes) override {
+      diary.entries.push_back(fmt::format("warp at {}: {:#x}", first_thread, lanes));
+    }
+    void barrier() override { diary.entries.emplace_back("barrier"); }
+    void end() override { diary.entries.emplace_back("end"); }
+
+    Diary& diary;
+  };
 };
 
 void observe(std::string_view source, Count grid, Count block, const std::vector<cpu::Observer*>& observers,
@@ -52,11 +65,11 @@ TEST(Observer, SeesPerformedGlobalAndSharedAccessesInOrder) {
     a[2] = 0;
   })",
           1, 2, {&diary});
-  EXPECT_THAT(diary.entries, ElementsAre("line 3: 0 writes 2 at 65+0, 0xffff", "line 3: 1 writes 2 at 65+2, 0xfffe",
-                                         "line 4: 1 reads 2 at 65+0, 0x0", "line 4: 1 updates 4 at 1+4, 0x0", "end"));
+  EXPECT_THAT(diary.entries, ElementsAre("line 3: 0 writes 2 at 66+0, 0xffff", "line 3: 1 writes 2 at 66+2, 0xfffe",
+                                         "line 4: 1 reads 2 at 66+0, 0x0", "line 4: 1 updates 4 at 1+4, 0x0", "end"));
 }
 
-TEST(Observer, SeesWhoWaitsAtWhichBarrierAndWhoMeets) {
+TEST(Observer, SeesBarriersAndWhoMeets) {
   Diary diary;
   observe(R"(__global__ void k(int*) {
     if (blockIdx.x == 0 || threadIdx.x == 0) return;
@@ -66,7 +79,7 @@ TEST(Observer, SeesWhoWaitsAtWhichBarrierAndWhoMeets) {
     __shfl_sync(~0u, 1, 1);
   })",
           2, 40, {&diary});
-  EXPECT_THAT(diary.entries, ElementsAre("end", "barrier, line 3 from 41, line 4 from 75", "warp at 72: 0xff", "end"));
+  EXPECT_THAT(diary.entries, ElementsAre("end", "barrier", "warp at 72: 0xff", "end"));
 }
 
 TEST(Observer, EachBlockGoesToOneObserverInAscendingOrder) {

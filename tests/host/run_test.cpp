@@ -36,13 +36,29 @@ Ran run(Arguments arguments, const std::string& engine = "cpu", const std::strin
 /// The errors and warnings, by the lines of the host code.
 std::set<std::pair<int, std::string>> raised_in(const Json& report) {
   std::set<std::pair<int, std::string>> raised;
-  for (const Json& finding : report["findings"]) raised.emplace(finding["line"], finding["kind"]);
+  for (const Json& finding : report["findings"]) {
+    if (finding["severity"] != "note") raised.emplace(finding["line"], finding["kind"]);
+  }
   for (const Json& launch : report["launches"]) {
     for (const Json& finding : launch["findings"]) {
       if (finding["severity"] != "note") raised.emplace(launch["host"]["line"], finding["kind"]);
     }
   }
   return raised;
+}
+
+/// Returns what the comments of a program say that it is to get.
+std::set<std::pair<int, std::string>> expected_in(const std::string& name) {
+  std::set<std::pair<int, std::string>> expected;
+  const std::string source = read_file(program(name));
+  int number = 0;
+  for (const std::string_view line : lines_of(source)) {
+    ++number;
+    const std::size_t comment = line.find("// finds ");
+    std::istringstream kinds(comment == std::string_view::npos ? "" : std::string(line.substr(comment + 9)));
+    for (std::string kind; kinds >> kind;) expected.emplace(number, kind);
+  }
+  return expected;
 }
 
 class WholePrograms : public OnEngine {
@@ -60,23 +76,30 @@ TEST_P(WholePrograms, GetWhatARealRuntimeGives) {
 }
 
 TEST_P(WholePrograms, HaveEachMistakeFoundOnItsLine) {
-  std::set<std::pair<int, std::string>> expected;
-  const std::string source = read_file(program("mistakes.cu"));
-  int number = 0;
-  for (const std::string_view line : lines_of(source)) {
-    ++number;
-    const std::size_t comment = line.find("// finds ");
-    std::istringstream kinds(comment == std::string_view::npos ? "" : std::string(line.substr(comment + 9)));
-    for (std::string kind; kinds >> kind;) expected.emplace(number, kind);
-  }
   const Ran ran = run_here({program("mistakes.cu")});
-  EXPECT_EQ(raised_in(ran.report), expected) << ran.err;
+  EXPECT_EQ(raised_in(ran.report), expected_in("mistakes.cu")) << ran.err;
   EXPECT_EQ(ran.status, 1);
   EXPECT_EQ(ran.out, "");
   EXPECT_THAT(ran.err, HasSubstr("cudaMemcpy needs 400 bytes of half, which has 200."));
   EXPECT_THAT(ran.err,
               HasSubstr("25 of the 100 elements of data are never written by any launch, starting at data[75]."));
   EXPECT_THAT(ran.err, HasSubstr("reached for host memory through m.cells"));
+}
+
+TEST_P(WholePrograms, HaveMissingWaitsAndUnsetValuesFoundOnTheirLines) {
+  const Ran ran = run_here({program("waits_and_values.cu")});
+  EXPECT_EQ(raised_in(ran.report), expected_in("waits_and_values.cu")) << ran.err;
+  EXPECT_THAT(ran.err,
+              HasSubstr("Host code uses managed while fill from waits_and_values.cu:40 may still be writing it."));
+  EXPECT_THAT(ran.err, HasSubstr("Nothing makes b wait for a."));
+}
+
+TEST_P(WholePrograms, MayUseTheToolkitsLibraries) {
+  const Ran ran = run_here({program("libraries.cu")});
+  // The sums of 0 to k add up to 95 × 96 × 97 / 6.
+  EXPECT_EQ(ran.out, "4560 31 1 147440\n") << ran.err;
+  EXPECT_EQ(ran.report["launches"].size(), 1);
+  EXPECT_THAT(raised_in(ran.report), ::testing::IsEmpty());
 }
 
 TEST_P(WholePrograms, OfTheCommonMistakesGetTheirCountsAndFindings) {
@@ -301,6 +324,7 @@ TEST(ProgramBuild, CountsTheUsageOfAKernelOnACardThatIsNewerThanNvcc) {
   a[threadIdx.x] = tile[99 - threadIdx.x];
 }
 int main() {})"}},
+                        {},
                         {},
                         {},
                         true};

@@ -37,9 +37,12 @@ void find_cause(const CheckInput& input, Finding& finding) {
       {{uncovered}, grid_axes_swapped},
       {{uncovered}, grid_too_small},
       {{race}, stride_of_one_block},
+      {{race}, missing_fence},
       {{race}, update_not_atomic},
       {{race}, missing_barrier},
       {{race}, blocks_unordered},
+      {{uninitialized_read}, sum_not_zeroed},
+      {{bad_mask}, mask_too_short},
   };
   for (const Suspect& suspect : suspects) {
     if (std::ranges::count(suspect.kinds, finding.kind) > 0 && suspect.applies(input, finding)) return;

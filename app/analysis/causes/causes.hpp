@@ -31,9 +31,14 @@ bool index_wrapped(const CheckInput& input, Finding& finding);
 
 // order_causes.cpp looks at how threads share memory.
 bool stride_of_one_block(const CheckInput& input, Finding& finding);
+bool missing_fence(const CheckInput& input, Finding& finding);
 bool update_not_atomic(const CheckInput& input, Finding& finding);
 bool missing_barrier(const CheckInput& input, Finding& finding);
 bool blocks_unordered(const CheckInput& input, Finding& finding);
+
+// value_causes.cpp looks for values that are not there.
+bool sum_not_zeroed(const CheckInput& input, Finding& finding);
+bool mask_too_short(const CheckInput& input, Finding& finding);
 
 /// Adds a remedy that makes these edits to the source. There is none if an edit has no place, as inside a macro.
 void offer_edit(Finding& finding, std::string title, const Syntax& syntax, std::vector<TextEdit> edits);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "app/analysis/causes/causes.hpp"
 #include "app/analysis/causes/divergent_code.hpp"
@@ -85,6 +86,31 @@ bool stride_of_one_block(const CheckInput& input, Finding& finding) {
     return true;
   }
   return false;
+}
+
+bool missing_fence(const CheckInput& input, Finding& finding) {
+  const std::optional<Race> race = race_of(input, finding);
+  if (!race) return false;
+  const ThreadAccess& earlier = race->conflict.earlier;
+  const std::vector<Instruction>& code = input.program().code.instructions;
+  // A lock is given up, or a flag is raised, by an atomic soon after the write.
+  const auto signal = std::ranges::find_if(code, [&](const Instruction& each) {
+    return each.line > earlier.line && each.role == Role::access && each.opcode != "ld" &&
+           (each.is_atomic() || each.has("volatile"));
+  });
+  const bool hands_over =
+      input.program().code.spins() ||
+      (!race->in_one_block && signal != code.end() && signal->is_atomic() && race->conflict.later.line > signal->line);
+  if (signal == code.end() || !hands_over) return false;
+  finding.cause = fmt::format(
+      "An atomic or a flag alone puts no other access in order. It needs __threadfence() between lines {} and {}.",
+      earlier.line, signal->line);
+  const Syntax& syntax = *input.program().syntax;
+  for (const Node* place : places_for_barrier(syntax, earlier.line, signal->line) | std::views::reverse) {
+    if (syntax.lines_in(place->range).last < signal->line)
+      offer_edit(finding, "Add __threadfence()", syntax, {insertion_after(syntax, *place, "__threadfence();")});
+  }
+  return true;
 }
 
 bool update_not_atomic(const CheckInput& input, Finding& finding) {

@@ -32,6 +32,7 @@ std::vector<Entry> entries_for(const FigureData& figure_data, const std::string&
       {cell::filtered, {cell::filtered}, all_outside ? "out of bounds, filtered" : "filtered"},
       {cell::stray, {blue | cell::stray}, "out of bounds, yet runs"},
       {cell::illegal, {cell::illegal}, "illegal access"},
+      {cell::unset, {cell::unset}, "never set, or made from that"},
       {cell::several,
        {blue | cell::several},
        has(figure_data.report.findings, FindingKind::race) ? "threads race on it" : "written by several"},

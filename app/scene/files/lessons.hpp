@@ -35,6 +35,9 @@ inline constexpr auto lesson_names = std::to_array<std::string_view>({"hello",
                                                                       "average",
                                                                       "minimum-scan",
                                                                       "transpose",
+                                                                      "forgotten-memset",
+                                                                      "missing-wait",
+                                                                      "wrong-mask",
                                                                       "functions-and-ptx",
                                                                       "warps-and-sms"});
 inline constexpr std::string_view lecture_name = "week-one";

@@ -7,6 +7,7 @@
 #include "app/figure/views/mapping/flat_memory.hpp"
 #include "app/figure/views/mapping/flow_diagram.hpp"
 #include "app/figure/views/mapping/folded_diagram.hpp"
+#include "app/figure/views/mapping/mask_diagram.hpp"
 #include "app/figure/views/mapping/printed_lines.hpp"
 #include "app/figure/views/mapping/several_arrays.hpp"
 #include "app/figure/views/mapping/volume_panel.hpp"
@@ -172,7 +173,8 @@ double mapping_height(const FigureData& figure_data, const View& view, double wi
   constexpr double close_ups_height = 150;
   // With the flat memory under it, an image has no close-ups.
   const double saved = figure_data.planes->drawing == Drawing::image && width >= narrow_width ? close_ups_height : 0;
-  return drawing_height(figure_data, width) + (view.flat ? flat_memory_height - saved : 0);
+  return drawing_height(figure_data, width) + mask_diagram_height(figure_data) +
+         (view.flat ? flat_memory_height - saved : 0);
 }
 
 Point smallest_box(const FigureData& figure_data) { return {300, figure_data.launch().data.rank == 1 ? 100.0 : 170.0}; }
@@ -185,6 +187,9 @@ void draw_mapping(ViewContext& context, Box box) {
     draw_flat_memory(context, box.cut_bottom(flat_memory_height));
     box.bottom -= 8;
   }
+  const double masks = mask_diagram_height(context.figure_data);
+  if (masks > 0 && box.height() >= smallest_box(context.figure_data).y + masks)
+    draw_mask_diagram(context, box.cut_top(masks));
   switch (drawing) {
     case Drawing::arrows: return lay_out_vector(context, box);
     case Drawing::flow: return draw_flow_diagram(context, box);
@@ -207,12 +212,13 @@ std::string alt_text(const FigureData& figure_data, const FigureData* pinned, co
       fmt::format("A grid of blocks of threads, next to {} and the other arrays, each coloured by block.", data),
       fmt::format("Blocks of threads as cubes, next to the same threads and {} as slices along z.", data),
       "A card for each block, with the line that each of its threads prints."};
-  constexpr std::array<std::pair<CellCode, std::string_view>, 6> marks = {
+  constexpr std::array<std::pair<CellCode, std::string_view>, 7> marks = {
       {{cell::read_only, "Elements that are only read are hollow."},
        {cell::filtered, "Filtered threads are hatched."},
        {cell::illegal, "Illegal accesses are crossed."},
        {cell::stray, "Out-of-bounds threads that run are underlined."},
        {cell::several, "Elements that threads race on have a filled corner."},
+       {cell::unset, "Elements without a value are red and dotted."},
        {cell::unwritten, "Untouched elements are dotted."}}};
   std::string text = looks[static_cast<std::size_t>(figure_data.planes->drawing)];
   for (const auto& [code, sentence] : marks) {
