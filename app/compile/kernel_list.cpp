@@ -10,8 +10,6 @@
 namespace gridscope {
 namespace {
 
-std::string_view bare_name(std::string_view name) { return name.substr(0, name.find_first_of("<(")); }
-
 std::string without_parameters(const std::string& signature) {
   int depth = 0;
   for (std::size_t i = signature.size(); signature.ends_with(')') && i-- > 0;) {

@@ -85,7 +85,7 @@ Compiled compile_included(std::shared_ptr<const Syntax> syntax, const Included& 
   move_to_own_lines(compiled.warnings, whole);
   // A header's kernels have no lines to show.
   std::erase_if(compiled.kernels, [&](const KernelEntry& kernel) {
-    const std::string name = kernel.name.substr(0, kernel.name.find_first_of("<("));
+    const std::string name(bare_name(kernel.name));
     return std::ranges::none_of(syntax->outline.declarations,
                                 [&](const Declaration& each) { return each.qualified_name() == name; });
   });

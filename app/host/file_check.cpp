@@ -10,8 +10,6 @@
 namespace gridscope {
 namespace {
 
-std::string_view without_arguments(std::string_view kernel) { return kernel.substr(0, kernel.find_first_of("<(")); }
-
 std::vector<std::string> kernels_of(const Scene& scene, Compiler& compiler, const std::stop_token& stop) {
   if (!scene.kernel.empty()) return {scene.kernel};
   try {
@@ -52,10 +50,8 @@ void run_main(ProgramRequest request, std::string_view kernel, Runner& runner, F
   };
   ProgramRun& run = check.run.emplace(run_program(request, runner, stop));
   if (run.launches.empty()) check.why_assumed = why_no_launch(run, check.output);
-  std::erase_if(run.launches, [&](const LaunchGroup& group) {
-    const std::string name = without_spaces(group.checked.plan.program->name);
-    return !kernel.empty() && name != without_spaces(kernel) && without_arguments(name) != kernel;
-  });
+  std::erase_if(run.launches,
+                [&](const LaunchGroup& group) { return !kernel.empty() && !launches_kernel(group, kernel); });
   add_other_sizes(run, stop);
   add_fixes(run, request.sources, runner, stop);
 }
@@ -102,7 +98,7 @@ bool is_left_out(const Program& program) {
         reached.emplace(token.in(program.syntax->text));
     }
   }
-  const std::string_view name = without_arguments(program.name);
+  const std::string_view name = bare_name(program.name);
   return outline.has_main && !reached.contains(name.substr(name.rfind(':') + 1)) &&
          std::ranges::any_of(outline.declarations, [&](const Declaration& each) {
            return each.kind == Declaration::Kind::kernel && is_reached(each);
@@ -138,13 +134,12 @@ FileCheck check_file(const Scene& scene, std::optional<ProgramRequest> request, 
   const std::vector<LaunchGroup>& launches = check.run ? check.run->launches : none;
   const auto was_launched = [&](std::string_view kernel) {
     return std::ranges::any_of(launches, [&](const LaunchGroup& group) {
-      return kernel.empty() || without_arguments(group.checked.plan.program->name) == without_arguments(kernel);
+      return kernel.empty() || bare_name(group.checked.plan.program->name) == bare_name(kernel);
     });
   };
   const bool has_ended = check.run && check.run->ending == Ending::exited;
-  const bool is_complete =
-      has_ended && (check.why_assumed.empty() ||
-                    (check.run->status == 0 && !programs.parse(scene.source, stop)->outline.has_launch));
+  const bool is_complete = has_ended && check.run->status == 0 &&
+                           (check.why_assumed.empty() || !programs.parse(scene.source, stop)->outline.has_launch);
   std::string first_reason;
   for (const std::string& kernel : kernels_of(scene, programs, stop)) {
     if (was_launched(kernel)) continue;

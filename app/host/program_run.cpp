@@ -31,11 +31,17 @@ std::string ProgramRun::summary() const {
   const Count all = launch_count();
   const Count unchecked = unchecked_launches();
   const bool is_cut_short = ending == Ending::stopped || ending == Ending::abandoned || ending == Ending::crashed;
-  return fmt::format("{} {}, {}{}.{}", grouped(all), agreeing(all, "launch", "launches"),
-                     parts.empty() ? "no findings" : listed(parts), is_cut_short ? " before the run was cut short" : "",
+  return fmt::format("{}{} {}, {}.{}", is_cut_short ? "Cut short: " : "", grouped(all),
+                     agreeing(all, "launch", "launches"), parts.empty() ? "no findings" : listed(parts),
                      unchecked == 0 ? ""
                                     : fmt::format(" {} {} not checked for races or unset values.", grouped(unchecked),
                                                   agreeing(unchecked, "launch was", "launches were")));
+}
+
+bool launches_kernel(const LaunchGroup& launch, std::string_view kernel) {
+  const std::string name = without_spaces(launch.checked.plan.program->name);
+  const std::string wanted = without_spaces(kernel);
+  return name == wanted || bare_name(name) == wanted || name == wanted.substr(0, wanted.find('('));
 }
 
 std::string launch_text(const Plan& plan) {

@@ -79,6 +79,9 @@ struct ProgramRun {
   std::string summary() const;
 };
 
+/// A template goes by its name with or without arguments, and an overload with or without its parameters.
+bool launches_kernel(const LaunchGroup& launch, std::string_view kernel);
+
 /// Returns text such as `vecAdd<<<4, dim3(16, 16)>>>`.
 std::string launch_text(const Plan& plan);
 

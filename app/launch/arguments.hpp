@@ -18,5 +18,8 @@ Scene without_stale_choices(Scene scene, const Program& program);
 
 /// Returns the bits that the launch passes for a parameter.
 std::uint64_t argument_bits(const Launch& launch, const Parameter& parameter);
+inline Count argument_value(const Launch& launch, const Parameter& integer) {
+  return static_cast<Count>(widened(argument_bits(launch, integer), integer.type));
+}
 
 }  // namespace gridscope

@@ -85,7 +85,7 @@ class HostReading {
  private:
   Count argument(std::size_t parameter) const {
     const Parameter& scalar = program_.parameters[parameter];
-    return static_cast<Count>(widened(argument_bits(launch_, scalar), scalar.type));
+    return argument_value(launch_, scalar);
   }
 
   std::optional<std::size_t> passed_size(int axis) const {
@@ -258,7 +258,7 @@ bool HostSizes::is_in_device_code() const {
 std::vector<const HostLaunch*> host_launches_of(const Program& program) {
   std::vector<const HostLaunch*> launches;
   for (const HostLaunch& launch : program.syntax->outline.launches) {
-    if (launch.kernel == program.name.substr(0, program.name.find_first_of("<("))) launches.push_back(&launch);
+    if (launch.kernel == bare_name(program.name)) launches.push_back(&launch);
   }
   return launches;
 }

@@ -126,6 +126,10 @@ struct Program {
   /// The compiler was given this input, and gave the kernel this symbol. Both are empty for a program that came as PTX.
   NvrtcInput input;
   std::string symbol;
+
+  bool bounds_global_index() const {
+    return std::ranges::any_of(bounds, [](const Bound& bound) { return (bound.parts & any_block_idx) != 0; });
+  }
 };
 
 /// The source has kernels, but the name given does not pick out one.

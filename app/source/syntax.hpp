@@ -101,6 +101,9 @@ struct Syntax {
 /// Two spellings of one name or expression are equal without their spaces.
 std::string without_spaces(std::string_view name);
 
+/// Returns a kernel's name without its template arguments and parameters.
+inline std::string_view bare_name(std::string_view name) { return name.substr(0, name.find_first_of("<(")); }
+
 /// The parser is a program of its own, and hands its result over in this form.
 std::string serialised(const Syntax& syntax);
 Syntax deserialised_syntax(const std::string& bytes);

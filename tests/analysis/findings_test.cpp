@@ -124,7 +124,7 @@ TEST(UninitializedReads, NeedAWriteInThisOrAnEarlierInterval) {
   EXPECT_THAT(alarms(kernel("__shared__ float s;\natomicAdd(&s, 1);\n__syncthreads();\nout[i] = s;", 64)),
               ElementsAre("error uninitialized-read s 64 line 4"));
   EXPECT_THAT(alarms(kernel("__shared__ float s[32];\nif (t == 5) s[0] += 1;\n__syncthreads();\nout[i] = s[0];", 32)),
-              ElementsAre("error uninitialized-read s 32 line 6"));
+              ElementsAre("error uninitialized-read s 32 line 4"));
 }
 
 TEST(Barriers, DivergeWhereThreadsWaitAtDifferentOnes) {

@@ -97,6 +97,8 @@ int main() {
   for (int round = 0; round < 9; round++) relax<<<n / 256, 256>>>(a, changed);
   size_t quarter = n / 4 * sizeof(int);
   cudaMemcpy(first, a, quarter, cudaMemcpyDeviceToHost);
+  cudaFree(a);
+  cudaFree(changed);
 })")},
                                           0);
   EXPECT_TRUE(report["findings"].empty());

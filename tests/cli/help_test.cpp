@@ -48,11 +48,13 @@ TEST(Help, NamesEveryOptionOfEachCommand) {
       "--no-formula --selection --no-selection --zoomed --no-zoomed --transparent --no-transparent ";
   EXPECT_EQ(options_in(help_of({})), "-h --help --version --engine --no-run " + launch + picture);
   EXPECT_EQ(options_in(help_of({"check"})),
-            "-h --help --engine --json --strict " + launch + "--no-run -I -D --time-limit --input ");
+            "-h --help --engine --json --strict " + launch +
+                "--no-run -I -D --extended-lambda --expt-relaxed-constexpr --time-limit --input ");
   EXPECT_EQ(options_in(help_of({"trace"})), "-h --help --engine " + launch);
   EXPECT_EQ(options_in(help_of({"export"})), "-h --help --engine -o --output --caption " + launch + picture);
   EXPECT_EQ(options_in(help_of({"run"})),
-            "-h --help -I -D --time-limit --engine --report --scenes --strict --max-steps ");
+            "-h --help -I -D --extended-lambda --expt-relaxed-constexpr --time-limit --engine --report --scenes "
+            "--strict --max-steps ");
 }
 
 TEST(Help, EachOptionThatItNamesChangesTheDocument) {

@@ -76,9 +76,9 @@ class Writer {
   std::string real(int depth) {
     static constexpr auto leaves = std::to_array<std::string_view>({"x", "y", "0.1f", "3.5", "1e30f", "1e-40f"});
     static constexpr auto forms = std::to_array<std::string_view>(
-        {"$r + $r", "unfolded($r) - $r", "$r * $r", "$r / $r", "-$r", "(float)$r", "(double)$r", "(float)(int)$i",
-         "(float)$i", "(double)(long)$i", "sqrtf((float)$r)", "sqrt((double)$r)", "fabs($r)", "floor(unfolded($r))",
-         "ceil(unfolded($r))", "rint(unfolded($r))", "$c ? $r : $r"});
+        {"$r + $r", "unfolded($r) - $r", "unfused($r * $r)", "$r / $r", "-$r", "(float)$r", "(double)$r",
+         "(float)(int)$i", "(float)$i", "(double)(long)$i", "sqrtf((float)$r)", "sqrt((double)$r)", "fabs($r)",
+         "floor(unfolded($r))", "ceil(unfolded($r))", "rint(unfolded($r))", "$c ? $r : $r"});
     return depth <= 0 ? std::string(dice_.among(leaves)) : "(" + fill(forms, depth) + ")";
   }
 
@@ -112,6 +112,8 @@ std::string program_for(Count seed) {
 typedef unsigned long U;
 // nvcc 13.0 folds ceil(1e30f) to -2^63 in device code, and GCC 0.0f - (float)i to -0 for i = 0.
 template <class T> BOTH T unfolded(T v) { return v; }
+// Only device code would fuse a product with a sum.
+template <class T> BOTH T unfused(T v) { volatile T kept = v; return kept; }
 BOTH double tame(double v) { return fabs(v) < 1e9 ? v : 0; }
 BOTH U bits(double v) { union { double real; U whole; } both = {v}; return v != v ? 1 : both.whole; }
 BOTH U input(U i) { return i < 8 ? i - 4 : (i * 0x9E3779B97F4A7C15) >> (i % 61); }

@@ -102,7 +102,7 @@ TEST(StepTrace, TakesOneOfTwoOrdersWhichARaceTellsApart) {
                               "out[threadIdx.x] = s[63 - threadIdx.x];\n}",
                               64, 64, 1));
   EXPECT_EQ(step_history_for(plan).writes.back().bits, 7U);
-  EXPECT_EQ(step_history_for(plan, {0, 0}).writes.back().bits, 0U);
+  EXPECT_EQ(step_history_for(plan, {0, 0}).writes.back().bits, 0xCDCDCDCDU);
 }
 
 TEST(StepTrace, EndsWithWhatTheLaunchWrites) {

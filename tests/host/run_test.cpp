@@ -286,7 +286,9 @@ TEST_F(Run, ReportsAProgramThatFailsWithItsLaunchesSoFar) {
       {"*(volatile int*)0 = 1;", "crashed", "crashed at main.cu:3: Segmentation fault"},
       {"abort();", "crashed", "crashed at main.cu:3: Aborted"},
       {"for (volatile int i = 0;; i = 1) {}", "stopped", "time limit of 2 s"},
-      {"cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536);", "abandoned", "supports 49,152"},
+      {"cudaLaunchAttribute c{cudaLaunchAttributeClusterDimension}; cudaLaunchConfig_t with{1, 1, 0, 0, &c, 1}; "
+       "cudaLaunchKernelEx(&with, k, a);",
+       "abandoned", "uses clusters"},
   });
   for (const auto& [body, ending, words] : cases) {
     const Ran ran = run_main(body, ending == "stopped" ? Arguments{"--time-limit", "2"} : Arguments());

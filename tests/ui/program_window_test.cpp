@@ -10,7 +10,7 @@ using ProgramWindow = RealWindow;
 TEST_F(ProgramWindow, OpensOnTheProgramsLaunchWhichCanBeChanged) {
   open({GRIDSCOPE_TESTS "/host/programs/steps.cu"});
   EXPECT_EQ(state()["bar"]["origin"], "main's launch at line 22");
-  EXPECT_EQ(state()["bar"]["verdict"], "3 launches, 1 note.");
+  EXPECT_EQ(state()["bar"]["verdict"], "3 launches, 2 notes.");
   EXPECT_EQ(state()["program"]["output"], "right\n");
   EXPECT_EQ(state()["data"][0], 1000);
   EXPECT_EQ(state()["grid"][0], 4);

@@ -58,7 +58,7 @@ void offer_edit(Finding& finding, std::string title, const Syntax& syntax, std::
 
 Count argument_of(const CheckInput& input, std::size_t parameter) {
   const Parameter& scalar = input.program().parameters[parameter];
-  return static_cast<Count>(widened(argument_bits(input.launch(), scalar), scalar.type));
+  return argument_value(input.launch(), scalar);
 }
 
 }  // namespace gridscope

@@ -31,15 +31,16 @@ bool reads_unset_memory(const Trace& trace, std::size_t position) {
 }
 
 /// The first guess of an array's narrowest access is its own numbers.
-std::vector<int> likely_grains(const Launch& launch) {
-  std::vector<int> grains;
-  grains.reserve(launch.arrays.size());
+std::vector<FollowedLayout> likely_layouts(const Launch& launch) {
+  std::vector<FollowedLayout> layouts;
+  layouts.reserve(launch.arrays.size());
   for (const Array& array : launch.arrays) {
-    const NumberType number = array.element.number;
-    grains.push_back(number.kind != NumberType::Kind::untyped ? number.bytes()
-                                                              : static_cast<int>(std::gcd(array.element.bytes, 4)));
+    const ElementType& element = array.element;
+    const bool is_typed = element.number.kind != NumberType::Kind::untyped;
+    layouts.push_back({is_typed ? element.number.bytes() : static_cast<int>(std::gcd(element.bytes, 4)),
+                       array.space == record::Space::global && element.bytes > element.number.bytes() ? 0 : all_bytes});
   }
-  return grains;
+  return layouts;
 }
 
 RaceCheck observed(RaceSearch search, const CpuEngine& engine, const std::stop_token& stop, Progress* progress) {
@@ -97,13 +98,13 @@ RaceCheck run_race_check(const Trace& trace, const Counts& counts, const CpuEngi
   if (!needs_race_check(trace, counts)) return {.arrays = std::vector<ArrayRaces>(counts.arrays.size())};
   using Clock = std::chrono::steady_clock;
   const Clock::time_point deadline = time_limit ? Clock::now() + *time_limit : Clock::time_point::max();
-  for (std::vector<int> grains = likely_grains(*trace.launch);;) {
+  for (std::vector<FollowedLayout> layouts = likely_layouts(*trace.launch);;) {
     try {
-      RaceCheck race_check = observed({trace, counts, grains, deadline, host_budget() / 4}, engine, stop, progress);
+      RaceCheck race_check = observed({trace, counts, layouts, deadline, host_budget() / 4}, engine, stop, progress);
       if (!race_check.complete) add_races_between_blocks(trace.program->code, counts, race_check);
       return race_check;
-    } catch (const RaceSearch::NarrowAccess& narrow) {
-      grains[narrow.array] = narrow.bytes;
+    } catch (const RaceSearch::WrongLayout& wrong) {
+      layouts[wrong.array] = wrong.layout;
     }
   }
 }

@@ -2,6 +2,8 @@
 
 #include <atomic>
 
+#include "app/analysis/order/shared_screen.hpp"
+
 namespace gridscope {
 namespace {
 
@@ -19,19 +21,19 @@ ThreadAccess described(const PastAccess& past) {
 class RaceObserver::Block final : public cpu::BlockObserver {
  public:
   explicit Block(RaceObserver& all)
-      : all_(all),
-        search_(all.search_),
-        clock_(search_.trace.program->code, all.launch_.block_size(), all.releases_),
-        shared_(all.launch_.arrays.size()) {
-    for (std::size_t i = 0; i < shared_.size(); ++i) {
+      : all_(all), search_(all.search_), clock_(search_.trace.program->code, all.launch_.block_size(), all.releases_) {
+    for (std::size_t i = 0; i < all.launch_.arrays.size(); ++i) {
       const Array& array = all.launch_.arrays[i];
-      if (array.space == record::Space::shared) shared_[i].lists.resize(ceil_div(array.bytes(), search_.grains[i]));
+      const int grain = search_.layouts[i].grain;
+      const Count grains = array.space == record::Space::shared ? ceil_div(array.bytes(), grain) : 0;
+      shared_.push_back({std::vector<Histories::List>(grains), {grains, grain}});
     }
   }
 
   void begin(Count block) override {
+    first_thread_ = block * all_.launch_.block_size();
     clock_.begin(block);
-    forget_reads();
+    begin_interval();
   }
 
   void access(const cpu::ObservedAccess& access) override {
@@ -39,10 +41,9 @@ class RaceObserver::Block final : public cpu::BlockObserver {
     const std::size_t array = all_.array_in_[access.region];
     SharedArray& shared = shared_[array];
     if (shared.lists.empty() && all_.global_lists_[array].size() == 0 && !clock_.has_fences()) return;
-    if (!shared.lists.empty() && !shared.is_followed) {
-      if (access.kind == record::Access::read && !clock_.has_fences() && shared.reads.size() < most_postponed_reads)
-        return shared.reads.push_back({&access.instruction, access.first_thread, access.lanes, access.offsets});
-      follow_reads(array);
+    if (!shared.lists.empty()) {
+      if (!clock_.has_fences() && shared.screen.holds_back(access, access.first_thread - first_thread_)) return;
+      let_through(array);
     }
     follow(array, access);
   }
@@ -52,13 +53,13 @@ class RaceObserver::Block final : public cpu::BlockObserver {
   }
 
   void warp_sync(Count first_thread, cpu::LaneMask lanes) override {
-    for (std::size_t array = 0; array < shared_.size(); ++array) follow_reads(array);
+    for (std::size_t array = 0; array < shared_.size(); ++array) let_through(array);
     clock_.sync_warp(first_thread, lanes);
   }
 
   void barrier() override {
     clock_.pass_barrier();
-    forget_reads();
+    begin_interval();
   }
 
   void end() override {
@@ -68,19 +69,9 @@ class RaceObserver::Block final : public cpu::BlockObserver {
   }
 
  private:
-  static constexpr std::size_t most_postponed_reads = 1 << 13;
-
-  struct PostponedRead {
-    const Instruction* instruction;
-    Count first_thread;
-    cpu::LaneMask lanes;
-    cpu::Lanes offsets;
-  };
-  /// Between two barriers, most shared arrays are only read. So reads wait here until there is a write.
   struct SharedArray {
     std::vector<Histories::List> lists;
-    std::vector<PostponedRead> reads;
-    bool is_followed = false;
+    SharedScreen screen;
   };
 
   void require_resources() const {
@@ -88,29 +79,43 @@ class RaceObserver::Block final : public cpu::BlockObserver {
       throw RaceSearch::GivenUp();
   }
 
-  void forget_reads() {
-    for (SharedArray& shared : shared_) {
-      shared.reads.clear();
-      shared.is_followed = false;
-    }
+  void begin_interval() {
+    for (SharedArray& shared : shared_) shared.screen.begin_interval();
   }
 
-  void follow_reads(std::size_t array) {
-    for (const auto& [instruction, first_thread, lanes, offsets] : shared_[array].reads)
-      follow(array, {*instruction, record::Access::read, first_thread, lanes, 0, offsets, offsets});
-    shared_[array].reads.clear();
-    shared_[array].is_followed = true;
+  void let_through(std::size_t array) {
+    shared_[array].screen.let_through([&](const cpu::ObservedAccess& access) { follow(array, access); });
+  }
+
+  /// Returns the lanes that go to a member which the kernel writes.
+  cpu::LaneMask on_written_members(std::size_t array, const cpu::ObservedAccess& access) const {
+    const FollowedLayout& layout = search_.layouts[array];
+    const auto element = static_cast<std::uint64_t>(all_.launch_.arrays[array].element.bytes);
+    if (element > std::numeric_limits<std::uint64_t>::digits || layout.written_bytes == all_bytes) return access.lanes;
+    const std::uint64_t own = (std::uint64_t{1} << access.instruction.type.bytes()) - 1;
+    cpu::LaneMask lanes = 0;
+    std::uint64_t touched = 0;
+    cpu::for_each_lane(access.lanes, [&](int lane) {
+      const std::uint64_t start = access.offsets[lane] % element;
+      const std::uint64_t bytes = start + access.instruction.type.bytes() > element ? all_bytes : own << start;
+      lanes |= (bytes & layout.written_bytes) != 0 ? cpu::lane_bit(lane) : 0;
+      touched |= bytes;
+    });
+    if (access.kind != record::Access::read && (touched & ~layout.written_bytes) != 0)
+      throw RaceSearch::WrongLayout(array, {layout.grain, layout.written_bytes | touched});
+    return lanes;
   }
 
   void follow(std::size_t array, const cpu::ObservedAccess& access) {
     const Instruction& instruction = access.instruction;
-    const int grain = search_.grains[array];
+    const int grain = search_.layouts[array].grain;
     const bool has_lists = !shared_[array].lists.empty() || all_.global_lists_[array].size() > 0;
-    if (has_lists && instruction.type.bytes() < grain) throw RaceSearch::NarrowAccess(array, instruction.type.bytes());
+    if (has_lists && instruction.type.bytes() < grain)
+      throw RaceSearch::WrongLayout(array, {instruction.type.bytes(), search_.layouts[array].written_bytes});
     const Manner manner = manner_of(instruction);
     const bool communicates = clock_.has_fences() && (manner & (manner::is_atomic | manner::is_volatile)) != 0;
     const bool releases = communicates && instruction.releases();
-    cpu::for_each_lane(access.lanes, [&](int lane) {
+    cpu::for_each_lane(has_lists ? on_written_members(array, access) : access.lanes, [&](int lane) {
       const auto offset = static_cast<Count>(access.offsets[lane]);
       PastAccess current{access.first_thread + lane,          clock_.now(), instruction.line, 0, manner,
                          access.kind == record::Access::write};
@@ -131,7 +136,7 @@ class RaceObserver::Block final : public cpu::BlockObserver {
     Histories::List& list = is_shared ? shared_[array].lists[grain] : all_.global_lists_[array][grain];
     Reach reach = Reach::one_block;
     if (!is_shared) {
-      const Count element = grain * search_.grains[array] / all_.launch_.arrays[array].element.bytes;
+      const Count element = grain * search_.layouts[array].grain / all_.launch_.arrays[array].element.bytes;
       const record::Mark mark = search_.trace.mark_of(array, element);
       if (!is_contested(mark)) return;
       if ((mark & record::several_blocks) != 0) reach = Reach::all_blocks;
@@ -148,6 +153,7 @@ class RaceObserver::Block final : public cpu::BlockObserver {
   std::vector<SharedArray> shared_;
   /// These lists are of global memory that no other block touches.
   std::vector<Histories::List*> own_lists_;
+  Count first_thread_ = 0;
   std::uint32_t accesses_ = 0;
 };
 
@@ -156,7 +162,7 @@ RaceObserver::RaceObserver(RaceSearch& search)
   for (std::size_t i = 0; i < launch_.arrays.size(); ++i) {
     const Array& array = launch_.arrays[i];
     array_in_[array.region] = i;
-    global_lists_.emplace_back(search.counts.arrays[i].contested ? ceil_div(array.bytes(), search.grains[i]) : 0,
+    global_lists_.emplace_back(search.counts.arrays[i].contested ? ceil_div(array.bytes(), search.layouts[i].grain) : 0,
                                Density::sparse);
   }
 }
@@ -165,7 +171,7 @@ std::unique_ptr<cpu::BlockObserver> RaceObserver::new_block_observer() { return 
 
 void RaceObserver::note(std::size_t array, Count grain, const PastAccess& current, const Rivalry& rivalry) {
   const PastAccess rival = rivalry.rival.value_or(current);
-  const Count element = grain * search_.grains[array] / launch_.arrays[array].element.bytes;
+  const Count element = grain * search_.layouts[array].grain / launch_.arrays[array].element.bytes;
   ArrayRaces& seen = seen_[array];
   const std::atomic_ref is_racy(search_.racy[array][element]);
   if (!is_racy.load(std::memory_order_relaxed) && !is_racy.exchange(true)) ++seen.racy_elements;

@@ -7,21 +7,30 @@
 
 namespace gridscope {
 
+inline constexpr std::uint64_t all_bytes = ~std::uint64_t{0};
+
+/// This is what is known so far of how a kernel uses an array.
+struct FollowedLayout {
+  /// No access has fewer bytes.
+  int grain;
+  /// Bit n says that byte n of an element may be written. Reads of a struct's other members cannot race.
+  std::uint64_t written_bytes = all_bytes;
+};
+
 /// The observers of one run share this.
 struct RaceSearch {
   /// An observer throws this if it is out of time or memory.
   struct GivenUp : std::exception {};
-  /// An observer throws this if an access is narrower than its array's grain. The run must start again.
-  struct NarrowAccess : std::exception {
-    NarrowAccess(std::size_t position, int width) : array(position), bytes(width) {}
+  /// An observer throws this if an access does not fit its array's layout. The run must start again with the new one.
+  struct WrongLayout : std::exception {
+    WrongLayout(std::size_t position, FollowedLayout better) : array(position), layout(better) {}
     std::size_t array;
-    int bytes;
+    FollowedLayout layout;
   };
 
   const Trace& trace;
   const Counts& counts;
-  /// Each array is followed in grains of this many bytes.
-  std::vector<int> grains;
+  std::vector<FollowedLayout> layouts;
   std::chrono::steady_clock::time_point deadline;
   /// Each observer may use this much memory.
   Count most_bytes;

@@ -60,9 +60,7 @@ std::string illegal_place(const Facts& facts, record::Access weakest, ArrayNames
 }
 
 bool checks_index(const Trace& trace) {
-  return std::ranges::any_of(trace.program->bounds,
-                             [](const Bound& bound) { return (bound.parts & any_block_idx) != 0; }) ||
-         (trace.program->parts_read & any_block_idx) == 0;
+  return trace.program->bounds_global_index() || (trace.program->parts_read & any_block_idx) == 0;
 }
 
 Sentence illegal_access_title(const Facts& facts) {

@@ -83,9 +83,9 @@ class Lowering {
       instruction.target = *position;
     }
     storage_.finish();
+    widen_halves(code_);
     expand(code_);
     fuse_multiply_adds(code_);
-    widen_halves(code_);
     require_room();
     hide_print_arguments(code_.instructions);
     classify_loops(code_);

@@ -63,10 +63,11 @@ std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, Shar
         for (Count begin = share.begin; begin < share.end; begin += reported) {
           const Count count = std::min(reported, share.end - begin);
           for (Count i = begin; i < begin + count; ++i) worker.run_block(whole ? i : output.detail.blocks[i]);
-          task.add(count);
+          task.add(worker.take_ended());
         }
       }
       worker.finish();
+      task.add(worker.take_ended());
       totals[number] = std::move(worker.totals());
     } catch (...) {
       next = blocks;

@@ -53,6 +53,7 @@ Worker::Turn Worker::take_turn(Seat& seat) {
       return turn;
   }
   if (seat.watch) seat.watch->observer().end();
+  ++ended_;
   return Turn::ended;
 }
 

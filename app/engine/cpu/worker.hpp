@@ -22,6 +22,8 @@ class Worker {
   void run_block(Count block);
   /// Runs the blocks that have been set aside to their end.
   void finish();
+  /// Returns how many blocks have ended since this was last asked.
+  Count take_ended() { return std::exchange(ended_, 0); }
   Totals& totals() { return totals_; }
 
  private:
@@ -37,7 +39,7 @@ class Worker {
 
   void start(Seat& seat, Count block);
   /// Runs the block until it has ended, or does nothing but spin.
-  static Turn take_turn(Seat& seat);
+  Turn take_turn(Seat& seat);
   static void pass_barrier(Seat& seat);
   /// Gives each waiting block a turn. Returns whether any did more than spin.
   bool take_turns();
@@ -49,6 +51,7 @@ class Worker {
   SharedOutput& output_;
   std::optional<WorkerWatch> watch_;
   Totals totals_;
+  Count ended_ = 0;
   std::list<Seat> free_;
   std::list<Seat> waiting_;
 };

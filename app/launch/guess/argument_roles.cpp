@@ -15,7 +15,7 @@ bool has_part(std::string_view name, std::initializer_list<std::string_view> par
 }
 
 std::span<const Node> nodes_of_kernel(const Program& program) {
-  std::string name = program.name.substr(0, program.name.find_first_of("<("));
+  std::string name(bare_name(program.name));
   name.erase(0, name.rfind(':') + 1);
   const std::vector<Node>& nodes = program.syntax->nodes;
   const auto found = std::ranges::find_if(nodes, [&](const Node& node) { return node.is(Node::Kind::function, name); });

@@ -109,9 +109,7 @@ std::vector<Factor> factors_of(const Launch& first, const Launch& second, const 
     const Parameter& parameter = program.parameters[i];
     const bool is_set = scene.scalars.contains(parameter.name) || scene.guesses.scalars.contains(parameter.name);
     if (parameter.element || !parameter.type.is_integer() || !is_set) continue;
-    const auto value_in = [&](const Launch& launch) {
-      return static_cast<Count>(widened(argument_bits(launch, parameter), parameter.type));
-    };
+    const auto value_in = [&](const Launch& launch) { return argument_value(launch, parameter); };
     const Factor factor{Factor::Kind::scalar,
                         "{" + parameter.name + "}",
                         {value_in(first), value_in(second)},

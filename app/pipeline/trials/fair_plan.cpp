@@ -159,10 +159,7 @@ class Search {
   /// A kernel that is told no size may be passed a pointer into an array that has room on both sides.
   void doubt_missing_padding(const CheckedLaunch& best) {
     const Program& program = trials_.program();
-    if (!best.run ||
-        std::ranges::any_of(program.bounds, [](const Bound& bound) { return (bound.parts & any_block_idx) != 0; }) ||
-        size_parameter(program, *best.plan.launch, 0))
-      return;
+    if (!best.run || program.bounds_global_index() || size_parameter(program, *best.plan.launch, 0)) return;
     for (const Array& array : best.plan.launch->arrays) {
       const record::Fault& fault = best.run->trace.summary->faults[array.region];
       const Count lowest = array.element_at(~fault.lowest_address_inverted);
@@ -184,8 +181,7 @@ class Search {
       has_unknown |= !each.element && each.type.is_integer() && !usual[i] && !scene_.scalars.contains(each.name) &&
                      moves_index(program, each);
     }
-    const bool checks =
-        std::ranges::any_of(program.bounds, [](const Bound& bound) { return (bound.parts & any_block_idx) != 0; });
+    const bool checks = program.bounds_global_index();
     const std::set<std::string> errors = subjects_of(best.findings, Severity::error);
     for (const Finding& finding : asked_.open_data ? best.findings : Findings()) {
       const std::optional<std::size_t> array = launch.array_named(finding.array);

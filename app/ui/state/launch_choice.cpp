@@ -12,14 +12,6 @@ Severity severity_of(const LaunchGroup& launch) {
   return worst != nullptr ? worst->severity : Severity::note;
 }
 
-/// A template goes by its name with or without arguments, and an overload with or without its parameters.
-bool launches_kernel(const LaunchGroup& launch, std::string_view kernel) {
-  const std::string name = without_spaces(launch.checked.plan.program->name);
-  const std::string wanted = without_spaces(kernel);
-  return name == wanted || name.substr(0, name.find_first_of("<(")) == wanted ||
-         name == wanted.substr(0, wanted.find('('));
-}
-
 /// A launch with a greater result tells more about its program.
 std::tuple<bool, bool, Count> interest_of(const LaunchGroup& launch) {
   Count read = 0;

@@ -62,7 +62,7 @@ void judge_run(const ProgramState& program, const ProgramRun& run, ProgramStatus
                     : run.findings_of(Severity::warning) > 0 || has_trouble ? Severity::warning
                                                                             : Severity::note;
   if (!run.launches.empty() || !run.findings.empty())
-    status.verdict = (is_whole ? "" : run.ending == Ending::exited ? "Failed: " : "Cut short: ") + run.summary();
+    status.verdict = (!is_whole && run.ending == Ending::exited ? "Failed: " : "") + run.summary();
   remark_on_findings(program, run, status.remarks);
   if (!program.launch_failure.empty()) status.remarks.push_back({Severity::warning, program.launch_failure});
   if ((is_whole && !run.launches.empty()) || (run.ending == Ending::stopped && program.lacks_toolchain)) return;

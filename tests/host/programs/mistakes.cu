@@ -100,6 +100,7 @@ void coverage() {
   flag_large<<<1, 128>>>(whole, flags, n);
   // Read in full, and then the place for a small result.
   float* input = on_device();
+  cudaMemset(input, 0, bytes);
   flag_large<<<1, 128>>>(input, flags, n);
   fill<<<1, 1>>>(input, 1);
 }

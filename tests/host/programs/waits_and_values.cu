@@ -37,7 +37,7 @@ void host_and_device() {
   int *managed, *pinned, *device = zeros();
   cudaMallocManaged(&managed, 3 * 4096);
   cudaMallocHost(&pinned, bytes);
-  fill<<<1, n>>>(managed, 1);
+  fill<<<1, n>>>(managed, 1);  // finds uncovered
   managed[2048] = 1;
   sink = managed[3];  // finds missing-sync
   cudaDeviceSynchronize();
