@@ -36,6 +36,8 @@ gridscope_check_includes()
 set_source_files_properties(engine/cpu/instructions/vectors.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 target_compile_definitions(gridscope_cli PRIVATE GRIDSCOPE_VERSION="${PROJECT_VERSION}")
+list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_headers)
+target_compile_definitions(gridscope_compile PRIVATE GRIDSCOPE_TOOLKIT_HEADERS="${toolkit_headers}")
 target_compile_definitions(gridscope_host PRIVATE
   GRIDSCOPE_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}" GRIDSCOPE_HOST_COMPILER="${GRIDSCOPE_HOST_COMPILER}")
 

@@ -23,12 +23,12 @@ gather(kernels ${kernels})
 # What stands in for the standard headers, which NVRTC does not have.
 gather(include assets/include/parser_prelude.cuh assets/include/c_library.cuh
   assets/include/std.cuh assets/include/cooperative_groups.cuh)
-# The toolkit's libraries for device code. A kernel that is compiled without its program may include these.
+# The headers of the toolkit's device libraries whose licence allows passing them on. The others are read where they are.
 list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit)
-file(GLOB device_headers "${toolkit}/cccl/*" "${toolkit}/cooperative_groups*" "${toolkit}/curand*"
-  "${toolkit}/cuda_fp*" "${toolkit}/cuda_bf16*" "${toolkit}/cuda_pipeline*" "${toolkit}/cuda_awbarrier*"
-  "${toolkit}/vector_*" "${toolkit}/*_types.h" "${toolkit}/crt" "${toolkit}/cuda_runtime*.h" "${toolkit}/cuda.h")
+file(GLOB device_headers "${toolkit}/cccl/*" "${toolkit}/cuda_fp*" "${toolkit}/cuda_bf16*" "${toolkit}/cuda_pipeline*"
+  "${toolkit}/cuda_awbarrier*" "${toolkit}/vector_*.h" "${toolkit}/device_types.h")
 file(COPY ${device_headers} DESTINATION "${resources}/cuda_include")
+file(COPY "${toolkit}/crt/host_defines.h" DESTINATION "${resources}/cuda_include/crt")
 # What whole programs are compiled with, beside the toolkit's headers.
 gather(program_include assets/program_include/cuda_profiler_api.h assets/program_include/gridscope_older_cuda.h
   assets/program_include/gridscope_cuda_12.c)

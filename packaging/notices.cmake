@@ -1,7 +1,7 @@
 # install_notices(ENVIRONMENT DESTINATION LIBRARY...): the licence of each conda package that one of the libraries is from,
 # or that is compiled into the programs, and a list of them.
 function(install_notices environment destination)
-  set(compiled_in cereal clangdev llvmdev cli11 cuda-cudart-static_linux-64 cuda-cccl_linux-64 libcurand-dev
+  set(compiled_in cereal clangdev llvmdev cli11 cuda-cudart-static_linux-64 cuda-cccl_linux-64
                   font-ttf-ibm-plex-sans font-ttf-source-code-pro libstdcxx
                   nlohmann_json tomlplusplus utfcpp)
   # These packages leave their licence to another that is built from the same source.

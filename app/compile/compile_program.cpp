@@ -100,7 +100,7 @@ Program program_from_ptx(std::string_view ptx, std::string_view source, std::str
 
 Program program_in(const ptx::Module& module, const DebugInfo& debug, const std::string& symbol, std::string name,
                    std::shared_ptr<const Syntax> syntax) {
-  ptx::Module probed{module.variables, module.functions};
+  ptx::Module probed{module.variables, module.functions, module.pointed_to};
   Program program = program_of(probed, debug, {std::move(name), symbol}, std::move(syntax));
   program.symbol = symbol;
   return program;

@@ -244,6 +244,8 @@ void bind_arguments(const Program& program, const Scene& scene, Compiler& compil
     const Parameter& parameter = program.parameters[i];
     const auto chosen = scene.scalars.find(parameter.name);
     if (capture != nullptr && chosen == scene.scalars.end()) continue;
+    if (parameter.type.kind == NumberType::Kind::untyped)
+      throw Error("{} points to a function, and only the host code knows which. Run the program.", parameter.name);
     const std::string text = chosen != scene.scalars.end()              ? chosen->second
                              : guessed.scalars.contains(parameter.name) ? guessed.scalars.at(parameter.name)
                                                                         : std::to_string(usual[i].value_or(1));

@@ -72,6 +72,7 @@ constexpr auto opcodes = std::to_array<Opcode>({
     {"shf", 4, ".l.r.wrap.clamp."},
     {"bfi", 5},
     {"bfe", 4},
+    {"bmsk", 3, ".clamp."},
     {"bfind", 2, ".shiftamt."},
     {"fns", 4},
     {"popc", 2},

@@ -47,6 +47,7 @@ struct Parameter {
   std::string name;
   /// In a `DebugFunction` the offset counts into the PTX parameter. In a `Program` it counts into all the arguments.
   Count offset = 0;
+  /// A pointer to a function is untyped.
   NumberType type;
   /// Only a pointer has an element type.
   std::optional<ElementType> element;

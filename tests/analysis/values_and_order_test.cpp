@@ -114,6 +114,7 @@ TEST(Fences, OrderWhatTheyOrderAndNoMore) {
       {locked(""), "race out 1"},
       {locked("__threadfence_block();"), "race out 1"},
       {last_block("__threadfence();"), ""},
+      {last_block("__threadfence();") + "if (s[0] == 1 && t == 0) *flag = 0;", ""},
       {last_block(""), "race out 64"},
       {message("out[0] = 1;", ""), ""},
       {message("", "out[0] = 1;"), "race out 1"},

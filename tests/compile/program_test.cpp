@@ -76,8 +76,7 @@ TEST(Program, WhatCannotRunIsNamedWithItsLine) {
   EXPECT_THAT(complaint("__global__ void a() {}\n__global__ void b() {}"), HasSubstr("Choose a or b"));
   EXPECT_THAT(complaint("__global__ void k() {\n  asm(\"pmevent 1;\");\n}"),
               HasSubstr("Line 2 needs the PTX instruction pmevent"));
-  EXPECT_THAT(complaint("__global__ void k(int* a, int (*f)()) { *a = f(); }"),
-              HasSubstr("Line 1 needs a virtual function"));
+  EXPECT_THAT(complaint("__global__ void k(int* a) { *a = *(int*)malloc(4); }"), HasSubstr("Line 1 needs malloc"));
 }
 
 TEST(Program, ASourceThatCrashesTheCompilerIsOnlyAnError) {

@@ -39,6 +39,22 @@ TEST_P(Language, FunctionsMayCallThemselvesAndEachOther) {
                                            0, 1, 2, 3, 4, 5, 6, 7,  0, 1, 3, 6, 10, 15, 21, 28}));
 }
 
+TEST_P(Language, FunctionsMayBeVirtualOrCalledThroughPointers) {
+  const std::string source = R"(
+    struct Shape { __device__ virtual int area() const = 0; };
+    struct Square : Shape { int side = 3; __device__ int area() const override { return side * side; } };
+    struct Point : Shape { __device__ int area() const override { return 0; } };
+    __device__ int twice(int x) { return 2 * x; }
+    __device__ int negated(int x) { return -x; }
+    __device__ int (*const steps[])(int) = {twice, negated};
+    __global__ void k(int* out) {
+      int t = threadIdx.x;
+      Square square; Point point; const Shape* shape = t < 2 ? (Shape*)&square : &point;
+      out[t] = steps[t % 2](shape->area() + 1);
+    })";
+  EXPECT_THAT(after(source, std::vector<int>(4), 4), ::testing::ElementsAre(20, -10, 2, -1));
+}
+
 TEST_P(Language, EndlessRecursionRunsOutOfStack) {
   std::array<std::byte, 4> out{};
   const Program program =
@@ -64,6 +80,25 @@ TEST_P(Language, HalvesRoundAsTheHardwareDoes) {
   given[1] = 3;
   EXPECT_THAT(after(source, given, 1), ::testing::ElementsAreArray<float>(
                                            {2048, 3, 2052, 6144, 10, 2048, 1, 3, -3, 1, 1, 12288, 20, INFINITY, 2064}));
+}
+
+TEST_P(Language, AKernelByItselfMayUseTheToolkitsLibraries) {
+  if (GetParam() == EngineKind::recorder_on_cpu) GTEST_SKIP() << "With the recorder inlined, the kernel is too long.";
+  const std::string source = R"(#include <cooperative_groups.h>
+    #include <cooperative_groups/reduce.h>
+    #include <cub/cub.cuh>
+    #include <curand_kernel.h>
+    namespace cg = cooperative_groups;
+    __global__ void k(int* out) {
+      __shared__ cub::BlockReduce<int, 64>::TempStorage room;
+      const int t = threadIdx.x, total = cub::BlockReduce<int, 64>(room).Sum(t);
+      const int part = cg::reduce(cg::tiled_partition<8>(cg::this_thread_block()), t, cg::plus<int>());
+      curandStatePhilox4_32_10_t state;
+      curand_init(0, 0, 0, &state);
+      if (t == 0) out[0] = total, out[1] = part, out[2] = curand(&state);
+    })";
+  // The last is Philox's published answer for a key and a counter of zeros.
+  EXPECT_THAT(after(source, std::vector<int>(3), 64), ::testing::ElementsAre(63 * 32, 28, 0x6627e8d5));
 }
 
 TEST_P(Language, ProductsAreFusedUnlessTheyNameTheirRounding) {

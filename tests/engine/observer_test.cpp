@@ -43,6 +43,7 @@ class Diary final : public cpu::Observer {
     void warp_sync(Count first_thread, cpu::LaneMask lanes) override {
       diary.entries.push_back(fmt::format("warp at {}: {:#x}", first_thread, lanes));
     }
+    void exchange(Count /*first_thread*/, cpu::LaneMask /*lanes*/) override {}
     void barrier() override { diary.entries.emplace_back("barrier"); }
     void end() override { diary.entries.emplace_back("end"); }
 

@@ -36,17 +36,27 @@ void BlockClock::pass_barrier() {
 void BlockClock::sync_warp(Count first_thread, cpu::LaneMask lanes) {
   const Count first = first_thread - start_;
   std::array<BlockTime, record::warp_size> joined{};
-  Acquired acquired;
   ++now_;
   cpu::for_each_lane(lanes, [&](int lane) {
     if (lanes != cpu::all_lanes) std::ranges::transform(joined, known_[first + lane], joined.begin(), std::ranges::max);
     joined[lane] = now_;
-    if (has_fences()) acquired.add(threads_[first + lane].acquired);
   });
-  cpu::for_each_lane(lanes, [&](int lane) {
-    known_[first + lane] = joined;
-    if (has_fences()) threads_[first + lane].acquired = acquired;
-  });
+  cpu::for_each_lane(lanes, [&](int lane) { known_[first + lane] = joined; });
+  share_acquired(first_thread, lanes);
+}
+
+void BlockClock::share_acquired(Count first_thread, cpu::LaneMask lanes) {
+  if (!has_fences()) return;
+  Acquired acquired;
+  cpu::for_each_lane(lanes, [&](int lane) { acquired.add(threads_[first_thread - start_ + lane].acquired); });
+  cpu::for_each_lane(lanes, [&](int lane) { threads_[first_thread - start_ + lane].acquired = acquired; });
+}
+
+BlockTime BlockClock::time_before_release(Count thread) const {
+  if (!has_fences()) return now_;
+  const Release& own = threads_[thread - start_].to_device;
+  const BlockTime released = std::max(own.empty() ? 0 : own.threads.front().second, common_.to_device.block_time);
+  return released == 0 ? now_ : released - 1;
 }
 
 void BlockClock::fence(const Instruction& instruction, Count thread) {

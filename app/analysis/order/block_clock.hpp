@@ -15,6 +15,8 @@ class BlockClock {
   void begin(Count block);
   void pass_barrier();
   void sync_warp(Count first_thread, cpu::LaneMask lanes);
+  /// One lane often waits for its warp, and then tells the others by a shuffle, as cooperative groups do.
+  void share_acquired(Count first_thread, cpu::LaneMask lanes);
   /// The instruction is a fence, or an access that releases.
   void fence(const Instruction& instruction, Count thread);
   /// The thread has made an atomic or volatile access.
@@ -23,6 +25,8 @@ class BlockClock {
   /// Without fences, nothing orders two blocks.
   bool has_fences() const { return !threads_.empty(); }
   BlockTime now() const { return now_; }
+  /// Returns the last time that the thread's release to the device covers, or the present one if it has none.
+  BlockTime time_before_release(Count thread) const;
   bool is_in_block(Count thread) const { return thread >= start_ && thread < start_ + size_; }
   bool is_before_barrier(BlockTime time) const { return time < barrier_time_; }
   /// Returns whether what `other` did at that time happens before whatever `thread`, of this block, does now.

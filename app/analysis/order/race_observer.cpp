@@ -57,6 +57,8 @@ class RaceObserver::Block final : public cpu::BlockObserver {
     clock_.sync_warp(first_thread, lanes);
   }
 
+  void exchange(Count first_thread, cpu::LaneMask lanes) override { clock_.share_acquired(first_thread, lanes); }
+
   void barrier() override {
     clock_.pass_barrier();
     begin_interval();
@@ -131,7 +133,7 @@ class RaceObserver::Block final : public cpu::BlockObserver {
     });
   }
 
-  void follow_grain(std::size_t array, Count grain, const PastAccess& current) {
+  void follow_grain(std::size_t array, Count grain, PastAccess current) {
     const bool is_shared = !shared_[array].lists.empty();
     Histories::List& list = is_shared ? shared_[array].lists[grain] : all_.global_lists_[array][grain];
     Reach reach = Reach::one_block;
@@ -142,6 +144,10 @@ class RaceObserver::Block final : public cpu::BlockObserver {
       if ((mark & record::several_blocks) != 0) reach = Reach::all_blocks;
       if (reach == Reach::one_block && list == 0) own_lists_.push_back(&list);
     }
+    // Whoever acquires from an atomic has seen that atomic too, so it counts as part of its own release.
+    if (reach == Reach::all_blocks && (current.manner & manner::is_atomic) != 0 &&
+        (current.manner & manner::writes) != 0)
+      current.time = clock_.time_before_release(current.thread);
     const Rivalry rivalry = all_.histories_.add(list, current, clock_, reach);
     if (rivalry.rival) all_.note(array, grain, current, rivalry);
   }

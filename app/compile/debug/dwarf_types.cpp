@@ -100,6 +100,9 @@ std::vector<Parameter> members_of(const Entries& entries, const Entry& parameter
   const auto add = [&](const std::string& name, Count offset, const Entry& type) {
     if (is_pointer(type)) {
       const Declared pointee = described(entries, type, name);
+      const Entry* target = type_of(entries, type);
+      if (target != nullptr && target->tag == DW_TAG_subroutine_type)
+        return members.push_back({name, offset, {Kind::untyped, 64}});
       const Count row = pointee.shape.size.volume();
       members.push_back({name, offset, {Kind::unsigned_integer, 64}, pointee.element, row > 1 ? row : 0});
     } else if (const std::optional<NumberType> number = number_type(&type)) {

@@ -1,5 +1,5 @@
-// gridscope-compile reads a request from stdin: a line with `toolkit`, `full` or `minimal` and the target, a line for
-// each template instance, an empty line, and CUDA C++.
+// gridscope-compile reads a request from stdin: a line with `toolkit`, `full` or `minimal`, the target and any folder
+// of the toolkit's headers, a line for each template instance, an empty line, and CUDA C++.
 //
 // For the target `debug`, stdout gets a line with the symbol, source line and signature of each kernel, an empty line,
 // and the debug PTX. The compiler's messages go to stderr. For a compute capability such as 90, stdout gets only the
@@ -42,12 +42,16 @@ using Headers = std::map<std::string, std::string>;
 
 /// Returns the texts of the toolkit's headers by their names. NVRTC matches a name exactly, so each name that is
 /// relative to a header is written out.
-Headers toolkit_headers() {
+Headers toolkit_headers(const std::filesystem::path& folder) {
   namespace fs = std::filesystem;
-  const fs::path root = resource_path("cuda_include");
   Headers headers;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root)) {
-    if (entry.is_regular_file()) headers[entry.path().lexically_relative(root).string()] = read_file(entry.path());
+  for (const fs::path& root : {resource_path("cuda_include"), folder}) {
+    std::error_code missing;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root, missing)) {
+      const std::string name = entry.path().lexically_relative(root).string();
+      const bool is_wanted = root != folder || name.starts_with("cooperative_groups") || name.starts_with("curand");
+      if (is_wanted && entry.is_regular_file()) headers[name] = read_file(entry.path());
+    }
   }
   constexpr std::string_view directive = "include \"";
   for (auto& [name, text] : headers) {
@@ -163,9 +167,9 @@ int main() {
   std::ios::sync_with_stdio(false);
   std::string headers;
   std::string target;
-  std::cin >> headers >> target;
-  std::cin.ignore();
-  const Headers texts = headers == "toolkit" ? toolkit_headers() : Headers();
+  std::string folder;
+  std::getline(std::cin >> headers >> target, folder);
+  const Headers texts = headers == "toolkit" ? toolkit_headers(trimmed(folder)) : Headers();
   // NVRTC reads any file that a directive names and echoes it in its errors, and a source may be someone else's. A
   // process with no descriptors to spare can open nothing, however the directive is spelled.
   if (!has_builtins || !give_up_files()) {

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "app/base/words.hpp"
+#include "app/compile/installed_compiler.hpp"
 #include "app/platform/files.hpp"
 #include "app/platform/process/process.hpp"
 
@@ -39,11 +40,11 @@ void require_an_answer(const ProcessResult& result) {
 Nvrtc::Nvrtc(std::chrono::milliseconds limit) : child_({helper_path("gridscope-compile").string()}, limit) {}
 
 ProcessResult Nvrtc::run(const NvrtcInput& input, const std::string& target, const std::stop_token& stop) {
-  std::string request = fmt::format("{} {}\n",
+  std::string request = fmt::format("{} {} {}\n",
                                     input.toolkit_headers ? "toolkit"
                                     : input.runtime_types ? "full"
                                                           : "minimal",
-                                    target);
+                                    target, input.toolkit_headers ? toolkit_header_folder(stop).string() : "");
   for (std::string instance : input.instances) {
     std::ranges::replace(instance, '\n', ' ');
     request += instance + '\n';
@@ -76,6 +77,9 @@ Optimised Nvrtc::optimise(const NvrtcInput& input, const std::string& symbol, in
 
 NvrtcOutput Nvrtc::compile(const NvrtcInput& input, const std::stop_token& stop) {
   const ProcessResult result = run(input, "debug", stop);
+  if (result.status == status_rejected && input.toolkit_headers &&
+      result.err.find("cannot open source file") != std::string::npos && toolkit_header_folder(stop).empty())
+    throw Error("This kernel needs headers of NVIDIA's toolkit. 'gridscope install-compiler' downloads them.");
   NvrtcOutput output{.diagnostics = read_diagnostics(result.err)};
   if (result.status == status_rejected) {
     if (std::ranges::none_of(output.diagnostics, &Diagnostic::error)) {

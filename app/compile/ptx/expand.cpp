@@ -36,6 +36,7 @@ class Expansion : CodeEditor {
     }
     if (opcode == "pack") return pack(instruction);
     if (opcode == "unpack") return unpack(instruction);
+    if (opcode == "bmsk") return mask_bits(instruction);
     if (opcode == "isspacep") return test_space(instruction);
     if (opcode == "slct") return select_by_sign(instruction);
     if (opcode == "set" || (opcode == "setp" && instruction.operands.size() > 3)) return compare(instruction);
@@ -63,6 +64,12 @@ class Expansion : CodeEditor {
       assign(parts[i], fmt::format("cvt.u{}.u64", bits),
              {i == 0 ? whole : value(64, "shr.u64", {whole, constant(i * bits)})});
     }
+  }
+
+  void mask_bits(const Instruction& mask) {
+    if (!mask.has("clamp")) throw_unsupported(mask);
+    const Operand ones = value(32, "not.b32", {value(32, "shl.b32", {constant(~0U), mask.operands[2]})});
+    assign(mask.operands[0], "shl.b32", {ones, mask.operands[1]});
   }
 
   void test_space(const Instruction& test) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "app/base/words.hpp"
+#include "app/compile/ptx/calls.hpp"
 #include "app/compile/ptx/data_flow.hpp"
 #include "app/compile/ptx/editor.hpp"
 #include "app/compile/ptx/expand.hpp"
@@ -433,25 +434,75 @@ class Lowering {
   }
 
   void add_call(Activation& caller, const ptx::Instruction& call) {
-    const auto name = std::ranges::find(call.operands, OperandKind::name, &ptx::Operand::kind);
-    if (name == call.operands.end() || name->name.starts_with('%') || !call.guard.name.empty()) {
-      throw_unsupported("a virtual function or a pointer to a function", line_);
-    }
+    const ptx::Operand* name = ptx::target_of(call);
+    if (name == nullptr || !call.guard.name.empty()) throw_unsupported("a call of this form", line_);
+    if (name->name.starts_with('%')) return add_indirect_call(caller, call);
     const auto function = std::ranges::find(module_.functions, name->name, &ptx::Function::name);
     if (function == module_.functions.end()) return add_library_call(caller, call, name->name);
+    add_call_of(&*function, caller, call);
+  }
+
+  /// The pointer is compared with each function that it may lead to.
+  void add_indirect_call(Activation& caller, const ptx::Instruction& call) {
+    const int line = line_;
+    const Origin origin = origin_;
+    const auto new_label = [&] {
+      label_positions_.emplace_back();
+      return static_cast<std::uint32_t>(label_positions_.size() - 1);
+    };
+    const auto jump = [&](std::uint32_t label, const Operand& guard) {
+      code_.instructions.push_back(
+          {.role = Role::branch, .opcode = "bra", .guard = guard, .target = label, .line = line});
+    };
+    const Operand pointer = operand_of(caller, *ptx::target_of(call));
+    const std::uint32_t end = new_label();
+    for (const ptx::Function* function : ptx::candidates_for(module_, call)) {
+      if (!takes_arguments_of(*function, caller, call)) continue;
+      Instruction differs = instruction_named("setp.ne.b64", 3, line);
+      differs.operands = {new_register(1), pointer,
+                          constant(ptx::address_of_function(module_, function->name).value_or(0))};
+      const std::uint32_t next = new_label();
+      code_.instructions.push_back(differs);
+      jump(next, differs.operands[0]);
+      add_call_of(function, caller, call);
+      jump(end, {});
+      label_positions_[next] = code_.instructions.size();
+      line_ = line;
+      origin_ = origin;
+    }
+    code_.instructions.push_back({.role = Role::trap, .opcode = "trap", .target = record::bad_function, .line = line});
+    label_positions_[end] = code_.instructions.size();
+  }
+
+  std::vector<ParameterBinding> bindings_of(const ptx::Function* function, Activation& caller,
+                                            const ptx::Instruction& call) {
+    const ptx::Operand* name = ptx::target_of(call);
     std::vector<ParameterBinding> bindings;
     const auto bind = [&](const std::vector<ptx::Declaration>& formal, const std::vector<ptx::Operand>& actual) {
       if (formal.size() != actual.size()) throw_unsupported("a call with the wrong number of arguments", line_);
       for (std::size_t i = 0; i < formal.size(); ++i)
         bindings.push_back({formal[i], place_of(caller, actual[i].name), &formal == &function->results});
     };
-    if (name != call.operands.begin()) bind(function->results, call.operands.front().items);
-    if (name + 1 != call.operands.end()) bind(function->parameters, name[1].items);
+    if (name != call.operands.data()) bind(function->results, call.operands.front().items);
+    if (name != &call.operands.back()) bind(function->parameters, name[1].items);
+    return bindings;
+  }
+
+  bool takes_arguments_of(const ptx::Function& function, Activation& caller, const ptx::Instruction& call) {
+    return std::ranges::all_of(bindings_of(&function, caller, call), [&](const ParameterBinding& each) {
+      return each.actual.kind != Place::Kind::reg
+                 ? each.formal.is_array
+                 : !each.formal.is_array && code_.register_bits[each.actual.value] == each.formal.type.bits;
+    });
+  }
+
+  void add_call_of(const ptx::Function* function, Activation& caller, const ptx::Instruction& call) {
+    const std::vector<ParameterBinding> bindings = bindings_of(function, caller, call);
     for (const Activation* outer = &caller; outer != nullptr; outer = outer->caller) {
-      if (&outer->function == &*function) return call_again(*outer, bindings);
+      if (&outer->function == function) return call_again(*outer, bindings);
     }
     Activation callee{*function, &caller, line_, origin_.first};
-    const auto [recursive, is_new] = is_recursive_.try_emplace(&*function);
+    const auto [recursive, is_new] = is_recursive_.try_emplace(function);
     if (is_new) recursive->second = calls_itself(module_, *function);
     if (recursive->second) return inline_recursive(callee, bindings);
     for (const ParameterBinding& each : bindings) callee.scopes[0].places.emplace(each.formal.name, each.actual);

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "app/compile/ptx/calls.hpp"
 #include "app/program/opcodes.hpp"
 
 namespace gridscope {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "app/compile/ptx/calls.hpp"
 #include "app/compile/ptx/data_flow.hpp"
 #include "app/compile/ptx/editor.hpp"
 

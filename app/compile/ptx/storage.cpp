@@ -7,6 +7,7 @@
 #include "app/base/error.hpp"
 #include "app/base/limits.hpp"
 #include "app/base/words.hpp"
+#include "app/compile/ptx/calls.hpp"
 #include "app/platform/demangle.hpp"
 #include "app/program/opcodes.hpp"
 
@@ -40,7 +41,7 @@ record::Space space_of(const ptx::Declaration& declaration) {
 bool is_compilers_own(std::string_view symbol) {
   return symbol.find('$') != std::string_view::npos ||
          std::ranges::any_of(
-             std::array{"__cudart_", "__unnamed_", "__nv_", "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"},
+             std::array{"_ZTV", "__cudart_", "__unnamed_", "__nv_", "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"},
              [&](std::string_view prefix) { return symbol.starts_with(prefix); });
 }
 
@@ -76,8 +77,10 @@ Place Storage::new_variable(const ptx::Declaration& declaration, int line) {
 std::optional<Place> Storage::module_variable(const std::string& name, int line) {
   const auto found = std::ranges::find(module_.variables, name, &ptx::Declaration::name);
   if (found != module_.variables.end()) return symbol(*found, line);
-  if (std::ranges::count(module_.functions, name, &ptx::Function::name) == 0) return std::nullopt;
-  throw_unsupported("a virtual function or a pointer to a function", line);
+  // An abstract class has this in its table, in place of a function.
+  const std::optional<std::uint64_t> function =
+      name == "__cxa_pure_virtual" ? 0 : ptx::address_of_function(module_, name);
+  return function ? std::optional(Place{Place::Kind::address, *function}) : std::nullopt;
 }
 
 Place Storage::symbol(const ptx::Declaration& declaration, int line) {

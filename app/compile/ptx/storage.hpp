@@ -28,7 +28,7 @@ class Storage {
   Place new_argument(const ptx::Declaration& declaration);
   /// A scalar parameter of a call becomes a register, and an aggregate goes to local memory.
   Place new_variable(const ptx::Declaration& declaration, int line);
-  /// Finds a variable that is declared outside all functions. It gets an address when it is first used.
+  /// Finds a function, or a variable that is declared outside all functions. It gets an address when it is first used.
   std::optional<Place> module_variable(const std::string& name, int line);
   /// Returns the address of the counter that `grid.sync()` uses.
   std::uint64_t grid_workspace();

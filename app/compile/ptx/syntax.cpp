@@ -28,6 +28,23 @@ bool takes_single(std::string_view mnemonic, std::size_t position) {
   return (single > wide) != (mnemonic.starts_with("slct") && position < 3);
 }
 
+void find_pointed_to(Module& module) {
+  std::set<std::string_view> functions;
+  for (const Function& function : module.functions) {
+    if (!function.is_kernel) functions.insert(function.name);
+  }
+  const auto note = [&](const Operand& operand) {
+    if (functions.contains(operand.name)) module.pointed_to.insert(operand.name);
+  };
+  for (const Declaration& variable : module.variables) std::ranges::for_each(variable.initial, note);
+  for (const Function& function : module.functions) {
+    for (const Statement& statement : function.body) {
+      const auto* move = std::get_if<Instruction>(&statement);
+      if (move != nullptr && move->opcode() == "mov") std::ranges::for_each(move->operands, note);
+    }
+  }
+}
+
 class Reader {
  public:
   Reader(std::string_view text, std::string_view user_file) : tokens_(tokens_of(text)) {
@@ -58,6 +75,7 @@ class Reader {
         fail("a declaration");
       }
     }
+    find_pointed_to(module);
     return module;
   }
 
@@ -314,23 +332,6 @@ class Reader {
 
 std::uint64_t Operand::bits_at(std::uint64_t address) const {
   return ((address + value) & mask) >> std::countr_zero(mask);
-}
-
-std::set<const Function*> callees_of(const Module& module, const Function& caller) {
-  std::set<const Function*> found;
-  for (std::vector pending = {&caller}; !pending.empty();) {
-    const Function& next = *pending.back();
-    pending.pop_back();
-    for (const Statement& statement : next.body) {
-      const auto* call = std::get_if<Instruction>(&statement);
-      if (call == nullptr || call->opcode() != "call") continue;
-      const auto name = std::ranges::find(call->operands, Operand::Kind::name, &Operand::kind);
-      if (name == call->operands.end()) continue;
-      const auto callee = std::ranges::find(module.functions, name->name, &Function::name);
-      if (callee != module.functions.end() && found.insert(&*callee).second) pending.push_back(&*callee);
-    }
-  }
-  return found;
 }
 
 Module read_module(std::string_view text, std::string_view user_file) { return Reader(text, user_file).module(); }

@@ -93,11 +93,10 @@ struct Module {
   std::vector<Declaration> variables;
   /// The list has only the functions with a body.
   std::vector<Function> functions;
+  /// The module takes the addresses of these `__device__` functions.
+  std::set<std::string> pointed_to;
   std::map<std::string, std::vector<Datum>> sections;
 };
-
-/// Returns the functions that `caller` calls, directly or through others.
-std::set<const Function*> callees_of(const Module& module, const Function& caller);
 
 /// Throws an `Error` with the PTX line where the text cannot be read.
 /// The user's source is the file whose path ends in `user_file`; by default, the one that NVRTC is given.

@@ -6,6 +6,7 @@
 
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
+#include "app/compile/installed_compiler.hpp"
 #include "app/platform/files.hpp"
 #include "app/platform/process/child.hpp"
 #include "app/platform/process/process.hpp"
@@ -18,10 +19,6 @@ namespace fs = std::filesystem;
 constexpr std::chrono::seconds time_to_answer{30};
 constexpr const char* conda_compiler = "x86_64-conda-linux-gnu-g++";
 
-std::vector<std::string> installer_command(const char* action) {
-  return {"/usr/bin/env", "bash", resource_path("third_party/compiler.sh").string(), action};
-}
-
 bool is_there(const fs::path& file) {
   std::error_code unknown;
   return fs::exists(file, unknown);
@@ -32,9 +29,9 @@ std::optional<Toolchain> if_complete(Toolchain toolchain) {
 }
 
 std::optional<Toolchain> installed_toolchain(const std::stop_token& stop) {
-  const ProcessResult found = run_process(installer_command("find"), "", time_to_answer, stop);
-  if (found.status != 0 || found.out.empty()) return std::nullopt;
-  const fs::path programs = fs::path(found.out) / "bin";
+  const fs::path folder = installed_compiler_folder(stop);
+  if (folder.empty()) return std::nullopt;
+  const fs::path programs = folder / "bin";
   return if_complete({programs / "nvcc", programs / conda_compiler});
 }
 

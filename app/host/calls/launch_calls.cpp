@@ -74,6 +74,7 @@ void launch_with(Context& context, Address function, Configuration configuration
   if (launched.group) step.subject = launched.text;
   if (!launched.group) step = {Step::Kind::fill, "launch", "a library's kernel", context.site()};
   if (launched.refused) throw Failure{cudaErrorInvalidValue};
+  for (MemoryUse& use : launched.uses) use.expects_host = kernel.expects_host;
   context.submit(kernel.in_library ? "A library's kernel" : kernel.program->name, std::move(launched.uses));
   context.coming = launched.fault;
   context.unflushed_site = context.site();

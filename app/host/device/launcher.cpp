@@ -32,6 +32,7 @@ cudaError_t fault_of(const Trace& trace) {
   constexpr auto errors = std::to_array<std::pair<record::FaultSlot, cudaError_t>>({
       {record::bad_pointer, cudaErrorIllegalAddress},
       {record::stack_overflow, cudaErrorIllegalAddress},
+      {record::bad_function, cudaErrorInvalidPc},
       {record::misaligned, cudaErrorMisalignedAddress},
       {record::failed_assertion, cudaErrorAssert},
       {record::trapped, cudaErrorLaunchFailure},

@@ -1,6 +1,7 @@
 #include "app/host/device/modules.hpp"
 
 #include "app/compile/compile_program.hpp"
+#include "app/compile/ptx/calls.hpp"
 #include "app/platform/demangle.hpp"
 
 namespace gridscope {
@@ -78,6 +79,8 @@ const HostKernel* Modules::kernel_at(Address function) {
   if (!module.debug) module.debug = std::make_unique<DebugInfo>(read_debug_info(module.reading()));
   kernel.program = std::make_shared<const Program>(program_in(module.reading(entry->file), *module.debug, kernel.symbol,
                                                               kernel_name(kernel.symbol), files_.of(kernel.file)));
+  kernel.expects_host =
+      std::ranges::any_of(kernel.program->code.instructions, [](const Instruction& each) { return each.has("sys"); });
   return &kernel;
 }
 
@@ -113,7 +116,8 @@ void Modules::initialise(std::size_t module, const std::string& symbol) {
   std::vector<std::byte> bytes;
   for (const ptx::Operand& item : declaration.initial) {
     const bool is_variable = std::ranges::count(reading.variables, item.name, &ptx::Declaration::name) > 0;
-    const std::uint64_t bits = item.bits_at(is_variable ? variable(module, item.name).address : 0);
+    const std::uint64_t bits = item.bits_at(is_variable ? variable(module, item.name).address
+                                                        : ptx::address_of_function(reading, item.name).value_or(0));
     std::ranges::copy(std::as_bytes(std::span(&bits, 1)).first(declaration.type.bytes()), std::back_inserter(bytes));
   }
   allocations_.write(modules_[module].variables[symbol]->address, bytes);

@@ -19,6 +19,8 @@ struct HostKernel {
   std::filesystem::path file;
   /// The file is not one of the user's, as with the kernels of Thrust.
   bool in_library = false;
+  /// See `MemoryUse`.
+  bool expects_host = false;
   std::vector<Count> parameter_bytes;
   /// `__launch_bounds__` allows a block this many threads. It is 0 for a kernel without bounds.
   Count most_threads = 0;

@@ -48,7 +48,7 @@ Ranges pages_of(const Allocation& allocation, const Ranges& bytes) {
 }  // namespace
 
 void StreamOrder::AllocationState::guard(const MemoryUse& use) {
-  if (!use.allocation->is_on_host()) return;
+  if (!use.allocation->is_on_host() || use.expects_host) return;
   read_pages.add(pages_of(*use.allocation, use.loaded));
   for (const Ranges* written : {&use.stored, &use.updated}) written_pages.add(pages_of(*use.allocation, *written));
 }

@@ -24,6 +24,8 @@ struct MemoryUse {
   Ranges stored;
   /// This is false if the work stores only what was there already.
   bool changes = true;
+  /// The kernel has atomics or fences for the whole system, so it means to work beside the host.
+  bool expects_host = false;
 };
 
 struct DeviceWork {

@@ -2,6 +2,7 @@
 #include <toml++/toml.h>
 
 #include <utf8.h>
+#include <ranges>
 #include <sstream>
 #include <utility>
 
@@ -202,10 +203,14 @@ void write_slide(const Slide& slide, const std::string& prefix, std::string& tex
   if (slide.pinned->capture) write_capture(*slide.pinned->capture, most_bytes, prefix + "pinned.", text);
 }
 
-/// Only `source_bytes` and guesses need format 5, and a scene without them should open in releases that know only 4.
+/// Few scenes need format 5, and the others should open in releases that know only 4.
 int format_needed_by(const Document& document) {
   const auto is_new = [](const Scene& scene) {
-    return !utf8::is_valid(scene.source) || scene.open_arguments || scene.guesses != Guesses();
+    const auto is_new_array = [](const CapturedArray& each) { return !each.unset.empty() || !each.gaps.empty(); };
+    const bool has_new_capture = scene.capture && (scene.capture->shared_limit != max_shared_bytes ||
+                                                   std::ranges::any_of(scene.capture->arrays, is_new_array));
+    return !utf8::is_valid(scene.source) || scene.open_arguments || scene.guesses != Guesses() || has_new_capture ||
+           std::ranges::count(std::views::values(scene.fills), unset_memory) > 0;
   };
   const auto has_new = [&](const Slide& slide) {
     return is_new(slide.scene) || (slide.pinned && is_new(*slide.pinned));

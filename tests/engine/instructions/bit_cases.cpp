@@ -24,6 +24,8 @@ std::vector<Case> bit_cases() {
       {"shf.l.clamp.b32 %r, %ra, %rb, %rc", 0x12345678, {0x12345678, 0x9abcdef0, 40}},
       {"shf.r.wrap.b32 %r, %ra, %rb, %rc", 0xf0123456, {0x12345678, 0x9abcdef0, 40}},
       {"shf.r.clamp.b32 %r, %ra, %rb, %rc", 0x9abcdef0, {0x12345678, 0x9abcdef0, 40}},
+      {"bmsk.clamp.b32 %r, %ra, %rb", 0x70, {4, 3}},
+      {"bmsk.clamp.b32 %r, %ra, %rb", 0xffffff00, {8, 40}},
       {"bfe.u32 %r, %ra, %rb, %rc", 0xbc, {0x9abcdef0, 16, 8}},
       {"bfe.s32 %r, %ra, %rb, %rc", s(-68), {0x9abcdef0, 16, 8}},
       {"bfe.s32 %r, %ra, %rb, %rc", s(-7), {0x9abcdef0, 28, 8}},

@@ -33,6 +33,8 @@ class BlockObserver {
   virtual void fence(const Instruction& instruction, Count first_thread, LaneMask lanes) = 0;
   /// These lanes have met at a `__syncwarp`.
   virtual void warp_sync(Count first_thread, LaneMask lanes) = 0;
+  /// These lanes have met at a shuffle, a vote or a match.
+  virtual void exchange(Count first_thread, LaneMask lanes) = 0;
   /// The block's threads are let through a barrier.
   virtual void barrier() = 0;
   virtual void end() = 0;

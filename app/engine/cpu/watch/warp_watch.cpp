@@ -202,6 +202,7 @@ void WarpWatch::meet(LaneMask party, LaneMask missing, const std::array<const St
   blame_mask(party & ~mask, blamed(caller_left_out));
   blame_mask(missing != 0 ? party : 0, blamed(lane_missing));
   if (steps[first]->collective == nullptr) return block_.observer().warp_sync(first_thread_, party);
+  block_.observer().exchange(first_thread_, party);
   std::array<UnsetBits, record::warp_size> results{};
   UnsetBits joint;
   for_each_lane(party, [&](int lane) {
