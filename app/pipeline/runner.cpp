@@ -64,9 +64,14 @@ Runner::Runner(const EngineSetup& setup, Progress* progress)
 }
 
 EngineUsed Runner::engine_for(const Plan& plan) const {
-  const bool may_wait = gpu_ && plan.launch->blocks() > 1 && plan.program->code.spins();
-  return may_wait ? EngineUsed{false, "The blocks may wait for each other, which only the CPU engine allows."}
-                  : engine();
+  // The driver's time to load a rewritten kernel grows faster than its length.
+  constexpr std::size_t most_accesses = 1000;
+  const Code& code = plan.program->code;
+  if (gpu_ && plan.launch->blocks() > 1 && code.spins())
+    return {false, "The blocks may wait for each other, which only the CPU engine allows."};
+  if (gpu_ && code.accesses.size() > most_accesses)
+    return {false, "The kernel is too long for the GPU engine to load quickly."};
+  return engine();
 }
 
 LaunchRun Runner::run(const Plan& plan, const RunOptions& options) {

@@ -57,7 +57,8 @@ struct RunOptions {
 };
 
 /// Runs and analyses launches, on the caller's thread. With `EngineChoice::automatic`, a launch that fails on the GPU
-/// runs on the CPU. So does any whose blocks may wait for each other, as the GPU engine runs a grid in slices.
+/// runs on the CPU. So does any whose blocks may wait for each other, as the GPU engine runs a grid in slices, and any
+/// very long kernel.
 class Runner {
  public:
   /// Throws if the choice is `EngineChoice::gpu` and there is no GPU to use. `progress` may be null.

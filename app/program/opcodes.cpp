@@ -129,8 +129,6 @@ constexpr auto features = std::to_array<std::pair<std::string_view, std::string_
     {"vabsdiff4", "a SIMD intrinsic such as __vsadu4"},
     {"alloca", "alloca"},
     {"brkpt", "a breakpoint"},
-    {"malloc", "malloc or new in device code"},
-    {"free", "free or delete in device code"},
     {"cudaLaunchDevice", "a launch from inside a kernel"},
     {"__cudaCDP2GetParameterBufferV2", "a launch from inside a kernel"},
 });

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "app/program/heap.hpp"
+
 namespace gridscope {
 
 Count Array::element_at(std::uint64_t address) const {
@@ -34,6 +36,7 @@ void add_symbols(const Code& code, Launch& launch) {
                              .space = symbol.space,
                              .shape = {{symbol.bytes == 0 ? launch.shared_bytes : symbol.bytes}},
                              .initial = Bytes(symbol.initial)});
+    if (symbol.region == record::heap_region) launch.arrays.back().unset = Range{heap::first_piece, heap::bytes};
   }
 }
 

@@ -15,6 +15,8 @@ inline constexpr Region first_allocation_region = 1;
 inline constexpr Region frame_region = 64;
 /// The regions from here on are `__shared__`, `__constant__` and `__device__` variables, and the compiler's tables.
 inline constexpr Region first_symbol_region = 65;
+/// A kernel's own malloc gives out this region. It is the first of those that no symbol of the module gets.
+inline constexpr Region heap_region = 245;
 /// The blocks of a grid count their arrivals at `grid.sync()` in this region.
 inline constexpr Region grid_region = 246;
 /// This region is each thread's stack for recursive calls.

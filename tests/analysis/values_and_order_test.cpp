@@ -179,6 +179,16 @@ TEST(LocalArrays, EachHaveTheirOwnEnd) {
               ::testing::HasSubstr("int sum = 0;"));
 }
 
+TEST(Heap, PiecesHaveAnEndAndStartUnset) {
+  expect_verdicts({
+      {"int* p = new int[t + 1]; for (int j = 0; j <= t; ++j) p[j] = j; out[i] = p[t]; delete[] p; free(nullptr);", ""},
+      {"char* p = (char*)malloc(5); p[t % 6] = 1; free(p);", "illegal-access the heap 20"},
+      {"int* p = (int*)malloc(8); p[0] = 1; out[i] = p[t % 2] + 1;", "uninitialized-read the heap 64"},
+      {"void* p = malloc(1); free(p); if (t == 0) free(p); if (t == 1) free(out);", "bad-free  4"},
+      {"out[i] = malloc(size_t(1) << 40) == nullptr; assert(out[i]);", ""},
+  });
+}
+
 TEST(Assertions, ThreadsThatFailAreNotFiltered) {
   const LaunchRun run = run_of(scene_with_body("if (i >= 120) return;\nassert(t < 60);\nout[i] = 1;"));
   EXPECT_EQ(run.report.counts.threads(is_filtered).count, 8);

@@ -76,7 +76,8 @@ TEST(Program, WhatCannotRunIsNamedWithItsLine) {
   EXPECT_THAT(complaint("__global__ void a() {}\n__global__ void b() {}"), HasSubstr("Choose a or b"));
   EXPECT_THAT(complaint("__global__ void k() {\n  asm(\"pmevent 1;\");\n}"),
               HasSubstr("Line 2 needs the PTX instruction pmevent"));
-  EXPECT_THAT(complaint("__global__ void k(int* a) { *a = *(int*)malloc(4); }"), HasSubstr("Line 1 needs malloc"));
+  EXPECT_THAT(complaint("__global__ void k(int* a, cudaTextureObject_t t) { *a = tex1Dfetch<int>(t, 0); }"),
+              HasSubstr("Line 1 needs a texture"));
 }
 
 TEST(Program, ASourceThatCrashesTheCompilerIsOnlyAnError) {

@@ -55,6 +55,17 @@ TEST_P(Language, FunctionsMayBeVirtualOrCalledThroughPointers) {
   EXPECT_THAT(after(source, std::vector<int>(4), 4), ::testing::ElementsAre(20, -10, 2, -1));
 }
 
+TEST_P(Language, EachCallOfNewGivesMemoryOfItsOwn) {
+  const std::string source = R"(
+    struct Link { int value; Link* next; };
+    __global__ void k(int* out) {
+      Link* list = nullptr;
+      for (int j = 0; j <= threadIdx.x; ++j) list = new Link{j, list};
+      while (Link* first = list) { out[threadIdx.x] += first->value; list = first->next; delete first; }
+    })";
+  EXPECT_THAT(after(source, std::vector<int>(4), 4), ::testing::ElementsAre(0, 1, 3, 6));
+}
+
 TEST_P(Language, EndlessRecursionRunsOutOfStack) {
   std::array<std::byte, 4> out{};
   const Program program =

@@ -18,11 +18,6 @@ std::string refusal_of(std::string_view body, std::string_view ahead = "") {
 
 TEST(Refusals, NameTheFeatureAndItsLine) {
   EXPECT_THAT(refusal_of("*a = tex1Dfetch<int>(*a, 1);"), HasSubstr("Line 2 needs a texture"));
-  EXPECT_THAT(refusal_of("*a = *new int;"), HasSubstr("Line 2 needs malloc or new"));
-  EXPECT_THAT(refusal_of("auto* volatile p = f; p();", "__device__ void f() {}"),
-              HasSubstr("Line 2 needs a virtual function or a pointer"));
-  EXPECT_THAT(refusal_of("*a = ((V*)a)->f();", "struct V { __device__ virtual int f() = 0; };"),
-              HasSubstr("Line 2 needs a virtual function"));
 }
 
 TEST(Refusals, SpareAKernelThatNeverReachesTheFeature) {

@@ -190,7 +190,8 @@ TEST_P(LessonsOnEngine, AgreeWithTheCpuEngine) {
       const Plan plan = plan_of(experiment(name, i));
       // The recorder is slow when it is itself interpreted.
       if (GetParam() != EngineKind::gpu && (i > 0 || plan.launch->threads() > 1200)) continue;
-      const bool races = outcomes[i].find("race") != std::string::npos;
+      // The values that atomics find depend on their order too.
+      const bool races = outcomes[i].find("race") != std::string::npos || !plan.program->summed_into.empty();
       EXPECT_EQ(first_difference(trace_on(cpu, plan), trace_of(plan), !races), "") << name << " " << i;
     }
   }

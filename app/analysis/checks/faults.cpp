@@ -17,6 +17,8 @@ struct FaultKind {
 constexpr auto fault_kinds = std::to_array<FaultKind>({
     {record::bad_pointer, FindingKind::bad_pointer, "used a pointer that is in no array"},
     {record::bad_function, FindingKind::bad_pointer, "called a pointer that leads to no __device__ function"},
+    {record::bad_free, FindingKind::bad_free,
+     "freed a pointer that malloc or new did not give, or that was freed already"},
     {record::misaligned, FindingKind::misaligned, "used an address that is not a multiple of the access's size"},
     {record::division_by_zero, FindingKind::division_by_zero, "divided an integer by zero"},
     {record::step_limit, FindingKind::step_limit, "had not ended at the step limit, which --max-steps raises"},

@@ -65,7 +65,8 @@ void check_uninitialized_reads(const CheckInput& input, Findings& findings) {
         .count = uses.threads,
         .thread = uses.thread,
         .cause = std::string(cause_in(array != nullptr ? array->space : record::Space::local))};
-    if (array != nullptr && uses.offset) finding.element = *uses.offset / array->element.bytes;
+    if (array != nullptr && uses.offset && source != record::heap_region)
+      finding.element = *uses.offset / array->element.bytes;
     const std::string what = array != nullptr ? fmt::format("values of {} that nothing has set", array->name)
                                               : fmt::format("{} before it has a value",
                                                             finding.array.empty() ? "a variable" : finding.array);
@@ -75,7 +76,7 @@ void check_uninitialized_reads(const CheckInput& input, Findings& findings) {
                     finding.element ? ", at " + element_name(*array, *finding.element) : "", effect_of(uses.use),
                     uses.use_line == uses.read_line ? "" : fmt::format(" on line {}", uses.use_line));
     finding.harms_only_results =
-        array != nullptr && array->space == record::Space::global && uses.surest == ValueUse::result;
+        array != nullptr && array->users && array->space == record::Space::global && uses.surest == ValueUse::result;
     findings.push_back(std::move(finding));
   }
 }

@@ -33,7 +33,7 @@ void describe_symbols(const DebugInfo& debug, const DebugFunction& kernel, Progr
   for (const auto& [symbol, function] : debug.functions) std::ranges::copy(function.shared, std::back_inserter(known));
   std::ranges::copy(debug.variables, std::back_inserter(known));
   for (const Symbol& symbol : program.code.symbols) {
-    if (symbol.region == record::frame_region || symbol.region >= record::grid_region || is_compilers_own(symbol.name))
+    if (symbol.region == record::frame_region || symbol.region >= record::heap_region || is_compilers_own(symbol.name))
       continue;
     const std::string name = unmangled(symbol.name);
     const auto found = std::ranges::find_if(known, [&](const Declared& each) {

@@ -14,6 +14,7 @@
 #include "app/compile/ptx/expand.hpp"
 #include "app/compile/ptx/fusing.hpp"
 #include "app/compile/ptx/halves.hpp"
+#include "app/compile/ptx/heap_calls.hpp"
 #include "app/compile/ptx/loops.hpp"
 #include "app/compile/ptx/marking.hpp"
 #include "app/compile/ptx/recursion.hpp"
@@ -90,6 +91,7 @@ class Lowering {
     require_room();
     hide_print_arguments(code_.instructions);
     classify_loops(code_);
+    expand_heap_calls(code_);
     if (stack_pointer_) add_stack(code_, *stack_pointer_);
     add_unset_variables(code_);
     return std::move(code_);
@@ -429,7 +431,9 @@ class Lowering {
     for (const ptx::Operand& list : call.operands) {
       for (const ptx::Operand& item : list.items) print.operands.push_back(operand_of(caller, item));
     }
-    if (name != "vprintf" || print.operands.size() != 3) throw_missing_function(demangled(std::string(name)), line_);
+    if (name == "free") print.operands.emplace(print.operands.begin());
+    const std::size_t operands = name == "vprintf" ? 3 : is_any_of(name, {"malloc", "free"}) ? 2 : 0;
+    if (operands == 0 || print.operands.size() != operands) throw_missing_function(demangled(std::string(name)), line_);
     code_.instructions.push_back(std::move(print));
   }
 

@@ -97,7 +97,7 @@ void hide_print_arguments(std::span<Instruction> instructions) {
       sums[operands[0].value] = {operands[1].value, static_cast<Count>(operands[2].value)};
     } else if (opcode == "mov" && is_register(operands[1]) && sums.contains(operands[1].value)) {
       sums[operands[0].value] = sums[operands[1].value];
-    } else if (instructions[i].role == Role::print && sums.contains(operands[2].value)) {
+    } else if (opcode == "vprintf" && sums.contains(operands[2].value)) {
       hide_stores_to(sums[operands[2].value], instructions.first(i));
     }
   }

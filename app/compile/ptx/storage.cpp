@@ -88,7 +88,7 @@ Place Storage::symbol(const ptx::Declaration& declaration, int line) {
   const ptx::Declaration* key = declaration.length == 0 ? nullptr : &declaration;
   if (const auto known = symbols_.find(key); known != symbols_.end()) return known->second;
   const auto region = static_cast<record::Region>(record::first_symbol_region + symbols_.size());
-  if (region >= record::grid_region) throw_unsupported(fmt::format("over {} static arrays", symbols_.size()), 0);
+  if (region >= record::heap_region) throw_unsupported(fmt::format("over {} static arrays", symbols_.size()), 0);
   const Place place{Place::Kind::address, record::address_of(region)};
   symbols_.emplace(key, place);
 

@@ -106,6 +106,8 @@ void Binding::bind_argument(const Program& program, Count offset) {
 std::uint64_t Binding::engine_address(Address address, const ElementType& element, const std::string& name) {
   if (address < first_host_address) return address;
   Allocation* allocation = allocations_.find(address);
+  if (record::region_of(address) == record::heap_region)
+    throw Error("The kernel gets memory from an earlier kernel's malloc or new, which gridscope does not support.");
   if (allocation == nullptr || allocation->freed) {
     const std::uint64_t stray =
         stray_address(allocation == nullptr ? Whereabouts::host : Whereabouts::freed, name, element);

@@ -33,6 +33,7 @@ cudaError_t fault_of(const Trace& trace) {
       {record::bad_pointer, cudaErrorIllegalAddress},
       {record::stack_overflow, cudaErrorIllegalAddress},
       {record::bad_function, cudaErrorInvalidPc},
+      {record::bad_free, cudaErrorLaunchFailure},
       {record::misaligned, cudaErrorMisalignedAddress},
       {record::failed_assertion, cudaErrorAssert},
       {record::trapped, cudaErrorLaunchFailure},

@@ -10,8 +10,9 @@ std::optional<Plan> Trials::plan(const Scene& scene) {
     const bool is_compiled = scene.source == source_ && scene.guarded == guarded_;
     Plan plan = is_compiled ? plan_launch(program_, scene, compiler_, stop_) : plan_launch(scene, compiler_, stop_);
     const bool is_small =
-        plan.launch->threads() <= most_threads &&
-        std::ranges::all_of(plan.launch->arrays, [](const Array& array) { return array.elements() <= most_elements; });
+        plan.launch->threads() <= most_threads && std::ranges::all_of(plan.launch->arrays, [](const Array& array) {
+          return !array.users || array.elements() <= most_elements;
+        });
     return is_small || plan.refusal ? std::optional(std::move(plan)) : std::nullopt;
   } catch (const Error&) {
     return std::nullopt;

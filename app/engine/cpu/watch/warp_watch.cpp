@@ -147,7 +147,7 @@ void WarpWatch::store(const ObservedAccess& access, int lane, UnsetBits value, A
   const Instruction& instruction = access.instruction;
   value.bits = widened(value.bits, {.bits = instruction.type.bits});
   UnsetOrigin& origin = value.origin;
-  if (value.bits != 0 && shadow.array.space == record::Space::global) {
+  if (value.bits != 0 && shadow.array.space == record::Space::global && access.region != record::heap_region) {
     const ArrayShadow* source =
         origin.source < record::region_count ? block_.launch_shadow().of(origin.source) : nullptr;
     // A struct may have padding, and an array that is partly set may be copied whole.
