@@ -11,7 +11,8 @@ gridscope_library(platform/fonts USES base PRIVATE fontconfig::fontconfig)
 gridscope_library(platform USES base PRIVATE utf8cpp::utf8cpp ${CMAKE_DL_LIBS})
 gridscope_library(source USES base PRIVATE cereal::cereal)
 gridscope_library(program USES source)
-gridscope_library(scene USES source platform PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB utf8cpp::utf8cpp)
+gridscope_library(data USES program platform PRIVATE png16::png16 turbojpeg::turbojpeg exif::exif boost::boost xtensor::xtensor)
+gridscope_library(scene USES data PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB utf8cpp::utf8cpp)
 gridscope_library(compile USES program platform platform/process PRIVATE dwarf::dwarf utf8cpp::utf8cpp)
 gridscope_library(trace USES program platform)
 gridscope_library(engine/gpu USES engine PRIVATE CUDA::toolkit)
@@ -22,7 +23,8 @@ gridscope_library(draw USES analysis platform/fonts PRIVATE Freetype::Freetype r
 
 set(headers figure_headers)
 gridscope_library(figure USES draw)
-gridscope_library(export USES figure PRIVATE cairo::cairo Freetype::Freetype ZLIB::ZLIB EXPAT::EXPAT utf8cpp::utf8cpp)
+gridscope_library(export USES figure PRIVATE cairo::cairo Freetype::Freetype ZLIB::ZLIB EXPAT::EXPAT utf8cpp::utf8cpp
+  gif::gif cereal::cereal)
 gridscope_library(pipeline USES export compile engine/gpu)
 # Of CUDA's own runtime, only the names and the descriptions of its errors are used.
 gridscope_library(host USES pipeline INCLUDES platform/runtime PRIVATE dwarf::dwarf CUDA::cudart_static)

@@ -16,7 +16,7 @@ endfunction()
 
 gather(fonts ${GRIDSCOPE_FONTS})
 gather(shaders shaders/cells.vert shaders/cells.frag)
-file(GLOB lessons CONFIGURE_DEPENDS assets/lessons/*.toml)
+file(GLOB lessons CONFIGURE_DEPENDS assets/lessons/*.toml assets/lessons/*.png)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/lessons/*.cu)
 gather(lessons ${lessons})
 gather(kernels ${kernels})

@@ -3,7 +3,7 @@
 function(install_notices environment destination)
   set(compiled_in cereal clangdev llvmdev cli11 cuda-cudart-static_linux-64 cuda-cccl_linux-64
                   font-ttf-ibm-plex-sans font-ttf-source-code-pro libstdcxx
-                  nlohmann_json tomlplusplus utfcpp)
+                  nlohmann_json tomlplusplus utfcpp libboost-headers xtensor xtl)
   # These packages leave their licence to another that is built from the same source.
   set(licence_of_libfreetype6 freetype)
   set(list "gridscope carries these, unchanged, as conda-forge builds them. The recipe of each there names its source.\n\n")

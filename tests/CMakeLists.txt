@@ -14,7 +14,7 @@ set_target_properties(old_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRAR
 # This program links all the code that draws a figure, and none of the compiler, the parser, child processes or the GPU
 # engine. It fails to build if that code needs any of them.
 gridscope_program(gridscope-figure-alone figure/alone/main.cpp LINK gridscope_export)
-foreach(library IN ITEMS base platform platform_fonts source program scene trace engine launch analysis draw figure export)
+foreach(library IN ITEMS base platform platform_fonts source program data scene trace engine launch analysis draw figure export)
   target_link_options(gridscope-figure-alone PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:gridscope_${library}>,--no-whole-archive")
 endforeach()
 

@@ -12,8 +12,9 @@ struct Report {
   Counts counts;
   /// This is empty until the race check has run.
   std::optional<RaceCheck> race_check;
-  /// This is empty until a run has counted the requests.
+  /// These two are empty until a run has counted the requests.
   std::optional<AccessRows> accesses;
+  std::optional<LaunchTraffic> traffic;
   /// This note comes from other launches, so it outlasts `conclude`. It is among the findings too.
   std::optional<Finding> other_sizes;
   Findings findings;

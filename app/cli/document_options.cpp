@@ -7,7 +7,9 @@
 
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
+#include "app/data/data_file.hpp"
 #include "app/export/carried_scene.hpp"
+#include "app/scene/edit/fills.hpp"
 #include "app/scene/sizes.hpp"
 
 namespace gridscope {
@@ -24,10 +26,17 @@ void on_behalf_of(std::string_view option, const auto& action) {
   }
 }
 
-void assign(std::map<std::string, std::string>& to, std::string_view pair) {
+std::pair<std::string, std::string> split_pair(std::string_view pair) {
   const std::size_t equals = pair.find('=');
   if (equals == std::string_view::npos) throw Error("'{}' needs the form NAME=VALUE.", pair);
-  to[std::string(trimmed(pair.substr(0, equals)))] = trimmed(pair.substr(equals + 1));
+  const std::string_view value = pair.substr(equals + 1);
+  return {std::string(trimmed(pair.substr(0, equals))),
+          std::string(value.starts_with(text_fill) ? value : trimmed(value))};
+}
+
+void assign(std::map<std::string, std::string>& to, std::string_view pair) {
+  auto [name, value] = split_pair(pair);
+  to[name] = std::move(value);
 }
 
 double number_in(std::string_view text, double lowest, double highest) {
@@ -76,7 +85,7 @@ Enum named(std::string_view text, std::span<const std::string_view> names) {
 /// Returns the choices that only the mapping shows. An option that changes any of them asks for that view.
 auto mapping_choices(const Document& document) {
   const View& view = document.view;
-  return std::tuple(view.stage, view.question, view.element_labels, view.flat, view.orbit, view.cameras,
+  return std::tuple(view.stage, view.question, view.flat, view.orbit, view.cameras,
                     view.selected && view.selected->kind == Item::Kind::element, document.figure.formula);
 }
 
@@ -91,6 +100,22 @@ void DocumentOptions::add(CLI::App& app, const std::string& name, const std::str
     changes_.emplace_back([=](Document& document) { on_behalf_of(name, [&] { change(document, text); }); });
   };
   app.add_option_function<std::string>(name, note, help)->type_name(form)->trigger_on_parse();
+}
+
+void DocumentOptions::fill(Document& document, std::string_view pair) const {
+  const auto [array, how] = split_pair(pair);
+  Scene& scene = document.scene;
+  if (how.empty()) throw Error("'{}' does not say how to fill the array.", pair);
+  if (how.starts_with(file_fill)) {
+    const std::filesystem::path file = how.substr(file_fill.size());
+    set_fill(scene, array, file, read_data_file(file));
+  } else {
+    set_fill(scene, array, how);
+  }
+  if (!is_own_data(how)) return;
+  document.view.element_labels = ElementLabels::value;
+  sizes_.data ? void(scene.array_sizes.erase(array)) : size_by_fill(scene, array);
+  if (stated_sizes_.contains(array)) scene.array_sizes[array] = stated_sizes_.at(array);
 }
 
 void DocumentOptions::add_launch_options(CLI::App& app) {
@@ -109,13 +134,15 @@ void DocumentOptions::add_launch_options(CLI::App& app) {
       "Run the kernel without its boundary check.");
   add(app, "--set", "NAME=VALUE", "Set an argument of the kernel that is a number.",
       [](Document& to, OptionText text) { assign(to.scene.scalars, text); });
-  add(app, "--array", "NAME=SIZES", "Set the size of an array, in elements.",
-      [](Document& to, OptionText text) { assign(to.scene.array_sizes, text); });
+  add(app, "--array", "NAME=SIZES", "Set the size of an array, in elements.", [this](Document& to, OptionText text) {
+    assign(to.scene.array_sizes, text);
+    assign(stated_sizes_, text);
+  });
   add(app, "--fill", "NAME=HOW",
-      "Fill an array. HOW is zero, iota (0, 1, 2 and so on), offsets (0, 2, 5, 9 and so on) or random:LO:HI. With "
-      "host, the kernel gets a pointer to "
-      "host memory.",
-      [](Document& to, OptionText text) { assign(to.scene.fills, text); });
+      "Fill an array. HOW is zero, iota (0, 1, 2 and so on), offsets (0, 2, 5, 9 and so on), random:LO:HI or unset. "
+      "Your own data is list:3,1,4, text:WORDS, or file:PATH for a PNG, JPEG, CSV or .npy. With host, the kernel gets "
+      "a pointer to host memory.",
+      [this](Document& to, OptionText text) { fill(to, text); });
   add(app, "--index", "NAMES", "Name the variables that hold a thread's place in the data, x first.",
       [](Document& to, OptionText text) { to.scene.index = split_dimensions(text); });
   add(app, "--shared", "BYTES", "Set the dynamic shared memory of each block.",
@@ -145,8 +172,10 @@ void DocumentOptions::add_picture_options(CLI::App& app) {
       [](Document& to, OptionText text) { to.view.labels = named<Labels>(text, label_names); });
   add(app, "--stage", "STAGE", fmt::format("Build the picture only up to this stage: {}.", choices_of(stage_names)),
       [](Document& to, OptionText text) { to.view.stage = named<Stage>(text, stage_names); });
-  add(app, "--question", form_of(question_names), "Ask the audience a question, and hide the answer.",
-      [](Document& to, OptionText text) { to.view.question = named<Question>(text, question_names); });
+  // A question about a number needs a scene, which says which number.
+  static constexpr std::span questions = std::span(question_names).first<3>();
+  add(app, "--question", form_of(questions), "Ask the audience a question, and hide the answer.",
+      [](Document& to, OptionText text) { to.view.question = named<Question>(text, questions); });
   add(app, "--thread", "N", "Select a thread by its number in the whole launch.",
       [](Document& to, OptionText text) { to.view.selected = {Item::Kind::thread, parse_count(text)}; });
   add(app, "--element", "N|NAME[N]", "Select an element of an array.",
@@ -163,7 +192,7 @@ void DocumentOptions::add_picture_options(CLI::App& app) {
   add(app, "--request", "N",
       "In the memory view, show this request of the warp. The first is 1. The default is the worst one.",
       [](Document& to, OptionText text) { to.view.request = parse_count(text); });
-  add(app, "--step", "N", "In the steps view, show this step. The first is 1. The default is the last one.",
+  add(app, "--step", "N", "In the steps view, show this step, and in the tiles view this phase. The first is 1.",
       [](Document& to, OptionText text) { to.view.step = parse_count(text); });
   app.add_flag_function(
       "--one-warp,!--whole-block",
@@ -215,8 +244,10 @@ Document DocumentOptions::apply_to(const std::string& name) const {
   document.scene = name.empty() ? scene_for(sizes_) : with_sizes(std::move(document.scene), sizes_);
   const Document before = document;
   for (const auto& change : changes_) change(document);
-  document.view.kind =
-      view_.value_or(mapping_choices(document) != mapping_choices(before) ? ViewKind::mapping : document.view.kind);
+  const bool labels_elements = document.view.element_labels != before.view.element_labels &&
+                               document.view.kind != ViewKind::tiles && document.scene.fills == before.scene.fills;
+  const bool needs_mapping = labels_elements || mapping_choices(document) != mapping_choices(before);
+  document.view.kind = view_.value_or(needs_mapping ? ViewKind::mapping : document.view.kind);
   return document;
 }
 

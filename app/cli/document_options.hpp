@@ -29,9 +29,12 @@ class DocumentOptions {
  private:
   using Change = std::function<void(Document&, const std::string&)>;
   void add_figure_options(CLI::App& app);
+  void fill(Document& document, std::string_view pair) const;
   void add(CLI::App& app, const std::string& name, const std::string& form, const std::string& help, Change change);
 
   Sizes sizes_;
+  /// `--array` has given these sizes, which go ahead of a fill's own.
+  std::map<std::string, std::string> stated_sizes_;
   bool replaces_main_ = false;
   std::optional<ViewKind> view_;
   std::vector<std::function<void(Document&)>> changes_;

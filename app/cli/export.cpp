@@ -1,7 +1,6 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/progress_line.hpp"
 #include "app/pipeline/exporter.hpp"
-#include "app/platform/files.hpp"
 
 namespace gridscope {
 namespace {
@@ -10,7 +9,9 @@ std::vector<std::string> files_for(const Options& options) {
   std::vector<std::string> files;
   for (const NamedDocument& each : options.documents) {
     std::string file = options.output;
-    if (const std::size_t mark = file.rfind('%'); mark != std::string::npos)
+    std::string without_frame = file;
+    if (const std::optional<std::size_t> frame = frame_mark_in(file)) without_frame[*frame] = '0';
+    if (const std::size_t mark = without_frame.rfind('%'); mark != std::string::npos)
       file.replace(mark, 1, each.path.stem().string());
     if (std::ranges::count(files, file) > 0) {
       throw Error(
@@ -30,16 +31,15 @@ int export_command(const Options& options, std::ostream& out) {
   Progress progress;
   Exporter exporter(options.engine, &progress);
   for (std::size_t i = 0; i < files.size(); ++i) {
-    Exported figure;
+    std::vector<WrittenFigure> figures;
     try {
       const ProgressLine line(progress);
-      figure = exporter.render(options.documents[i].document, encoder_for(files[i]));
+      figures = exporter.write(options.documents[i].document, options.animation, files[i]);
     } catch (const Error& error) {
       throw Error("{} was not written. {}", files[i], error.what());
     }
-    write_file(files[i], figure.bytes);
-    if (options.caption)
-      out << fmt::format("{}\nCaption: {}\nAlt text: {}\n", files[i], figure.caption, figure.alt_text);
+    for (const auto& [file, caption, alt_text] : options.caption ? figures : std::vector<WrittenFigure>())
+      out << fmt::format("{}\nCaption: {}\nAlt text: {}\n", file.string(), caption, alt_text);
   }
   return exit_ok;
 }

@@ -74,6 +74,9 @@ void add_counts(const LaunchRun& run, Json& json) {
   json["accesses"] = Json::array();
   for (const AccessRow& row : run.report.accesses.value_or(AccessRows()))
     json["accesses"].push_back(json_of(launch, row));
+  if (const std::optional<LaunchTraffic>& traffic = run.report.traffic)
+    json["traffic"] = {
+        {"global_loads", traffic->global_loads}, {"global_stores", traffic->global_stores}, {"flops", traffic->flops}};
 }
 
 Json json_of(const CheckedLaunch& checked) {

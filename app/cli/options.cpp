@@ -24,6 +24,17 @@ void add_engine_option(CLI::App& app, EngineChoice& engine) {
       ->type_name("auto|gpu|cpu");
 }
 
+void add_animation_option(CLI::App& app, Animation& animation) {
+  const std::vector<std::string> names(animation_names.begin() + 1, animation_names.end());
+  const auto choose = [&animation](const std::string& name) {
+    animation = static_cast<Animation>(std::ranges::find(animation_names, name) - animation_names.begin());
+  };
+  app.add_option_function<std::string>(
+         "--animate", choose, "Choose the frames of a GIF, the pages of a PDF, or what the numbered files show.")
+      ->check(CLI::IsMember(names).description(""))
+      ->type_name("build-up|sweep|steps|phases");
+}
+
 void add_build_options(CLI::App& app, ProgramOptions& program) {
   app.add_option("-I", program.include_folders, "Look for headers in this folder too.")
       ->allow_extra_args(false)
@@ -56,6 +67,11 @@ void add_program_options(CLI::App& app, Options& options) {
 void add_check_options(CLI::App& check, Options& options, DocumentOptions& typed) {
   check.add_flag("--json", options.json, "Print the report as JSON.");
   check.add_flag("--strict", options.strict, "Exit with status 1 for a warning too.");
+  check
+      .add_option("--save", options.saved_arrays,
+                  "Write an array to a .png, .csv or .npy file, as it is after the launch.")
+      ->allow_extra_args(false)
+      ->type_name("NAME=PATH");
   check.option_defaults()->group("Options for a file with a main");
   typed.add_no_run_option(check);
   add_build_options(check, options.program);
@@ -87,7 +103,7 @@ void open_scenes(std::vector<std::string> names, const DocumentOptions& typed, O
   std::error_code unknown;
   // A lesson's name means the lesson, even if a folder has the same name.
   if (options.command == Command::window && !names.empty() && std::filesystem::is_directory(names.front(), unknown) &&
-      std::ranges::count(lesson_names, names.front()) == 0 && names.front() != lecture_name) {
+      !is_built_in(names.front())) {
     options.folder = std::exchange(names, {}).front();
   }
   options.chose_scene = !names.empty() || typed.any();
@@ -148,10 +164,13 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, std::os
                                            "Write a figure of each scene to a file."),
                                100'000);
   figure
-      .add_option("-o,--output", options.output,
-                  "Write to this .png, .svg, .pdf or .tex file. A % in the name stands for the name of the scene.")
+      .add_option(
+          "-o,--output", options.output,
+          "Write to this .png, .svg, .pdf, .tex or .gif file. A % in the name stands for the name of the scene. "
+          "With %02d in the name, each step or frame gets a numbered file.")
       ->required()
       ->type_name("FILE");
+  add_animation_option(figure, options.animation);
   figure.add_flag("--caption", options.caption, "Print a caption, and a description for screen readers.");
   typed.add_picture_options(figure);
   add_command("lessons", Command::lessons, " [FOLDER]", "List the lessons.")

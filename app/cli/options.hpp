@@ -56,7 +56,10 @@ struct Options {
   bool json = false;
   bool strict = false;
   std::string output;
+  Animation animation = Animation::none;
   bool caption = false;
+  /// Each of these is NAME=PATH.
+  std::vector<std::string> saved_arrays;
   ProgramOptions program;
 
   const Scene& scene() const { return documents.front().document.scene; }

@@ -3,6 +3,7 @@
 // A figure is a list of shapes, from back to front. It does not depend on what paints it.
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -115,12 +116,28 @@ struct Cells {
   double light = 1;
 };
 
+/// A raster's pixels go row by row. Each is 0xAARRGGBB, and either opaque or 0.
+struct Raster {
+  Count width = 0;
+  Count height = 0;
+  std::vector<std::uint32_t> pixels;
+};
+
+/// Returns a raster of another size. Pixels that are merged are averaged, and are clear if any is.
+Raster resampled(const Raster& raster, Count width, Count height);
+
+/// An image is drawn with sharp pixels.
+struct Image {
+  Box box;
+  std::shared_ptr<const Raster> raster;
+};
+
 /// A clip confines the shapes that follow it to a box. A clip without a box ends that.
 struct Clip {
   std::optional<Box> box;
 };
 
-using Element = std::variant<Rect, Path, Text, Cells, Clip>;
+using Element = std::variant<Rect, Path, Text, Cells, Image, Clip>;
 using Figure = std::vector<Element>;
 
 /// Scales the figure about the origin, and then moves it.

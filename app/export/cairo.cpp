@@ -43,6 +43,15 @@ Handle<cairo_font_face_t> load_face(const FontFile& file) {
   return handle;
 }
 
+/// The surface reads the raster's own pixels.
+Handle<cairo_surface_t> surface_of(const Raster& raster) {
+  auto* const bytes = reinterpret_cast<unsigned char*>(const_cast<std::uint32_t*>(raster.pixels.data()));
+  const auto width = static_cast<int>(raster.width);
+  return {cairo_image_surface_create_for_data(bytes, CAIRO_FORMAT_ARGB32, width, static_cast<int>(raster.height),
+                                              4 * width),
+          cairo_surface_destroy};
+}
+
 class CairoSurface final : public Surface {
  public:
   CairoSurface(cairo_surface_t* target, double scale)
@@ -80,6 +89,21 @@ class CairoSurface final : public Surface {
       if (outlines.closed) cairo_close_path(cairo_);
     }
     finish_path(outlines);
+  }
+
+  void draw(const Image& image) override {
+    const Raster& raster = *image.raster;
+    Point shown = image.box.size();
+    cairo_user_to_device_distance(cairo_, &shown.x, &shown.y);
+    const bool shrinks =
+        shown.x < real(raster.width) && cairo_surface_get_type(cairo_get_target(cairo_)) == CAIRO_SURFACE_TYPE_IMAGE;
+    cairo_save(cairo_);
+    cairo_translate(cairo_, image.box.left, image.box.top);
+    cairo_scale(cairo_, image.box.width() / real(raster.width), image.box.height() / real(raster.height));
+    cairo_set_source_surface(cairo_, surface_of(raster).get(), 0, 0);
+    cairo_pattern_set_filter(cairo_get_source(cairo_), shrinks ? CAIRO_FILTER_GOOD : CAIRO_FILTER_NEAREST);
+    cairo_paint(cairo_);
+    cairo_restore(cairo_);
   }
 
   void draw(const Text& text, const Point& start, double /*length*/) override {
@@ -154,18 +178,17 @@ class CairoSurface final : public Surface {
   std::map<FontFile, Handle<cairo_font_face_t>> faces_;
 };
 
-}  // namespace
-
-std::string png_of(const Artwork& artwork) {
+Handle<cairo_surface_t> pixels_of(const Artwork& artwork) {
   const double scale = artwork.page.points_per_unit * artwork.style.scale;
   const auto width = static_cast<int>(std::lround(artwork.page.size.x * scale));
   const auto height = static_cast<int>(std::lround(artwork.page.size.y * scale));
   if (real(width) * real(height) > most_pixels || std::max(width, height) > longest_side) {
     throw Error(
-        "The PNG would have {} pixels, and the limit is 100 million, or {} on a side. Choose a smaller width or scale.",
+        "The picture would have {} pixels, and the limit is 100 million, or {} on a side. Choose a smaller width or "
+        "scale.",
         product_text({width, height}, 2), grouped(longest_side));
   }
-  const Handle<cairo_surface_t> image(
+  Handle<cairo_surface_t> image(
       cairo_image_surface_create(artwork.style.transparent ? CAIRO_FORMAT_ARGB32 : CAIRO_FORMAT_RGB24, width, height),
       cairo_surface_destroy);
   // The image is rounded up to whole pixels, so the page's own edge would leave a dark line.
@@ -173,8 +196,30 @@ std::string png_of(const Artwork& artwork) {
   const Box beyond = Box{0, 0, artwork.page.size.x, artwork.page.size.y}.grown(2 / scale);
   if (!artwork.style.transparent) surface.draw(Rect{.box = beyond, .fill = theme_named(artwork.style.theme).paper});
   surface.paint_all(artwork);
+  return image;
+}
+
+std::string png_of_surface(const Handle<cairo_surface_t>& image) {
   std::string png;
   check(cairo_surface_write_to_png_stream(image.get(), append, &png));
+  return png;
+}
+
+}  // namespace
+
+Raster raster_of(const Artwork& artwork) {
+  const Handle<cairo_surface_t> image = pixels_of(artwork);
+  cairo_surface_flush(image.get());
+  Raster raster{cairo_image_surface_get_width(image.get()), cairo_image_surface_get_height(image.get())};
+  const auto* const pixels = reinterpret_cast<const std::uint32_t*>(cairo_image_surface_get_data(image.get()));
+  raster.pixels.assign(pixels, pixels + raster.width * raster.height);
+  return raster;
+}
+
+std::string png_of_raster(const Raster& raster) { return png_of_surface(surface_of(raster)); }
+
+std::string png_of(const Artwork& artwork) {
+  std::string png = png_of_surface(pixels_of(artwork));
   add_png_text(png, "Title", artwork.page.caption);
   add_png_text(png, "Description", artwork.page.alt_text);
   add_png_text(png, scene_keyword, artwork.scene);

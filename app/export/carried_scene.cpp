@@ -6,6 +6,8 @@
 #include <memory>
 
 #include "app/base/error.hpp"
+#include "app/base/words.hpp"
+#include "app/data/data_file.hpp"
 #include "app/draw/unicode.hpp"
 #include "app/platform/files.hpp"
 #include "app/scene/files/lessons.hpp"
@@ -17,7 +19,6 @@ namespace {
 constexpr std::size_t png_signature = 8;
 /// A chunk's length, type and checksum take this many bytes.
 constexpr std::size_t chunk_frame = 12;
-constexpr std::uintmax_t largest_file = std::uintmax_t{64} << 20;
 
 std::string big_endian(std::size_t value) {
   return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
@@ -41,7 +42,15 @@ std::string scene_in_png(std::string_view png) {
   return "";
 }
 
-std::string scene_in_svg(std::string_view svg) {
+std::string read_within_limit(const std::filesystem::path& file) {
+  // A figure has its picture beside its scene.
+  const std::size_t largest = largest_scene_file + largest_scene_file / 2;
+  if (std::error_code unknown; std::filesystem::file_size(file, unknown) > largest && !unknown)
+    throw Error("{} is larger than the {} MiB that a scene or a figure can be.", file.string(), largest >> 20);
+  return read_file(file);
+}
+
+std::string scene_in_svg(const std::filesystem::path& file, std::string_view svg) {
   struct Search {
     bool inside = false;
     std::string text;
@@ -58,7 +67,9 @@ std::string scene_in_svg(std::string_view svg) {
   XML_SetCharacterDataHandler(parser.get(), [](void* state, const char* text, int length) {
     if (auto& found = *static_cast<Search*>(state); found.inside) found.text.append(text, length);
   });
-  return XML_Parse(parser.get(), svg.data(), static_cast<int>(svg.size()), 1) == XML_STATUS_OK ? search.text : "";
+  if (XML_Parse(parser.get(), svg.data(), static_cast<int>(svg.size()), 1) != XML_STATUS_OK)
+    throw Error("{} is damaged: {}.", file.string(), XML_ErrorString(XML_GetErrorCode(parser.get())));
+  return search.text;
 }
 
 }  // namespace
@@ -70,23 +81,29 @@ void add_png_text(std::string& png, std::string_view keyword, std::string_view t
   png.insert(png.size() - chunk_frame, big_endian(chunk.size() - 4) + chunk + big_endian(checksum));
 }
 
+bool is_only_data(const std::filesystem::path& file) {
+  return is_data_file(file) && (ending_of(file) != ".png" || scene_in_png(read_within_limit(file)).empty());
+}
+
 Document open_document(const std::filesystem::path& file) {
   const std::string ending = ending_of(file);
   if (is_source_file(file)) return document_of_source(file);
+  if (is_only_data(file)) {
+    read_data_file(file);
+    throw Error(
+        "{0} is {1}, and carries no scene. To run a kernel on it, add --fill ARRAY=file:{0} to a lesson or a .cu file.",
+        file.string(), is_any_of(ending, {".png", ".jpg", ".jpeg"}) ? "an ordinary picture" : "data");
+  }
   if (ending != ".toml" && ending != ".png" && ending != ".svg") {
     throw Error(
         "{} is not a scene. gridscope opens .cu files, .toml scenes, and the .png and .svg figures that it exported.",
         file.string());
   }
-  if (std::error_code unknown; std::filesystem::file_size(file, unknown) > largest_file && !unknown) {
-    throw Error("{} is larger than the 64 MiB that a scene can be.", file.string());
-  }
-  const std::string contents = read_file(file);
-  if (ending == ".toml") return read_scene(contents, file.string());
-  const std::string scene = ending == ".png" ? scene_in_png(contents) : scene_in_svg(contents);
+  const std::string contents = read_within_limit(file);
+  if (ending == ".toml") return read_scene(contents, file.string(), std::nullopt, file.parent_path());
+  const std::string scene = ending == ".png" ? scene_in_png(contents) : scene_in_svg(file, contents);
   if (scene.empty())
-    throw Error("{} carries no scene. It is damaged, was not exported by gridscope, or lost it in another program.",
-                file.string());
+    throw Error("{} carries no scene. It was not exported by gridscope, or lost it in another program.", file.string());
   return read_scene(scene, "the scene in " + file.string());
 }
 

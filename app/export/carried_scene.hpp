@@ -19,4 +19,7 @@ void add_png_text(std::string& png, std::string_view keyword, std::string_view t
 /// Opens a scene file, a PNG or an SVG that carries one, or a source file.
 Document open_document(const std::filesystem::path& file);
 
+/// Says whether the file is a picture or a table, and not a figure that carries a scene.
+bool is_only_data(const std::filesystem::path& file);
+
 }  // namespace gridscope

@@ -7,11 +7,11 @@ namespace gridscope {
 
 Encoder encoder_for(const std::filesystem::path& file) {
   constexpr auto encoders = std::to_array<std::pair<std::string_view, Encoder>>(
-      {{".png", png_of}, {".svg", svg_of}, {".pdf", pdf_of}, {".tex", tikz_of}});
+      {{".png", png_of}, {".svg", svg_of}, {".pdf", pdf_of}, {".tex", tikz_of}, {".gif", gif_of}});
   for (const auto& [ending, encoder] : encoders) {
     if (ending == ending_of(file)) return encoder;
   }
-  throw Error("A figure's name must end in .png, .svg, .pdf or .tex, and '{}' does not.", file.string());
+  throw Error("A figure's name must end in .png, .svg, .pdf, .tex or .gif, and '{}' does not.", file.string());
 }
 
 std::string short_number(double value) { return fmt::to_string(std::round(value * 100) / 100 + 0.0); }

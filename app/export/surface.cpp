@@ -42,6 +42,7 @@ void paint(const Artwork& artwork, Surface& surface, std::size_t most_runs) {
     if (const auto* path = std::get_if<Path>(&element))
       surface.draw(Outlines{{path->points}, path->closed, path->fill, path->stroke});
     if (const auto* cells = std::get_if<Cells>(&element)) draw_cells(*cells, theme, most_runs, surface);
+    if (const auto* image = std::get_if<Image>(&element)) surface.draw(*image);
     if (const auto* text = std::get_if<Text>(&element)) paint_text(*text, artwork.fonts, surface);
     if (const auto* clip = std::get_if<Clip>(&element)) {
       if (clipped) surface.end_clip();

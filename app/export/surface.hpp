@@ -37,6 +37,7 @@ class Surface {
   virtual ~Surface() = default;
   virtual void draw(const Rect& rect) = 0;
   virtual void draw(const Outlines& outlines) = 0;
+  virtual void draw(const Image& image) = 0;
   /// `start` is the beginning of the baseline, and `length` the width that the text was laid out with.
   virtual void draw(const Text& text, const Point& start, double length) = 0;
   virtual void draw(const PlacedText& text) = 0;

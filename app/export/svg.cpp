@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <utf8.h>
 
+#include <cereal/external/base64.hpp>
+
 #include "app/draw/unicode.hpp"
 #include "app/export/carried_scene.hpp"
 #include "app/export/formats.hpp"
@@ -73,6 +75,14 @@ class SvgSurface final : public Surface {
     if (const auto dashes = outlines.dashes())
       body += fmt::format(R"( stroke-dasharray="{} {}")", short_number(dashes->first), short_number(dashes->second));
     body += outlines.dot_spacing > 0 ? " stroke-linecap=\"round\"/>\n" : "/>\n";
+  }
+
+  void draw(const Image& image) override {
+    const std::string png = png_of_raster(*image.raster);
+    body += fmt::format(
+        "<image {} preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\" "
+        "href=\"data:image/png;base64,{}\"/>\n",
+        place_of(image.box), cereal::base64::encode(reinterpret_cast<const unsigned char*>(png.data()), png.size()));
   }
 
   /// The length is stated, so that another font takes up the same room.

@@ -23,6 +23,7 @@ std::string tex_of(char32_t code, Font font) {
   if (code <= ' ') return "\\ ";
   if (code == U'×') return "$\\times$";
   if (code == U'…') return is_mono(font) ? R"(\makebox[.525em]{.\kern-.31em.\kern-.31em.})" : "\\ldots{}";
+  if (code == U'−') return "$-$";
   if (code == U'–') return "\\textsf{--}";
   if (code == U'’') return "\\textsf{'}";
   if (code == U'“') return "\\textsf{``}";
@@ -65,6 +66,32 @@ class TikzSurface final : public Surface {
       if (outlines.closed) body += "--cycle";
     }
     body += ";\n";
+  }
+
+  /// TeX cannot hold an image in its source, so each of a few thousand pixels becomes a rectangle.
+  void draw(const Image& image) override {
+    constexpr double most_tex_pixels = 5000;
+    const Raster& whole = *image.raster;
+    const double scale = std::min(1.0, std::sqrt(most_tex_pixels / real(whole.width * whole.height)));
+    const auto side = [&](Count pixels) { return std::max<Count>(std::lround(real(pixels) * scale), 1); };
+    const Raster raster = resampled(whole, side(whole.width), side(whole.height));
+    const Point pixel{image.box.width() / real(raster.width), image.box.height() / real(raster.height)};
+    for (Count i = 0, end = 0; i < std::ssize(raster.pixels); i = end) {
+      for (end = i + 1; end % raster.width != 0 && raster.pixels[end] == raster.pixels[i];) ++end;
+      if (raster.pixels[i] == 0) continue;
+      const Count row = i / raster.width;
+      const Point corner = image.box.origin() + Point{real(i % raster.width) * pixel.x, real(row) * pixel.y};
+      // Neighbours overlap a little, so that no viewer shows a seam.
+      const Box box =
+          Box{corner.x, corner.y, corner.x + real(end - i) * pixel.x + 0.3, corner.y + pixel.y + 0.3}.within(image.box);
+      const Colour colour = opaque(raster.pixels[i] & 0xffffff);
+      body += fmt::format(
+          "\\definecolor{{gs}}{{RGB}}{{{},{},{}}}\\pgfsetfillcolor{{gs}}\\pgfpathrectangle{{\\pgfqpoint{{{}bp}}{{{}bp}}"
+          "}}"
+          "{{\\pgfqpoint{{{}bp}}{{{}bp}}}}\\pgfusepathqfill\n",
+          colour.red(), colour.green(), colour.blue(), short_number(box.left), short_number(-box.bottom),
+          short_number(box.width()), short_number(box.height()));
+    }
   }
 
   void draw(const Text& text, const Point& start, double length) override {

@@ -111,7 +111,8 @@ Planes make_planes(const Trace& trace, const Report& report, const std::stop_tok
     if (array.space == Space::global && array.users && (used || i == counts.main_array)) globals.push_back(i);
   }
   Planes planes{.drawing = drawing_for(trace, report, globals),
-                .threads = thread_plane(trace, Colouring::by_block, stop)};
+                .threads = thread_plane(trace, Colouring::by_block, stop),
+                .images = images_of(trace, stop)};
   planes.kinds = planes.threads.kinds();
   for (const std::size_t array : globals) {
     const bool in_rows = planes.drawing == Drawing::arrows || planes.drawing == Drawing::flow;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "app/analysis/report.hpp"
+#include "app/figure/array_image.hpp"
 #include "app/figure/block_memory.hpp"
 #include "app/figure/plane/thread_plane.hpp"
 #include "app/figure/view_analyses.hpp"
@@ -32,6 +33,7 @@ struct Planes {
   Plane threads;
   /// These are the main array and all that the kernel touches, in the launch's order.
   std::vector<ShownArray> arrays;
+  std::vector<ArrayImage> images;
   /// This code has the bits of all cells together.
   CellCode kinds = 0;
 };

@@ -246,7 +246,9 @@ std::string value_of(const Trace& trace, const ShownArray& shown, Count element)
   // What an output held before the launch is only gridscope's filling.
   const bool is_filling = !shown.read && !record::was_written(trace.mark_of(shown.array, element));
   try {
-    return is_filling ? "" : value_text(trace.final_bits(shown.array, element), array.element.number);
+    if (is_filling) return "";
+    const std::uint64_t bits = trace.final_bits(shown.array, element);
+    return array.letter_of(bits).value_or(value_text(bits, array.element.number));
   } catch (const Error&) {
     // The element's explanation gives the reason.
     return "?";

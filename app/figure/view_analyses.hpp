@@ -4,16 +4,19 @@
 #include "app/analysis/hardware/block_shapes.hpp"
 #include "app/analysis/hardware/schedule.hpp"
 #include "app/analysis/step_history.hpp"
+#include "app/analysis/tiles/block_flow.hpp"
 #include "app/figure/plane/plane.hpp"
 
 namespace gridscope {
 
 struct AnalysisRequest {
-  enum class Kind : std::uint8_t { warp_map, accesses, step_trace, schedule, shapes };
+  enum class Kind : std::uint8_t { warp_map, accesses, step_trace, schedule, shapes, flow };
 
   Kind kind;
   StepRequest step_trace;
   CardChoice card = CardChoice::own;
+  /// A flow follows this thread.
+  Count thread = 0;
 
   bool operator==(const AnalysisRequest&) const = default;
 };
@@ -27,6 +30,7 @@ struct WarpMap {
 struct ViewAnalyses {
   std::shared_ptr<const WarpMap> warps;
   std::shared_ptr<const StepHistory> history;
+  std::shared_ptr<const BlockFlow> flow;
   std::shared_ptr<const Schedule> schedule;
   std::shared_ptr<const ShapeTable> shapes;
   /// This is the last request that failed, and `failure` is the reason.

@@ -1,5 +1,6 @@
 #include "app/figure/views.hpp"
 
+#include "app/figure/asked_number.hpp"
 #include "app/figure/pages/comparison.hpp"
 #include "app/figure/stages.hpp"
 
@@ -32,12 +33,28 @@ std::optional<AnalysisRequest> needed_analysis(const FigureData& figure_data, co
   return type.need != nullptr ? type.need(figure_data, view) : std::nullopt;
 }
 
+Headline usual_headline(const FigureData& figure_data, const FigureData* pinned, const View& view) {
+  const ViewType& type = view_type(view.kind);
+  if (pinned != nullptr && view.shows(Stage::arrows)) return compare(*pinned, figure_data, view.kind);
+  if (!is_drawable(figure_data, view)) return {{{std::string(type.question)}}};
+  Headline headline = type.headline(figure_data, view);
+  const Findings& findings = figure_data.report.findings;
+  if (type.explains != Explains::accesses && !findings.empty() && findings.front().severity == Severity::error)
+    headline.detail += fmt::format(" The launch has an error ({}), which the mapping shows.", findings.front().kind);
+  return headline;
+}
+
 }  // namespace
 
 const ViewType& view_type(ViewKind kind) {
-  static constexpr std::array<const ViewType*, view_names.size()> types = {&mapping_view, &warps_view, &memory_view,
-                                                                           &sms_view,     &steps_view, &shapes_view};
+  static constexpr std::array<const ViewType*, view_names.size()> types = {
+      &mapping_view, &warps_view, &memory_view, &sms_view, &steps_view, &shapes_view, &tiles_view};
   return *types[static_cast<std::size_t>(kind)];
+}
+
+void advance_by_steps(const FigureData& figure_data, View& view, int direction) {
+  const auto [at, count] = view_type(view.kind).place(figure_data, view);
+  view.step = view.step == 0 && at == count && direction > 0 ? 1 : std::clamp(at + direction, Count{1}, count);
 }
 
 std::optional<AnalysisRequest> missing_analysis(const FigureData& figure_data, const View& view) {
@@ -51,6 +68,7 @@ bool is_drawable(const FigureData& figure_data, const View& view) {
   const ViewAnalyses& analyses = figure_data.analyses;
   if (need->kind == AnalysisRequest::Kind::shapes) return analyses.shapes && analyses.shapes->choice == need->card;
   if (need == analyses.failed) return false;
+  if (need->kind == AnalysisRequest::Kind::flow) return analyses.flow != nullptr;
   if (need->kind == AnalysisRequest::Kind::schedule) return analyses.schedule != nullptr;
   return need->kind == AnalysisRequest::Kind::step_trace && analyses.history &&
          analyses.history->step_trace.request.warp.has_value() == need->step_trace.warp.has_value();
@@ -80,17 +98,14 @@ Explanation explanation_in(const FigureData& figure_data, const View& view, cons
   Explanation explanation = staged(explanation_of(figure_data, focus), view);
   if (const ViewType* type = drawable_type(figure_data, view); type != nullptr && type->notes != nullptr)
     explanation.notes = type->notes(figure_data, view, focus.thread.value_or(0));
+  hide_asked(explanation, view);
   return explanation;
 }
 
 Headline view_headline(const FigureData& figure_data, const FigureData* pinned, const View& view) {
-  const ViewType& type = view_type(view.kind);
-  if (pinned != nullptr && view.shows(Stage::arrows)) return compare(*pinned, figure_data, view.kind);
-  if (!is_drawable(figure_data, view)) return {{{std::string(type.question)}}};
-  Headline headline = type.headline(figure_data, view);
-  const Findings& findings = figure_data.report.findings;
-  if (type.explains != Explains::accesses && !findings.empty() && findings.front().severity == Severity::error)
-    headline.detail += fmt::format(" The launch has an error ({}), which the mapping shows.", findings.front().kind);
+  Headline headline = usual_headline(figure_data, pinned, view);
+  hide_asked(headline, view);
+  if (!view.headline.empty()) headline.title = {{view.headline}};
   return headline;
 }
 
@@ -126,18 +141,25 @@ void draw_view(ViewContext& context, const Box& box) {
   context.pen.paragraph({{words, Font::sans, context.pen.theme.muted}}, box, text_size::heading, 4);
 }
 
+void draw_body(ViewContext& context, const FigureData* pinned, const Box& box) {
+  const std::size_t start = context.layout.figure.size();
+  pinned != nullptr ? draw_comparison(context, *pinned, box) : draw_view(context, box);
+  hide_asked(std::span(context.layout.figure).subspan(start), context.view, context.pen.theme);
+}
+
 Layout lay_out_view(const FigureData& figure_data, const View& view, const Box& box, const Fonts& fonts,
                     const Theme& theme, const FigureData* pinned) {
   Layout layout;
   ViewContext context{figure_data, view, layout, Pen(layout.figure, fonts, theme)};
   Box body = box;
   draw_headline(context.pen, view_headline(figure_data, pinned, view), body.cut_top(headline_height));
-  const Box legend = body.cut_bottom(legend_height(box.width()));
+  const bool has_legend = view.panels.legend.value_or(true);
+  const Box legend = body.cut_bottom(has_legend ? legend_height(box.width()) : 0);
   body.bottom -= 8;
   // Without room for the picture there is nothing for a legend to explain.
-  if (has_room(view_type(view.kind), figure_data, body))
+  if (has_legend && has_room(view_type(view.kind), figure_data, body))
     draw_legend(context.pen, view_legend(context.pen, figure_data, pinned, view), legend);
-  pinned != nullptr ? draw_comparison(context, *pinned, body) : draw_view(context, body);
+  draw_body(context, pinned, body);
   return layout;
 }
 

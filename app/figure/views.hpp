@@ -18,6 +18,8 @@ struct ViewComparison {
   std::string_view when_equal = "The pinned launch, and this one";
   /// A count is compared only if both launches have a value for it.
   std::vector<ComparedCount> (*counts)(const FigureData&) = nullptr;
+  /// On a wide page the two stand side by side, and not one above the other.
+  bool side_by_side = false;
   /// Changes the two views so that they show the same thing.
   void (*match)(const FigureData& current, View& current_view, const FigureData& pinned, View& pinned_view) = nullptr;
   /// Returns the pair's height on a page, if it is not twice the height of one.
@@ -27,7 +29,13 @@ struct ViewComparison {
 };
 
 /// The user can choose the labels of these cells.
-enum class LabelChoice : std::uint8_t { none, threads, threads_and_elements };
+enum class LabelChoice : std::uint8_t { none, threads, threads_and_elements, cells };
+
+/// A view with steps in an order shows step `at` of `count`. Both count from 1.
+struct StepPlace {
+  Count at;
+  Count count;
+};
 
 enum class Explains : std::uint8_t {
   /// The view is about one thread's warp or block. The window puts the view's own controls under it.
@@ -62,6 +70,8 @@ struct ViewType {
   /// none.
   void (*advance)(const FigureData&, View&, int direction) = [](const FigureData&, View&, int) {};
   std::string_view step_name;
+  /// This is null unless `View::step` chooses what the view shows.
+  StepPlace (*place)(const FigureData&, const View&) = nullptr;
   /// Returns the notes beside the source. If it is null, the notes explain the selected thread.
   std::map<int, LineNote> (*notes)(const FigureData&, const View&, Count thread) = nullptr;
   ViewComparison comparison;
@@ -81,8 +91,12 @@ extern const ViewType memory_view;
 extern const ViewType sms_view;
 extern const ViewType steps_view;
 extern const ViewType shapes_view;
+extern const ViewType tiles_view;
 
 const ViewType& view_type(ViewKind kind);
+
+/// This is `advance` for a view with a `place`. Going forward from a picture of the end starts at the beginning.
+void advance_by_steps(const FigureData& figure_data, View& view, int direction);
 
 /// Returns the analysis that the view still needs, unless that analysis has already failed.
 std::optional<AnalysisRequest> missing_analysis(const FigureData& figure_data, const View& view);
@@ -101,6 +115,8 @@ Headline view_headline(const FigureData& figure_data, const FigureData* pinned, 
 Legend view_legend(const Pen& pen, const FigureData& figure_data, const FigureData* pinned, const View& view);
 double view_height(const FigureData& figure_data, const View& view, double width);
 void draw_view(ViewContext& context, const Box& box);
+/// Draws the view, or its comparison with `pinned`, without the number that is being asked about.
+void draw_body(ViewContext& context, const FigureData* pinned, const Box& box);
 
 /// Lays out the view for the window, between its headline and its legend.
 Layout lay_out_view(const FigureData& figure_data, const View& view, const Box& box, const Fonts& fonts,

@@ -10,6 +10,8 @@
 #include "app/launch/guess/contents.hpp"
 #include "app/launch/guess/guessed_values.hpp"
 #include "app/launch/guess/usual_values.hpp"
+#include "app/launch/own_data.hpp"
+#include "app/scene/edit/fills.hpp"
 #include "app/scene/sizes.hpp"
 
 namespace gridscope {
@@ -113,7 +115,17 @@ record::Region next_region(const Launch& launch) {
 }
 
 /// Replaces the array's contents by what a fill's text says.
-void refill(Array& array, std::string_view text) {
+void refill(Array& array, std::string_view text, const Scene& scene) {
+  if (const std::shared_ptr<const Dataset> dataset = dataset_for(scene, array.name)) {
+    const bool is_declared = array.region >= record::frame_region;
+    if (is_declared && dataset->channels == 0 && dataset->numbers() != array.elements() * array.element.numbers())
+      throw Error("{} is declared with {}, and its data has {}.", array.name,
+                  counted(array.elements() * array.element.numbers(), "number"), grouped(dataset->numbers()));
+    array.fill = parse_fill(array, "zero");
+    array.is_text = text.starts_with(text_fill);
+    const bool stays = is_declared || scene.array_sizes.contains(array.name);
+    return fill_from(*dataset, array, scene.data, stays ? ArraySize::stays : ArraySize::follows_dataset);
+  }
   const bool is_unset = text == unset_memory;
   array.fill = parse_fill(array, is_unset ? "zero" : text);
   array.unset = Range{0, is_unset ? std::min(array.bytes(), max_array_bytes) : 0};
@@ -135,7 +147,7 @@ void add_captured(const CapturedArray& captured, const Scene& scene, Compiler& c
     array.shape = array_shape({.name = array.name}, scene, compiler);
     array.padding = 0;
   }
-  if (refilled) refill(array, fill->second);
+  if (refilled) refill(array, fill->second, scene);
 }
 
 /// Returns the array's address.
@@ -160,7 +172,7 @@ std::uint64_t add_allocation(const Program& program, const Parameter& parameter,
   }
   // Host code would start sums at zero.
   if (fill != scene.fills.end() || program.summed_into.contains(array.name)) {
-    refill(array, fill != scene.fills.end() ? fill->second : "zero");
+    refill(array, fill != scene.fills.end() ? fill->second : "zero", scene);
   } else if (scene.guesses.fills.contains(array.name)) {
     array.fill = parse_fill(array, scene.guesses.fills.at(array.name));
   } else {
@@ -198,7 +210,7 @@ void add_declared(const Program& program, const Scene& scene, const Capture* cap
       array.fill = usual_constant_fill(array, scene.data);
     if (capture != nullptr && capture->variables.contains(declared.name) && array.space != record::Space::shared)
       array.initial = capture->variables.at(declared.name);
-    if (const auto fill = scene.fills.find(array.name); fill != scene.fills.end()) refill(array, fill->second);
+    if (const auto fill = scene.fills.find(array.name); fill != scene.fills.end()) refill(array, fill->second, scene);
   }
 }
 
@@ -220,6 +232,7 @@ Scene without_stale_choices(Scene scene, const Program& program) {
   keep(scene.scalars, parameter_names(program, Parameters::scalars));
   keep(scene.array_sizes, parameter_names(program, Parameters::arrays));
   keep(scene.fills, fillable_names(program));
+  std::erase_if(scene.datasets, [&](const auto& entry) { return !scene.fills.contains(entry.first); });
   const auto is_gone = [&](const std::string& name) {
     return std::ranges::count(program.variables, name, &Variable::name) == 0;
   };
@@ -255,6 +268,7 @@ void bind_arguments(const Program& program, const Scene& scene, Compiler& compil
   }
   turn_transposed(program, scene, launch);
   add_declared(program, scene, capture, launch);
+  recognise_images(launch);
 }
 
 std::uint64_t argument_bits(const Launch& launch, const Parameter& parameter) {

@@ -4,6 +4,7 @@
 
 #include "app/base/words.hpp"
 #include "app/launch/arguments.hpp"
+#include "app/scene/edit/fills.hpp"
 #include "app/scene/sizes.hpp"
 
 namespace gridscope {
@@ -85,6 +86,8 @@ void choose(Scene& scene, const Assumption& assumption, std::string_view text) {
     scene.index = text.empty() ? std::vector<std::string>() : split_dimensions(text);
   } else if (assumption.kind == Kind::shared_bytes) {
     scene.shared_bytes = text.empty() ? std::nullopt : std::optional(parse_count(text));
+  } else if (assumption.kind == Kind::contents) {
+    set_fill(scene, assumption.name, text);
   } else {
     auto& choices = scene.*choices_of(assumption.kind);
     text.empty() ? void(choices.erase(assumption.name)) : void(choices[assumption.name] = text);

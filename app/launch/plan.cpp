@@ -8,6 +8,7 @@
 #include "app/launch/expressions.hpp"
 #include "app/launch/guess/index_variables.hpp"
 #include "app/launch/guess/open_sizes.hpp"
+#include "app/launch/own_data.hpp"
 #include "app/launch/stoppable_compiler.hpp"
 #include "app/source/statement_edits.hpp"
 
@@ -92,7 +93,8 @@ Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Com
                  const std::stop_token& stop) {
   StoppableCompiler stoppable(compiler, stop);
   Plan plan{.program = std::move(program)};
-  const Scene& scene = plan.scene = with_sizes_chosen(asked, *plan.program, stoppable);
+  const Scene& scene = plan.scene =
+      with_sizes_chosen(sized_by_own_data(asked, *plan.program), *plan.program, stoppable);
   plan.refusal = refusal_of_block(scene.block);
   const Count one_for_each =
       saturating_product(scene.block.size.volume(), dynamic_shared_element(*plan.program).value_or(0));

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <list>
 #include <string>
 
 #include "app/compile/program_cache.hpp"
 #include "app/export/formats.hpp"
+#include "app/pipeline/analysed_launch.hpp"
 #include "app/pipeline/view_analyser.hpp"
 
 namespace gridscope {
@@ -14,18 +16,47 @@ struct Exported {
   std::string alt_text;
 };
 
+struct WrittenFigure {
+  std::filesystem::path file;
+  std::string caption;
+  std::string alt_text;
+};
+
+/// Returns where a name has `%02d`, or the same with another width.
+std::optional<std::size_t> frame_mark_in(std::string_view name);
+/// Puts the frame's number, from 1, in place of that mark. A name without one stays as it is.
+std::string numbered(std::string name, Count frame);
+
 /// Takes documents all the way to a figure's bytes, on the caller's thread.
 class Exporter {
  public:
   explicit Exporter(const EngineSetup& setup, Progress* progress = nullptr) : runner_(setup, progress) {}
 
-  /// Throws for a launch that CUDA would refuse, as that has no picture. The PDF of a lecture has a page for each step,
-  /// and one more for each answer.
-  Exported render(const Document& document, Encoder encode, const std::stop_token& stop = {});
+  /// Throws for a launch that CUDA would refuse, as that has no picture. A PDF or a GIF holds all frames of an
+  /// animation or a lecture. Any other format holds only the document's own picture.
+  Exported render(const Document& document, Encoder encode, const std::stop_token& stop = {},
+                  Animation animation = Animation::none);
+  /// Writes the figure, or a file for each frame if the name has a number's place such as `%02d`. Nothing is written
+  /// unless all frames can be made.
+  std::vector<WrittenFigure> write(const Document& document, Animation animation, const std::filesystem::path& file,
+                                   const std::stop_token& stop = {});
 
  private:
-  Page page_of(const Document& document, const std::stop_token& stop);
+  struct Frame {
+    Document document;
+    double seconds;
+  };
 
+  std::vector<Frame> frames_of(const Document& document, Animation animation, const std::stop_token& stop);
+  std::vector<Frame> frames_of_lecture(const Document& document, const std::stop_token& stop);
+  /// The launch is run only if it is new. It stays valid until two other scenes have been asked for.
+  AnalysedLaunch& launch_of(const Scene& scene, const View& view, const std::stop_token& stop);
+  void analyse(AnalysedLaunch& launch, const View& view, const std::stop_token& stop);
+  Page page_of(const Document& document, const std::stop_token& stop);
+  Exported render_picture(Document document, Encoder encode, const std::stop_token& stop);
+
+  /// Frames often show one launch, or one pair. The newest comes first.
+  std::list<std::pair<Scene, AnalysedLaunch>> launches_;
   Runner runner_;
   ProgramCache programs_;
   ViewAnalyser analyser_{runner_, programs_};

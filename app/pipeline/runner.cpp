@@ -37,6 +37,11 @@ bool stands_alone(const Trace& trace, const Detail& detail) {
                                          [](const ArrayRecord& array) { return !array.marks.any(crosses_blocks); });
 }
 
+void report_requests(const RequestTable& table, LaunchRun& run) {
+  const AccessRows& rows = run.report.accesses.emplace(access_rows(*run.trace.program, *run.trace.launch, table));
+  run.report.traffic = traffic_of(*run.trace.program, *run.trace.launch, rows, table.flops);
+}
+
 std::vector<Count> key_blocks(const LaunchRun& run) {
   std::vector<Count> blocks = key_threads(run.trace, run.report.counts);
   blocks.push_back(run.report.example);
@@ -102,8 +107,7 @@ void Runner::check_races(LaunchRun& run, std::optional<std::chrono::milliseconds
 
 void Runner::add_accesses(LaunchRun& run, const std::stop_token& stop) {
   if (run.report.accesses) return;
-  const Record result = record(run, {.stop = stop, .requests = true});
-  run.report.accesses = access_rows(*run.trace.program, *run.trace.launch, result.requests);
+  report_requests(record(run, {.stop = stop, .requests = true}).requests, run);
 }
 
 void Runner::add_race_check(LaunchRun& run, const std::stop_token& stop,
@@ -144,7 +148,7 @@ void Runner::run_whole(LaunchRun& run, std::vector<Count> blocks, const RunOptio
   Record result =
       record(run, {.detailed_blocks = std::move(blocks), .stop = options.stop, .requests = options.count_accesses});
   run.time = std::chrono::steady_clock::now() - start;
-  if (options.count_accesses) run.report.accesses = access_rows(*run.trace.program, *run.trace.launch, result.requests);
+  if (options.count_accesses) report_requests(result.requests, run);
   run.trace.summary = std::make_shared<const Summary>(std::move(result.summary));
   run.trace.details = {std::make_shared<const Detail>(std::move(result.detail))};
   run.report.counts = count(run.trace);

@@ -2,6 +2,7 @@
 
 #include "app/analysis/divergence.hpp"
 #include "app/compile/nvrtc/nvrtc.hpp"
+#include "app/engine/cpu/flow_tracer.hpp"
 #include "app/engine/cpu/stepper.hpp"
 #include "app/figure/plane/thread_plane.hpp"
 
@@ -57,6 +58,10 @@ void ViewAnalyser::meet(const AnalysisRequest& request, const Scene& scene, Laun
     case AnalysisRequest::Kind::step_trace:
       analyses.history = std::make_shared<const StepHistory>(
           step_history_of(step_through_block(*run.trace.program, launch, request.step_trace, stop), launch));
+      return;
+    case AnalysisRequest::Kind::flow:
+      analyses.flow = std::make_shared<const BlockFlow>(
+          block_flow_of(trace_flow(*run.trace.program, launch, request.thread, stop), launch));
       return;
     case AnalysisRequest::Kind::schedule:
       if (chosen_gpu(run, request.card) != nullptr) runner_.add_race_check(run, stop);

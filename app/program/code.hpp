@@ -120,6 +120,8 @@ struct Instruction {
   /// The move stands for a variable that is declared without a value.
   bool unset = false;
   bool in_library = false;
+  /// The instruction stands for this many floating-point additions and multiplications of the source.
+  int flops = 0;
 
   bool has(std::string_view modifier) const { return std::ranges::count(modifiers, modifier) > 0; }
   bool is_probe() const { return role >= Role::probe_variable; }

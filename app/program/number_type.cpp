@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <cmath>
 
 namespace gridscope {
 namespace {
@@ -44,6 +45,12 @@ std::string value_text(std::uint64_t bits, NumberType type) {
   }
   bits = widened(bits, type);
   return type.is_signed() ? std::to_string(static_cast<std::int64_t>(bits)) : std::to_string(bits);
+}
+
+std::string brief_value(std::uint64_t bits, NumberType type) {
+  if (!type.is_floating()) return value_text(bits, type);
+  const double value = real_value(bits, type);
+  return std::abs(value) >= 100 && std::abs(value) < 1e5 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
 }
 
 }  // namespace gridscope

@@ -37,5 +37,7 @@ constexpr std::uint64_t widened(std::uint64_t bits, NumberType type) {
 double real_value(std::uint64_t bits, NumberType type);
 /// A floating-point value is rounded to five digits.
 std::string value_text(std::uint64_t bits, NumberType type);
+/// A floating-point value is rounded to about three digits.
+std::string brief_value(std::uint64_t bits, NumberType type);
 
 }  // namespace gridscope

@@ -127,6 +127,10 @@ struct Program {
   NvrtcInput input;
   std::string symbol;
 
+  /// The numbers past `variables` go on in `reals`.
+  const Variable& variable_at(std::size_t number) const {
+    return number < variables.size() ? variables[number] : reals[number - variables.size()];
+  }
   bool bounds_global_index() const {
     return std::ranges::any_of(bounds, [](const Bound& bound) { return (bound.parts & any_block_idx) != 0; });
   }

@@ -2,6 +2,7 @@
 
 // These are the types of a kernel's parameters and arrays, as its author wrote them.
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -31,6 +32,7 @@ struct ElementType {
 
   std::vector<PointerMember> pointers;
 
+  Count numbers() const { return std::max<Count>(bytes / number.bytes(), 1); }
   bool is_one_number() const { return number.kind != NumberType::Kind::untyped && number.bytes() == bytes; }
 };
 

@@ -15,19 +15,29 @@ namespace gridscope {
 enum class ThemeName : std::uint8_t { light, dark, print };
 enum class Preset : std::uint8_t { slide, page, column };
 
+/// An animation says what changes from frame to frame. With none, a lecture goes through its steps.
+enum class Animation : std::uint8_t { none, build_up, sweep, steps, phases };
+
 // Scene files and options use these names for the values of the enumerations.
 inline constexpr std::array<std::string_view, 3> theme_names = {"light", "dark", "print"};
 inline constexpr std::array<std::string_view, 3> preset_names = {"slide", "page", "column"};
+inline constexpr std::array<std::string_view, 5> animation_names = {"none", "build-up", "sweep", "steps", "phases"};
 inline constexpr std::array<std::string_view, 3> label_names = {"index", "threadIdx", "blockIdx"};
 inline constexpr std::array<std::string_view, 3> element_label_names = {"index", "value", "thread"};
 inline constexpr std::array<std::string_view, 3> camera_names = {"threads", "data", "volume"};
 inline constexpr std::array<std::string_view, 2> item_names = {"thread", "element"};
 inline constexpr std::array<std::string_view, 6> stage_names = {"data",    "blocks", "threads",
                                                                 "indices", "check",  "arrows"};
-inline constexpr std::array<std::string_view, 6> view_names = {"mapping", "warps", "memory", "sms", "steps", "shapes"};
+inline constexpr std::array<std::string_view, 7> view_names = {"mapping", "warps",  "memory", "sms",
+                                                               "steps",   "shapes", "tiles"};
 inline constexpr std::array<std::string_view, 7> card_names = {"own",     "t4",   "rtx3060", "a100",
                                                                "rtx4090", "h100", "orin"};
-inline constexpr std::array<std::string_view, 3> question_names = {"none", "filtered", "element"};
+inline constexpr std::array<std::string_view, 4> question_names = {"none", "filtered", "element", "number"};
+inline constexpr auto panel_names =
+    std::to_array<std::pair<std::string_view, std::optional<bool> Panels::*>>({{"source", &Panels::source},
+                                                                               {"formula", &Panels::formula},
+                                                                               {"legend", &Panels::legend},
+                                                                               {"sliders", &Panels::sliders}});
 
 /// The style says how a picture is composed for the page.
 struct FigureStyle {

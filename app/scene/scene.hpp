@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "app/data/dataset.hpp"
 #include "app/scene/capture.hpp"
 
 namespace gridscope {
@@ -79,6 +80,8 @@ struct Scene {
   std::map<std::string, std::string> scalars;
   std::map<std::string, std::string> array_sizes;
   std::map<std::string, std::string> fills;
+  /// Each array whose fill is `file:NAME` has that file's data here.
+  std::map<std::string, SharedDataset> datasets;
   /// These variables are a thread's place in the data, x first. If there are none, they are guessed.
   std::vector<std::string> index;
   Count max_steps = default_max_steps;

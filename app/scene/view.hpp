@@ -64,10 +64,27 @@ struct Arrangement {
 /// A picture is built up in these stages. The last shows all of it.
 enum class Stage : std::uint8_t { data, blocks, threads, indices, check, arrows };
 /// The audience is asked to predict this.
-enum class Question : std::uint8_t { none, filtered, element };
+enum class Question : std::uint8_t { none, filtered, element, number };
+
+/// This number of the picture is hidden while it is asked about.
+struct AskedNumber {
+  std::string text;
+  /// This counts from 1 among the labels that are just this number. With 0 it is hidden in every sentence.
+  Count label = 0;
+  bool operator==(const AskedNumber&) const = default;
+};
+
+/// A step of a lecture can show or hide these parts. What it leaves open is as the figure's style or the window has it.
+struct Panels {
+  std::optional<bool> source;
+  std::optional<bool> formula;
+  std::optional<bool> legend;
+  std::optional<bool> sliders;
+  bool operator==(const Panels&) const = default;
+};
 
 /// app/figure/views.cpp has a row for each kind of view.
-enum class ViewKind : std::uint8_t { mapping, warps, memory, sms, steps, shapes };
+enum class ViewKind : std::uint8_t { mapping, warps, memory, sms, steps, shapes, tiles };
 
 /// `own` is the GPU that the launch ran on. Without a GPU it is the first of the models.
 enum class CardChoice : std::uint8_t { own, t4, rtx3060, a100, rtx4090, h100, orin };
@@ -85,12 +102,19 @@ struct View {
   std::optional<Item> selected;
   Stage stage = Stage::arrows;
   Question question = Question::none;
+  AskedNumber asked;
+  /// In a lecture, a still picture does not go on through its later stages or steps.
+  bool still = false;
+  /// These words replace the view's own headline, and "Pinned" and "Now" in a comparison.
+  std::string headline;
+  std::array<std::string, 2> sides;
+  Panels panels;
   /// The memory view shows this access, and this one of the warp's requests with it. Both count from 1, and 0 picks the
   /// one that wastes most.
   Count access = 0;
   Count request = 0;
   /// The steps view shows this step, from 1, or the last for 0. With `one_warp` it follows only the selected thread's
-  /// warp.
+  /// warp. The tiles view shows this phase, or picks one for 0.
   Count step = 0;
   bool one_warp = false;
   CardChoice card = CardChoice::own;

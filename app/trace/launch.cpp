@@ -29,6 +29,10 @@ std::uint64_t Array::initial_bits(Count position) const {
   return bits;
 }
 
+std::optional<std::string> Array::letter_of(std::uint64_t bits) const {
+  return is_text && bits >= ' ' && bits <= '~' ? std::optional(std::string(1, static_cast<char>(bits))) : std::nullopt;
+}
+
 void add_symbols(const Code& code, Launch& launch) {
   for (const Symbol& symbol : code.symbols) {
     launch.arrays.push_back({.name = symbol.name,

@@ -39,8 +39,13 @@ struct Array {
   Ranges unset;
   /// Where several allocations share the array, these bytes lie between them.
   Ranges gaps;
+  /// An array that holds an image has this many numbers for each pixel, and the image's rows. Any other has 0.
+  int channels = 0;
+  bool is_text = false;
 
+  Dim3 pixels() const { return {shape.size.x * element.numbers() / channels, shape.size.y}; }
   Count elements() const { return shape.size.volume(); }
+  bool holds(Count position) const { return position >= 0 && position < elements(); }
   Count bytes() const { return saturating_product(elements(), element.bytes); }
   /// Returns whether the user has made the array so large that only its touched parts count against the memory.
   bool is_sparse() const { return !guessed && bytes() > Count{1} << 30; }
@@ -49,6 +54,8 @@ struct Array {
   Count element_at(std::uint64_t address) const;
   /// Returns the bits of the element's first number before the launch.
   std::uint64_t initial_bits(Count position) const;
+  /// Returns a letter if the array holds text and the bits are a visible one. Otherwise it returns nothing.
+  std::optional<std::string> letter_of(std::uint64_t bits) const;
 };
 
 /// An index axis has the variable that is a thread's place in the data along one axis, and the data's size there.

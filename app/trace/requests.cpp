@@ -50,7 +50,7 @@ record::RequestTally tally_of(const Request& request, record::Space space, Count
   }
   const std::span<Count> offsets = std::span(room).first(count);
   if (!std::ranges::is_sorted(offsets)) std::ranges::sort(offsets);
-  record::RequestTally tally{.requests = 1};
+  record::RequestTally tally{.requests = 1, .lanes = count};
   std::uint64_t worst = 0;
   Count last = -record::sector_bytes;
   for (const Count offset : offsets) {

@@ -20,6 +20,8 @@ struct RequestTable {
   std::array<std::uint8_t, record::region_count> columns{};
   /// The tallies are row-major, with a row for each memory operation and a column for each array.
   std::vector<record::RequestTally> tallies;
+  /// The run that counts requests also counts floating-point additions and multiplications.
+  Count flops = 0;
 
   record::RequestTally& at(std::size_t operation, record::Region region) {
     return tallies[operation * arrays.size() + columns[region] - 1];

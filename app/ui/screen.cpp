@@ -8,8 +8,10 @@
 #include "app/figure/views.hpp"
 #include "app/ui/controls/keys.hpp"
 #include "app/ui/controls/launch_controls.hpp"
+#include "app/ui/controls/lecture_bar.hpp"
 #include "app/ui/controls/view_controls.hpp"
 #include "app/ui/panels/messages.hpp"
+#include "app/ui/panels/number_picker.hpp"
 #include "app/ui/panels/program_bar.hpp"
 #include "app/ui/sidebar/guide_panel.hpp"
 
@@ -80,6 +82,7 @@ void Screen::frame() {
   ImGui::End();
   painter_.end_frame();
 
+  open_dropped_file();
   out_of_date_ = !commands_.empty();
   carry_out_commands();
   const bool under_way = (input_.editor_has_keys ? is_typing() : ImGui::IsAnyItemActive()) || animating();
@@ -88,6 +91,22 @@ void Screen::frame() {
       {workspace_.mode == Mode::export_panel ? export_panel_.page().wanted_blocks : canvas_.layout().wanted_blocks,
        canvas_.layout().pinned_blocks, shown ? shown->thread : std::nullopt},
       under_way ? Gesture::under_way : Gesture::finished);
+}
+
+std::string Screen::clipboard_text() {
+  const char* text = ImGui::GetClipboardText();
+  return text != nullptr ? text : "";
+}
+
+void Screen::open_dropped_file() {
+  const std::optional<std::filesystem::path> file = std::exchange(dropped_, std::nullopt);
+  if (!file) return;
+  const std::shared_ptr<const FigureData>& figure_data = workspace_.results.figure_data;
+  const std::optional<Location> under =
+      figure_data && input_.hovered ? figure_data->location_of(*input_.hovered) : std::nullopt;
+  // An array that is only written has no use for data.
+  const bool is_read = under && figure_data->report.counts.arrays[under->array].read > 0;
+  context_.send(OpenPath{*file, is_read ? figure_data->launch().arrays[under->array].name : ""});
 }
 
 void Screen::carry_out_commands() {
@@ -127,6 +146,9 @@ Box Screen::show_with_sidebar(const Box& whole) {
     program_panel_.show(context_, bar, stage);
   } else {
     if (mode == Mode::picture) program_bar(context_, stage);
+    if (mode == Mode::picture && (workspace_.teaching || !workspace_.lecture.empty()))
+      lecture_bar(context_, stage.cut_bottom(lecture_bar_height));
+    if (mode == Mode::picture && !workspace_.lecture.empty()) steps_bar(context_, stage.cut_bottom(lecture_bar_height));
     if (workspace_.view.ptx && mode == Mode::picture) ptx_panel_.show(context_, stage.cut_left(ptx_panel_width));
     mode == Mode::picture ? show_picture(stage, inspector_height) : export_panel_.preview(context_, stage);
     problem_card(context_, stage);
@@ -144,16 +166,17 @@ Box Screen::show_with_sidebar(const Box& whole) {
 }
 
 Box Screen::show_presenting(Box stage) {
-  constexpr double presenting_bar_height = 42;
+  constexpr double sliders_height = 34;
   constexpr double note_height = 36;
   constexpr double widest_source = 400;
-  constexpr double room_for_inspector = 520;
-  const Box bar = stage.cut_bottom(presenting_bar_height);
+  constexpr double room_for_inspector = 490;
+  const Box buttons = stage.cut_bottom(lecture_bar_height);
+  const Box sliders = stage.cut_bottom(workspace_.view.panels.sliders.value_or(true) ? sliders_height : 0);
   Box picture = stage;
   const std::string& words = workspace_.note.empty() ? guide_text(workspace_) : workspace_.note;
   if (!words.empty() || !workspace_.lecture.empty())
     show_lecture_note(widgets_, words, picture.cut_bottom(note_height));
-  if (workspace_.figure.source) {
+  if (workspace_.shows_source_beside()) {
     const Box side = picture.cut_left(std::min(widest_source, picture.width() * 0.4));
     sidebar_.source.show_presenting(
         context_, {side.left + card_padding, side.top + group_gap, side.right + control_gap, side.bottom - button_gap},
@@ -165,18 +188,22 @@ Box Screen::show_presenting(Box stage) {
   problem_card(context_, stage);
   toolbar_.show_presenting(context_, stage);
   input_.dragging_slider = input_.slider_has_keys = false;
-  presenting_bar(context_, bar);
+  if (!sliders.empty()) presenting_bar(context_, sliders);
+  lecture_bar(context_, buttons);
   return stage;
 }
 
 void Screen::show_picture(Box stage, double inspector_room) {
   // A remedy takes the whole stage, and the old picture under it would take the clicks for its button.
   if (const std::optional<Problem> problem = workspace_.problem(); problem && problem->remedy) return;
-  const bool has_controls = view_type(workspace_.view.kind).explains == Explains::subject && !workspace_.sweep;
-  // A comparison needs all the height there is.
-  const Box inspector = stage.cut_bottom(has_controls                             ? view_controls_height
-                                         : workspace_.pinned && !workspace_.sweep ? 0
-                                                                                  : inspector_room);
+  const ViewType& type = view_type(workspace_.view.kind);
+  const bool has_controls = type.explains == Explains::subject && !workspace_.sweep;
+  // A comparison needs all the height there is. While presenting, Next and Play stand in for a view's steppers.
+  const bool is_left_out =
+      has_controls ? presenting() && type.place != nullptr
+                   : !workspace_.sweep &&
+                         (workspace_.pinned || (presenting() && !workspace_.view.panels.formula.value_or(true)));
+  const Box inspector = stage.cut_bottom(is_left_out ? 0 : has_controls ? view_controls_height : inspector_room);
   canvas_.show(context_, {stage.left + stage_margin, stage.top + group_gap, stage.right - stage_margin,
                           stage.bottom - control_gap});
   if (const std::optional<Focus> shown = focus())
@@ -185,16 +212,22 @@ void Screen::show_picture(Box stage, double inspector_room) {
   if (has_controls && marked != explanation_.notes.end() &&
       std::exchange(shown_line_, marked->first) != marked->first && !input_.editor_has_keys)
     sidebar_.source.editor.keep_in_view(marked->first);
+  if (workspace_.picking_number) pick_number(context_, numbers_in(canvas_.layout().figure, fonts_));
   if (inspector.empty()) return;
   widgets_.fill(Box(inspector).cut_top(1), widgets_.theme.rule);
   if (has_controls) return view_controls(context_, row_in(inspector, stage_margin));
   Box inside = inset(inspector, stage_margin, section_gap);
-  if (!workspace_.sweep && !presenting()) outcome_panel_.show(context_, inside);
+  if (!workspace_.sweep && !presenting() && workspace_.view.question != Question::number)
+    outcome_panel_.show(context_, inside);
   if (inside.empty()) return;
-  widgets_.draw([&](Pen& pen) {
-    workspace_.sweep ? draw_sweep_plot(pen, workspace_.sweep->plot(), inside)
-                     : draw_inspector(pen, explanation_, inside);
-  });
+  Figure figure;
+  Pen pen(figure, fonts_, widgets_.theme);
+  workspace_.sweep ? draw_sweep_plot(pen, workspace_.sweep->plot(), inside) : draw_inspector(pen, explanation_, inside);
+  painter_.paint(figure);
+  if (!workspace_.picking_number || workspace_.sweep) return;
+  std::vector<ShownNumber> numbers = numbers_in(figure, fonts_);
+  for (ShownNumber& each : numbers) each.number.label = 0;
+  pick_number(context_, numbers);
 }
 
 }  // namespace gridscope::ui

@@ -29,12 +29,15 @@ class Screen final : Frontend {
   bool animating() const {
     return (presenting() || workspace_.mode == Mode::picture) && !in_gallery() && canvas_.moving();
   }
-  bool working() const { return controller_.working() || gallery_.working() || is_typing() || out_of_date_; }
+  bool working() const {
+    return controller_.working() || gallery_.working() || is_typing() || out_of_date_ || dropped_;
+  }
   bool presenting() const { return workspace_.mode_without_gallery() == Mode::presenting; }
   /// Answers other programs, and returns whether that must be done again soon.
   bool serve_desktop() { return desktop_.serve(); }
   void close() { controller_.close(); }
-  void drop(const char* file) { context_.send(OpenPath{file}); }
+  /// The file is opened after the next frame, which shows what the pointer is over.
+  void drop(const char* file) { dropped_ = file; }
 
   /// Returns JSON that says what is shown, and where the controls are.
   std::string state() const;
@@ -48,6 +51,7 @@ class Screen final : Frontend {
   void ask_for_file(FileAction action, const std::filesystem::path& start) override {
     desktop_.ask_for_file(action, start);
   }
+  std::string clipboard_text() override;
   void copy_text(const std::string& text) override { ImGui::SetClipboardText(text.c_str()); }
   void copy_png(std::string png) override { desktop_.copy_png(std::move(png)); }
 
@@ -55,6 +59,7 @@ class Screen final : Frontend {
   /// Returns whether the last key in the editor was so recent that the next one belongs to the same change.
   bool is_typing() const;
   void carry_out_commands();
+  void open_dropped_file();
   void show_panels(const Box& whole);
   /// These two return the stage, which is the area of the picture.
   Box show_with_sidebar(const Box& whole);
@@ -83,6 +88,7 @@ class Screen final : Frontend {
   InputState input_;
   std::vector<Command> commands_;
   Context context_{widgets_, workspace_, input_, [this](Command command) { commands_.push_back(std::move(command)); }};
+  std::optional<std::filesystem::path> dropped_;
   Count scene_serial_ = 0;
   /// Commands were carried out after the last frame was drawn.
   bool out_of_date_ = false;

@@ -37,6 +37,7 @@ std::string Screen::state() const {
                 {"view", view_names[static_cast<std::size_t>(workspace_.view.kind)]},
                 {"step", workspace_.view.step},
                 {"lecture_step", workspace_.step},
+                {"lecture_steps", workspace_.lecture.size()},
                 {"presenting", presenting()},
                 {"status", engine_status(workspace_)},
                 {"problem", workspace_.problem().value_or(Problem()).sentence},

@@ -254,6 +254,7 @@ __device__ __noinline__ void gridscope_request(Word recording_address, Word thre
   const auto alike = [&](Word key) { return __match_any_sync(here, inside ? key : ~Word{0}); };
   const auto firsts = [&](Word key) { return __ballot_sync(here, leads(alike(key)) & inside); };
 
+  const unsigned reaching = __ballot_sync(here, inside);
   const unsigned distinct = firsts(address);
   const unsigned sectors = __popc(firsts(address / sector_bytes) & peers);
   unsigned passes = 0;
@@ -281,10 +282,16 @@ __device__ __noinline__ void gridscope_request(Word recording_address, Word thre
   if (!leads(peers)) return;
   const bool shared = array.space == Space::shared;
   send_add(tally.requests, 1);
+  send_add(tally.lanes, __popc(reaching & peers));
   send_add(tally.bytes, __popc(distinct & peers) * width);
   send_add(tally.cost, shared ? passes : sectors);
   if (shared) send_add(tally.phases, phases);
   raise_to(tally.witness, request_witness(shared ? ways : sectors, thread));
+}
+
+__device__ __noinline__ void gridscope_flops(Word recording_address, Word flops) {
+  if (flops != 0)
+    send_add(at<std::uint64_t>(at<Recording>(recording_address)->flops)[blockIdx.x % tally_copies], flops);
 }
 
 // ---- What only a detailed thread calls ----

@@ -103,6 +103,8 @@ struct Recording {
   std::uint32_t operations;
   std::uint32_t request_columns;
   std::array<std::uint8_t, region_count> request_column;
+  /// There are `tally_copies` counts of flops.
+  DeviceAddress flops;
   /// The pool has pages of marks for grains.
   DeviceAddress pool;
   std::uint32_t pool_pages;

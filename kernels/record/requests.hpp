@@ -17,6 +17,8 @@ constexpr int lanes_per_phase(int bytes) { return bytes <= bank_bytes ? warp_siz
 /// A tally counts the requests of one operation on one array. Only what lies inside the array has a cost.
 struct RequestTally {
   std::uint64_t requests;
+  /// This is the sum, over the requests, of the lanes that reach the array.
+  std::uint64_t lanes;
   /// This is the sum, over the requests, of the different bytes in each.
   std::uint64_t bytes;
   /// The cost is in sectors of global memory, or passes through the banks of shared memory.
@@ -28,6 +30,7 @@ struct RequestTally {
 
   constexpr void add(const RequestTally& other) {
     requests += other.requests;
+    lanes += other.lanes;
     bytes += other.bytes;
     cost += other.cost;
     phases += other.phases;

@@ -59,7 +59,7 @@ TEST(SceneFile, TheSampleOfFormatOneOpensWhole) {
 TEST(SceneFile, WhatIsSavedOpensTheSame) {
   Document odd = elaborate();
   odd.note = "\nquotes \"\"\" ''' and \\ a tab\t";
-  std::vector<Document> documents = {read_scene(sample(), "sample"), load_document(lecture_name), odd};
+  std::vector<Document> documents = {read_scene(sample(), "sample"), load_document("week-one"), odd};
   std::mt19937 random(8);
   for (int i = 0; i < 30; ++i) documents.push_back({{random_scene(random)}});
   for (const Document& document : documents)

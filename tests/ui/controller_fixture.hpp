@@ -74,6 +74,7 @@ class Controller : public ::testing::Test, ui::Frontend {
   void fit() override {}
   void focus_go_to() override {}
   void ask_for_file(ui::FileAction /*action*/, const std::filesystem::path& /*suggestion*/) override {}
+  std::string clipboard_text() override { return ""; }
   void copy_text(const std::string& /*text*/) override {}
   void copy_png(std::string /*png*/) override {}
 };

@@ -64,6 +64,21 @@ std::vector<std::size_t> ranked_by_waste(std::span<const AccessRow> rows) {
   return order;
 }
 
+LaunchTraffic traffic_of(const Program& program, const Launch& launch, const AccessRows& rows, Count flops) {
+  LaunchTraffic traffic{.flops = flops};
+  for (const AccessRow& row : rows) {
+    if (row.shared) continue;
+    const Count bytes = program.code.operations[row.operation].bytes;
+    const auto lanes = static_cast<Count>(row.tally.lanes);
+    const Count elements = lanes * ceil_div(bytes, launch.arrays[row.array].element.bytes);
+    if (row.access != record::Access::read) traffic.global_stores += elements;
+    if (row.access == record::Access::write) continue;
+    traffic.global_loads += elements;
+    traffic.loaded_bytes += lanes * bytes;
+  }
+  return traffic;
+}
+
 AccessTotals totals_of(const AccessRows& rows) {
   AccessTotals totals;
   for (const AccessRow& row : rows) {

@@ -36,6 +36,16 @@ AccessRows access_rows(const Program& program, const Launch& launch, const Reque
 /// Returns the positions of the rows, the most wasteful first.
 std::vector<std::size_t> ranked_by_waste(std::span<const AccessRow> rows);
 
+/// The traffic is what all threads together load, store and compute. An atomic is a load and a store.
+struct LaunchTraffic {
+  /// These two count elements.
+  Count global_loads = 0;
+  Count global_stores = 0;
+  Count loaded_bytes = 0;
+  Count flops = 0;
+};
+LaunchTraffic traffic_of(const Program& program, const Launch& launch, const AccessRows& rows, Count flops);
+
 struct AccessTotals {
   Count sectors = 0;
   /// This counts the ways of the worst request to shared memory. It is 0 if there is no such request.

@@ -44,6 +44,19 @@ std::vector<Decision> decisions_of(const Program& program, const ThreadDetail& t
   return decisions;
 }
 
+/// The record has only the first value of such a variable, while the picture shows the end.
+std::set<std::size_t> variables_set_in_loops(const Code& code) {
+  std::set<std::size_t> variables;
+  std::size_t loop_start = code.instructions.size();
+  for (std::size_t i = code.instructions.size(); i-- > 0;) {
+    const Instruction& instruction = code.instructions[i];
+    if (instruction.role == Role::branch && instruction.target <= i)
+      loop_start = std::min<std::size_t>(loop_start, instruction.target);
+    if (instruction.role == Role::probe_variable && i >= loop_start) variables.insert(instruction.target);
+  }
+  return variables;
+}
+
 class ThreadExplainer {
  public:
   ThreadExplainer(const Trace& trace, Count thread, const ThreadDetail& detail)
@@ -64,11 +77,15 @@ class ThreadExplainer {
     for (const Touch& touch : touches_) {
       if (!touch.performed) notes.emplace(touch.site.line, note_for(touch));
     }
+    const std::set<std::size_t> in_loops = variables_set_in_loops(trace_.program->code);
     for (std::size_t i = 0; i < detail_.values.size(); ++i) {
       const Variable& variable = trace_.program->variables[i];
       if (const std::optional<Count> value = detail_.value_of(i)) {
         const std::string text = value_text(*value, variable.type);
-        notes.emplace(variable.last_line, LineNote{{variable.name + " = " + text, text}});
+        notes.emplace(variable.last_line,
+                      in_loops.contains(i)
+                          ? LineNote{{fmt::format("{} = {} at first", variable.name, text), "first " + text}}
+                          : LineNote{{variable.name + " = " + text, text}});
       }
     }
     for (const Decision& decision : decisions_) {

@@ -7,7 +7,7 @@
 namespace gridscope {
 
 /// A tone says what a piece of text is about. A theme turns it into a colour.
-enum class Tone : std::uint8_t { plain, muted, filtered, illegal, unwritten, block, thread, divergent };
+enum class Tone : std::uint8_t { plain, muted, filtered, illegal, unwritten, block, thread, divergent, halo };
 
 struct Phrase {
   std::string text;

@@ -12,7 +12,9 @@ void CodeEditor::edit(const std::function<void(Instruction, std::size_t)>& repla
     positions.push_back(static_cast<std::uint32_t>(code_.instructions.size()));
     line_ = instruction.line;
     guard_ = instruction.guard;
+    const int flops = std::exchange(instruction.flops, 0);
     replace(std::move(instruction), positions.size() - 1);
+    if (code_.instructions.size() > positions.back()) code_.instructions[positions.back()].flops = flops;
   }
   for (Instruction& instruction : code_.instructions) {
     if (instruction.role == Role::branch) instruction.target = positions[instruction.target];

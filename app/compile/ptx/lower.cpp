@@ -12,6 +12,7 @@
 #include "app/compile/ptx/data_flow.hpp"
 #include "app/compile/ptx/editor.hpp"
 #include "app/compile/ptx/expand.hpp"
+#include "app/compile/ptx/flops.hpp"
 #include "app/compile/ptx/fusing.hpp"
 #include "app/compile/ptx/halves.hpp"
 #include "app/compile/ptx/heap_calls.hpp"
@@ -248,6 +249,7 @@ class Lowering {
     Instruction instruction = returns ? instruction_named("bra", 1, line_)
                                       : instruction_named(syntax.mnemonic, syntax.operands.size(), line_);
     instruction.in_library = syntax.line == 0;
+    instruction.flops = flops_of(syntax, activation.function);
     if (!syntax.guard.name.empty()) instruction.guard = operand_of(activation, syntax.guard);
     std::span<const ptx::Operand> operands = syntax.operands;
     switch (instruction.role) {

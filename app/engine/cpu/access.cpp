@@ -166,6 +166,7 @@ bool count_unbroken_request(const WarpAccess& access) {
   const std::uint64_t sectors = spread.highest / record::sector_bytes - spread.lowest / record::sector_bytes + 1;
   table.at(step.operation, region)
       .add({.requests = 1,
+            .lanes = record::warp_size,
             .bytes = spread.highest - spread.lowest + step.request_bytes,
             .cost = sectors,
             .witness = record::request_witness(sectors, access.recorder.warp_start())});

@@ -102,6 +102,7 @@ Record CpuEngine::run(const Program& program, const Launch& launch, const RunReq
   for (cpu::Totals& totals : all_totals) {
     totals.add_to(summary);
     output.requests.add(totals.requests.tallies);
+    if (request.requests) output.requests.flops += totals.requests.flops;
     std::ranges::move(totals.prints, std::back_inserter(prints));
   }
   summary.printed = printed_lines(std::move(prints));

@@ -62,6 +62,7 @@ class Decoder {
       if (step.compute == nullptr || step.guard || step.modes || step.divides_integers || step.instruction.unset)
         continue;
       step.plain_steps = 1 + (i + 1 == steps.size() || entered[i + 1] ? 0 : steps[i + 1].plain_steps);
+      step.plain_flops = step.instruction.flops + (step.plain_steps > 1 ? steps[i + 1].plain_flops : 0);
     }
     return std::move(decoded_);
   }

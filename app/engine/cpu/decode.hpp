@@ -34,6 +34,8 @@ struct Step {
   /// This says how many steps from this one on only compute, with no guard or special case, and no branch into their
   /// midst.
   std::uint32_t plain_steps = 0;
+  /// This is the sum of those steps' flops.
+  int plain_flops = 0;
   std::optional<RegisterIndex> guard;
   bool divides_integers = false;
   /// The step is a branch forward, past a barrier.

@@ -31,12 +31,17 @@ void fold_constants(std::vector<Instruction>& instructions, std::size_t register
   }
 }
 
-/// Between two targets of branches, a copy equals its original until one of them is written.
-void fold_copies(std::vector<Instruction>& instructions, std::size_t registers) {
+std::vector<bool> branch_targets(const std::vector<Instruction>& instructions) {
   std::vector<bool> entered(instructions.size() + 1);
   for (const Instruction& instruction : instructions) {
     if (instruction.role == Role::branch) entered[instruction.target] = true;
   }
+  return entered;
+}
+
+/// Between two targets of branches, a copy equals its original until one of them is written.
+void fold_copies(std::vector<Instruction>& instructions, std::size_t registers) {
+  const std::vector<bool> entered = branch_targets(instructions);
   struct Copy {
     Operand original;
     std::size_t made_at;
@@ -69,8 +74,22 @@ void drop_unread_moves(std::vector<Instruction>& instructions, std::size_t regis
   std::vector<int> reads(registers);
   for (Instruction& instruction : instructions)
     for_each_source(instruction, [&](const Operand& source) { ++reads[source.value]; });
-  for (Instruction& instruction : instructions) {
-    if (is_droppable(instruction) && reads[instruction.operands[0].value] == 0) instruction = {.role = Role::hint};
+  const std::vector<bool> entered = branch_targets(instructions);
+  // The heir is the next instruction that always runs with this one, and so can take over its count of flops.
+  Instruction* heir = nullptr;
+  for (std::size_t i = instructions.size(); i-- > 0;) {
+    Instruction& instruction = instructions[i];
+    const bool is_plain = instruction.role == Role::compute && instruction.guard.kind == Kind::none;
+    if (entered[i + 1] || instruction.role == Role::branch || instruction.role == Role::exit ||
+        instruction.role == Role::trap)
+      heir = nullptr;
+    const bool can_go = instruction.flops == 0 || (is_plain && heir != nullptr);
+    if (is_droppable(instruction) && reads[instruction.operands[0].value] == 0 && can_go) {
+      if (heir != nullptr) heir->flops += instruction.flops;
+      instruction = {.role = Role::hint};
+    } else if (is_plain) {
+      heir = &instruction;
+    }
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "app/base/error.hpp"
 #include "app/engine/cpu/access.hpp"
-#include "app/engine/cpu/warp.hpp"
+#include "app/engine/cpu/lone_block.hpp"
 
 namespace gridscope {
 namespace cpu {
@@ -23,31 +23,18 @@ class Stepper final : public StepObserver {
       : program_(program),
         launch_(launch),
         statements_(statements_of(*program.syntax)),
-        run_(program, launch, stop, Purpose::stepping),
-        budget_(launch, host_budget()),
-        common_(program.code, launch, Marks::none, budget_),
-        memory_(launch, common_),
-        output_{Detail(program, launch, {})},
-        totals_(run_.conditions),
-        step_trace_{request} {
-    memory_.clear_for_block();
-    WarpPlace place{.block = request.block, .block_idx = launch.grid.size.position(request.block)};
-    warps_.reserve(launch.warps_per_block());
-    for (Count left = launch.block_size(); left > 0; left -= record::warp_size, ++place.warp) {
-      place.width = static_cast<int>(std::min<Count>(left, record::warp_size));
-      warps_.emplace_back(run_, memory_, WarpRecorder(launch, output_, totals_), nullptr).start(place);
-    }
-  }
+        block_(program, launch, request.block, stop),
+        step_trace_{request} {}
 
   StepTrace run() && {
     const std::optional<int> followed = step_trace_.request.warp;
     while (followed ? !warps_[*followed].ended() : step_trace_.whole && !std::ranges::all_of(warps_, &Warp::ended)) {
-      if (run_.stop.stop_requested()) throw Cancelled();
+      if (block_.run().stop.stop_requested()) throw Cancelled();
       if (taken_ > most_statements) {
         step_trace_.whole = false;
         break;
       }
-      if (!(followed ? step_first_warp() : step_hindmost_warps())) release();
+      if (!(followed ? step_first_warp() : step_hindmost_warps()) && block_.release()) ++barriers_;
     }
     return std::move(step_trace_);
   }
@@ -74,15 +61,6 @@ class Stepper final : public StepObserver {
     }
     end_step();
     return true;
-  }
-
-  /// Lets lanes go on that have yielded, or else those at a barrier.
-  void release() {
-    const bool passes = std::ranges::none_of(warps_, &Warp::yielded);
-    Count votes = 0;
-    for (const Warp& warp : warps_) votes += warp.barrier_votes();
-    for (Warp& warp : warps_) passes ? warp.pass_barrier(votes) : warp.end_yielding();
-    barriers_ += passes ? 1 : 0;
   }
 
   void begin_step() { step_ = {.lanes = std::vector<std::uint32_t>(warps_.size()), .barriers = barriers_}; }
@@ -142,37 +120,24 @@ class Stepper final : public StepObserver {
     });
   }
 
-  std::optional<std::size_t> users_array_in(record::Region region) const {
-    const std::optional<std::size_t> array = launch_.array_in(region);
-    return array && launch_.arrays[*array].users ? array : std::nullopt;
-  }
-
-  std::uint64_t bits_of(const Array& array, Count element) const {
-    std::uint64_t bits = 0;
-    for (int byte = array.element.number.bytes(); byte-- > 0;)
-      bits =
-          bits << 8 | (memory_.peek(record::address_of(array.region) + element * array.element.bytes + byte, 0) & 0xff);
-    return bits;
-  }
-
   void accessed(const Step& step, LaneMask active, const Lanes& addresses) override {
     if (step_trace_.request.warp == warp_ && step.request_bytes > 0) note_requests(step, active, addresses);
     if (!step_trace_.whole || (!is_followed() && step.access == record::Access::read)) return;
     for_each_lane(active, [&](int lane) {
       const std::uint64_t address = addresses[lane] + step.instruction.offset;
-      const std::optional<std::size_t> position = users_array_in(record::region_of(address));
+      const std::optional<std::size_t> position = block_.users_array_in(record::region_of(address));
       if (!position) return;
       const Array& array = launch_.arrays[*position];
       const Count element = array.element_at(address);
       const bool performed = element >= 0 && element < array.elements() && address % step.instruction.alignment == 0;
       step_.visits.push_back({static_cast<std::uint8_t>(*position), step.access, performed, thread_in(lane), element,
-                              performed ? bits_of(array, element) : 0});
+                              performed ? block_.bits_of(array, element) : 0});
     });
   }
 
   void note_requests(const Step& step, LaneMask active, const Lanes& addresses) {
     for_each_request(step, active, addresses, [&](record::Region region, const Request& request) {
-      const std::optional<std::size_t> array = users_array_in(region);
+      const std::optional<std::size_t> array = block_.users_array_in(region);
       if (!array) return;
       WarpRequests& made = step_trace_.requests[{step.operation, *array}];
       if (made.first.size() < most_requests_kept) made.first.push_back(request);
@@ -183,13 +148,8 @@ class Stepper final : public StepObserver {
   const Program& program_;
   const Launch& launch_;
   std::vector<Lines> statements_;
-  RunContext run_;
-  MemoryBudget budget_;
-  LaunchMemory common_;
-  WorkerMemory memory_;
-  SharedOutput output_;
-  Totals totals_;
-  std::vector<Warp> warps_;
+  LoneBlock block_;
+  std::vector<Warp>& warps_ = block_.warps();
   StepTrace step_trace_;
   TracedStep step_;
   /// This warp is running. The other members say what it has done in this step.

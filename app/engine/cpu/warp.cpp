@@ -170,6 +170,7 @@ bool Warp::run(Group group, MaybeStepObserver step_observer) {
     if (!followed && step.only_for_detail && !recorder_.detailed()) continue;
     if (!followed && step.plain_steps > 0 && group.lanes == live_ && !(watch_ && watch_->has_unset_registers())) {
       compute_plainly({&step, step.plain_steps});
+      recorder_.count_flops(step.plain_flops, group.lanes);
       group.position += step.plain_steps - 1;
       continue;
     }
@@ -177,6 +178,7 @@ bool Warp::run(Group group, MaybeStepObserver step_observer) {
     const LaneMask active = step.guard ? group.lanes & holds(*step.guard, instruction.guard) : group.lanes;
     if (watch_) watch_->before(step, group.position - 1, group.lanes, active);
     if (active == 0) continue;
+    recorder_.count_flops(instruction.flops, active);
     if constexpr (followed) {
       if (tell(*step_observer, step, group.position, active)) continue;
     }

@@ -58,6 +58,7 @@ class Warp {
   /// Works like `advance`, but stops when `step_observer` refuses a step, and leaves out lanes that have yielded.
   void advance_while(StepObserver& step_observer);
   void end_yielding();
+  const Lanes& values_in(RegisterIndex slot) const { return registers_[slot]; }
   bool ended() const { return live_ == 0; }
   /// A warp that has yielded has more to do before the block can pass a barrier.
   bool yielded() const { return !yielded_.empty(); }

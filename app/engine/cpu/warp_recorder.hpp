@@ -66,6 +66,9 @@ class WarpRecorder {
   bool detailed() const { return detail_ >= 0; }
   bool has_faulted() const { return !faulted_.empty(); }
   RequestTable& requests() { return totals_.requests; }
+  void count_flops(int each, LaneMask lanes) {
+    if (each > 0) totals_.requests.flops += Count{each} * std::popcount(lanes);
+  }
 
   void variable(const Instruction& probe, LaneMask active, const Lanes& values);
   void comparison(const Instruction& probe, LaneMask active, LaneMask holds, const Lanes& a, const Lanes& b);

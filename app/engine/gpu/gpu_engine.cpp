@@ -104,6 +104,7 @@ class Run {
       }
     }
     requests_.add(request_copies_);
+    for (const Count each : flops_) requests_.flops += each;
     return {std::move(summary), std::move(detail_), std::move(requests_)};
   }
 
@@ -189,6 +190,7 @@ class Run {
     recording_.operations = static_cast<std::uint32_t>(job_.program.code.operations.size());
     recording_.request_columns = static_cast<std::uint32_t>(requests_.arrays.size());
     recording_.request_column = requests_.columns;
+    recording_.flops = mirror(std::span<Count>(flops_));
   }
 
   void run_slice(const Slice& slice, DeviceAddress recording) {
@@ -266,6 +268,7 @@ class Run {
   std::vector<record::DeviceTally> tallies_;
   RequestTable requests_;
   std::vector<record::RequestTally> request_copies_;
+  std::array<Count, record::tally_copies> flops_{};
   Recording recording_{};
   DeviceAddress divergent_ = 0;
   Count grain_pages_ = 0;

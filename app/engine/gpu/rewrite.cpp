@@ -42,7 +42,7 @@ constexpr std::string_view prologue = R"(
 {{
 .local .align 8 .b8 notes[{notes_bytes}];
 .local .align 16 .b8 frame[{frame_bytes}];
-.reg .b64 %notes, %recording, %state, %thread, %detail, %place, %frame, %shared, %steps, %free_turns;
+.reg .b64 %notes, %recording, %state, %thread, %detail, %place, %frame, %shared, %steps, %free_turns, %flops;
 .reg .b64 %a, %b, %c, %result, %value64;
 .reg .b32 %value32, %grid<3>, %block<3>;
 .reg .b16 %value16;
@@ -56,6 +56,7 @@ cvta.shared.u64 %shared, %shared;
 mov.b64 %state, 0;
 mov.b64 %steps, 0;
 mov.b64 %free_turns, 0;
+mov.b64 %flops, 0;
 )";
 
 /// Only the functions that every thread calls are worth pasting in.
@@ -87,6 +88,7 @@ class Rewriter {
       const bool guarded = instruction.guard.kind != Operand::Kind::none;
       if (guarded)
         line("@{}%r{} bra $after{};", instruction.guard.negated ? "" : "!", instruction.guard.value, position);
+      if (counts_requests_ && instruction.flops > 0) line("add.u64 %flops, %flops, {};", instruction.flops);
       translate(instruction, position);
       if (guarded) line("$after{}:", position);
     }
@@ -94,6 +96,7 @@ class Rewriter {
     meet(Wait::leaving, 0);
     for (std::size_t i = 0; i < program_.conditions.size(); ++i)
       call("last_outcomes", {"%recording", number(i), "%outcomes" + number(i)});
+    if (counts_requests_) call("flops", {"%recording", "%flops"}, {}, Calls::rare);
     if (detailed_) call("header", {"%notes", "%place"});
     call("end", {"%recording", "%state", "%thread", "%notes"});
     line("ret;\n}}");

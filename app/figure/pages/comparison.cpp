@@ -47,9 +47,13 @@ Changes outcome_changes(const FigureData& pinned, const FigureData& current, con
 }
 
 void draw_half(ViewContext& context, const std::string& name, Box box) {
-  Spans title = context.pen.spans(view_headline(context.figure_data, nullptr, context.view).title, Font::sans_bold);
+  View plain = context.view;
+  plain.headline.clear();
+  Spans title = context.pen.spans(view_headline(context.figure_data, nullptr, plain).title, Font::sans_bold);
   title.insert(title.begin(), {name + ": ", Font::sans, context.pen.theme.muted});
-  box.top += context.pen.paragraph(title, box, text_size::heading, box.width() < 700 ? 3 : 1) + 8;
+  const double height = context.pen.paragraph(title, box, text_size::heading, box.width() < 700 ? 3 : 1);
+  // Side by side, the two pictures start at one height.
+  box.top += std::max(height, view_type(plain.kind).comparison.side_by_side ? 2.6 * text_size::heading : 0) + 8;
   draw_view(context, box);
 }
 
@@ -73,6 +77,8 @@ PairedViews paired_views(const FigureData& current, const FigureData* pinned, co
                      .orbit = view.orbit,
                      .labels = view.labels,
                      .element_labels = view.element_labels,
+                     .stage = view.stage,
+                     .question = view.question == Question::number ? Question::none : view.question,
                      .step = view.step,
                      .one_warp = view.one_warp,
                      .card = view.card,
@@ -82,17 +88,24 @@ PairedViews paired_views(const FigureData& current, const FigureData* pinned, co
   return views;
 }
 
+bool stands_side_by_side(const View& view, double width) {
+  return view_type(view.kind).comparison.side_by_side && width >= 1.25 * narrow_width;
+}
+
 void draw_comparison(ViewContext& context, const FigureData& pinned, Box box) {
   const PairedViews views = paired_views(context.figure_data, &pinned, context.view);
   // The pinned launch is drawn with the same pen, but cannot be pointed at.
   Layout inert;
   ViewContext other{pinned, views.pinned, inert, context.pen, Medium::page, context.row_label_width};
-  draw_half(other, "Pinned", box.cut_top((box.height() - part_gap) / 2));
+  const auto& [pinned_name, own_name] = context.view.sides;
+  const bool in_row = stands_side_by_side(context.view, box.width());
+  draw_half(other, pinned_name.empty() ? "Pinned" : pinned_name,
+            in_row ? box.cut_left(box.width() / 2 - part_gap) : box.cut_top((box.height() - part_gap) / 2));
   context.layout.pinned_blocks = std::move(inert.wanted_blocks);
-  box.top += part_gap;
+  in_row ? box.left += 2 * part_gap : box.top += part_gap;
   ViewContext own{context.figure_data, views.current,  context.layout,
                   context.pen,         context.medium, context.row_label_width};
-  draw_half(own, "Now", box);
+  draw_half(own, own_name.empty() ? "Now" : own_name, box);
 }
 
 }  // namespace gridscope

@@ -17,4 +17,6 @@ PairedViews paired_views(const FigureData& current, const FigureData* pinned, co
 /// Draws the pinned launch above the context's own, so that their columns line up. Each has its own headline.
 void draw_comparison(ViewContext& context, const FigureData& pinned, Box box);
 
+bool stands_side_by_side(const View& view, double width);
+
 }  // namespace gridscope

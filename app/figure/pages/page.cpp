@@ -26,6 +26,7 @@ double bottom_of(const Figure& figure, const Fonts& fonts) {
   for (const Element& element : figure) {
     double own = 0;
     if (const auto* rect = std::get_if<Rect>(&element)) own = rect->box.bottom;
+    if (const auto* image = std::get_if<Image>(&element)) own = image->box.bottom;
     if (const auto* path = std::get_if<Path>(&element)) own = bounds_of(path->points).bottom;
     if (const auto* text = std::get_if<Text>(&element)) own = bounds_of(*text, fonts).bottom + text->size * 0.25;
     if (const auto* cells = std::get_if<Cells>(&element); cells != nullptr && !cells->codes.empty()) {
@@ -44,11 +45,21 @@ std::string caption_of(const FigureData& figure_data, const Headline& headline) 
                                          title.ends_with('?') ? "" : ".", headline.detail)));
 }
 
+FigureStyle style_of(const Document& document) {
+  FigureStyle style = document.figure;
+  const Panels& panels = document.view.panels;
+  style.source = panels.source.value_or(style.source);
+  style.formula =
+      panels.formula.value_or(style.formula) && view_type(document.view.kind).explains == Explains::accesses;
+  style.legend = panels.legend.value_or(style.legend);
+  return style;
+}
+
 class PageComposer {
  public:
   PageComposer(const FigureData& figure_data, const FigureData* pinned, Listing listing, const Document& document,
                const Fonts& fonts)
-      : style_(document.figure),
+      : style_(style_of(document)),
         type_(view_type(document.view.kind)),
         note_(document.note),
         pinned_(pinned),
@@ -95,7 +106,7 @@ class PageComposer {
   void body(const Box& box) {
     if (box.width() < narrow_width)
       view_.held = Arrangement{.one_line = context_.figure_data.planes->threads.tiling.height() == 1, .stacked = true};
-    pinned_ != nullptr ? draw_comparison(context_, *pinned_, box) : draw_view(context_, box);
+    draw_body(context_, pinned_, box);
     const FocusOn on = view_.selected ? FocusOn::choice : FocusOn::example;
     if (style_.selection) draw_focus(context_.pen, layout_, staged(focus_, on, view_), context_.pen.theme.ink);
   }
@@ -154,6 +165,10 @@ class PageComposer {
     const double height = view_height(figure_data, views.current, width);
     if (pinned_ == nullptr) return height;
     constexpr double titles_height = 80;
+    if (stands_side_by_side(view_, width))
+      return std::max(view_height(figure_data, views.current, width / 2),
+                      view_height(*pinned_, views.pinned, width / 2)) +
+             titles_height;
     const auto of_pair = type_.comparison.height;
     return (of_pair != nullptr ? of_pair(figure_data, *pinned_) : std::nullopt)
         .value_or(2 * std::max(height, view_height(*pinned_, views.pinned, width)) + titles_height);
@@ -178,7 +193,7 @@ class PageComposer {
     return std::ceil(box.top + margin);
   }
 
-  const FigureStyle& style_;
+  FigureStyle style_;
   const ViewType& type_;
   const std::string& note_;
   const FigureData* pinned_;

@@ -38,8 +38,9 @@ PlaneFit fit_plane(const ViewContext& context, const ShownArray* shown, const Bo
   const bool lines = of_threads && is_linear(figure_data.launch());
   fit.box.left += of_threads && figure_data.launch().data.rank == 1 ? context.row_label_width : plane_margin;
   fit.box.top += lines ? 2 : plane_margin;
-  fit.box.right -= plane_rim;
-  fit.box.bottom -= plane_rim;
+  const double rim = plane_rim + (of_threads && !lines && tiling.size().z == 1 ? axis_name_room : 0);
+  fit.box.right -= rim;
+  fit.box.bottom -= rim;
   if (of_threads && index_follows_position(figure_data)) fit.data_edge = figure_data.launch().data.size;
   const bool overrun = !of_threads && tiling.count > figure_data.launch().arrays[shown->array].elements();
   if (overrun) fit.box.bottom -= plane_margin;

@@ -46,7 +46,19 @@ struct Ticks {
   }
 };
 
-/// Writes "name = 0" on every group if there is room. Otherwise it writes round numbers, and the name once.
+void name_axis(Pen& pen, const PlaneFrame& frame, int axis, const std::string& name) {
+  const Box& box = frame.fit.box;
+  const Point far{std::min(frame.corner.x + frame.fit.extent.x * frame.cell.x, box.right),
+                  std::min(frame.corner.y + frame.fit.extent.y * frame.cell.y, box.bottom)};
+  const double length = pen.mono_width(name.size(), text_size::index);
+  if (length > box.size()[axis]) return;
+  Point at = far + Point{1, 1} * (plane_rim + axis_name_room / 2);
+  at[axis] = std::max((box.origin()[axis] + far[axis]) / 2, box.origin()[axis] + length / 2);
+  pen.add(Text{{pen.label(name)}, at, text_size::index, Align::centre, axis == 1});
+}
+
+/// Writes "name = 0" on every group if there is room. Otherwise it writes round numbers, and the name once
+/// on the far side of the plane, where it cannot be taken for one group's.
 void label_axis(Pen& pen, const Ticks& ticks, const std::string& name) {
   constexpr double spacing = 12;
   const auto long_form = [&](Count index) { return fmt::format("{} = {}", name, index); };
@@ -66,37 +78,15 @@ void label_axis(Pen& pen, const Ticks& ticks, const std::string& name) {
   const auto place = [&](double middle) {
     return ticks.axis == 0 ? Point{middle, box.top - plane_margin / 2} : Point{box.left - plane_margin / 2 - 1, middle};
   };
-  const auto write_name = [&](const Span& span, double middle) {
-    pen.add(Text{{span}, place(middle), size, Align::centre, ticks.axis == 1});
-  };
-  const auto write_number = [&](const Span& span, double middle) {
-    pen.add(Text{{span}, place(middle), size, Align::centre, !level});
-  };
+  if (!all_long && !name.empty()) name_axis(pen, ticks.frame, ticks.axis, name);
   double free_from = room.from - 6;
-  double free_to = room.to + 2;
-  if (const double length = pen.mono_width(name.size(), size); !all_long && !name.empty() && length < room.length()) {
-    // The name follows the last number if there is room. Otherwise it goes ahead of that number, which often matters
-    // most.
-    const double last = ticks.middle(ticks.last());
-    const double half = (ticks.axis == 1 && level ? size * Fonts::cap_height : digits) / 2;
-    const Span lead = pen.label(ticks.axis == 0 ? name + " =" : name);
-    const double lead_start = last - half - size * 0.6 - pen.width(lead, size);
-    if (last + half + spacing / 2 + length > room.to && last + half <= free_to && lead_start >= free_from) {
-      write_name(lead, lead_start + pen.width(lead, size) / 2);
-      write_number(pen.label(std::to_string(ticks.last())), last);
-      free_to = lead_start - spacing / 2;
-    } else {
-      const double start = std::min(last + half + spacing, room.to - length);
-      write_name(pen.label(name), start + length / 2);
-      free_to = start - spacing / 2 + 0.01;
-    }
-  }
+  const double free_to = room.to + 2;
   for (Count index = ceil_div(ticks.first(), step) * step; index <= ticks.last(); index += step) {
     const Span span = pen.label(all_long ? long_form(index) : std::to_string(index));
     const double half = (ticks.axis == 1 && level ? size * Fonts::cap_height : pen.width(span, size)) / 2;
     const double middle = ticks.middle(index);
     if (middle - half < free_from || middle + half > free_to) continue;
-    write_number(span, middle);
+    pen.add(Text{{span}, place(middle), size, Align::centre, !level});
     free_from = middle + half + 2;
   }
 }

@@ -207,7 +207,7 @@ CellLabels draw_plane(ViewContext& context, const PlaneFit& fit, std::optional<C
 
 void draw_close_up(ViewContext& context, const Item& item, const Box& box) {
   PlaneFit fit = fit_plane(context, item.kind == Item::Kind::thread ? nullptr : context.figure_data.main_shown(), box);
-  fit.box.bottom = box.bottom - plane_rim;
+  fit.box.bottom = box.bottom - plane_rim - axis_name_room;
   const Tiling& tiling = fit.plane->tiling;
   // The close-up has an odd number of whole cells, so that the item's cell is in the middle.
   const Point wanted{std::max(readable_width(tiling), 44.0), 26};

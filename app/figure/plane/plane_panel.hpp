@@ -12,6 +12,8 @@ namespace gridscope {
 inline constexpr double plane_margin = 22;
 /// The rim is right of a plane and below it. A thin edge of marked cells is thickened into it.
 inline constexpr double plane_rim = 4;
+/// Beyond the rim of a grid of blocks, this room is for the names of its axes.
+inline constexpr double axis_name_room = 14;
 inline constexpr double largest_fitted_cell = 120;
 
 struct PlaneFit {

@@ -93,7 +93,9 @@ void Omissions::find_piles(Context& context) {
     std::vector<const Allocation*> lost;
     for (std::size_t i = 0; i + 1 < made.size(); ++i) {
       const Allocation& each = *made[i].allocation;
-      if (!each.freed && each.last_work > 0 && each.last_work <= made[i + 1].after_work) lost.push_back(&each);
+      // Each may still be the input from which the next is made.
+      const Made& later = made[std::min(i + 2, made.size() - 1)];
+      if (!each.freed && each.last_work > 0 && each.last_work <= later.after_work) lost.push_back(&each);
     }
     if (lost.size() < 2) continue;
     if (!made.back().allocation->freed) lost.push_back(made.back().allocation);

@@ -56,8 +56,10 @@ record::Fill parse_fill(const Array& array, std::string_view text) {
   const std::optional<double> low = split ? as_real(text.substr(random.size(), colon - random.size())) : std::nullopt;
   const std::optional<double> high = split ? as_real(text.substr(colon + 1)) : std::nullopt;
   if (!low || !high)
-    throw Error("{} cannot be filled with '{}'. Use zero, iota, offsets, random:LO:HI, unset or host.", array.name,
-                text);
+    throw Error(
+        "{} cannot be filled with '{}'. Use zero, iota, offsets, random:LO:HI, list:1,2,3, text:WORDS, file:PATH, "
+        "unset or host.",
+        array.name, text);
 
   record::Fill fill = fill_of(array, Pattern::random);
   // The range gets about a thousand values, each with few decimal digits.

@@ -91,7 +91,7 @@ bool takes_width_and_height(const Program& program, Launch launch) {
 /// `tile` is the part of the data that one block covers.
 Shape data_for(const Program& program, const Dim3& tile) {
   const std::vector<std::size_t> index = guess_index(program);
-  Launch launch{.data = {.rank = index.size() == 1 ? 1 : rank_of(program.parts_read)}};
+  Launch launch{.data = {.rank = data_rank_of(program)}};
   choose_index(program, {}, launch);
   const bool takes_size = std::ranges::any_of(usual_values(program, launch), &std::optional<Count>::has_value);
   const bool has_shared = std::ranges::count(program.code.symbols, record::Space::shared, &Symbol::space) > 0;
@@ -146,6 +146,8 @@ Scene with_open_sizes_chosen(Scene scene, const Program& program, Compiler& comp
 }
 
 }  // namespace
+
+int data_rank_of(const Program& program) { return guess_index(program).size() == 1 ? 1 : rank_of(program.parts_read); }
 
 Scene with_sizes_chosen(Scene scene, const Program& program, Compiler& compiler) {
   if (!scene.open_block && (!scene.open_data || refusal_of_block(scene.block))) return scene;

@@ -12,4 +12,7 @@ Scene with_sizes_chosen(Scene scene, const Program& program, Compiler& compiler)
 /// Does the same for a block that is itself a guess, so the grid follows what one block covers.
 Scene with_tile_chosen(Scene scene, const Program& program, Compiler& compiler);
 
+/// Returns how many axes the kernel's data seems to have.
+int data_rank_of(const Program& program);
+
 }  // namespace gridscope

@@ -4,10 +4,12 @@
 #include "app/launch/guess/argument_roles.hpp"
 #include "app/launch/guess/open_sizes.hpp"
 #include "app/launch/guess/usual_values.hpp"
+#include "app/launch/own_data.hpp"
 #include "app/pipeline/trials/array_sizes.hpp"
 #include "app/pipeline/trials/fair_choices.hpp"
 #include "app/pipeline/trials/read_launch.hpp"
 #include "app/scene/edit/edits.hpp"
+#include "app/scene/edit/fills.hpp"
 
 namespace gridscope {
 namespace {
@@ -267,13 +269,21 @@ class Search {
 
 Plan plan_fairly(const Scene& asked, Compiler& compiler, const std::stop_token& stop) {
   if (!asked.is_open()) return plan_launch(asked, compiler, stop);
-  Scene open = asked;
+  const std::shared_ptr<const Program> program =
+      compiler.compile(source_to_run(asked, compiler, stop), asked.kernel, stop);
+  Scene open = sized_by_own_data(asked, *program);
+  if (!open.is_open()) return plan_launch(program, open, compiler, stop);
   if (open.guesses.grid == open.grid && open.open_block) open.grid = {.rank = open.grid.rank};
   open.guesses = {};
-  Plan first = plan_launch(open, compiler, stop);
+  // The trials change the sizes, which the user's own data cannot follow.
+  std::erase_if(open.fills, [&](const auto& fill) { return !open.capture && is_own_data(fill.second); });
+  Plan first = plan_launch(program, open, compiler, stop);
   first.scene.open_arguments = false;
-  if (first.refusal || first.is_captured()) return first;
-  return plan_launch(first.program, Search(open, first, compiler, stop).run(), compiler, stop);
+  const bool is_settled = first.refusal || first.is_captured();
+  if (is_settled && open.fills == asked.fills) return first;
+  Scene chosen = is_settled ? first.scene : Search(open, first, compiler, stop).run();
+  chosen.fills = asked.fills;
+  return plan_launch(program, chosen, compiler, stop);
 }
 
 }  // namespace gridscope

@@ -33,7 +33,12 @@ std::optional<std::string> rule_for(const SizeResults& results) {
     const auto explains = [&](const auto& result) {
       return std::ranges::all_of(rules, [&](const Rule* rule) { return rule->second(result.first); }) == result.second;
     };
-    if (std::ranges::all_of(results, explains))
+    // One right size fits every rule, so it shows only a limit whose other side has been tried.
+    const bool is_shown = rules.back() == &at_most && rules.size() == 1    ? results.contains(right.back() + 1)
+                          : rules.back() == &at_least && rules.size() == 1 ? results.contains(right.front() - 1)
+                          : rules.back() == &exactly                       ? results.contains(right.back() + 1)
+                                                                           : right.size() > 1;
+    if (is_shown && std::ranges::all_of(results, explains))
       return rules.size() == 1 ? rules[0]->first : listed({rules[0]->first, rules[1]->first});
   }
   return std::nullopt;

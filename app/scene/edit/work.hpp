@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "app/scene/document.hpp"
@@ -18,6 +19,10 @@ struct Work : Document {
   Count step = 0;
   /// A lecture's file may have a slide of its own, which comes before the first step.
   std::optional<Slide> cover;
+  /// This is the current step as it was when it was added or came on show.
+  std::optional<Slide> on_arrival;
+  /// The step's walk started from this stage and step of its view, which the step keeps.
+  std::optional<std::pair<Stage, Count>> walk_start;
   /// Save writes to this file.
   std::optional<std::filesystem::path> file;
 
@@ -25,6 +30,14 @@ struct Work : Document {
   Slide* step_at(Count number);
   /// Copies the slide on show into its step. The step keeps its question when the answer has been shown.
   void store_step();
+  /// Makes the picture on show a new step after the current one, which goes back to what it was on arrival.
+  void add_step();
+  /// The step that takes its place is not shown yet. Without a step left, the picture stays as a plain scene.
+  void remove_step();
+  /// Swaps the current step with its neighbour, if it has one in that direction.
+  void move_step(int direction);
+  /// Changes the step's words or panels, which stay with it whatever becomes of its picture.
+  void edit_step(const std::function<void(Slide&)>& change);
   /// Returns the document for a file, which opens on the cover or else on the current step. Store the step first.
   Document to_save() const;
 

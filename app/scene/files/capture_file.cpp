@@ -11,24 +11,6 @@
 namespace gridscope {
 namespace {
 
-/// `left` is how many bytes the capture may still hold.
-Bytes unpacked(const TomlSection& section, std::string_view key, std::string_view text, Count& left) {
-  if (text.empty()) return {};
-  Count size = 0;
-  const char* at = std::from_chars(text.begin(), text.end(), size).ptr;
-  bool good = size > 0 && size <= left && at != text.end() && *at == ':' && (text.end() - at) % 2 == 1;
-  if (good) ++at;
-  std::vector<Bytef> packed;
-  for (; good && at != text.end(); at += 2) good = std::from_chars(at, at + 2, packed.emplace_back(), 16).ptr == at + 2;
-  std::vector<std::byte> bytes(good ? size : 0);
-  uLongf length = bytes.size();
-  if (!good || uncompress(reinterpret_cast<Bytef*>(bytes.data()), &length, packed.data(), packed.size()) != Z_OK ||
-      length != bytes.size())
-    section.fail(key, "these bytes are damaged.");
-  left -= size;
-  return Bytes(bytes);
-}
-
 Bytes read_bytes(TomlSection& section, std::string_view key, Count& left) {
   std::string text;
   section.read(key, text);
@@ -80,6 +62,23 @@ CapturedArray read_array(TomlSection& section, Count& left) {
 }
 
 }  // namespace
+
+Bytes unpacked(const TomlSection& section, std::string_view key, std::string_view text, Count& left) {
+  if (text.empty()) return {};
+  Count size = 0;
+  const char* at = std::from_chars(text.begin(), text.end(), size).ptr;
+  bool good = size > 0 && size <= left && at != text.end() && *at == ':' && (text.end() - at) % 2 == 1;
+  if (good) ++at;
+  std::vector<Bytef> packed;
+  for (; good && at != text.end(); at += 2) good = std::from_chars(at, at + 2, packed.emplace_back(), 16).ptr == at + 2;
+  std::vector<std::byte> bytes(good ? size : 0);
+  uLongf length = bytes.size();
+  if (!good || uncompress(reinterpret_cast<Bytef*>(bytes.data()), &length, packed.data(), packed.size()) != Z_OK ||
+      length != bytes.size())
+    section.fail(key, "these bytes are damaged.");
+  left -= size;
+  return Bytes(bytes);
+}
 
 std::string packed_text(const Bytes& bytes) {
   if (bytes.empty()) return "";

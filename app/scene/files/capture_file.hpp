@@ -15,4 +15,7 @@ Capture read_capture(TomlSection section);
 
 inline constexpr std::array<std::string_view, 3> whereabouts_names = {"device", "host", "freed"};
 
+/// Reads what `packed_text` wrote. `left` is how many bytes may still be read.
+Bytes unpacked(const TomlSection& section, std::string_view key, std::string_view text, Count& left);
+
 }  // namespace gridscope

@@ -7,6 +7,7 @@
 
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
+#include "app/scene/edit/fills.hpp"
 #include "app/scene/files/lessons.hpp"
 #include "app/scene/sizes.hpp"
 
@@ -39,7 +40,9 @@ void add_launch(const Scene& scene, const Scene& lesson, Arguments& arguments) {
   if (!scene.guarded) arguments.words.emplace_back("--no-guard");
   for (const auto& [option, values] :
        {std::pair{"set", &scene.scalars}, {"array", &scene.array_sizes}, {"fill", &scene.fills}}) {
-    for (const auto& [name, value] : *values) arguments.add(option, fmt::format("{}={}", name, value));
+    for (const auto& [name, value] : *values) {
+      if (!value.starts_with(file_fill)) arguments.add(option, fmt::format("{}={}", name, value));
+    }
   }
   if (!scene.index.empty()) arguments.add("index", fmt::to_string(fmt::join(scene.index, ",")));
   arguments.add_changed("kernel", scene.kernel, "");
@@ -80,7 +83,7 @@ void add_view(const View& view, const View& usual, Arguments& arguments) {
 std::string lesson_to_name(const Scene& scene) {
   for (const Lesson& lesson : built_in_lessons()) {
     const Scene& own = lesson.document.scene;
-    const bool is_one_launch = !lesson.document.pinned && lesson.name != lecture_name;
+    const bool is_one_launch = !lesson.document.pinned && lesson.document.lecture.empty();
     if (is_one_launch && own.lesson == scene.lesson && own.title == scene.title && (own.guarded || !scene.guarded))
       return lesson.name;
   }
@@ -100,6 +103,11 @@ std::vector<std::string> arguments_for(const Document& document) {
   };
   if (lesson.pinned || !keeps(&Scene::scalars) || !keeps(&Scene::array_sizes) || !keeps(&Scene::fills))
     throw Error("A command cannot take back what the lesson sets. Save the scene, and give that.");
+  const auto is_the_lessons = [&](const auto& data) { return std::ranges::count(lesson.scene.datasets, data) > 0; };
+  const View& view = document.view;
+  if (!std::ranges::all_of(document.scene.datasets, is_the_lessons) || view.headline != lesson.view.headline ||
+      view.panels != lesson.view.panels || view.question == Question::number)
+    throw Error("A command cannot hold a file's data, a headline or a hidden number. Save the scene, and give that.");
   add_launch(document.scene, lesson.scene, arguments);
   add_view(document.view, lesson.view, arguments);
   const FigureStyle& style = document.figure;

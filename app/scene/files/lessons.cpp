@@ -14,16 +14,20 @@ namespace gridscope {
 
 namespace fs = std::filesystem;
 
+bool is_built_in(std::string_view name) {
+  return std::ranges::count(lesson_names, name) + std::ranges::count(lecture_names, name) > 0;
+}
+
 Document load_document(std::string_view name) {
   const std::string stem = lower_case(name);
-  if (stem != lecture_name && std::ranges::count(lesson_names, stem) == 0) {
+  if (!is_built_in(stem)) {
     throw Error("There is no lesson called '{}'. The lessons are {}.", name,
                 listed({lesson_names.begin(), lesson_names.end()}));
   }
   const fs::path kernel = resource_path(fmt::format("kernels/{}.cu", stem));
   const fs::path file = resource_path(fmt::format("lessons/{}.toml", stem));
-  Document document = read_scene(read_file(file), file.string(),
-                                 Scene{.lesson = stem, .source = fs::exists(kernel) ? read_file(kernel) : ""});
+  Document document =
+      read_scene_file(file, Scene{.lesson = stem, .source = fs::exists(kernel) ? read_file(kernel) : ""});
   if (document.scene.source.empty()) throw Error("Cannot read {}: it is missing.", kernel.string());
   return document;
 }
@@ -32,9 +36,9 @@ Scene load_lesson(std::string_view name) { return load_document(name).scene; }
 
 std::vector<Lesson> built_in_lessons() {
   std::vector<Lesson> lessons;
-  lessons.reserve(lesson_names.size() + 1);
+  lessons.reserve(lesson_names.size() + lecture_names.size());
   for (const std::string_view name : lesson_names) lessons.push_back({std::string(name), load_document(name)});
-  lessons.push_back({std::string(lecture_name), load_document(lecture_name)});
+  for (const std::string_view name : lecture_names) lessons.push_back({std::string(name), load_document(name)});
   return lessons;
 }
 
@@ -51,8 +55,7 @@ std::vector<Lesson> lessons_in(const fs::path& folder) {
   for (const fs::path& file : files) {
     Lesson lesson{file.string()};
     try {
-      lesson.document =
-          ending_of(file) == ".cu" ? document_of_source(file) : read_scene(read_file(file), file.string());
+      lesson.document = ending_of(file) == ".cu" ? document_of_source(file) : read_scene_file(file);
     } catch (const Error& error) {
       lesson.document.scene.title = file.filename().string();
       lesson.problem = error.what();

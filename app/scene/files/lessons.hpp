@@ -27,22 +27,32 @@ inline constexpr auto lesson_names = std::to_array<std::string_view>({"hello",
                                                                       "2d-rounding",
                                                                       "row-major",
                                                                       "greyscale",
+                                                                      "blur",
                                                                       "volume",
                                                                       "flat",
                                                                       "k-per-thread",
                                                                       "matrix-product",
                                                                       "smoothing",
+                                                                      "spmv",
                                                                       "average",
                                                                       "minimum-scan",
                                                                       "transpose",
+                                                                      "tiled-matmul",
+                                                                      "tiled-convolution",
+                                                                      "histogram",
+                                                                      "reduction",
+                                                                      "scan",
                                                                       "forgotten-memset",
                                                                       "missing-wait",
                                                                       "wrong-mask",
                                                                       "functions-and-ptx",
                                                                       "warps-and-sms"});
-inline constexpr std::string_view lecture_name = "week-one";
+inline constexpr auto lecture_names = std::to_array<std::string_view>(
+    {"week-one", "lecture-2d", "lecture-warps", "lecture-coalescing", "lecture-tiling", "lecture-reduction"});
 
-/// Loads a lesson or the lecture by its name.
+/// Says whether a lesson or a lecture has this name.
+bool is_built_in(std::string_view name);
+/// Loads a lesson or a lecture by its name.
 Document load_document(std::string_view name);
 Scene load_lesson(std::string_view name);
 

@@ -2,8 +2,10 @@
 #include <utf8.h>
 
 #include "app/base/words.hpp"
+#include "app/platform/files.hpp"
 #include "app/scene/edit/source_edits.hpp"
 #include "app/scene/files/capture_file.hpp"
+#include "app/scene/files/carried_data.hpp"
 #include "app/scene/files/lessons.hpp"
 #include "app/scene/files/scene_file.hpp"
 #include "app/scene/files/toml_section.hpp"
@@ -11,6 +13,12 @@
 
 namespace gridscope {
 namespace {
+
+/// All slides of a file share these.
+struct SceneFile {
+  std::int64_t format;
+  CarriedData data;
+};
 
 /// Reads a list of sizes, or one string as an option would take it.
 template <class Parse>
@@ -78,7 +86,7 @@ Guesses read_guesses(TomlSection section) {
   return guesses;
 }
 
-Scene read_launch(TomlSection& top, const std::optional<Scene>& base, std::int64_t format) {
+Scene read_launch(TomlSection& top, const std::optional<Scene>& base, SceneFile& file) {
   TomlSection launch = top.section("launch");
   const Sizes chosen{sizes(launch, "n", parse_shape), sizes(launch, "block", parse_shape),
                      sizes(launch, "grid", parse_grid)};
@@ -91,7 +99,7 @@ Scene read_launch(TomlSection& top, const std::optional<Scene>& base, std::int64
   if (std::optional<std::string> source = stated_source(kernel)) {
     scene = with_stated_source(scene, std::move(*source));
     // Format 1 had no dynamic shared memory unless it said so.
-    if (format == 1 && scene.lesson.empty()) scene.shared_bytes = 0;
+    if (file.format == 1 && scene.lesson.empty()) scene.shared_bytes = 0;
   }
   replace_in_source(kernel, scene);
   kernel.read("name", scene.kernel);
@@ -108,11 +116,28 @@ Scene read_launch(TomlSection& top, const std::optional<Scene>& base, std::int64
   scene.index = launch.texts("index").value_or(scene.index);
   launch.read("set", scene.scalars);
   launch.read("array", scene.array_sizes);
-  launch.read("fill", scene.fills);
+  file.data.read_fills(launch, scene);
   launch.finish();
   if (top.find("capture") != nullptr) scene.capture = read_capture(top.section("capture"));
   top.read("title", scene.title);
   return scene;
+}
+
+/// Reads what a lecturer adds to a view.
+void read_presentation(TomlSection& section, View& view) {
+  section.read("number", view.asked.text);
+  section.read("number_label", view.asked.label);
+  section.read("still", view.still);
+  section.read("headline", view.headline);
+  if (const std::optional<std::vector<std::string>> sides = section.texts("sides")) {
+    if (sides->size() != 2) section.fail("sides", "expected two names, the pinned launch's first.");
+    view.sides = {sides->front(), sides->back()};
+  }
+  TomlSection panels = section.section("panels");
+  for (const auto& [name, panel] : panel_names) {
+    if (panels.find(name) != nullptr) panels.read(name, (view.panels.*panel).emplace());
+  }
+  panels.finish();
 }
 
 void read_view(TomlSection section, View& view) {
@@ -124,6 +149,7 @@ void read_view(TomlSection section, View& view) {
   section.choose("card", view.card, card_names);
   section.choose("stage", view.stage, stage_names);
   section.choose("question", view.question, question_names);
+  read_presentation(section, view);
   section.choose("labels", view.labels, label_names);
   for (const Item::Kind kind : {Item::Kind::thread, Item::Kind::element}) {
     const std::string_view key = item_names[static_cast<std::size_t>(kind)];
@@ -154,23 +180,23 @@ void read_view(TomlSection section, View& view) {
   section.finish();
 }
 
-Slide read_slide(TomlSection& section, const std::optional<Scene>& base, std::int64_t format, const View& view = {}) {
-  Slide slide{read_launch(section, base, format), view};
+Slide read_slide(TomlSection& section, const std::optional<Scene>& base, SceneFile& file, const View& view = {}) {
+  Slide slide{read_launch(section, base, file), view};
   section.read("note", slide.note);
   read_view(section.section("view"), slide.view);
   if (section.find("pinned") != nullptr) {
     TomlSection pinned = section.section("pinned");
-    slide.pinned = read_launch(pinned, slide.scene, format);
+    slide.pinned = read_launch(pinned, slide.scene, file);
     pinned.finish();
   }
   return slide;
 }
 
-void read_guide(TomlSection& top, Document& document, std::int64_t format) {
+void read_guide(TomlSection& top, Document& document, SceneFile& file) {
   top.read("group", document.guide.group);
   top.read("notice", document.guide.notice);
   for (TomlSection& section : top.sections("experiment")) {
-    Experiment experiment{.slide = read_slide(section, document.scene, format, document.view.options())};
+    Experiment experiment{.slide = read_slide(section, document.scene, file, document.view.options())};
     section.read("label", experiment.label);
     if (experiment.label.empty()) section.fail("label", "an experiment needs a label for its button.");
     section.read("notice", experiment.notice);
@@ -190,7 +216,8 @@ void read_figure(TomlSection section, FigureStyle& style) {
 
 }  // namespace
 
-Document read_scene(std::string_view text, std::string_view file, const std::optional<Scene>& base) {
+Document read_scene(std::string_view text, std::string_view file, const std::optional<Scene>& base,
+                    const std::optional<std::filesystem::path>& folder) {
   toml::table table;
   try {
     table = toml::parse(text);
@@ -206,18 +233,23 @@ Document read_scene(std::string_view text, std::string_view file, const std::opt
              fmt::format("this scene is from a newer gridscope. It has format {}, and this one reads up to {}.", format,
                          scene_format));
   }
-  Document document{read_slide(top, base, format)};
+  SceneFile common{format, CarriedData(top, folder)};
+  Document document{read_slide(top, base, common)};
   for (TomlSection& step : top.sections("step")) {
     document.lecture.push_back(
-        read_slide(step, document.lecture.empty() ? document.scene : document.lecture.back().scene, format));
+        read_slide(step, document.lecture.empty() ? document.scene : document.lecture.back().scene, common));
     step.finish();
   }
   // A lecture with no launch of its own opens on its first step.
   if (!document.lecture.empty() && top.find("launch") == nullptr) document.slide() = document.lecture.front();
-  read_guide(top, document, format);
+  read_guide(top, document, common);
   read_figure(top.section("figure"), document.figure);
   top.finish();
   return document;
+}
+
+Document read_scene_file(const std::filesystem::path& file, const std::optional<Scene>& base) {
+  return read_scene(read_file(file), file.string(), base, file.parent_path());
 }
 
 }  // namespace gridscope

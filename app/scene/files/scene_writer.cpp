@@ -7,7 +7,9 @@
 #include <utility>
 
 #include "app/base/words.hpp"
+#include "app/scene/edit/fills.hpp"
 #include "app/scene/files/capture_file.hpp"
+#include "app/scene/files/carried_data.hpp"
 #include "app/scene/files/scene_file.hpp"
 #include "app/scene/sizes.hpp"
 
@@ -102,6 +104,9 @@ void write_launch(const Scene& scene, const std::string& prefix, std::string& te
   write_names(scene.scalars, prefix + "launch.set", text);
   write_names(scene.array_sizes, prefix + "launch.array", text);
   write_names(scene.fills, prefix + "launch.fill", text);
+  std::map<std::string, std::string> keys;
+  for (const auto& [array, data] : scene.datasets) keys[array] = key_of(data);
+  write_names(keys, prefix + "launch.data", text);
   write_guesses(scene.guesses, prefix + "launch.guessed", text);
 }
 
@@ -116,6 +121,14 @@ void write_view(const View& view, const View& usual, const std::string& prefix, 
   if (view.card != usual.card) table.text("card", card_names[static_cast<std::size_t>(view.card)]);
   if (view.stage != usual.stage) table.text("stage", stage_names[static_cast<std::size_t>(view.stage)]);
   if (view.question != usual.question) table.text("question", question_names[static_cast<std::size_t>(view.question)]);
+  table.text("number", view.asked.text);
+  table.changed("number_label", view.asked.label, 0);
+  table.changed("still", view.still, false);
+  table.text("headline", view.headline);
+  if (view.sides != usual.sides) table.list("sides", {in_quotes(view.sides[0]), in_quotes(view.sides[1])});
+  for (const auto& [name, panel] : panel_names) {
+    if (const std::optional<bool>& shown = view.panels.*panel) table.raw(fmt::format("panels.{}", name), *shown);
+  }
   if (view.labels != usual.labels) table.text("labels", label_names[static_cast<std::size_t>(view.labels)]);
   if (view.selected) table.raw(item_names[static_cast<std::size_t>(view.selected->kind)], view.selected->number);
   if (view.selected) table.text("array", view.selected->array);
@@ -203,21 +216,48 @@ void write_slide(const Slide& slide, const std::string& prefix, std::string& tex
   if (slide.pinned->capture) write_capture(*slide.pinned->capture, most_bytes, prefix + "pinned.", text);
 }
 
-/// Few scenes need format 5, and the others should open in releases that know only 4.
+void for_each_slide(const Document& document, const auto& visit) {
+  visit(document.slide());
+  for (const Slide& step : document.lecture) visit(step);
+  for (const Experiment& experiment : document.guide.experiments) visit(experiment.slide);
+}
+
+bool needs_format_5(const Scene& scene) {
+  const auto is_new_array = [](const CapturedArray& each) { return !each.unset.empty() || !each.gaps.empty(); };
+  const auto is_new_fill = [](const std::string& fill) { return fill == unset_memory || is_own_data(fill); };
+  const bool has_new_capture = scene.capture && (scene.capture->shared_limit != max_shared_bytes ||
+                                                 std::ranges::any_of(scene.capture->arrays, is_new_array));
+  return !utf8::is_valid(scene.source) || scene.open_arguments || scene.guesses != Guesses() || has_new_capture ||
+         std::ranges::any_of(std::views::values(scene.fills), is_new_fill);
+}
+
+bool needs_format_5(const View& view) {
+  return view.kind == ViewKind::tiles || view.question == Question::number || view.asked != AskedNumber() ||
+         view.still || !view.headline.empty() || view.sides != View().sides || view.panels != Panels();
+}
+
+/// A scene that does not need format 5 should open in releases that know only 4.
 int format_needed_by(const Document& document) {
-  const auto is_new = [](const Scene& scene) {
-    const auto is_new_array = [](const CapturedArray& each) { return !each.unset.empty() || !each.gaps.empty(); };
-    const bool has_new_capture = scene.capture && (scene.capture->shared_limit != max_shared_bytes ||
-                                                   std::ranges::any_of(scene.capture->arrays, is_new_array));
-    return !utf8::is_valid(scene.source) || scene.open_arguments || scene.guesses != Guesses() || has_new_capture ||
-           std::ranges::count(std::views::values(scene.fills), unset_memory) > 0;
-  };
-  const auto has_new = [&](const Slide& slide) {
-    return is_new(slide.scene) || (slide.pinned && is_new(*slide.pinned));
-  };
-  const bool needed = has_new(document) || std::ranges::any_of(document.lecture, has_new) ||
-                      std::ranges::any_of(document.guide.experiments, has_new, &Experiment::slide);
+  bool needed = false;
+  for_each_slide(document, [&](const Slide& slide) {
+    needed = needed || needs_format_5(slide.scene) || needs_format_5(slide.view) ||
+             (slide.pinned && needs_format_5(*slide.pinned));
+  });
   return needed ? 5 : 4;
+}
+
+void write_datasets(const Document& document, std::string& text) {
+  std::map<std::string, SharedDataset> all;
+  const auto add = [&](const Scene& scene) {
+    for (const auto& [array, data] : scene.datasets) all.emplace(key_of(data), data);
+  };
+  for_each_slide(document, [&](const Slide& slide) {
+    add(slide.scene);
+    if (slide.pinned) add(*slide.pinned);
+  });
+  Table table(text, "data");
+  for (const auto& [key, data] : all)
+    table.raw(key, fmt::format("'{}'", packed_text(Bytes(std::as_bytes(std::span(data.dataset->file))))));
 }
 
 }  // namespace
@@ -245,6 +285,10 @@ std::string scene_text(const Document& document, Count most_bytes) {
     top.text("notice", experiment.notice);
     write_slide(experiment.slide, "experiment.", text, most_bytes, document.view.options());
   }
+  write_datasets(document, text);
+  if (text.size() > largest_scene_file)
+    throw Error("With its data the scene has {}, and the limit is {} MiB. Use smaller data.",
+                bytes_text(std::ssize(text)), largest_scene_file >> 20);
   return text;
 }
 

@@ -181,16 +181,12 @@ class LaunchControls {
 void launch_controls(const Context& context, Box& box) { LaunchControls(context, box).show(); }
 
 void presenting_bar(const Context& context, const Box& bar) {
-  constexpr double place_width = 66;
   constexpr double check_width = 94;
   constexpr double gap_after_size = 22;
   const auto& [widgets, workspace, input, send] = context;
   const Scene& scene = workspace.scene;
   widgets.fill(bar, widgets.theme.panel);
-  Box row = row_in(bar, card_margin);
-  const std::string place =
-      workspace.lecture.empty() ? "? keys" : fmt::format("{} / {}", workspace.step, workspace.lecture.size());
-  widgets.label(row.cut_right(place_width), widgets.muted(place), Align::right);
+  Box row = row_in({bar.left, bar.top + tiny_gap, bar.right, bar.bottom}, card_margin, low_control_height);
   if (context.workspace.has_guard()) {
     const Box check = row.cut_right(check_width);
     widgets.label(check, widgets.plain("check"));

@@ -24,7 +24,11 @@ void view_menu(const Context& context, const Box& box) {
     commands.emplace_back(Edit{[=](Document& document) { document.view.*option = value; }});
   };
   const LabelChoice labels = view_type(view.kind).labels;
-  if (labels != LabelChoice::none) {
+  if (labels == LabelChoice::cells) {
+    add("Cells: value", &View::element_labels,
+        view.element_labels == ElementLabels::index ? ElementLabels::index : ElementLabels::value);
+    add("Cells: the thread that writes", &View::element_labels, ElementLabels::thread);
+  } else if (labels != LabelChoice::none) {
     for (std::size_t i = 0; i < label_names.size(); ++i)
       add(fmt::format("Threads: {}", label_names[i]), &View::labels, static_cast<Labels>(i));
   }
@@ -68,13 +72,21 @@ void Toolbar::show(const Context& context, const Box& bar) {
   constexpr double go_to_width = 96;
   constexpr double filtered_width = 104;
   constexpr double fit_width = 44;
+  constexpr double small_width = 54;
   constexpr double room_for_all_buttons = 560;
   const auto& [widgets, workspace, input, send] = context;
   const double menu_width = view_type(workspace.view.kind).explains == Explains::accesses ? 138 : 184;
   Box row = row_in(bar, 2 * section_gap);
-  if (widgets.button("present", take_right(row, wide_button_width, control_gap), "Present"))
+  if (widgets.button("present", take_right(row, wide_button_width, chip_gap), "Present"))
     send(ToggleMode{Mode::presenting});
   widgets.tooltip("Fill the screen, with large text.  Key: F5.  Press ? to see all keys.");
+  if (widgets.chip("teach", take_right(row, small_width, chip_gap), "Teach",
+                   workspace.teaching || !workspace.lecture.empty()))
+    send(Edit{[](Workspace& next) { next.teaching = !next.teaching; }});
+  widgets.tooltip("Show the buttons that build a picture up, ask, compare, and make a lecture.");
+  if (widgets.chip("help", take_right(row, small_width, control_gap), "Help", workspace.listing_keys))
+    send(Action::toggle_keys);
+  widgets.tooltip("List the keys.  Key: ?");
   go_to_field(context, take_left(row, go_to_width, control_gap));
   if (row.width() > room_for_all_buttons) {
     if (widgets.button("filtered", take_left(row, filtered_width, control_gap), "First filtered"))

@@ -45,27 +45,32 @@ void card_menu(const Context& context, Box& row) {
     send(Edit{[card = static_cast<CardChoice>(*chosen)](Document& document) { document.view.card = card; }});
 }
 
-void steps_controls(const Context& context, const StepHistory& history, Box row) {
+void steps_controls(const Context& context, const StepPlace& place, Box row) {
   constexpr double scope_width = 124;
   constexpr double room_for_scope = 240;
   const auto& [widgets, workspace, input, send] = context;
+  if (place.count < 2)
+    return widgets.label(row, widgets.muted("Click a result to follow its thread and its block."), Align::left,
+                         small_text);
   if (widgets.button("play", take_left(row, narrow_button_width, group_gap), workspace.next_step_at ? "Pause" : "Play",
                      Emphasis::primary))
     send(Action::toggle_play);
   widgets.tooltip("Key: Y");
-  item_stepper(context, row, "line");
-  stride_stepper(context, row, "barrier", "Keys: I and J");
-  const std::array<std::string, 2> scopes = {"Block", "Warp"};
-  if (row.width() > room_for_scope &&
-      widgets.segments("scope", take_right(row, scope_width, group_gap), scopes, workspace.view.one_warp ? 1 : 0))
-    send(Edit{[](Document& document) { document.view.one_warp = !document.view.one_warp; }});
-  const double last = real(std::ssize(history.step_trace.steps) - 1);
-  const auto position = static_cast<double>(history.position_of(workspace.view.step));
-  const std::optional<double> share = widgets.slider("step", row, last > 0 ? position / last : 1);
+  item_stepper(context, row, std::string(view_type(workspace.view.kind).step_name));
+  if (workspace.view.kind == ViewKind::steps) {
+    stride_stepper(context, row, "barrier", "Keys: I and J");
+    const std::array<std::string, 2> scopes = {"Block", "Warp"};
+    if (row.width() > room_for_scope &&
+        widgets.segments("scope", take_right(row, scope_width, group_gap), scopes, workspace.view.one_warp ? 1 : 0))
+      send(Edit{[](Document& document) { document.view.one_warp = !document.view.one_warp; }});
+  }
+  const double last = real(place.count - 1);
+  const std::optional<double> share = widgets.slider("step", row, real(place.at - 1) / last);
   if (!share) return;
   send(Edit{[step = std::lround(*share * last) + 1](Workspace& next) {
     next.view.step = step;
     next.next_step_at.reset();
+    next.walk_start.reset();
   }});
 }
 
@@ -92,7 +97,8 @@ void view_controls(const Context& context, Box row) {
   if (view_type(kind).uses_card) card_menu(context, row);
   const FigureData* figure_data = data_for_view(workspace);
   if (figure_data == nullptr) return;
-  if (const StepHistory* history = step_history_in(workspace)) return steps_controls(context, *history, row);
+  if (const auto place = view_type(kind).place)
+    return steps_controls(context, place(*figure_data, workspace.view), row);
   if (kind == ViewKind::shapes)
     return widgets.label(row, widgets.muted("Click a row to launch with that block."), Align::left, small_text);
   item_stepper(context, row, std::string(view_type(kind).step_name));

@@ -36,7 +36,7 @@ void Desktop::ask_for_file(FileAction action, const std::filesystem::path& sugge
   if (!start()) return deliver(owner, nullptr, 0);
   if (action == FileAction::open_folder)
     return SDL_ShowOpenFolderDialog(deliver, owner, nullptr, suggestion_.c_str(), false);
-  if (action != FileAction::open)
+  if (action != FileAction::open && action != FileAction::open_data)
     return SDL_ShowSaveFileDialog(deliver, owner, nullptr, nullptr, 0, suggestion_.c_str());
   SDL_ShowOpenFileDialog(deliver, owner, nullptr, nullptr, 0, suggestion_.c_str(), false);
 }

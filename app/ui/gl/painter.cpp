@@ -42,6 +42,7 @@ Painter::Painter(const Fonts& fonts) : metrics_(fonts) {
 void Painter::begin_frame(const Theme& theme, double unit) {
   unit_ = unit;
   cells_.begin_frame(theme, unit);
+  images_.begin_frame();
 }
 
 void Painter::paint(const Figure& figure, double opacity) {
@@ -154,6 +155,15 @@ void Painter::paint_shape(const Text& text) {
 }
 
 void Painter::paint_shape(const Cells& cells) { cells_.add(canvas(), cells, opacity_); }
+
+void Painter::paint_shape(const Image& image) {
+  const ImVec2 low = rounded(pixels(image.box.origin()));
+  const ImVec2 high = rounded(pixels(image.box.origin() + image.box.size()));
+  if (high.x <= low.x || high.y <= low.y) return;
+  const GLuint texture =
+      images_.texture_of(image.raster, static_cast<int>(high.x - low.x), static_cast<int>(high.y - low.y));
+  canvas().AddImage(texture, low, high, {0, 0}, {1, 1}, ink(opaque(0xffffff)));
+}
 
 void Painter::paint_shape(const Clip& clip) {
   if (clipped_) canvas().PopClipRect();

@@ -6,6 +6,7 @@
 
 #include "app/draw/figure.hpp"
 #include "app/ui/gl/cell_renderer.hpp"
+#include "app/ui/gl/image_textures.hpp"
 #include "app/ui/gl/shaped_glyphs.hpp"
 
 namespace gridscope::ui {
@@ -46,12 +47,14 @@ class Painter {
   void paint_shape(const Path& path) const;
   void paint_shape(const Text& text);
   void paint_shape(const Cells& cells);
+  void paint_shape(const Image& image);
   void paint_shape(const Clip& clip);
 
   const Fonts& metrics_;
   std::array<ImFont*, all_fonts.size()> fonts_{};
   ShapedGlyphs shaped_{metrics_};
   CellRenderer cells_;
+  ImageTextures images_;
   double unit_ = 1;
   double opacity_ = 1;
   bool clipped_ = false;

@@ -46,10 +46,11 @@ void Canvas::show(const Context& context, const Box& box) {
   if (!figure_data_) return;
   const View before = view;
   input.hovered.reset();
-  for (std::size_t i = 0; i < layout_.panels.size(); ++i) take_pointer(context, view, *layout_.panels[i], i);
+  for (std::size_t i = 0; i < layout_.panels.size() && !workspace.picking_number; ++i)
+    take_pointer(context, view, *layout_.panels[i], i);
   std::optional<Box> lit;
   for (const Button& button : layout_.buttons) {
-    if (widgets.area(button.id, button.box)) send(Edit{button.press});
+    if (widgets.area(button.id, button.box) && !workspace.picking_number) send(Edit{button.press});
     if (ImGui::IsItemHovered()) lit = button.box;
   }
   start_wanted_move(view);

@@ -29,6 +29,25 @@ std::optional<double> amount(Widgets& widgets, Box& box, const std::string& name
   return position ? std::optional(range.from + step * std::round(*position * range.length() / step)) : std::nullopt;
 }
 
+void frames_menu(const Context& context, Box row) {
+  const auto& [widgets, workspace, input, send] = context;
+  const bool is_lecture = !workspace.lecture.empty();
+  const bool holds_all = is_lecture && (workspace.export_ending == ".pdf" || workspace.export_ending == ".gif");
+  // The items after the first are in the order of `Animation`.
+  const std::array<MenuItem, 6> items = {{{widgets.plain("only this picture"), "", !holds_all},
+                                          {widgets.plain("the lecture's steps"), "", is_lecture},
+                                          {widgets.plain("the build-up")},
+                                          {widgets.plain("a sweep of the size")},
+                                          {widgets.plain("line by line")},
+                                          {widgets.plain("phase by phase")}}};
+  const int current = workspace.export_frames ? static_cast<int>(*workspace.export_frames) + 1 : holds_all ? 1 : 0;
+  widgets.label(row.cut_left(option_name_width), widgets.bold("Frames"));
+  const std::optional<int> chosen = widgets.menu("frames", row, items[current].label, items, current);
+  if (!chosen) return;
+  send(Edit{[frames = *chosen > 0 ? std::optional(static_cast<Animation>(*chosen - 1))
+                                  : std::nullopt](Workspace& next) { next.export_frames = frames; }});
+}
+
 }  // namespace
 
 void ExportPanel::preview(const Context& context, const Box& box) {
@@ -54,13 +73,14 @@ void ExportPanel::preview(const Context& context, const Box& box) {
 
 void ExportPanel::controls(const Context& context, Box box) {
   const auto& [widgets, workspace, input, send] = context;
-  constexpr std::array<std::string_view, 4> formats = {"PDF", "SVG", "PNG", "TikZ"};
-  constexpr std::array<std::string_view, 4> endings = {".pdf", ".svg", ".png", ".tex"};
+  constexpr std::array<std::string_view, 5> formats = {"PDF", "SVG", "PNG", "TikZ", "GIF"};
+  constexpr std::array<std::string_view, 5> endings = {".pdf", ".svg", ".png", ".tex", ".gif"};
   constexpr double save_button_height = 38;
   FigureStyle style = workspace.figure;
   if (const auto chosen = choice(widgets, box, "Format", formats,
                                  std::ranges::find(endings, workspace.export_ending) - endings.begin()))
     send(Edit{[ending = endings[*chosen]](Workspace& next) { next.export_ending = ending; }});
+  frames_menu(context, next_row(box));
   if (const auto chosen = choice(widgets, box, "Theme", theme_names, style.theme))
     style.theme = static_cast<ThemeName>(*chosen);
   if (const auto chosen = choice(widgets, box, "Made for", preset_names, style.preset)) {

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "app/scene/edit/edits.hpp"
+#include "app/scene/edit/fills.hpp"
 #include "app/scene/sizes.hpp"
 #include "app/ui/controls/size_row.hpp"
 
@@ -42,6 +43,21 @@ bool can_choose(Scene scene, const Assumption& assumption, std::string_view text
 
 Edit choosing(const Assumption& assumption, std::string text) {
   return {[assumption, text = std::move(text)](Document& document) { choose(document.scene, assumption, text); }};
+}
+
+Edit asking_for_values(const std::string& array, std::string_view fill, const std::string& before) {
+  const auto accept = [=](Work& work, const std::string& text) {
+    Scene scene = work.scene;
+    set_fill(scene, array, std::string(fill) + text);
+    dataset_for(scene, array);
+    size_by_fill(scene, array);
+    work.scene = std::move(scene);
+    work.view.element_labels = ElementLabels::value;
+  };
+  const Prompt prompt{
+      fill == list_fill ? fmt::format("The values of {}, such as 3, 1, 4", array) : "The text in " + array, before,
+      accept};
+  return {[prompt](Workspace& workspace) { workspace.prompt = prompt; }};
 }
 
 }  // namespace
@@ -137,9 +153,14 @@ void ArgumentsPanel::contents(const Context& context, const Assumption& assumpti
                                                                     {"zero", "zeros"},
                                                                     {"iota", "0, 1, 2, …"},
                                                                     {"random:0:9", "random, in a range"},
-                                                                    {host_memory, "host memory"}});
+                                                                    {host_memory, "host memory"},
+                                                                    {list_fill, "type values…"},
+                                                                    {text_fill, "type text…"},
+                                                                    {file_fill, "an image or a table…"}});
   const std::string chosen = choice_of(workspace.scene, assumption);
-  const auto* found = std::ranges::find(fills, chosen, [](const auto& fill) { return fill.first; });
+  const auto* found = std::ranges::find_if(fills, [&](const auto& fill) {
+    return is_own_data(fill.first) ? chosen.starts_with(fill.first) : chosen == fill.first;
+  });
   if (found == fills.end() || chosen.starts_with("random") || typing_in_ == id_of(assumption)) {
     field(context, assumption, box);
     return widgets.tooltip("Type random:LOWEST:HIGHEST. Empty the field to see the other choices.");
@@ -148,9 +169,16 @@ void ArgumentsPanel::contents(const Context& context, const Assumption& assumpti
   items.reserve(fills.size());
   for (const auto& [text, name] : fills) items.push_back({widgets.plain(std::string(name))});
   const auto current = static_cast<int>(found - fills.begin());
-  const Span shown = current == 0 ? widgets.muted(assumption.value) : items[current].label;
-  if (const std::optional<int> picked = widgets.menu(id_of(assumption), box, shown, items, current))
-    send(choosing(assumption, std::string(fills[*picked].first)));
+  const std::string own = is_own_data(chosen) ? chosen.substr(found->first.size()) : "";
+  const Span shown = current == 0  ? widgets.muted(assumption.value)
+                     : own.empty() ? items[current].label
+                                   : widgets.plain(own.substr(0, 80));
+  const std::optional<int> picked = widgets.menu(id_of(assumption), box, shown, items, current);
+  if (!picked) return;
+  const std::string_view fill = fills[*picked].first;
+  if (!is_own_data(fill)) return send(choosing(assumption, std::string(fill)));
+  fill == file_fill ? send(ChooseDataFile{assumption.name})
+                    : send(asking_for_values(assumption.name, fill, *picked == current ? own : ""));
 }
 
 }  // namespace gridscope::ui

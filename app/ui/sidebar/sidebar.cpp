@@ -29,7 +29,8 @@ void file_menu(const Context& context, const Box& box) {
   add(FileAction::redo, "Redo", "Ctrl+Y");
   add(FileAction::copy_picture, "Copy the picture", "C");
   add(FileAction::copy_command, "Copy as command", "Shift+C");
-  add(FileAction::edit_note, "Write a note…", "N");
+  items.insert(items.end(), {{widgets.plain("Write a note…"), "N"}, {widgets.plain("Paste a kernel")}});
+  commands.insert(commands.end(), {EditWords{EditWords::Part::note}, Action::paste_kernel});
   for (const std::filesystem::path& file : workspace.recent) {
     items.push_back({{file.filename().string(), Font::mono, widgets.theme.muted}, "recent"});
     commands.emplace_back(OpenPath{file});

@@ -17,6 +17,10 @@ enum class Action : std::uint8_t {
   toggle_pin,
   toggle_play,
   toggle_build_up,
+  toggle_source,
+  add_step,
+  /// This takes the text on the clipboard as a new kernel.
+  paste_kernel,
   go_to_first_filtered,
   go_to_first_finding,
   start_go_to,
@@ -42,7 +46,8 @@ enum class FileAction : std::uint8_t {
   export_figure,
   copy_picture,
   copy_command,
-  edit_note,
+  /// `ChooseDataFile` starts this one.
+  open_data,
   undo,
   redo
 };
@@ -97,6 +102,11 @@ struct ApplyChange {
 struct ToggleQuestion {
   Question question;
 };
+/// Prompts for words that belong to the picture or the step.
+struct EditWords {
+  enum class Part : std::uint8_t { note, headline, pinned_name, own_name };
+  Part part;
+};
 struct ToggleSweep {
   Shape Scene::* part;
 };
@@ -122,9 +132,13 @@ struct CopyText {
 struct OpenLesson {
   Document lesson;
 };
-/// The path is a file's or a folder's.
+/// The path is a file's or a folder's. A picture or a table fills the array, or else the first that the kernel reads.
 struct OpenPath {
   std::filesystem::path path;
+  std::string array;
+};
+struct ChooseDataFile {
+  std::string array;
 };
 struct DialogResult {
   /// This is false where the system has no file dialog.
@@ -134,8 +148,8 @@ struct DialogResult {
 };
 
 using Command = std::variant<Action, FileAction, ToggleMode, Move, Edit, SetRank, ChooseGrid, EditSource, ApplyChange,
-                             ToggleQuestion, ToggleSweep, ShowFinding, ShowLine, GoTo, GoToNamed, ChooseLaunch,
-                             CopyText, OpenLesson, OpenPath, DialogResult, Notice>;
+                             ToggleQuestion, EditWords, ToggleSweep, ShowFinding, ShowLine, GoTo, GoToNamed,
+                             ChooseLaunch, CopyText, OpenLesson, OpenPath, ChooseDataFile, DialogResult, Notice>;
 
 /// The front end does the parts of a command that need a real window.
 class Frontend {
@@ -149,6 +163,7 @@ class Frontend {
   virtual void focus_go_to() = 0;
   /// The answer comes back later, as a `DialogResult`.
   virtual void ask_for_file(FileAction action, const std::filesystem::path& suggestion) = 0;
+  virtual std::string clipboard_text() = 0;
   virtual void copy_text(const std::string& text) = 0;
   virtual void copy_png(std::string png) = 0;
 };

@@ -1,8 +1,10 @@
 #include "app/ui/state/controller.hpp"
 
+#include "app/base/words.hpp"
 #include "app/figure/go_to.hpp"
 #include "app/scene/edit/edits.hpp"
 #include "app/scene/edit/source_edits.hpp"
+#include "app/source/pasted_text.hpp"
 #include "app/ui/state/navigation.hpp"
 
 namespace gridscope::ui {
@@ -67,6 +69,9 @@ void Controller::escape() {
     files_.cancel_prompt();
   } else if (workspace_.listing_keys) {
     workspace_.listing_keys = false;
+  } else if (workspace_.picking_number) {
+    workspace_.picking_number = false;
+    workspace_.notice = {};
   } else if (files_.is_exporting()) {
     files_.stop_export();
   } else if (!workspace_.notice.text.empty() || !workspace_.go_to_error.empty()) {
@@ -97,7 +102,11 @@ void Controller::apply(Action action) {
           workspace_.pinned || workspace_.problem() ? std::nullopt : std::optional(workspace_.work_as_run().scene);
       return;
     case Action::toggle_play: return toggle_play(workspace_, seconds_);
+    case Action::toggle_source: return toggle_source();
+    case Action::add_step: return add_step();
+    case Action::paste_kernel: return paste_kernel();
     case Action::toggle_build_up:
+      workspace_.walk_start.reset();
       workspace_.view.stage = workspace_.view.stage == Stage::arrows ? Stage::data : Stage::arrows;
       return switch_view(workspace_, ViewKind::mapping);
     case Action::go_to_first_filtered: return go_to_first_filtered(workspace_, frontend_);
@@ -112,8 +121,59 @@ void Controller::apply(Action action) {
     case Action::run_program_again: return program_.run(workspace_.program.rights);
     case Action::install_toolchain: return program_.run(Rights::confined, Toolchain::install_first);
     case Action::stop_program: return program_.stop();
-    case Action::confirm_prompt: return files_.confirm_prompt();
+    case Action::confirm_prompt: return confirm_prompt();
   }
+}
+
+/// In a lecture each step has its own choice.
+void Controller::toggle_source() {
+  const bool shown = !workspace_.shows_source_beside();
+  if (workspace_.lecture.empty() && !workspace_.view.panels.source) {
+    workspace_.figure.source = shown;
+  } else {
+    workspace_.edit_step([&](Slide& slide) { slide.view.panels.source = shown; });
+  }
+}
+
+void Controller::add_step() {
+  if (workspace_.problem() && !workspace_.results.plan) throw Error("There is no picture to add.");
+  workspace_.end_sweep();
+  files_.record();
+  if (workspace_.lecture.empty()) {
+    workspace_.figure.preset = Preset::slide;
+    workspace_.figure.width = 0;
+  }
+  workspace_.scene = workspace_.work_as_run().scene;
+  workspace_.add_step();
+  workspace_.teaching = true;
+}
+
+void Controller::paste_kernel() {
+  const Cleaned pasted = cleaned_source(frontend_.clipboard_text());
+  if (trimmed(pasted.text).empty()) throw Error("The clipboard holds no text.");
+  files_.record();
+  apply(EditSource{pasted.text, true});
+  workspace_.notice = {pasted.note};
+}
+
+void Controller::confirm_prompt() {
+  if (!workspace_.prompt || !workspace_.prompt->accept) return files_.confirm_prompt();
+  const Prompt prompt = *workspace_.prompt;
+  workspace_.prompt.reset();
+  prompt.accept(workspace_, prompt.text);
+}
+
+void Controller::apply(const EditWords& command) {
+  constexpr std::array titles = {"The note under the picture", "Your own headline. Leave it empty for gridscope's.",
+                                 "The name of the pinned launch", "The name of this launch"};
+  const auto part = static_cast<std::size_t>(command.part);
+  const auto words_of = [part](Slide& slide) -> std::string& {
+    return *std::array{&slide.note, &slide.view.headline, &slide.view.sides.front(), &slide.view.sides.back()}[part];
+  };
+  if (workspace_.prompt) return;
+  workspace_.prompt = {titles[part], words_of(workspace_), [=](Work& work, const std::string& text) {
+                         work.edit_step([&](Slide& slide) { words_of(slide) = text; });
+                       }};
 }
 
 void Controller::apply(const ToggleMode& command) {
@@ -154,6 +214,7 @@ void Controller::apply(const EditSource& command) {
               {.element_labels = ElementLabels::value, .ptx = workspace_.view.ptx}};
   if (workspace_.lecture.empty()) return workspace_.load(Document{std::move(fresh), workspace_.figure});
   fresh.note = workspace_.note;
+  fresh.pinned = workspace_.pinned;
   workspace_.show(std::move(fresh));
 }
 
@@ -185,8 +246,14 @@ void Controller::apply_remedy() {
 }
 
 void Controller::apply(const ToggleQuestion& command) {
-  switch_view(workspace_, ViewKind::mapping);
   Question& question = workspace_.view.question;
+  if (question == Question::none && command.question == Question::number) {
+    workspace_.picking_number = true;
+    workspace_.notice = {"Click the number that you want to ask about."};
+    return;
+  }
+  if (question == Question::none) switch_view(workspace_, ViewKind::mapping);
+  workspace_.view.asked = {};
   question = question == Question::none ? command.question : Question::none;
   if (Slide* stored = workspace_.step_at(workspace_.step)) stored->view.question = question;
 }
@@ -218,7 +285,7 @@ void Controller::apply(const OpenLesson& command) {
   if (command.lesson.lecture.empty()) {
     workspace_.figure = style;
   } else {
-    workspace_.notice = {"PageDown goes to the next step of the lecture. F5 presents it in full screen."};
+    workspace_.notice = {"Next, or PageDown, goes on through the lecture. Present fills the screen."};
   }
 }
 

@@ -36,6 +36,10 @@ class Controller {
   void escape();
   void use_nearest_launch();
   void apply_remedy();
+  void toggle_source();
+  void add_step();
+  void paste_kernel();
+  void confirm_prompt();
   void apply(Action action);
   void apply(FileAction action) { files_.begin(action); }
   void apply(const ToggleMode& command);
@@ -46,6 +50,7 @@ class Controller {
   void apply(const EditSource& command);
   void apply(const ApplyChange& command);
   void apply(const ToggleQuestion& command);
+  void apply(const EditWords& command);
   void apply(const ToggleSweep& command);
   void apply(const ShowFinding& command);
   void apply(const ShowLine& command) { frontend_.reveal_line(command.line); }
@@ -54,7 +59,8 @@ class Controller {
   void apply(const ChooseLaunch& command) { program_.choose_launch(command.number); }
   void apply(const CopyText& command) { frontend_.copy_text(command.text); }
   void apply(const OpenLesson& command);
-  void apply(const OpenPath& command) { files_.open(command.path); }
+  void apply(const OpenPath& command) { files_.open(command.path, command.array); }
+  void apply(const ChooseDataFile& command) { files_.choose_data(command.array); }
   void apply(const DialogResult& result) { files_.take(result); }
   void apply(const Notice& notice) { workspace_.notice = notice; }
 

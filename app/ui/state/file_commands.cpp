@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "app/base/words.hpp"
+#include "app/data/data_file.hpp"
 #include "app/export/carried_scene.hpp"
 #include "app/host/build/own_files.hpp"
 #include "app/pipeline/exporter.hpp"
@@ -12,6 +13,7 @@
 #include "app/scene/files/command_line.hpp"
 #include "app/scene/files/scene_file.hpp"
 #include "app/source/header_copies.hpp"
+#include "app/ui/state/dropped_data.hpp"
 
 namespace gridscope::ui {
 namespace fs = std::filesystem;
@@ -41,12 +43,18 @@ void ignoring_failure(void (*write)(const fs::path&), const fs::path& path) {
   }
 }
 
+/// A format that holds one picture gets a numbered file for each frame.
+std::string export_suffix(const Workspace& workspace) {
+  const std::string& ending = workspace.export_ending;
+  return workspace.export_frames && ending != ".pdf" && ending != ".gif" ? "-%02d" + ending : ending;
+}
+
 const char* prompt_title(FileAction action) {
   switch (action) {
     case FileAction::open: return "Open a scene or a .cu file";
     case FileAction::open_folder: return "Show a folder of scenes";
     case FileAction::save_as: return "Save the scene as";
-    case FileAction::edit_note: return "The scene's note";
+    case FileAction::open_data: return "Fill the array from a PNG, JPEG, CSV or .npy file";
     default: return "Export to";
   }
 }
@@ -140,26 +148,26 @@ void FileCommands::begin(FileAction action) {
   };
   switch (action) {
     case FileAction::open_folder:
+    case FileAction::open_data:
     case FileAction::open: return ask_for_file(action, own_file().parent_path() / "");
     case FileAction::save:
       if (workspace_.file) return save(own_file());
       [[fallthrough]];
     case FileAction::save_as: return ask_for_file(FileAction::save_as, own_file().replace_extension(".toml"));
-    case FileAction::export_figure: return ask_for_file(action, own_file().replace_extension(workspace_.export_ending));
+    case FileAction::export_figure:
+      return ask_for_file(action, own_file().replace_extension().concat(export_suffix(workspace_)));
     case FileAction::copy_picture: return start_export({});
     case FileAction::copy_command: {
       std::vector<std::string> words = arguments_for(workspace_.work_as_run());
       words.insert(words.begin(), {"gridscope", "export"});
-      words.insert(words.end(), {"-o", lesson + workspace_.export_ending});
+      const Animation animation = workspace_.export_frames.value_or(Animation::none);
+      if (animation != Animation::none)
+        words.insert(words.end(), {"--animate", std::string(animation_names[static_cast<std::size_t>(animation)])});
+      words.insert(words.end(), {"-o", lesson + export_suffix(workspace_)});
       frontend_.copy_text(shell_line(words));
       workspace_.notice = {"Copied: " + shell_line(words)};
       return;
     }
-    case FileAction::edit_note:
-      if (asking_for_) return;
-      asking_for_ = action;
-      workspace_.prompt = {prompt_title(action), workspace_.note};
-      return;
     case FileAction::undo: return restore(history_.undo());
     case FileAction::redo: return restore(history_.redo());
   }
@@ -207,18 +215,15 @@ void FileCommands::cancel_prompt() {
 }
 
 void FileCommands::finish(FileAction action, const std::string& answer) {
-  if (action == FileAction::edit_note) {
-    workspace_.note = answer;
-    return;
-  }
   fs::path file = typed_path(answer);
   if (action == FileAction::open || action == FileAction::open_folder) return open(file);
+  if (action == FileAction::open_data) return open(file, data_array_);
   if (!file.has_extension()) file += action == FileAction::save_as ? ".toml" : workspace_.export_ending;
-  if (std::error_code unknown;
-      fs::exists(file, unknown) && std::exchange(may_replace_, file.string()) != file.string()) {
+  const std::string first = numbered(file.string(), 1);
+  if (std::error_code unknown; fs::exists(first, unknown) && std::exchange(may_replace_, first) != first) {
     asking_for_ = action;
     workspace_.prompt = {prompt_title(action), file.string()};
-    throw Error("{} exists. Press Enter again to replace it.", file.string());
+    throw Error("{} exists. Press Enter again to replace it.", first);
   }
   action == FileAction::save_as ? save(file) : start_export(file);
 }
@@ -235,7 +240,12 @@ void FileCommands::fill_gallery() {
   workspace_.lessons = std::make_shared<std::vector<Lesson>>(std::move(lessons));
 }
 
-void FileCommands::open(const fs::path& path) {
+void FileCommands::choose_data(const std::string& array) {
+  if (!asking_for_) data_array_ = array;
+  begin(FileAction::open_data);
+}
+
+void FileCommands::open(const fs::path& path, const std::string& array) {
   if (fs::is_directory(path)) {
     folder_ = path;
     fill_gallery();
@@ -247,7 +257,13 @@ void FileCommands::open(const fs::path& path) {
     });
   }
   // Reading waits its turn, because an earlier job may still be saving this file.
-  disk_.add([this, path] {
+  disk_.add([this, path, array]() -> JobQueue::FollowUp {
+    if (is_only_data(path)) {
+      return [this, path, array, data = read_data_file(path)] {
+        record();
+        fill_with_file(workspace_, array, path, data);
+      };
+    }
     Document opened = open_document(path);
     if (is_source_file(path)) opened.scene.source = with_own_headers({{{fs::absolute(path), opened.scene.source}}});
     ignoring_failure(add_recent_file, path);
@@ -302,19 +318,23 @@ void FileCommands::move_to_file(const std::optional<fs::path>& from, const std::
 
 void FileCommands::start_export(const fs::path& file) {
   if (is_exporting()) throw Error("Another figure is still being made. Esc stops it.");
-  const Encoder encode = file.empty() ? png_of : encoder_for(file);
+  if (!file.empty()) encoder_for(file);
   Work work = workspace_.work_as_run();
   // Outside the export panel, "the picture" means what the window shows.
   work.figure.zoomed = work.figure.zoomed || workspace_.mode != Mode::export_panel;
   workspace_.notice = {"Making the figure. Esc stops it."};
   export_stop_ = {};
-  exports_.add([this, file, encode, work = std::move(work), stop = export_stop_.get_token()] {
-    Exported figure = Exporter(engine_).render(work, encode, stop);
-    if (!file.empty()) write_file(file, figure.bytes);
-    return [this, file, bytes = std::move(figure.bytes)] {
-      if (file.empty()) frontend_.copy_png(bytes);
-      workspace_.notice = {file.empty() ? "Copied the picture." : "Exported " + file.string()};
-    };
+  exports_.add([this, file, work = std::move(work), animation = workspace_.export_frames.value_or(Animation::none),
+                stop = export_stop_.get_token()]() -> JobQueue::FollowUp {
+    if (file.empty()) {
+      return [this, bytes = Exporter(engine_).render(work, png_of, stop).bytes] {
+        frontend_.copy_png(bytes);
+        workspace_.notice = {"Copied the picture."};
+      };
+    }
+    const std::vector<WrittenFigure> written = Exporter(engine_).write(work, animation, file, stop);
+    const std::string others = written.size() > 1 ? fmt::format(" and {} more", written.size() - 1) : "";
+    return [this, text = "Exported " + written.front().file.string() + others] { workspace_.notice = {text}; };
   });
 }
 

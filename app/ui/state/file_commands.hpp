@@ -29,7 +29,9 @@ class FileCommands {
   void take(const DialogResult& result);
   void confirm_prompt();
   void cancel_prompt();
-  void open(const std::filesystem::path& path);
+  /// See `OpenPath`.
+  void open(const std::filesystem::path& path, const std::string& array = "");
+  void choose_data(const std::string& array);
   /// Reads the user's folder again, and lists it before the built-in lessons.
   void fill_gallery();
 
@@ -76,6 +78,8 @@ class FileCommands {
   /// This action waits for the answer to a dialog or a prompt.
   std::optional<FileAction> asking_for_;
   std::string suggestion_;
+  /// The data file that is being asked for will fill this array.
+  std::string data_array_;
   /// The user has been told that this file exists.
   std::string may_replace_;
 

@@ -5,11 +5,13 @@
 #include "app/analysis/divergence.hpp"
 #include "app/figure/views.hpp"
 #include "app/figure/views/memory/memory.hpp"
+#include "app/figure/walk.hpp"
 
 namespace gridscope::ui {
 namespace {
 
-constexpr double seconds_per_step = 0.7;
+constexpr double seconds_per_line = 0.7;
+constexpr double seconds_per_stage = 1.5;
 constexpr double longest_play_seconds = 45;
 
 void advance_view(Workspace& workspace, int direction) {
@@ -17,6 +19,7 @@ void advance_view(Workspace& workspace, int direction) {
   const FigureData* figure_data = data_for_view(workspace);
   if (figure_data == nullptr) return;
   workspace.view = workspace.shown_view();
+  workspace.walk_start.reset();
   view_type(workspace.view.kind).advance(*figure_data, workspace.view, direction);
 }
 
@@ -40,19 +43,46 @@ void stride_view(Workspace& workspace, Frontend& frontend, int direction) {
   }
 }
 
+/// Within a lecture, the step keeps the place that its walk starts from.
+void walk_to(Workspace& workspace, Count place) {
+  if (!workspace.lecture.empty() && !workspace.walk_start)
+    workspace.walk_start = {workspace.view.stage, workspace.view.step};
+  go_in_walk(workspace.view, place);
+}
+
+void move_in_lecture(Workspace& workspace, int direction) {
+  workspace.store_step();
+  const Slide* stored = workspace.step_at(workspace.step);
+  const PipelineState& results = workspace.results;
+  const bool is_current = results.scene == workspace.scene && data_for_view(workspace) != nullptr;
+  if (stored == nullptr) return;
+  // The length of this walk is not known yet, and a click must not skip it.
+  const bool is_coming = !is_current && !results.settled && view_type(stored->view.kind).place != nullptr;
+  if (is_coming && stored->view.step > 0 && !stored->view.still && direction > 0) return;
+  const Range walk =
+      walk_of_step(is_current ? results.figure_data.get() : nullptr, *stored, workspace.step_at(workspace.step + 1));
+  const Count place = place_in_walk(workspace.view) + direction;
+  place >= walk.begin&& place < walk.end ? walk_to(workspace, place) : workspace.go_to_step(workspace.step + direction);
+}
+
 void move_presentation(Workspace& workspace, int direction) {
   View& view = workspace.view;
-  if (!view_type(view.kind).has_stages && workspace.lecture.empty()) {
-    advance_view(workspace, direction);
-  } else if (view.question != Question::none && (direction > 0 || workspace.lecture.empty())) {
+  workspace.next_step_at.reset();
+  if (view.question != Question::none && (direction > 0 || workspace.lecture.empty())) {
     workspace.store_step();
     view.question = Question::none;
-  } else if (workspace.lecture.empty()) {
-    constexpr int last = static_cast<int>(Stage::arrows);
-    view.stage = static_cast<Stage>(std::clamp(static_cast<int>(view.stage) + direction, 0, last));
+  } else if (!workspace.lecture.empty()) {
+    move_in_lecture(workspace, direction);
+  } else if (view_type(view.kind).has_stages) {
+    go_in_walk(view, std::clamp<Count>(place_in_walk(view) + direction, 0, whole_walk(nullptr, view).end - 1));
   } else {
-    workspace.go_to_step(workspace.step + direction);
+    advance_view(workspace, direction);
   }
+}
+
+double seconds_per_place(const View& view, const Range& walk) {
+  return std::min(view.kind == ViewKind::steps ? seconds_per_line : seconds_per_stage,
+                  longest_play_seconds / real(walk.end - walk.begin));
 }
 
 void move_experiment(Workspace& workspace, int direction) {
@@ -107,6 +137,12 @@ void move_through(Workspace& workspace, Frontend& frontend, const Move& command)
 }
 
 void switch_view(Workspace& workspace, ViewKind kind) {
+  if (workspace.view.kind != kind) {
+    workspace.walk_start.reset();
+    // A line's number means nothing as a phase's, and a number of one view is not in another.
+    if (view_type(kind).place != nullptr) workspace.view.step = 0;
+    if (workspace.view.question == Question::number) workspace.view.question = Question::none;
+  }
   workspace.view.kind = kind;
   workspace.next_step_at.reset();
 }
@@ -144,23 +180,27 @@ void go_to_first_filtered(Workspace& workspace, Frontend& frontend) {
 }
 
 void toggle_play(Workspace& workspace, double seconds) {
-  const StepHistory* history = step_history_in(workspace);
-  if (std::exchange(workspace.next_step_at, std::nullopt) || history == nullptr) return;
-  if (history->position_of(workspace.view.step) + 1 == history->step_trace.steps.size()) workspace.view.step = 1;
-  workspace.next_step_at = seconds + seconds_per_step;
+  if (std::exchange(workspace.next_step_at, std::nullopt)) return;
+  const Range walk = whole_walk(workspace.results.figure_data.get(), workspace.view);
+  if (walk.end - walk.begin < 2) {
+    workspace.notice = {"This picture has no steps to play. The mapping, Steps and Tiles may have."};
+    return;
+  }
+  const Count place = place_in_walk(workspace.view);
+  if (place < walk.begin || place + 1 >= walk.end) walk_to(workspace, walk.begin);
+  workspace.next_step_at = seconds + seconds_per_place(workspace.view, walk);
 }
 
 void play(Workspace& workspace, double seconds) {
   if (workspace.sweep && !workspace.sweep->follows(workspace.scene)) workspace.sweep.reset();
   if (workspace.sweep) workspace.sweep->advance(workspace.scene, workspace.results, seconds);
 
-  if (workspace.view.kind != ViewKind::steps) workspace.next_step_at.reset();
-  const StepHistory* history = step_history_in(workspace);
-  if (!workspace.next_step_at || seconds < *workspace.next_step_at || history == nullptr) return;
-  const Count steps = std::ssize(history->step_trace.steps);
-  workspace.view.step = std::min(static_cast<Count>(history->position_of(workspace.view.step)) + 2, steps);
-  workspace.next_step_at = seconds + std::min(seconds_per_step, longest_play_seconds / real(steps));
-  if (workspace.view.step == steps) workspace.next_step_at.reset();
+  if (!workspace.next_step_at || seconds < *workspace.next_step_at) return;
+  const Range walk = whole_walk(workspace.results.figure_data.get(), workspace.view);
+  const Count place = place_in_walk(workspace.view) + 1;
+  if (place < walk.end) walk_to(workspace, place);
+  workspace.next_step_at =
+      place + 1 < walk.end ? std::optional(seconds + seconds_per_place(workspace.view, walk)) : std::nullopt;
 }
 
 }  // namespace gridscope::ui

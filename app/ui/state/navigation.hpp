@@ -21,7 +21,7 @@ void go_to_first_finding(Workspace& workspace, Frontend& frontend);
 void go_to_first_filtered(Workspace& workspace, Frontend& frontend);
 
 void toggle_play(Workspace& workspace, double seconds);
-/// Takes the next step of a sweep or of the playing steps view, if it is due.
+/// Takes the next step of a sweep or of a playing picture, if it is due.
 void play(Workspace& workspace, double seconds);
 
 }  // namespace gridscope::ui

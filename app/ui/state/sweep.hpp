@@ -2,6 +2,7 @@
 
 #include "app/figure/pages/sweep_plot.hpp"
 #include "app/pipeline/pipeline.hpp"
+#include "app/scene/edit/sweep_range.hpp"
 
 namespace gridscope::ui {
 
@@ -14,7 +15,7 @@ class Sweep {
   void advance(Scene& scene, const PipelineState& results, double seconds);
   /// Returns whether `scene` is still the one that is being swept.
   bool follows(const Scene& scene) const { return scene == current_; }
-  bool playing() const { return next_ <= last_ || !plotted_; }
+  bool playing() const { return next_ <= range_.last || !plotted_; }
 
   const Scene& start() const { return start_; }
   const SweepPlot& plot() const { return plot_; }
@@ -23,9 +24,8 @@ class Sweep {
   Scene start_;
   Scene current_;
   Shape Scene::* part_;
-  Count next_;
-  Count last_;
-  Count step_;
+  SweepRange range_;
+  Count next_ = range_.first;
   bool plotted_ = true;
   double due_ = 0;
   SweepPlot plot_;

@@ -62,12 +62,17 @@ void Workspace::replace_scene(Scene next) {
   sweep.reset();
   typing_grid = false;
   next_step_at.reset();
+  walk_start.reset();
+  picking_number = false;
   view = {.kind = view.kind,
           .orbit = view.orbit,
           .labels = view.labels,
           .element_labels = view.element_labels,
           .flat = view.flat,
           .ptx = view.ptx,
+          .headline = view.headline,
+          .sides = view.sides,
+          .panels = view.panels,
           .card = view.card};
 }
 
@@ -88,7 +93,14 @@ void Workspace::go_to_step(Count number) {
   end_sweep();
   store_step();
   step = number;
+  on_arrival = *next;
   show(*next);
+}
+
+void Workspace::delete_step() {
+  if (step == 0) return;
+  remove_step();
+  if (const Slide* next = step_at(step)) show(on_arrival.emplace(*next));
 }
 
 void Workspace::end_sweep() {

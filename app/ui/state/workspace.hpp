@@ -33,6 +33,8 @@ struct Notice {
 struct Prompt {
   std::string title;
   std::string text;
+  /// This takes the answer. It is empty where the answer is a file's name.
+  std::function<void(Work&, const std::string&)> accept;
 };
 
 /// The workspace is the state that the panels draw. Panels only read it, and the `Controller` changes it.
@@ -42,6 +44,10 @@ struct Workspace : Work {
   /// Each step makes the text larger while presenting.
   int text_size_steps = 0;
   bool listing_keys = false;
+  /// The lecturer's buttons are shown on request, and always in a lecture or while presenting.
+  bool teaching = false;
+  /// The next click chooses the number to ask the audience about.
+  bool picking_number = false;
   std::optional<Prompt> prompt;
   Notice notice;
   std::string go_to_error;
@@ -54,7 +60,7 @@ struct Workspace : Work {
   std::shared_ptr<const FigureData> pinned_data;
   ProgramState program;
   std::optional<Sweep> sweep;
-  /// While the steps view plays, this is the time of its next step, in seconds.
+  /// While the picture plays, this is the time of its next step, in seconds.
   std::optional<double> next_step_at;
 
   std::shared_ptr<const std::vector<Lesson>> lessons;
@@ -62,6 +68,8 @@ struct Workspace : Work {
   bool can_undo = false;
   bool can_redo = false;
   std::string export_ending = ".pdf";
+  /// If this is set, an export has a frame, a page or a file for each step.
+  std::optional<Animation> export_frames;
 
   /// The key is the id of the field.
   std::map<std::string, Draft> drafts;
@@ -71,6 +79,7 @@ struct Workspace : Work {
   Count scene_serial = 0;
 
   Mode mode_without_gallery() const { return mode == Mode::gallery ? mode_behind_gallery : mode; }
+  bool shows_source_beside() const { return view.panels.source.value_or(figure.source); }
   const std::string& shown_source() const { return scene.guarded ? scene.source : source_without_guard; }
   /// The switch of the boundary check goes away once the user has deleted that check.
   bool has_guard() const {
@@ -96,6 +105,8 @@ struct Workspace : Work {
   void load(const Work& next);
   /// Does nothing if the lecture has no such step.
   void go_to_step(Count number);
+  /// Deletes the current step, and shows the one that takes its place.
+  void delete_step();
   /// Goes back to the launch that the sweep started from.
   void end_sweep();
 };

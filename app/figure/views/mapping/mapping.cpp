@@ -8,6 +8,7 @@
 #include "app/figure/views/mapping/flow_diagram.hpp"
 #include "app/figure/views/mapping/folded_diagram.hpp"
 #include "app/figure/views/mapping/mask_diagram.hpp"
+#include "app/figure/views/mapping/photos.hpp"
 #include "app/figure/views/mapping/printed_lines.hpp"
 #include "app/figure/views/mapping/several_arrays.hpp"
 #include "app/figure/views/mapping/volume_panel.hpp"
@@ -107,7 +108,7 @@ void lay_out_image(ViewContext& context, Box box) {
   PlaneFit data = array != nullptr ? fit_plane(context, array, data_area, largest) : threads;
   const auto bottom_of = [](const PlaneFit& fit) { return fit.box.top + fit.extent.y * fit.cell.y + 1; };
   const double bottom = std::max(bottom_of(threads), bottom_of(data));
-  const double close_up_top = bottom + (data.outer.bottom - data.box.bottom) + 14;
+  const double close_up_top = bottom + std::max(data.outer.bottom - data.box.bottom, plane_rim + axis_name_room) + 10;
   const bool close_ups = context.view.shows(Stage::arrows) && !arrangement.stacked && array != nullptr && size < 12 &&
                          box.bottom - close_up_top >= smallest_close_up;
   if (close_ups) threads.box.bottom = data.box.bottom = bottom;
@@ -171,6 +172,7 @@ double drawing_height(const FigureData& figure_data, double width) {
 
 double mapping_height(const FigureData& figure_data, const View& view, double width) {
   constexpr double close_ups_height = 150;
+  if (shows_photos(figure_data, view)) return photos_height(figure_data, width);
   // With the flat memory under it, an image has no close-ups.
   const double saved = figure_data.planes->drawing == Drawing::image && width >= narrow_width ? close_ups_height : 0;
   return drawing_height(figure_data, width) + mask_diagram_height(figure_data) +
@@ -180,6 +182,7 @@ double mapping_height(const FigureData& figure_data, const View& view, double wi
 Point smallest_box(const FigureData& figure_data) { return {300, figure_data.launch().data.rank == 1 ? 100.0 : 170.0}; }
 
 void draw_mapping(ViewContext& context, Box box) {
+  if (shows_photos(context.figure_data, context.view)) return draw_photos(context, box);
   const Drawing drawing = context.figure_data.planes->drawing;
   const ShownArray* main = context.figure_data.main_shown();
   const bool has_rows = main != nullptr && context.figure_data.main_array()->shape.rank > 1 && drawing != Drawing::flow;
@@ -201,6 +204,8 @@ void draw_mapping(ViewContext& context, Box box) {
 }
 
 std::string alt_text(const FigureData& figure_data, const FigureData* pinned, const View& view) {
+  if (shows_photos(figure_data, view))
+    return "The images before and after the launch, with the blocks drawn over the result.";
   const Array* array = figure_data.main_array();
   const std::string data = array == nullptr ? "the data" : "the array " + array->name;
   // The descriptions are in the order of `Drawing`.
@@ -253,6 +258,7 @@ constexpr ViewType mapping_view = {
     .draw = draw_mapping,
     .legend =
         [](const Pen& pen, const FigureData& figure_data, const View& view) {
+          if (shows_photos(figure_data, view)) return photos_legend(pen, figure_data);
           return mapping_legend(pen, figure_data, kinds_shown(figure_data, nullptr, view));
         },
     .height = mapping_height,

@@ -42,7 +42,8 @@ Tile tile_of(const ViewContext& context, const ShownArray* shown) {
   const Point gaps{12 * real(tiling.slices_across - 1), 24 * real(std::min<Count>(tiling.slices_down() - 1, 6))};
   const double left =
       shown == nullptr && context.figure_data.launch().data.rank == 1 ? context.row_label_width : plane_margin;
-  return {shown, fit.extent, Point{left + plane_rim, heading_height + large.height() - fit.box.height()} + gaps};
+  return {shown, fit.extent,
+          Point{left + large.right - fit.box.right, heading_height + large.height() - fit.box.height()} + gaps};
 }
 
 using Shelves = std::vector<std::vector<Tile>>;
@@ -154,7 +155,7 @@ void draw_array_heading(ViewContext& context, const Box& box, const ShownArray& 
   if (labels == CellLabels::hidden && !context.view.shows(Stage::arrows))
     return context.pen.heading(box, array.name, {shape});
   const std::string block = position_text(launch.grid.size.position(shown.block.value_or(0)), launch.grid.rank);
-  const std::string role = array.space == record::Space::shared ? "shared, in block " + block
+  const std::string role = array.space == record::Space::shared ? fmt::format("shared, as block {} leaves it", block)
                            : shown.block                        ? "constant"
                                                                 : std::string(shown.role());
   const auto choice = static_cast<std::size_t>(context.view.element_labels);
@@ -163,6 +164,7 @@ void draw_array_heading(ViewContext& context, const Box& box, const ShownArray& 
                               : context.pen.tinted_by("block");
   context.pen.heading(box, array.name,
                       {fmt::format("{}; {}, {}", role, shape, how), role + "; " + shape, role,
+                       array.space == record::Space::shared ? "shared, at the end" : "",
                        array.space == record::Space::shared ? "shared" : ""});
 }
 

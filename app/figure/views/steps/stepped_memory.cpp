@@ -243,12 +243,6 @@ double history_height(const StepHistory& history) {
 
 }  // namespace
 
-std::string brief_value(std::uint64_t bits, NumberType type) {
-  if (!type.is_floating()) return value_text(bits, type);
-  const double value = real_value(bits, type);
-  return std::abs(value) >= 100 && std::abs(value) < 1e5 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
-}
-
 double stepped_memory_height(const Launch& launch, const StepHistory& history) {
   return history_height(history) + (tiles_of(launch, history).empty() ? 0 : tiles_height);
 }

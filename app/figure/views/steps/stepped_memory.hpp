@@ -11,7 +11,4 @@ void draw_stepped_memory(ViewContext& context, const StepHistory& history, std::
 
 double stepped_memory_height(const Launch& launch, const StepHistory& history);
 
-/// Writes a value short enough for a cell.
-std::string brief_value(std::uint64_t bits, NumberType type);
-
 }  // namespace gridscope

@@ -32,11 +32,6 @@ struct VariableRow {
   std::size_t age = 0;
 };
 
-const Variable& variable_at(const Program& program, std::size_t number) {
-  return number < program.variables.size() ? program.variables[number]
-                                           : program.reals[number - program.variables.size()];
-}
-
 /// Returns a row for each variable in the order that they are first set, with the values of `threads` after `step`.
 std::vector<VariableRow> variables_at(const Program& program, const StepTrace& step_trace, std::size_t step,
                                       const Range& threads) {
@@ -47,7 +42,7 @@ std::vector<VariableRow> variables_at(const Program& program, const StepTrace& s
     for (const Assignment& set : step_trace.steps[i].assignments) {
       std::optional<std::size_t>& row = row_of[set.variable];
       if (!row) {
-        const std::string& name = variable_at(program, set.variable).name;
+        const std::string& name = program.variable_at(set.variable).name;
         row = std::ranges::find(rows, name, &VariableRow::name) - rows.begin();
         if (row == rows.size())
           rows.push_back({name, std::vector<std::string>(threads.end - threads.begin),
@@ -61,7 +56,7 @@ std::vector<VariableRow> variables_at(const Program& program, const StepTrace& s
   }
   for (const auto& [key, value] : latest) {
     VariableRow& row = rows[key.first];
-    row.values[key.second] = brief_value(value.first.bits, variable_at(program, value.first.variable).type);
+    row.values[key.second] = brief_value(value.first.bits, program.variable_at(value.first.variable).type);
     row.changed[key.second] = value.second == step;
     row.age = std::max(row.age, value.second + 1);
   }
@@ -317,7 +312,7 @@ std::map<int, LineNote> notes(const FigureData& figure_data, const View& view, C
   for (const TracedStep& step : std::span(history.step_trace.steps).first(position + 1)) {
     for (const Assignment& set : step.assignments) {
       if (set.thread != own) continue;
-      const Variable& variable = variable_at(program, set.variable);
+      const Variable& variable = program.variable_at(set.variable);
       const std::string value = value_text(set.bits, variable.type);
       all[variable.last_line] = {{fmt::format("{} = {}", variable.name, value), value}};
     }
@@ -366,17 +361,14 @@ constexpr ViewType steps_view = {
                         {{cell::unwritten}, "not yet written"}};
         },
     .height = height,
-    .advance =
-        [](const FigureData& figure_data, View& view, int direction) {
-          const Count steps = std::ssize(figure_data.analyses.history->step_trace.steps);
-          // Step 0 shows the end, and going forward from it starts at the beginning.
-          view.step =
-              view.step == 0 && direction > 0
-                  ? 1
-                  : std::clamp(static_cast<Count>(figure_data.analyses.history->position_of(view.step)) + 1 + direction,
-                               Count{1}, steps);
-        },
+    .advance = advance_by_steps,
     .step_name = "line",
+    .place =
+        [](const FigureData& figure_data, const View& view) {
+          const StepHistory& history = *figure_data.analyses.history;
+          return StepPlace{static_cast<Count>(history.position_of(view.step)) + 1,
+                           std::ssize(history.step_trace.steps)};
+        },
     .notes = notes};
 
 }  // namespace gridscope
