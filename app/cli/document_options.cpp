@@ -248,6 +248,8 @@ Document DocumentOptions::apply_to(const std::string& name) const {
                                document.view.kind != ViewKind::tiles && document.scene.fills == before.scene.fills;
   const bool needs_mapping = labels_elements || mapping_choices(document) != mapping_choices(before);
   document.view.kind = view_.value_or(needs_mapping ? ViewKind::mapping : document.view.kind);
+  // A lesson's own headline is about its own picture.
+  if (!document.guide.experiments.empty() && document.view.kind != before.view.kind) document.view.headline.clear();
   return document;
 }
 

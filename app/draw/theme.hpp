@@ -66,7 +66,7 @@ struct Theme {
       case Tone::divergent:
       case Tone::unwritten: return unwritten.strong;
       case Tone::block: return hues[1].strong;
-      case Tone::halo: return hues[3].strong;
+      case Tone::halo: return hues[2].strong;
       case Tone::thread: return accent;
     }
     return ink;

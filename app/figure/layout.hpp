@@ -69,8 +69,8 @@ struct Layout {
   }
 };
 
-/// A page has no hints and no controls.
-enum class Medium : std::uint8_t { window, page };
+/// A page has no hints and no controls, and a thumbnail has no sentences either.
+enum class Medium : std::uint8_t { window, page, thumbnail };
 
 /// Every function that lays out a view works with this context.
 struct ViewContext {

@@ -105,7 +105,12 @@ Explanation explanation_in(const FigureData& figure_data, const View& view, cons
 Headline view_headline(const FigureData& figure_data, const FigureData* pinned, const View& view) {
   Headline headline = usual_headline(figure_data, pinned, view);
   hide_asked(headline, view);
-  if (!view.headline.empty()) headline.title = {{view.headline}};
+  if (view.headline.empty()) return headline;
+  // The lecturer's words must not hide that the launch has gone wrong.
+  if (view_type(view.kind).explains == Explains::accesses && view.shows(Stage::arrows) &&
+      has_mistake(figure_data.report.findings))
+    headline.detail = fmt::format("{}. {}", text_of(headline.title), headline.detail);
+  headline.title = {{view.headline}};
   return headline;
 }
 

@@ -14,7 +14,8 @@ struct Preview {
   std::string problem;
 };
 
-/// Runs the scene on the CPU engine, unless its launch is large.
-Preview preview_of(const Scene& scene, ProgramCache& programs, const SharedBudget& budget, const std::stop_token& stop);
+/// Runs the scene on the CPU engine, unless its launch is large. The picture has all that `view` needs.
+Preview preview_of(const Scene& scene, ProgramCache& programs, const SharedBudget& budget, const std::stop_token& stop,
+                   const View& view = {});
 
 }  // namespace gridscope

@@ -13,13 +13,14 @@ using ValueId = std::uint32_t;
 /// This is a position in a flow trace's `holdings`.
 using HoldingId = std::uint32_t;
 
-/// A holding is what an element holds from one write to the next. In the types of this file an interval is the number
-/// of barriers that the block has passed, and a thread counts within the block.
+/// A holding is what one number of an element holds from one write to the next. In the types of this file an interval
+/// is the number of barriers that the block has passed, and a thread counts within the block.
 struct Holding {
   /// This is a position in the launch's arrays.
   std::size_t array;
   Count element;
-  /// These are the bits of the element's first number.
+  /// This says which of the element's numbers it is.
+  int part;
   std::uint64_t bits;
   /// What the element held before the block began has no access, and no thread.
   record::Access access = record::Access::none;

@@ -15,13 +15,13 @@ __global__ void tiled(const float* in,
     float* out, int width, int height) {
   __shared__ float tile[TILE][TILE + PAD];
   int tx = threadIdx.x, ty = threadIdx.y;
-  int x = blockIdx.x * TILE + tx;
-  int y = blockIdx.y * TILE + ty;
+  int x = blockIdx.x * blockDim.x + tx;
+  int y = blockIdx.y * blockDim.y + ty;
   if (x < width && y < height)
     tile[ty][tx] = in[y * width + x];
   __syncthreads();
-  int u = blockIdx.y * TILE + tx;
-  int v = blockIdx.x * TILE + ty;
+  int u = blockIdx.y * blockDim.y + tx;
+  int v = blockIdx.x * blockDim.x + ty;
   if (u < height && v < width)
     out[v * height + u] = tile[tx][ty];
 }

@@ -65,16 +65,26 @@ std::vector<std::size_t> ranked_by_waste(std::span<const AccessRow> rows) {
 }
 
 LaunchTraffic traffic_of(const Program& program, const Launch& launch, const AccessRows& rows, Count flops) {
-  LaunchTraffic traffic{.flops = flops};
+  // A line may move an element in several parts, or only one member of it.
+  struct Moved {
+    Count bytes = 0;
+    Count most_lanes = 0;
+  };
+  std::map<std::tuple<int, std::size_t, record::Access>, Moved> lines;
   for (const AccessRow& row : rows) {
     if (row.shared) continue;
-    const Count bytes = program.code.operations[row.operation].bytes;
-    const auto lanes = static_cast<Count>(row.tally.lanes);
-    const Count elements = lanes * ceil_div(bytes, launch.arrays[row.array].element.bytes);
-    if (row.access != record::Access::read) traffic.global_stores += elements;
-    if (row.access == record::Access::write) continue;
+    Moved& moved = lines[{row.line, row.array, row.access}];
+    moved.bytes += static_cast<Count>(row.tally.lanes) * program.code.operations[row.operation].bytes;
+    moved.most_lanes = std::max(moved.most_lanes, static_cast<Count>(row.tally.lanes));
+  }
+  LaunchTraffic traffic{.flops = flops};
+  for (const auto& [key, moved] : lines) {
+    const auto& [line, array, access] = key;
+    const Count elements = std::max(ceil_div(moved.bytes, launch.arrays[array].element.bytes), moved.most_lanes);
+    if (access != record::Access::read) traffic.global_stores += elements;
+    if (access == record::Access::write) continue;
     traffic.global_loads += elements;
-    traffic.loaded_bytes += lanes * bytes;
+    traffic.loaded_bytes += moved.bytes;
   }
   return traffic;
 }

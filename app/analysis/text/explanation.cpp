@@ -112,6 +112,9 @@ class ThreadExplainer {
                            counted(array.elements(), "element"), is_read(*blocked) ? "read" : "write"),
                Tone::illegal}};
     }
+    if (is_illegal(flags()) && trace_.summary->faults[record::bad_pointer].threads > 0)
+      return {
+          {"This thread uses a pointer that leads to no device memory. gridscope blocked the access.", Tone::illegal}};
     if (touches_.empty()) return {{printed_sentence()}};
     const Touch& touch = touches_.front();
     if (is_stray(flags()) && !is_read(touch) && (is_shared(touch) || decisions_.empty()))

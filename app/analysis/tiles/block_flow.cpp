@@ -74,36 +74,75 @@ class FlowBuilder {
   }
 
   void add_rounds() {
+    // The writes of one statement belong in one round, which is known only once all of them have been seen.
+    std::map<Turn, int> floors;
+    std::vector<int> round_of;
+    for (int pass = 0; pass < 2; ++pass) round_of = rounds_of_holdings(floors);
     std::map<std::pair<int, std::size_t>, std::vector<FlowCell>> rounds;
-    std::vector<int> round_of(holdings_.size());
-    std::map<std::pair<std::size_t, Count>, HoldingId> latest;
-    int interval = -1;
-    int first = 1;
-    int last = 0;
     for (HoldingId id = 0; id < holdings_.size(); ++id) {
       const Holding& holding = holdings_[id];
-      if (!launch_.arrays[holding.array].holds(holding.element) || (!holding.is_written() && is_shared(holding)))
-        continue;
-      if (holding.is_written()) {
-        if (std::exchange(interval, holding.interval) != holding.interval) first = last + 1;
-        int round = first;
-        for (const HoldingId source : flow_.sources_of(holding.made_of)) round = std::max(round, round_of[source] + 1);
-        // Atomics on one element may come in any order, so they share a round.
-        if (const auto before = latest.find({holding.array, holding.element}); before != latest.end())
-          round = std::max(
-              round, round_of[before->second] + (holdings_[before->second].access == record::Access::atomic ? 0 : 1));
-        latest[{holding.array, holding.element}] = id;
-        last = std::max(last, round_of[id] = round);
-      }
-      rounds[{round_of[id], flow_.place_of(holding.array)}].push_back(cells_[id]);
+      if (launch_.arrays[holding.array].holds(holding.element) && (holding.is_written() || !is_shared(holding)))
+        rounds[{round_of[id], flow_.place_of(holding.array)}].push_back(cells_[id]);
     }
     for (auto& [key, cells] : rounds) {
-      if (flow_.rounds.size() < most_rounds) flow_.rounds.push_back({key.second, std::move(cells), key.first == 0});
+      if (flow_.rounds.size() == most_rounds) break;
+      Round round{key.second, std::move(cells), key.first == 0};
+      if (!flow_.rounds.empty() && flow_.rounds.back().array == round.array && only_clears(flow_.rounds.back())) {
+        round.cleared = std::move(flow_.rounds.back().cells);
+        flow_.rounds.pop_back();
+      }
+      flow_.rounds.push_back(std::move(round));
     }
     flow_.trace.whole = flow_.trace.whole && rounds.size() <= most_rounds;
   }
 
  private:
+  /// A turn is an interval, a line, and how often a thread has written on that line in that interval.
+  using Turn = std::array<int, 3>;
+
+  bool only_clears(const Round& round) const {
+    const auto is_constant = [&](const FlowCell& cell) {
+      return holdings_[cell.holding].made_of == 0 && holdings_[cell.holding].bits == 0;
+    };
+    return !round.is_input && round.cleared.empty() && std::ranges::all_of(round.cells, is_constant);
+  }
+
+  /// A write comes a round after what it is made of, and after what it replaces. `floors` counts rounds from the start
+  /// of the interval.
+  std::vector<int> rounds_of_holdings(std::map<Turn, int>& floors) const {
+    std::vector<int> round_of(holdings_.size());
+    std::map<std::tuple<std::size_t, Count, int>, HoldingId> latest;
+    std::map<std::pair<int, int>, int> writes;
+    int interval = -1;
+    int first = 1;
+    int last = 0;
+    for (HoldingId id = 0; id < holdings_.size(); ++id) {
+      const Holding& holding = holdings_[id];
+      if (!holding.is_written()) continue;
+      if (std::exchange(interval, holding.interval) != holding.interval) {
+        first = last + 1;
+        writes.clear();
+      }
+      int& floor = floors[{interval, holding.line, writes[{holding.thread, holding.line}]++}];
+      int round = first + floor;
+      // A value that another thread has only just written on the same line comes from a race, and makes no new round.
+      const auto follow = [&](HoldingId earlier, int gap) {
+        const Holding& other = holdings_[earlier];
+        const bool races = other.is_written() && other.interval == interval && other.line == holding.line &&
+                           other.thread / record::warp_size != holding.thread / record::warp_size;
+        round = std::max(round, round_of[earlier] + (races ? 0 : gap));
+      };
+      for (const HoldingId source : flow_.sources_of(holding.made_of)) follow(source, 1);
+      const auto [before, is_first] = latest.try_emplace({holding.array, holding.element, holding.part}, id);
+      // Atomics on one element may come in any order, so they share a round.
+      if (!is_first) follow(before->second, holdings_[before->second].access == record::Access::atomic ? 0 : 1);
+      before->second = id;
+      floor = round - first;
+      last = std::max(last, round_of[id] = round);
+    }
+    return round_of;
+  }
+
   bool is_shared(const Holding& holding) const { return launch_.arrays[holding.array].space == record::Space::shared; }
 
   bool takes_from_outside(const Holding& holding) const {

@@ -60,6 +60,8 @@ struct Round {
   std::size_t array;
   std::vector<FlowCell> cells;
   bool is_input = false;
+  /// These cells were set to 0 just before, which gets no round of its own.
+  std::vector<FlowCell> cleared;
 };
 
 struct BlockFlow {
@@ -78,6 +80,9 @@ struct BlockFlow {
   /// `array` is a position in the launch's arrays. The block must touch it.
   std::size_t place_of(std::size_t array) const {
     return std::ranges::find(arrays, array, &FlowArray::array) - arrays.begin();
+  }
+  bool has_halo() const {
+    return std::ranges::any_of(arrays, [](const FlowArray& each) { return !each.halo.empty(); });
   }
   /// Returns the number of phases, or of rounds of writes.
   Count steps() const;

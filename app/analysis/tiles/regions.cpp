@@ -100,7 +100,8 @@ std::vector<Count> halo_of(const FlowArray& input, const FlowArray& output) {
     const Count before = own.first[axis] - read.first[axis];
     const Count after = read.size[axis] - own.size[axis] - before;
     const Count widest = std::max<Count>(own.size[axis], 8);
-    if (margin < 0 || margin > before + after || before < 0 || after < 0 || before > widest || after > widest)
+    if (margin < 0 || margin % 2 != 0 || margin > before + after || before < 0 || after < 0 || before > widest ||
+        after > widest)
       return {};
   }
   if (output.stored.size() < 2) return {};
@@ -135,7 +136,7 @@ void find_regions(BlockFlow& flow, const Launch& launch) {
   for (FlowArray& each : flow.arrays) {
     const Array& array = launch.arrays[each.array];
     // A filter is small and read whole, which does not make its edge a halo.
-    const bool is_read_whole = std::ssize(each.loaded) == array.elements() && launch.blocks() > 1;
+    const bool is_read_whole = std::ssize(each.loaded) == array.elements();
     if (array.space == record::Space::global && !is_read_whole) each.halo = halo_of(each, *output);
   }
 }

@@ -146,11 +146,29 @@ class FlowTracer final : public StepObserver {
                  .bits = holding.bits})};
   }
 
-  ValueId read(std::size_t position, Count place, int lane) {
+  Holding holding_at(std::size_t position, std::uint64_t address) const {
     const Array& array = launch_.arrays[position];
-    const auto [entry, is_new] = elements_.try_emplace(record::address_of(array.region) + place * array.element.bytes);
+    const Count place = array.element_at(address);
+    const auto part =
+        static_cast<int>((record::offset_of(address) - place * array.element.bytes) / array.element.number.bytes());
+    return {position, place, part, array.holds(place) ? block_.bits_of(array, place, part) : 0};
+  }
+
+  void write(const Step& step, std::size_t position, std::uint64_t address, ValueId value, int lane) {
+    Holding holding = holding_at(position, address);
+    if (!launch_.arrays[position].holds(holding.element)) return;
+    holding.access = step.access;
+    holding.thread = thread_in(lane);
+    holding.interval = interval();
+    holding.line = step.instruction.line;
+    holding.made_of = value;
+    elements_[address] = new_element(holding);
+  }
+
+  ValueId read(std::size_t position, std::uint64_t address, int lane) {
+    const auto [entry, is_new] = elements_.try_emplace(address);
     Element& element = entry->second;
-    if (is_new) element = new_element({position, place, array.holds(place) ? block_.bits_of(array, place) : 0});
+    if (is_new) element = new_element(holding_at(position, address));
     if (!element.read || trace_.reads[*element.read].interval != interval()) {
       element.read = trace_.reads.size();
       trace_.reads.push_back({trace_.values[element.value].parts[0], interval()});
@@ -172,12 +190,10 @@ class FlowTracer final : public StepObserver {
       if (const std::optional<std::size_t> position = block_.users_array_in(record::region_of(address)); !position) {
         ValueId& local = locals_[address * max_block_size + thread_in(lane)];
         result = reads ? local : local = value;
-      } else if (const Array& array = launch_.arrays[*position]; reads) {
-        result = read(*position, array.element_at(address), lane);
-      } else if (const Count place = array.element_at(address); array.holds(place)) {
-        elements_[record::address_of(array.region) + place * array.element.bytes] =
-            new_element({*position, place, block_.bits_of(array, place), step.access, thread_in(lane), interval(),
-                         step.instruction.line, value});
+      } else if (reads) {
+        result = read(*position, address, lane);
+      } else {
+        write(step, *position, address, value, lane);
       }
       if (step.slots[0] != sink_slot) ids_in(step.slots[0])[lane] = result;
     });
@@ -202,7 +218,7 @@ class FlowTracer final : public StepObserver {
   std::size_t slots_;
   /// This has the values of each warp's registers.
   std::vector<LaneIds> ids_;
-  /// The first is keyed by an element's address, and the second by a local address and its thread.
+  /// The first is keyed by an address in an array, and the second by a local address and its thread.
   std::unordered_map<std::uint64_t, Element> elements_;
   std::unordered_map<std::uint64_t, ValueId> locals_;
   std::optional<std::pair<ValueId, RegisterIndex>> unfinished_;

@@ -31,11 +31,11 @@ std::optional<std::size_t> LoneBlock::users_array_in(record::Region region) cons
   return array && run_.launch.arrays[*array].users ? array : std::nullopt;
 }
 
-std::uint64_t LoneBlock::bits_of(const Array& array, Count element) const {
+std::uint64_t LoneBlock::bits_of(const Array& array, Count element, Count part) const {
+  const int bytes = array.element.number.bytes();
+  const std::uint64_t address = record::address_of(array.region) + element * array.element.bytes + part * bytes;
   std::uint64_t bits = 0;
-  for (int byte = array.element.number.bytes(); byte-- > 0;)
-    bits =
-        bits << 8 | (memory_.peek(record::address_of(array.region) + element * array.element.bytes + byte, 0) & 0xff);
+  for (int byte = bytes; byte-- > 0;) bits = bits << 8 | (memory_.peek(address + byte, 0) & 0xff);
   return bits;
 }
 

@@ -16,8 +16,8 @@ class LoneBlock {
   bool release();
   /// Returns a position in the launch's arrays.
   std::optional<std::size_t> users_array_in(record::Region region) const;
-  /// Returns the bits of the element's first number.
-  std::uint64_t bits_of(const Array& array, Count element) const;
+  /// Returns the bits of one of the element's numbers.
+  std::uint64_t bits_of(const Array& array, Count element, Count part = 0) const;
 
  private:
   RunContext run_;

@@ -123,14 +123,8 @@ void CallTimeline::draw_missing_waits(Pen& pen, double top) const {
     const TimelineRow& earlier = rows_[*row.unordered_with];
     const Point from{lane_at(earlier.streams.lane), middle_of(earlier, top)};
     const Point to{row.kind == Kind::touch ? host_ : lane_at(row.streams.lane), middle_of(row, top)};
-    // The arrow runs down between two lanes, and across just under the row's own.
-    const double way = from.x + (to.x > from.x ? lane_pitch : -lane_pitch) / 2;
-    const double level = to.y + (row.kind == Kind::touch ? 0 : lane_width);
-    pen.arrow({from,
-               {way, from.y + lane_pitch / 2},
-               {way, level},
-               {to.x + (row.kind == Kind::touch ? lane_width / 2 + 3 : 0), level}},
-              {colour, 2.5, true});
+    const Point way = to - from;
+    pen.arrow({from, to - way * (7 / std::max(way.length(), 14.0))}, {colour, 2.5, true}, 10);
     for (const Point end : {from, to})
       pen.add(Rect{{end.x - 6, end.y - 6, end.x + 6, end.y + 6}, colour, {pen.theme.panel, 1.5}, 6});
     write(pen, {"no wait", Font::sans_bold, colour}, {(host_ + device_) / 2, to.y + 13 * type_scale_},

@@ -105,7 +105,8 @@ std::vector<std::string> arguments_for(const Document& document) {
     throw Error("A command cannot take back what the lesson sets. Save the scene, and give that.");
   const auto is_the_lessons = [&](const auto& data) { return std::ranges::count(lesson.scene.datasets, data) > 0; };
   const View& view = document.view;
-  if (!std::ranges::all_of(document.scene.datasets, is_the_lessons) || view.headline != lesson.view.headline ||
+  if (!std::ranges::all_of(document.scene.datasets, is_the_lessons) ||
+      view.headline != (view.kind == lesson.view.kind ? lesson.view.headline : "") ||
       view.panels != lesson.view.panels || view.question == Question::number)
     throw Error("A command cannot hold a file's data, a headline or a hidden number. Save the scene, and give that.");
   add_launch(document.scene, lesson.scene, arguments);

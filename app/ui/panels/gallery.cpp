@@ -10,9 +10,10 @@
 namespace gridscope::ui {
 namespace {
 
-constexpr double narrowest_card = 226;
+constexpr double narrowest_card = 350;
 constexpr double card_gap = 14;
 constexpr double card_title_height = 34;
+constexpr double card_title_text = 18;
 constexpr double group_title_height = 44;
 
 void gallery_bar(const Context& context, Box bar) {
@@ -43,8 +44,10 @@ void Gallery::start_previews() {
   thumbnails_.assign(lessons_->size(), {});
   JobQueue& jobs = jobs_.emplace(wake_);
   for (std::size_t i = 0; i < lessons_->size(); ++i) {
-    jobs.add([this, i, scene = (*lessons_)[i].document.scene, stop = stop_.get_token()] {
-      return [this, i, preview = preview_of(scene, programs_, budget_, stop)] { thumbnails_[i].preview = preview; };
+    jobs.add([this, i, scene = (*lessons_)[i].document.scene, view = thumbnail_view((*lessons_)[i].document.view),
+              stop = stop_.get_token()] {
+      return
+          [this, i, preview = preview_of(scene, programs_, budget_, stop, view)] { thumbnails_[i].preview = preview; };
     });
   }
 }
@@ -112,8 +115,8 @@ void Gallery::card(const Context& context, std::size_t number, const Box& box) {
     if (!problem.empty())
       pen.paragraph({pen.shortened(widgets.muted(problem), caption_text, inside.width() * 4)}, inside.grown(-tiny_gap),
                     caption_text, 6);
-    pen.text(pen.shortened(widgets.bold(lesson.document.scene.title), control_text, title.width() - tiny_gap),
-             {title.left + tiny_gap, title.centre().y + 2}, control_text);
+    pen.text(pen.shortened(widgets.bold(lesson.document.scene.title), card_title_text, title.width() - tiny_gap),
+             {title.left + tiny_gap, title.centre().y + 2}, card_title_text);
   });
 }
 

@@ -139,6 +139,8 @@ void move_through(Workspace& workspace, Frontend& frontend, const Move& command)
 void switch_view(Workspace& workspace, ViewKind kind) {
   if (workspace.view.kind != kind) {
     workspace.walk_start.reset();
+    // A lesson's own headline is about the view that it opens in.
+    if (workspace.lecture.empty()) workspace.view.headline.clear();
     // A line's number means nothing as a phase's, and a number of one view is not in another.
     if (view_type(kind).place != nullptr) workspace.view.step = 0;
     if (workspace.view.question == Question::number) workspace.view.question = Question::none;

@@ -70,7 +70,7 @@ void Workspace::replace_scene(Scene next) {
           .element_labels = view.element_labels,
           .flat = view.flat,
           .ptx = view.ptx,
-          .headline = view.headline,
+          .headline = lecture.empty() ? "" : view.headline,
           .sides = view.sides,
           .panels = view.panels,
           .card = view.card};

@@ -11,6 +11,7 @@
 #include "app/figure/views/mapping/photos.hpp"
 #include "app/figure/views/mapping/printed_lines.hpp"
 #include "app/figure/views/mapping/several_arrays.hpp"
+#include "app/figure/views/mapping/two_sides.hpp"
 #include "app/figure/views/mapping/volume_panel.hpp"
 
 namespace gridscope {
@@ -159,7 +160,7 @@ double drawing_height(const FigureData& figure_data, double width) {
   switch (figure_data.planes->drawing) {
     case Drawing::arrows: return (threads.height() == 1 ? 280 : 400) + 32 * std::clamp(arrays - 1, 0.0, 3.0);
     case Drawing::flow: return flow_height(figure_data);
-    case Drawing::several_arrays: return narrow ? (arrays + 1.5) * width * 0.8 : width * 0.95;
+    case Drawing::several_arrays: return narrow ? std::min((arrays + 1.5) * 0.4, 1.9) * width : width * 0.95;
     case Drawing::volume: return narrow ? 2 * width : 0.58 * width;
     case Drawing::lines: return std::min(real(figure_data.launch().threads()) * 34 + 50, 420.0);
     case Drawing::image: break;
@@ -175,7 +176,7 @@ double mapping_height(const FigureData& figure_data, const View& view, double wi
   if (shows_photos(figure_data, view)) return photos_height(figure_data, width);
   // With the flat memory under it, an image has no close-ups.
   const double saved = figure_data.planes->drawing == Drawing::image && width >= narrow_width ? close_ups_height : 0;
-  return drawing_height(figure_data, width) + mask_diagram_height(figure_data) +
+  return drawing_height(figure_data, width) + mask_diagram_height(figure_data) + two_sides_height(figure_data, view) +
          (view.flat ? flat_memory_height - saved : 0);
 }
 
@@ -193,6 +194,9 @@ void draw_mapping(ViewContext& context, Box box) {
   const double masks = mask_diagram_height(context.figure_data);
   if (masks > 0 && box.height() >= smallest_box(context.figure_data).y + masks)
     draw_mask_diagram(context, box.cut_top(masks));
+  const double sides = two_sides_height(context.figure_data, context.view);
+  if (sides > 0 && box.height() >= 2 * smallest_box(context.figure_data).y + sides)
+    draw_two_sides(context, box.cut_top(sides));
   switch (drawing) {
     case Drawing::arrows: return lay_out_vector(context, box);
     case Drawing::flow: return draw_flow_diagram(context, box);

@@ -23,7 +23,7 @@ std::string_view remark_on(BadMasks::Reason reason) {
 }  // namespace
 
 double mask_diagram_height(const FigureData& figure_data) {
-  return bad_masks_of(figure_data).threads > 0 ? mask_heading_height + 3 * mask_row_height + 10 : 0;
+  return bad_masks_of(figure_data).threads > 0 ? mask_heading_height + 3 * mask_row_height + part_gap + 6 : 0;
 }
 
 void draw_mask_diagram(ViewContext& context, Box box) {

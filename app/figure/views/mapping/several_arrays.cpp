@@ -16,7 +16,7 @@ constexpr double array_gutter = 22;
 constexpr double row_gutter = 10;
 constexpr double largest_cell = 62;
 /// A panel needs room for a name and a few words.
-constexpr double narrowest_panel = 170;
+constexpr double narrowest_panel = 160;
 
 /// A tile holds an array, or the threads if `shown` is null.
 struct Tile {

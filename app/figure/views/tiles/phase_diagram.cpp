@@ -34,15 +34,21 @@ class PhaseDiagram {
     constexpr double words_width = 330;
     const bool has_words_beside = flow_.product && box.width() - box.height() > words_width;
     const double words = tile_words_height(box.width());
-    const bool has_words = has_words_beside || box.height() > 2.5 * words;
+    const bool has_words = has_words_beside || (box.height() > 2.5 * words && context_.medium != Medium::thumbnail);
     const Box beside =
         box.cut_left(has_words_beside ? std::clamp(box.width() - 1.25 * box.height(), words_width, 480.0) : 0);
     if (has_words && !has_words_beside) box.bottom -= words;
     flow_.product ? place_product(box, *flow_.product) : place_in_line(box);
     double bottom = box.top;
-    for (const auto& [placed, room] : placed_) {
-      draw_phase_sheet(context_, phase_, *placed, room);
+    for (const auto& [placed, room] : placed_)
       bottom = std::max(bottom, placed->sheet.box.bottom + overhang_in(*placed).y * placed->sheet.cell().y);
+    // A window shares its spare height between the top and the bottom. A page is cut off where the picture ends.
+    const double lowered = context_.medium == Medium::window ? std::max(box.bottom - bottom, 0.0) / 3 : 0;
+    bottom += lowered;
+    for (const auto& [placed, room] : placed_) {
+      placed->sheet.box.top += lowered;
+      placed->sheet.box.bottom += lowered;
+      draw_phase_sheet(context_, phase_, *placed, room);
     }
     if (flow_.product) draw_cross(*flow_.product);
     draw_loads();
@@ -179,7 +185,7 @@ class PhaseDiagram {
                                                       : loads.contains({from->sheet.array, to->sheet.array});
         if (tile && holds)
           draw_load(*tile, to->sheet.box,
-                    context_.pen.theme.hues[to->role == Role::close_up ? 3 : hue_of_array(flow_, from->sheet.array) % 2]
+                    context_.pen.theme.hues[to->role == Role::close_up ? halo_hue : input_hue(flow_, from->sheet.array)]
                         .strong);
       }
     }
@@ -213,7 +219,7 @@ class PhaseDiagram {
   const Phase& phase_;
   std::vector<PhaseSheet> sheets_;
   /// These sheets have a place, and each has the room that it was given.
-  std::vector<std::pair<const PhaseSheet*, Box>> placed_;
+  std::vector<std::pair<PhaseSheet*, Box>> placed_;
 };
 
 }  // namespace

@@ -57,7 +57,8 @@ class SheetPainter {
         sheet_(placed.sheet),
         array_(flow_.arrays[flow_.place_of(sheet_.array)]),
         image_(image_for(context.figure_data, placed)),
-        swatch_(pen_.theme.hues[placed.role == SheetRole::output ? 2 : hue_of_array(flow_, sheet_.array) % 2]) {}
+        swatch_(
+            pen_.theme.hues[placed.role == SheetRole::output ? output_hue(flow_) : input_hue(flow_, sheet_.array)]) {}
 
   void draw() {
     placed_.role == SheetRole::shared ? draw_shared() : image_ != nullptr ? draw_photo() : draw_global();
@@ -92,7 +93,7 @@ class SheetPainter {
       std::vector<Count> own;
       std::ranges::set_difference(array_.loaded, array_.halo, std::back_inserter(own));
       mark_elements(pen_, sheet_, own, {}, {pen_.theme.ink, 1.2});
-      return pen_.add(Rect{.box = sheet_.box, .stroke = {pen_.theme.hues[3].strong, 2.5}});
+      return pen_.add(Rect{.box = sheet_.box, .stroke = {pen_.theme.hues[halo_hue].strong, 2.5}});
     }
     draw_image(pen_, sheet_.box, image_->raster);
     const bool is_output = placed_.role == SheetRole::output;
@@ -100,7 +101,7 @@ class SheetPainter {
     const std::optional<Box> part = part_in_phase(flow_, phase_, placed_);
     if (!part) return;
     pen_.add(Rect{.box = *part, .stroke = {opaque(0xffffff), 5}});
-    pen_.add(Rect{.box = *part, .stroke = {is_output ? light_theme.ink : pen_.theme.hues[3].strong, 2.5}});
+    pen_.add(Rect{.box = *part, .stroke = {is_output ? light_theme.ink : pen_.theme.hues[halo_hue].strong, 2.5}});
   }
 
   void draw_global() {
@@ -111,8 +112,7 @@ class SheetPainter {
     if (!is_output && flow_.phases.size() > 1)
       mark_elements(pen_, sheet_, array_.loaded, mix(pen_.theme.paper, swatch_.pale, 0.35));
     mark_elements(pen_, sheet_, elements, swatch_.pale);
-    if (!is_output)
-      mark_elements(pen_, sheet_, halo_among(elements), mix(pen_.theme.hues[3].pale, pen_.theme.hues[3].strong, 0.12));
+    if (!is_output) mark_elements(pen_, sheet_, halo_among(elements), pen_.theme.hues[halo_hue].pale);
     rule_sheet(pen_, sheet_, pen_.theme.rule);
     pen_.add(Rect{.box = sheet_.box, .stroke = {pen_.theme.muted.faded(0.6)}});
     if (const std::optional<Box> part = part_in_phase(flow_, phase_, placed_))
@@ -207,7 +207,7 @@ std::vector<PhaseSheet> sheets_of_phase(const FigureData& figure_data, const Pha
   }
   const auto widest =
       std::ranges::max_element(flow.arrays, {}, [](const FlowArray& each) { return each.loaded.size(); });
-  if (flow.product || widest == flow.arrays.end() || widest->loaded.empty() || widest->shape.rank != 2 ||
+  if (widest == flow.arrays.end() || widest->halo.empty() || widest->shape.rank != 2 ||
       std::ranges::count(sheets, SheetRole::shared, &PhaseSheet::role) > 0)
     return sheets;
   Sheet close = sheet_of(figure_data.launch(), widest->array, widest->shape);

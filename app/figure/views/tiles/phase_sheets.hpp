@@ -12,8 +12,8 @@ struct PhaseSheet {
   Sheet sheet;
 };
 
-/// Returns the sheets without their boxes. A block without shared memory gets a close-up of what it reads, unless it
-/// makes a matrix product.
+/// Returns the sheets without their boxes. A block without shared memory gets a close-up of what it reads, if that has
+/// a halo.
 std::vector<PhaseSheet> sheets_of_phase(const FigureData& figure_data, const Phase& phase);
 
 /// Draws the sheet with its name above it. The name may take the width of `room`.

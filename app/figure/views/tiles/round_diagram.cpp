@@ -11,7 +11,7 @@ namespace gridscope {
 namespace {
 
 constexpr double lowest_round = 30;
-constexpr double highest_round = 120;
+constexpr double highest_round = 190;
 constexpr double widest_round_cell = 72;
 constexpr Count most_round_columns = 4096;
 
@@ -45,7 +45,7 @@ class RoundDiagram {
 
   void draw(Box box) {
     const double words = tile_words_height(box.width());
-    const bool has_words = box.height() > 3 * words;
+    const bool has_words = box.height() > 3 * words && context_.medium != Medium::thumbnail;
     if (has_words) box.bottom -= words;
     const Box whole = box;
     names_ = box.cut_left(box.width() < narrow_width ? 58 : 104);
@@ -62,6 +62,7 @@ class RoundDiagram {
     row_pitch_ = std::min((box.height() - height_ - 18) / real(std::max<Count>(static_cast<Count>(count) - 1, 1)),
                           highest_round);
     for (std::size_t round = first_; round <= current_; ++round) draw_edges(round);
+    ring_other_reads();
     for (std::size_t round = first_; round < first_ + count; ++round) draw_round(round, round + 1 == first_ + count);
     if (has_words)
       draw_tile_words(context_, pen_,
@@ -139,10 +140,8 @@ class RoundDiagram {
         const std::optional<Box> from = above ? cell_box(holdings_[id], *above) : std::nullopt;
         if (!from || !above) continue;
         if (own) rings_.push_back(*from);
-        // A line would cross the values of the rows between, unless those are only being cleared.
-        if (!std::ranges::all_of(std::span(flow_.rounds).subspan(*above + 1, round - *above - 1),
-                                 [&](const Round& each) { return is_clearing(each); }))
-          continue;
+        // A line would cross the values of the rows between.
+        if (*above + 1 != round) continue;
         const Stroke stroke = own ? Stroke{pen_.theme.ink, 2}
                                   : Stroke{pen_.theme.muted.faded(pitch_ < 8 ? 0.45 : 0.8), pitch_ < 8 ? 0.7 : 1.2};
         pen_.line({from->centre().x, from->bottom}, {to->centre().x, to->top}, stroke);
@@ -150,9 +149,15 @@ class RoundDiagram {
     }
   }
 
-  bool is_clearing(const Round& round) const {
-    return !round.is_input &&
-           std::ranges::all_of(round.cells, [&](const FlowCell& cell) { return holdings_[cell.holding].made_of == 0; });
+  /// An index that the thread only looks up is part of no value, and gets a ring too.
+  void ring_other_reads() {
+    const Round& round = flow_.rounds[current_];
+    for (const FlowRead& read : flow_.steps() == 1 ? flow_.trace.reads : std::vector<FlowRead>()) {
+      const std::optional<std::size_t> above =
+          read.by_followed && !round.is_input ? round_with(holdings_[read.holding], current_) : std::nullopt;
+      const std::optional<Box> box = above ? cell_box(holdings_[read.holding], *above) : std::nullopt;
+      if (box && std::ranges::count(rings_, *box) == 0) rings_.push_back(*box);
+    }
   }
 
   void draw_round(std::size_t number, bool is_last) {
@@ -170,6 +175,12 @@ class RoundDiagram {
     PanelCells writers;
     for (std::size_t earlier = 0; earlier <= number; ++earlier) {
       if (flow_.rounds[earlier].array != round.array) continue;
+      for (const FlowCell& cell : flow_.rounds[earlier].cleared) {
+        const std::optional<Count> place = lane.place_of(holdings_[cell.holding].element);
+        if (!place) continue;
+        codes[*place] = cell.role == CellRole::ghost && earlier == number ? cell::filtered : inactive_cell;
+        texts[*place] = {label_of_cell(context_, holdings_[cell.holding]), Font::mono, pen_.theme.muted};
+      }
       for (const FlowCell& cell : flow_.rounds[earlier].cells) {
         const Holding& holding = holdings_[cell.holding];
         const std::optional<Count> place = lane.place_of(holding.element);

@@ -12,9 +12,6 @@
 namespace gridscope {
 namespace {
 
-constexpr Count output_hue = 2;
-constexpr Count halo_hue = 3;
-
 const BlockFlow& flow_of(const FigureData& figure_data) { return *figure_data.analyses.flow; }
 
 Count block_of_flow(const FigureData& figure_data) {
@@ -31,16 +28,30 @@ std::span<const FlowCell> cells_shown(const BlockFlow& flow, const View& view) {
   return flow.rounds.empty() ? std::span<const FlowCell>() : flow.rounds[shown_round(flow, view)].cells;
 }
 
+/// Counts the elements either in shared memory, or outside it.
+Count distinct_elements(const FigureData& figure_data, const std::vector<HoldingId>& holdings, bool in_shared) {
+  std::set<std::pair<std::size_t, Count>> elements;
+  for (const HoldingId id : holdings) {
+    const Holding& holding = flow_of(figure_data).trace.holdings[id];
+    if ((figure_data.launch().arrays[holding.array].space == record::Space::shared) == in_shared)
+      elements.emplace(holding.array, holding.element);
+  }
+  return std::ssize(elements);
+}
+
 /// Returns words such as "A[6][5]". An image's element is named by its pixel.
 std::string place_name(const FigureData& figure_data, const Holding& holding) {
   const Array& array = figure_data.launch().arrays[holding.array];
   const Shape& shape = flow_of(figure_data).arrays[flow_of(figure_data).place_of(holding.array)].shape;
+  const Count numbers = array.element.numbers();
+  const bool is_vector_type = numbers > 1 && numbers <= 4 && array.element.name.ends_with(std::to_string(numbers));
+  const std::string member = is_vector_type ? fmt::format(".{}", "xyzw"[holding.part]) : "";
   if (shape.rank == 1 || array.channels > 0 || !array.holds(holding.element) ||
       (array.space == record::Space::shared && array.shape.rank == 1))
-    return element_name(array, holding.element);
+    return element_name(array, holding.element) + member;
   std::string name = array.name;
   for (int axis = shape.rank; axis-- > 0;) name += fmt::format("[{}]", shape.size.position(holding.element)[axis]);
-  return name;
+  return name + member;
 }
 
 Tone tone_of_array(const BlockFlow& flow, std::size_t array) {
@@ -70,14 +81,16 @@ std::optional<Sentence> halo_title(const FigureData& figure_data, const View& vi
       {"a halo of " + grouped(ceil_div(std::ssize(input->halo), each)), Tone::halo}};
   Count ghosts = 0;
   for (const Phase& phase : flow.phases) ghosts += std::ranges::count(phase.cells, CellRole::ghost, &FlowCell::role);
-  for (const Round& round : flow.rounds) ghosts += std::ranges::count(round.cells, CellRole::ghost, &FlowCell::role);
+  for (const Round& round : flow.rounds)
+    ghosts += std::ranges::count(round.cells, CellRole::ghost, &FlowCell::role) +
+              std::ranges::count(round.cleared, CellRole::ghost, &FlowCell::role);
   if (ghosts > 0) title.insert(title.end(), {{", and "}, {counted(ghosts, "ghost cell"), Tone::filtered}});
   return title;
 }
 
-std::string step_words(const BlockFlow& flow, const View& view, std::string_view noun) {
+std::string phase_words(const BlockFlow& flow, const View& view) {
   if (flow.steps() == 1 && flow.trace.whole) return "";
-  return fmt::format("{} {} of {}{}: ", noun, grouped(shown_step(flow, view)), flow.trace.whole ? "" : "the first ",
+  return fmt::format("phase {} of {}{}: ", grouped(shown_step(flow, view)), flow.trace.whole ? "" : "the first ",
                      grouped(flow.steps()));
 }
 
@@ -90,14 +103,14 @@ Sentence phase_title(const FigureData& figure_data, const View& view) {
   }
   const std::string block = block_name(launch, block_of_flow(figure_data));
   if (tiled.empty()) {
-    const Count distinct = std::ssize(flow.phases[shown_step(flow, view) - 1].loads);
+    const Count distinct = distinct_elements(figure_data, flow.phases[shown_step(flow, view) - 1].loads, false);
     if (flow.steps() > 1 || flow.global_reads == 0)
-      return {{capitalised(step_words(flow, view, "phase") + block + " reads " + counted(distinct, "element"))}};
+      return {{capitalised(phase_words(flow, view) + block + " reads " + counted(distinct, "element"))}};
     return {{capitalised(block) + " makes "},
             {counted(flow.global_reads, "load"), Tone::thread},
             {" for " + counted(distinct, "element")}};
   }
-  Sentence title = {{capitalised(step_words(flow, view, "phase"))}};
+  Sentence title = {{capitalised(phase_words(flow, view))}};
   for (const std::size_t array : tiled) {
     const bool is_first = array == *tiled.begin();
     if (!is_first) title.push_back({array == *tiled.rbegin() ? " and " : ", "});
@@ -113,6 +126,16 @@ Sentence round_title(const FigureData& figure_data, const View& view) {
   const Launch& launch = figure_data.launch();
   if (flow.rounds.empty() || flow.rounds.back().is_input)
     return {{capitalised(block_name(launch, block_of_flow(figure_data))) + " writes nothing"}};
+  const FlowArray& last = flow.arrays[flow.rounds.back().array];
+  const auto input =
+      std::ranges::max_element(flow.arrays, {}, [](const FlowArray& each) { return each.loaded.size(); });
+  if (view.step == 0 && flow.steps() > 1 && flow.trace.whole && !input->loaded.empty())
+    return {{capitalised(block_name(launch, block_of_flow(figure_data))) + " turns "},
+            {fmt::format("{} of {}", counted(std::ssize(input->loaded), "element"), launch.arrays[input->array].name),
+             Tone::thread},
+            {" into "},
+            {fmt::format("{} of {}", grouped(std::ssize(last.stored)), launch.arrays[last.array].name), Tone::halo},
+            {", in " + counted(flow.steps(), "phase")}};
   const Round& round = flow.rounds[shown_round(flow, view)];
   std::set<int> threads;
   std::set<int> warps;
@@ -123,7 +146,7 @@ Sentence round_title(const FigureData& figure_data, const View& view) {
   const Count count = std::ssize(threads);
   const bool is_atomic = flow.trace.holdings[round.cells.front().holding].access == record::Access::atomic;
   const std::string in_warps = launch.warps_per_block() > 1 ? ", in " + counted(std::ssize(warps), "warp") + "," : "";
-  return {{capitalised(step_words(flow, view, "step"))},
+  return {{capitalised(phase_words(flow, view))},
           {fmt::format("{} of {}", grouped(count), counted(launch.block_size(), "thread")), Tone::thread},
           {fmt::format("{} {} {}", in_warps,
                        is_atomic ? agreeing(count, "atomically updates", "atomically update")
@@ -147,7 +170,8 @@ std::optional<ThreadResult> result_of_thread(const FigureData& figure_data, cons
   if (phase == nullptr) std::ranges::transform(cells_shown(flow, view), std::back_inserter(stores), &FlowCell::holding);
   for (const HoldingId id : stores) {
     const Holding& holding = flow.trace.holdings[id];
-    if (is_followed(figure_data, holding) && holding.access == record::Access::write)
+    if (is_followed(figure_data, holding) && holding.access == record::Access::write && holding.part == 0 &&
+        figure_data.launch().arrays[holding.array].element.number.kind != NumberType::Kind::untyped)
       return ThreadResult{place_name(figure_data, holding),
                           brief_value(holding.bits, figure_data.launch().arrays[holding.array].element.number),
                           holding.made_of, first};
@@ -188,7 +212,7 @@ std::string thread_sentence(const FigureData& figure_data, const View& view) {
   std::vector<std::string> deeds;
   for (const FlowCell& cell : cells_shown(flow, view)) {
     const Holding& holding = flow.trace.holdings[cell.holding];
-    if (!is_followed(figure_data, holding) ||
+    if (!is_followed(figure_data, holding) || holding.part > 0 ||
         (!flow.phases.empty() && holding.interval < flow.phases[shown_step(flow, view) - 1].intervals.begin))
       continue;
     if (cell.source)
@@ -204,15 +228,13 @@ std::string thread_sentence(const FigureData& figure_data, const View& view) {
   std::string sentence = listed(deeds);
   if (!flow.phases.empty()) {
     const bool has_shared = flow.shared_reads > 0;
-    const Count reads = std::ranges::count_if(flow.phases[shown_step(flow, view) - 1].used, [&](HoldingId id) {
-      return (launch.arrays[flow.trace.holdings[id].array].space == record::Space::shared) == has_shared;
-    });
+    const Count reads = distinct_elements(figure_data, flow.phases[shown_step(flow, view) - 1].used, has_shared);
     if (reads > 0)
       sentence +=
           (sentence.empty() ? "reads " : ", then reads ") + counted(reads, has_shared ? "shared cell" : "element");
   }
   return fmt::format("Thread {} {}.", position_text(launch.thread_idx(flow.trace.thread), launch.block.rank),
-                     sentence.empty() ? "has no part in this step" : sentence);
+                     sentence.empty() ? "has no part in this phase" : sentence);
 }
 
 Spans traffic_line(const Pen& pen, const LaunchTraffic& traffic) {
@@ -238,9 +260,15 @@ std::size_t shown_round(const BlockFlow& flow, const View& view) {
   return std::min(inputs + shown_step(flow, view), std::ssize(flow.rounds)) - 1;
 }
 
+Count output_hue(const BlockFlow& flow) { return flow.has_halo() ? 1 : halo_hue; }
+
+Count input_hue(const BlockFlow& flow, std::size_t array) {
+  const std::size_t place = flow.place_of(array);
+  return flow.arrays[place].use != FlowArray::Use::input || place % 2 == 0 ? 0 : flow.has_halo() ? 3 : 1;
+}
+
 Count hue_of_array(const BlockFlow& flow, std::size_t array) {
-  const auto place = static_cast<Count>(flow.place_of(array));
-  return flow.arrays[place].use == FlowArray::Use::input ? place % 2 : output_hue;
+  return flow.arrays[flow.place_of(array)].use == FlowArray::Use::input ? input_hue(flow, array) : output_hue(flow);
 }
 
 CellCode code_of_cell(const BlockFlow& flow, const FlowCell& cell) {
@@ -251,8 +279,7 @@ CellCode code_of_cell(const BlockFlow& flow, const FlowCell& cell) {
     case CellRole::loaded:
     case CellRole::computed: break;
   }
-  const Count hue = cell.source ? hue_of_array(flow, flow.trace.holdings[*cell.source].array) : output_hue;
-  return cell::hue(cell.source && hue == output_hue ? 0 : hue);
+  return cell::hue(cell.source ? input_hue(flow, flow.trace.holdings[*cell.source].array) : output_hue(flow));
 }
 
 std::string label_of_cell(const ViewContext& context, const Holding& holding) {
@@ -305,15 +332,17 @@ Legend tiles_legend(const Pen& pen, const FigureData& figure_data, const View& /
     for (const FlowCell& cell : cells) roles.insert(cell.role);
   };
   for (const Phase& phase : flow.phases) add(phase.cells);
-  for (const Round& round : flow.rounds) add(round.cells);
+  for (const Round& round : flow.rounds) {
+    add(round.cells);
+    add(round.cleared);
+  }
   Legend legend = {{{cell::hue(0)}, "loaded"}};
   if (flow.arrays.size() > 1 && flow.arrays[1].use == FlowArray::Use::input)
-    legend.front().samples.push_back(cell::hue(1));
-  if (std::ranges::any_of(flow.arrays, [](const FlowArray& each) { return !each.halo.empty(); }))
-    legend.push_back({{cell::hue(halo_hue)}, "halo: from a neighbour's part"});
+    legend.front().samples.push_back(cell::hue(input_hue(flow, flow.arrays[1].array)));
+  if (flow.has_halo()) legend.push_back({{cell::hue(halo_hue)}, "halo: from a neighbour's part"});
   if (roles.contains(CellRole::ghost)) legend.push_back({{cell::filtered}, "ghost: filled in, not loaded"});
   if (roles.contains(CellRole::illegal)) legend.push_back({{cell::illegal}, "loaded from outside the array"});
-  legend.push_back({{cell::hue(output_hue)}, "computed"});
+  legend.push_back({{cell::hue(output_hue(flow))}, "computed"});
   if (flow.rounds.size() > 2) legend.push_back({{inactive_cell}, "unchanged"});
   // In a picture of images, only the marks that stand for no pixel need a word.
   if (!figure_data.planes->images.empty() && !figure_data.launch().has_shared_memory() && !flow.phases.empty())

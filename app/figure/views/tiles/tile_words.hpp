@@ -10,6 +10,11 @@ Count shown_step(const BlockFlow& flow, const View& view);
 /// Returns the position in `rounds` of that round, or of the last input if the block writes nothing.
 std::size_t shown_round(const BlockFlow& flow, const View& view);
 
+inline constexpr Count halo_hue = 2;
+/// Results have the halo's hue where there is no halo.
+Count output_hue(const BlockFlow& flow);
+/// An array that is read and written has the first hue as an input.
+Count input_hue(const BlockFlow& flow, std::size_t array);
 /// Each input has its own hue, which its copies keep. `array` is a position in the launch's arrays.
 Count hue_of_array(const BlockFlow& flow, std::size_t array);
 CellCode code_of_cell(const BlockFlow& flow, const FlowCell& cell);
