@@ -21,7 +21,7 @@ endforeach()
 add_executable(gridscope-tests ${sources})
 target_link_libraries(gridscope-tests PRIVATE
   gridscope_ui_state GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json reproc++ hwy::hwy
-  cairo::cairo utf8cpp::utf8cpp)
+  cairo::cairo utf8cpp::utf8cpp ZLIB::ZLIB turbojpeg::turbojpeg gif::gif)
 target_compile_definitions(gridscope-tests PRIVATE
   GRIDSCOPE_PTXAS="${PTXAS}" GRIDSCOPE_CMAKE="${CMAKE_COMMAND}" GRIDSCOPE_CPACK="${CMAKE_CPACK_COMMAND}"
   GRIDSCOPE_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")

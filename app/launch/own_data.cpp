@@ -72,15 +72,17 @@ void fill_from_image(const Dataset& image, Array& array, const Shape& data, Arra
   const Count channels = each > 1 ? each : fits ? numbers / places : image.channels;
   if (channels > 4) throw Error("An element of {} has {} numbers, and a pixel has at most 4.", array.name, each);
   const Dim3& own = image.shape.size;
-  if (size == ArraySize::stays && !(fits && data.rank == 2) && numbers != own.volume() * channels)
-    throw Error("The size that is set for {} does not suit an image of {} pixels.", array.name, product_text(own, 2));
-  const Dim3 pixels = size == ArraySize::stays && fits && data.rank == 2 ? data.size : own;
-  array.shape = {{pixels.x * channels / each, pixels.y}, 2};
-  array.channels = static_cast<int>(channels);
+  const bool follows_data = size == ArraySize::stays && fits && data.rank == 2;
+  const Dim3 pixels = follows_data ? data.size : own;
+  // An array of any other size gets the pixels as a plain row of numbers.
+  if (size == ArraySize::follows_dataset || numbers == pixels.volume() * channels) {
+    array.shape = {{pixels.x * channels / each, pixels.y}, 2};
+    array.channels = static_cast<int>(channels);
+  }
   const NumberType type = array.element.number;
   const bool is_deep = type.bits == 16 ? !type.is_signed() : type.bits > 16 && image.number.bits == 16;
   set_numbers(array, [&](Count i) {
-    const Dim3 at = pixels.position(i / channels);
+    const Dim3 at = pixels.position(i / channels % pixels.volume());
     const double value = brightness(image, at.y % own.y * own.x + at.x % own.x, i % channels, channels);
     return type.is_floating() ? bits_of_real(value, type)
                               : static_cast<std::uint64_t>(std::lround(value * (is_deep ? 65'535 : 255)));

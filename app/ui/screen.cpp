@@ -82,6 +82,9 @@ void Screen::frame() {
   ImGui::End();
   painter_.end_frame();
 
+  // A click on anything else ends the search for a number.
+  if (workspace_.picking_number && ImGui::IsMouseReleased(ImGuiMouseButton_Left))
+    context_.send(Edit{[](Workspace& next) { next.picking_number = false; }});
   open_dropped_file();
   out_of_date_ = !commands_.empty();
   carry_out_commands();

@@ -138,6 +138,30 @@ __global__ void k(int* a, int* b, int* c) {
                           "write b: 1 requests, 3 sectors"));
 }
 
+TEST_P(Requests, GiveTheLoadsStoresAndFlopsThatTheSourceHas) {
+  const auto traffic_in = [&](const Scene& scene) {
+    const Plan plan = plan_of(scene);
+    const RequestTable table = table_of(plan);
+    const LaunchTraffic traffic =
+        traffic_of(*plan.program, *plan.launch, access_rows(*plan.program, *plan.launch, table), table.flops);
+    return std::array{traffic.global_loads, traffic.global_stores, traffic.flops};
+  };
+  EXPECT_THAT(traffic_in(scene_of({"--n", "1000"})), ElementsAre(2000, 1000, 1000));
+  // A product of side N has N³ multiplications and as many additions. Tiles of 4 save three loads of four.
+  EXPECT_THAT(traffic_in(scene_of({"tiled-matmul", "--kernel", "naive"})), ElementsAre(2 * 1728, 144, 2 * 1728));
+  EXPECT_THAT(traffic_in(scene_of({"tiled-matmul"})), ElementsAre(2 * 1728 / 4, 144, 2 * 1728));
+  // Each of the 4 × 3 pixels is one element of three bytes. Their neighbourhoods have 10 columns and 7 rows in all.
+  EXPECT_THAT(traffic_in(scene_of({"blur", "--n", "4,3"})), ElementsAre(10 * 7, 12, 0));
+  const std::string mixed = R"(__global__ void k(float* a, float4* b, int n) {
+    int i = threadIdx.x;
+    float x = a[i] * 2 - 1;
+    if (i % 2 == 0) x = fmaf(x, x, expf(x) / 3);
+    b[i].y = x;
+    atomicAdd(&a[i], x);
+  })";
+  EXPECT_THAT(traffic_in(scene_of_source(mixed, 40, 40, 1)), ElementsAre(80, 80, 40 * 3 + 20 * 2));
+}
+
 TEST_P(Requests, AreTheSameOnAllEngines) {
   if (GetParam() == EngineKind::cpu) GTEST_SKIP() << "It is the one that the others are held against.";
   std::vector<Scene> scenes;

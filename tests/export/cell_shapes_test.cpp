@@ -12,6 +12,7 @@ struct Corners final : Surface {
     for (const std::vector<Point>& path : outlines.paths) std::ranges::copy(path, std::back_inserter(points));
   }
   void draw(const Text& /*text*/, const Point& /*start*/, double /*length*/) override {}
+  void draw(const Image& /*image*/) override {}
   void draw(const PlacedText& /*text*/) override {}
   void begin_clip(const Box& /*box*/) override {}
   void end_clip() override {}

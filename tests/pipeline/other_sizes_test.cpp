@@ -31,6 +31,11 @@ std::string rule_in(const CheckedLaunch& checked) {
   return has_mistake(checked.findings) ? "a mistake" : finding_of(checked, FindingKind::other_sizes).first_sentence();
 }
 
+TEST(OtherSizes, OneRightSizeAndAFarFailureMakeNoRule) {
+  EXPECT_EQ(rule_for({{40, true}, {1025, false}}), std::nullopt);
+  EXPECT_EQ(rule_for({{40, true}, {41, false}, {1025, false}}), "at most 40");
+}
+
 TEST(OtherSizes, FollowTheProgramsOwnFormula) {
   const std::string multiple = "Right only when n is a multiple of 128";
   EXPECT_EQ(rule_in(verdict_on_program(with_check, "k<<<n / THREADS, THREADS>>>(a, n);")), multiple);

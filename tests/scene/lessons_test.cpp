@@ -41,13 +41,14 @@ Scene experiment(std::string_view lesson, std::size_t number) {
 /// For each lesson, its experiments in order. An empty one is too slow to run here.
 const std::map<std::string_view, std::vector<std::string>>& expected_outcomes() {
   const std::string fits = "1024 threads, 24 filtered";
+  const std::string spare = "12 threads, 2 filtered";
   static const std::map<std::string_view, std::vector<std::string>> all = {
       {"hello", {"4 threads, 0 filtered", "4 threads, 0 filtered", "16 threads, 0 filtered"}},
       {"from-a-loop",
-       {"10 threads, 0 filtered", "10 threads, 0 filtered; uncovered C 5; race C 5", "10 threads, 0 filtered"}},
+       {"6 threads, 0 filtered", "6 threads, 0 filtered; uncovered C 3; race C 3", "6 threads, 0 filtered"}},
       {"fill", {"10 threads, 0 filtered", "2 threads, 0 filtered; uncovered a 8", "12 threads, 2 filtered"}},
       {"vector", {fits, "1024 threads, 0 filtered", "110 threads, 9 filtered"}},
-      {"rounding-up", {fits, fits, fits, fits, "768 threads, 0 filtered; uncovered C 232"}},
+      {"rounding-up", {spare, spare, spare, spare, "8 threads, 0 filtered; uncovered C 2"}},
       {"no-check",
        {"1024 threads, 0 filtered; illegal-access A 24; illegal-access B 24; illegal-access C 24",
         "1024 threads, 0 filtered", fits}},
@@ -55,17 +56,34 @@ const std::map<std::string_view, std::vector<std::string>>& expected_outcomes() 
       {"bytes-for-length",
        {"256 threads, 216 filtered; illegal-access A 30; illegal-access B 30; illegal-access C 30",
         "256 threads, 246 filtered"}},
-      {"host-pointer", {"12 threads, 2 filtered; bad-pointer A 10", "12 threads, 2 filtered"}},
+      {"host-pointer", {"8 threads, 0 filtered; bad-pointer A 8", "8 threads, 0 filtered"}},
       {"limits",
-       {"3072 threads, 72 filtered", "A block can have at most 1,024 threads, and this one has 1,025.",
+       {"3072 threads, 0 filtered", "A block can have at most 1,024 threads, and this one has 1,025.",
         "A block can have at most 1,024 threads, and this one has 32 × 33 = 1,056.",
         "blockDim.z is 65, and can be at most 64.", "gridDim.x is 0, and must be at least 1."}},
-      {"image", {"192 threads, 52 filtered", "17920 threads, 2920 filtered", "5120 threads, 408 filtered"}},
+      {"image", {"64 threads, 22 filtered", "17920 threads, 2920 filtered", "5120 threads, 408 filtered"}},
       {"2d-rounding", {"100 threads, 0 filtered; uncovered P 50", "200 threads, 50 filtered"}},
       {"row-major", {"192 threads, 52 filtered", "192 threads, 0 filtered; illegal-access P 34; race P 18"}},
-      {"greyscale", {"32 threads, 8 filtered", "307200 threads, 0 filtered", "32 threads, 8 filtered"}},
+      {"greyscale", {"5120 threads, 408 filtered", "32 threads, 8 filtered", "5120 threads, 408 filtered"}},
+      {"blur",
+       {"5120 threads, 408 filtered", "5120 threads, 408 filtered", "3072 threads, 0 filtered; uncovered out 1640",
+        "5120 threads, 408 filtered"}},
+      {"spmv", {"8 threads, 2 filtered", "32 threads, 0 filtered", "256 threads, 0 filtered"}},
+      // Every cell of both tiles is read by a thread other than the one that loads it again.
+      {"tiled-matmul",
+       {"144 threads, 0 filtered", "144 threads, 0 filtered", "144 threads, 0 filtered", "4096 threads, 0 filtered",
+        "144 threads, 0 filtered; race As 16; race Bs 16"}},
+      {"tiled-convolution", {"576 threads, 0 filtered", "576 threads, 0 filtered", "2304 threads, 0 filtered"}},
+      // Of the seven bins, 5 get two letters from one block.
+      {"histogram",
+       {"48 threads, 0 filtered", "48 threads, 0 filtered", "4096 threads, 0 filtered",
+        "48 threads, 0 filtered; race own 5"}},
+      {"reduction",
+       {"16 threads, 0 filtered", "16 threads, 0 filtered", "128 threads, 0 filtered", "12 threads, 0 filtered"}},
+      // s[0] is never overwritten, and s[7] is nobody's left neighbour.
+      {"scan", {"8 threads, 0 filtered", "8 threads, 0 filtered", "8 threads, 0 filtered; race s 6"}},
       {"volume", {"768 threads, 468 filtered", "300 threads, 0 filtered"}},
-      {"flat", std::vector<std::string>(9, "1152 threads, 152 filtered")},
+      {"flat", std::vector<std::string>(9, "16 threads, 2 filtered")},
       {"k-per-thread",
        {"64 threads, 0 filtered", "8 threads, 0 filtered", "64 threads, 0 filtered", "64 threads, 0 filtered",
         "64 threads, 0 filtered"}},
@@ -81,17 +99,17 @@ const std::map<std::string_view, std::vector<std::string>>& expected_outcomes() 
       {"minimum-scan", {"12 threads, 0 filtered", "16 threads, 0 filtered", "12 threads, 0 filtered; race s 10"}},
       // In the lower blocks, of 8 rows, 24 × 24 threads neither load nor store. The tile's diagonal has one thread.
       {"transpose",
-       {"4096 threads, 1536 filtered", "4096 threads, 1152 filtered", "4096 threads, 1152 filtered",
-        "4096 threads, 1152 filtered", "4096 threads, 1152 filtered; race tile 992"}},
+       {"32 threads, 0 filtered", "4096 threads, 1536 filtered", "4096 threads, 1152 filtered",
+        "4096 threads, 1152 filtered", "4096 threads, 1152 filtered", "4096 threads, 1152 filtered; race tile 992"}},
       {"forgotten-memset", {"12 threads, 0 filtered; uninitialized-read counts 12", "12 threads, 0 filtered"}},
       {"missing-wait", {"12 threads, 2 filtered", "12 threads, 2 filtered"}},
       {"wrong-mask",
        {"32 threads, 0 filtered; bad-mask  16", "32 threads, 0 filtered", "32 threads, 0 filtered; bad-mask  20"}},
       {"functions-and-ptx",
-       {"8 threads, 2 filtered", R"(calling a __host__ function("cube") from a __global__ function is not allowed)",
+       {"4 threads, 0 filtered", R"(calling a __host__ function("cube") from a __global__ function is not allowed)",
         R"(a __global__ function must have a void return type)"}},
       {"warps-and-sms",
-       {"256 threads, 136 filtered", "320 threads, 200 filtered", "150 threads, 30 filtered",
+       {"64 threads, 16 filtered", "192 threads, 144 filtered", "100 threads, 52 filtered",
         "5120 threads, 408 filtered", "134400 threads, 0 filtered", "134400 threads, 0 filtered"}},
   };
   return all;
@@ -143,7 +161,7 @@ TEST(Lessons, TheKernelsWorkOutWhatTheyClaim) {
   for (int i = 0; i < 216; ++i) c[i / 6] += a[i / 36 * 6 + i % 6] * b[i % 6 * 6 + i / 6 % 6];
   EXPECT_EQ(values_of(product, "C"), c);
 
-  for (const std::size_t version : {0, 2, 3}) {
+  for (const std::size_t version : {1, 3, 4}) {
     const Trace transpose = run_of(experiment("transpose", version)).trace;
     const std::vector<double> in = values_of(transpose, "in");
     std::vector<double> out(in.size());
@@ -152,13 +170,43 @@ TEST(Lessons, TheKernelsWorkOutWhatTheyClaim) {
   }
 }
 
+TEST(Lessons, TheSharedMemoryKernelsWorkOutWhatTheyClaim) {
+  const Trace tiled = run_of(experiment("tiled-matmul", 2)).trace;
+  const std::vector<double> a = values_of(tiled, "A");
+  const std::vector<double> b = values_of(tiled, "B");
+  std::vector<double> c(100);
+  for (int i = 0; i < 1000; ++i) c[i / 10] += a[i / 100 * 10 + i % 10] * b[i % 10 * 10 + i / 10 % 10];
+  EXPECT_EQ(values_of(tiled, "C"), c);
+
+  const Trace convolution = run_of(load_lesson("tiled-convolution")).trace;
+  const std::vector<double> in = values_of(convolution, "in");
+  std::vector<double> out(in.size());
+  for (int i = 0; i < 18 * 18 * 9; ++i) {
+    const int x = i / 9 % 18 + i % 3 - 1, y = i / 9 / 18 + i % 9 / 3 - 1;
+    if (x >= 0 && x < 18 && y >= 0 && y < 18)
+      out[i / 9] += in[y * 18 + x] * (i % 3 == 1 ? 2 : 1) * (i % 9 / 3 == 1 ? 2 : 1);
+  }
+  EXPECT_EQ(values_of(convolution, "out"), out);
+
+  std::vector<double> bins(7);
+  for (const char letter : std::string_view("manyhandsmakelightworkifalltakegoodturn")) ++bins[(letter - 'a') / 4];
+  for (const std::size_t version : {0, 1}) {
+    EXPECT_EQ(values_of(run_of(experiment("histogram", version)).trace, "bins"), bins);
+    EXPECT_EQ(values_of(run_of(experiment("reduction", version)).trace, "sums"), std::vector<double>{80});
+    EXPECT_THAT(values_of(run_of(experiment("scan", version)).trace, "out"),
+                ::testing::ElementsAre(3, 4, 8, 9, 14, 23, 25, 31));
+  }
+  EXPECT_EQ(values_of(run_of(load_lesson("spmv")).trace, "y").front(), 2 * 1 + 1 * 4);
+}
+
 TEST(Lessons, NoTextIsClippedOrOverlaps) {
   for (const auto& [name, outcomes] : expected_outcomes()) {
     const Document lesson = load_document(name);
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
       if (outcomes[i].find(" filtered") == std::string::npos) continue;
       const Slide& slide = lesson.guide.experiments[i].slide;
-      const FigureData figure_data = figure_data_of(slide.scene);
+      const FigureData figure_data = slide.view.kind == ViewKind::tiles ? analysed_figure_data(slide.scene, slide.view)
+                                                                        : figure_data_of(slide.scene);
       for (const Box& box : {wide_canvas, narrow_canvas})
         EXPECT_EQ(first_text_fault(layout_of(figure_data, slide.view, box).figure, box, 8), "") << name << " " << i;
     }

@@ -100,6 +100,10 @@ std::vector<Count> halo_of(const FlowArray& input, const FlowArray& output) {
     const Count before = own.first[axis] - read.first[axis];
     const Count after = read.size[axis] - own.size[axis] - before;
     const Count widest = std::max<Count>(own.size[axis], 8);
+    // A thread that goes along a whole row or column has no halo there.
+    if (read.size[axis] == input.shape.size[axis] && 2 * own.size[axis] < read.size[axis] &&
+        output.shape.size[axis] > own.size[axis] && (before == 0 || after == 0))
+      return {};
     if (margin < 0 || margin % 2 != 0 || margin > before + after || before < 0 || after < 0 || before > widest ||
         after > widest)
       return {};

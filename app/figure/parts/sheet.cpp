@@ -107,14 +107,15 @@ void rule_sheet(Pen& pen, const Sheet& sheet, const Colour& colour) {
 
 void write_in_sheet(Pen& pen, const Sheet& sheet, const std::vector<std::pair<Count, Span>>& texts) {
   const Point room = sheet.cell();
+  const double width = room.x * 0.86 - 2;
   const double smallest = std::max(9.0, pen.smallest_text);
   double size = std::min(room.y * 0.62, std::max(13.0, room.y * 0.45));
   const auto fitting = [&](Span span) {
-    if (pen.size_to_fit({span}, size, room.x - 3) < smallest) span.text = with_fewer_digits(span.text);
+    if (pen.size_to_fit({span}, size, width) < smallest) span.text = with_fewer_digits(span.text);
     return span;
   };
   if (size < smallest) return;
-  for (const auto& [element, span] : texts) size = pen.size_to_fit({fitting(span)}, size, room.x - 3);
+  for (const auto& [element, span] : texts) size = pen.size_to_fit({fitting(span)}, size, width);
   for (const auto& [element, span] : texts) {
     if (size >= smallest && sheet.shows(element))
       pen.text(fitting(span), sheet.box_of(element).centre(), size, Align::centre);

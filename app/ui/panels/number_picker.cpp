@@ -11,7 +11,6 @@ void pick_number(const Context& context, const std::vector<ShownNumber>& numbers
     widgets.fill(target, widgets.theme.accent.faded(target.contains(pointer) ? 2 * strong_tint : faint_tint), tiny_gap);
     if (!target.contains(pointer) || !ImGui::IsMouseReleased(ImGuiMouseButton_Left)) continue;
     send(Edit{[asked = number](Workspace& next) {
-      next.picking_number = false;
       next.view.question = Question::number;
       next.view.asked = asked;
     }});

@@ -98,6 +98,8 @@ Command choice_of_kernel(const Workspace& workspace, const std::string& kernel) 
     scene.open_data = scene.open_block = scene.open_arguments =
         document.guide.experiments.empty() && scene.lesson.empty();
     if (scene.open_data && scene.capture) scene = started_afresh(scene, scene.source);
+    // Two kernels are compared on the same data.
+    if (document.pinned && scene.open_data) scene = with_sizes(scene, {.data = document.pinned->data});
     document.view.selected.reset();
   }};
 }

@@ -118,6 +118,15 @@ void calls() {
     add_one<<<1, n>>>(freed, kept);
     cudaFree(freed);
   }
+  int* last;
+  cudaMalloc(&last, bytes);
+  fill<<<1, n>>>(last, 0);
+  for (int frame = 0; frame < 4; ++frame) {
+    int* next;
+    cudaMalloc(&next, bytes);  // finds leak
+    add_one<<<1, n>>>(last, next);
+    last = next;
+  }
   use_shared<<<1, 1, 60000>>>(59999);  // finds invalid-launch
   cudaGetLastError();
   cudaFuncSetAttribute(use_shared, cudaFuncAttributeMaxDynamicSharedMemorySize, 60000);

@@ -32,9 +32,9 @@ class PhaseDiagram {
 
   void draw(Box box) {
     constexpr double words_width = 330;
-    const bool has_words_beside = flow_.product && box.width() - box.height() > words_width;
+    const bool has_words_beside = has_tile_words(context_) && flow_.product && box.width() - box.height() > words_width;
     const double words = tile_words_height(box.width());
-    const bool has_words = has_words_beside || (box.height() > 2.5 * words && context_.medium != Medium::thumbnail);
+    const bool has_words = has_words_beside || (box.height() > 2.5 * words && has_tile_words(context_));
     const Box beside =
         box.cut_left(has_words_beside ? std::clamp(box.width() - 1.25 * box.height(), words_width, 480.0) : 0);
     if (has_words && !has_words_beside) box.bottom -= words;
@@ -159,8 +159,7 @@ class PhaseDiagram {
   void draw_cross(const std::array<std::size_t, 3>& product) {
     const Sheet& result = sheet_for(product[2]).sheet;
     const auto own = std::ranges::find_if(flow_.trace.holdings, [&](const Holding& each) {
-      return each.array == result.array &&
-             each.thread == flow_.trace.thread % context_.figure_data.launch().block_size();
+      return each.array == result.array && is_followed(context_.figure_data, each);
     });
     if (own == flow_.trace.holdings.end()) return;
     const Box cell = result.box_of(own->element);
@@ -173,16 +172,17 @@ class PhaseDiagram {
 
   /// An arrow leads from each tile to the shared array that holds it, or to its close-up.
   void draw_loads() {
-    std::set<std::pair<std::size_t, std::size_t>> loads;
-    for (const FlowCell& cell : phase_.cells) {
-      if (cell.source)
-        loads.emplace(flow_.trace.holdings[*cell.source].array, flow_.trace.holdings[cell.holding].array);
-    }
     for (const auto& [from, from_room] : placed_) {
       const std::optional<Box> tile = from->role == Role::input ? part_in_phase(flow_, phase_, *from) : std::nullopt;
+      std::set<std::size_t> filled;
+      for (const FlowCell& cell : phase_.cells) {
+        const Holding* source = cell.source ? &flow_.trace.holdings[*cell.source] : nullptr;
+        if (source != nullptr && source->array == from->sheet.array && from->sheet.shows(source->element))
+          filled.insert(flow_.trace.holdings[cell.holding].array);
+      }
       for (const auto& [to, to_room] : placed_) {
-        const bool holds = to->role == Role::close_up ? to->sheet.array == from->sheet.array
-                                                      : loads.contains({from->sheet.array, to->sheet.array});
+        const bool holds =
+            to->role == Role::close_up ? to->sheet.array == from->sheet.array : filled.contains(to->sheet.array);
         if (tile && holds)
           draw_load(*tile, to->sheet.box,
                     context_.pen.theme.hues[to->role == Role::close_up ? halo_hue : input_hue(flow_, from->sheet.array)]

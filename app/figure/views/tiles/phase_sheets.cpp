@@ -22,6 +22,23 @@ std::vector<Count> elements_of(const BlockFlow& flow, const std::vector<HoldingI
   return elements;
 }
 
+std::vector<Count> own_stores(const FigureData& figure_data, std::size_t array) {
+  std::vector<Count> elements;
+  for (const Holding& each : figure_data.analyses.flow->trace.holdings) {
+    if (each.array == array && is_followed(figure_data, each)) elements.push_back(each.element);
+  }
+  return elements;
+}
+
+/// Returns what the phase loads, and what shared memory still holds from earlier ones.
+std::vector<HoldingId> loads_in_use(const Phase& phase) {
+  std::vector<HoldingId> loads = phase.loads;
+  for (const FlowCell& cell : phase.cells) {
+    if (cell.source) loads.push_back(*cell.source);
+  }
+  return loads;
+}
+
 Box box_around(const std::vector<Box>& boxes) {
   Box all = boxes.front();
   for (const Box& box : boxes) all = all.including(box.origin()).including({box.right, box.bottom});
@@ -66,22 +83,15 @@ class SheetPainter {
     const bool is_output = placed_.role == SheetRole::output;
     const bool is_tiny = image_ != nullptr && placed_.role == SheetRole::input;
     if (!is_tiny)
-      mark_elements(pen_, sheet_, is_output ? own_stores() : elements_of(flow_, phase_.used, sheet_.array), {},
-                    {pen_.theme.ink, 2});
+      mark_elements(
+          pen_, sheet_,
+          is_output ? own_stores(context_.figure_data, sheet_.array) : elements_of(flow_, phase_.used, sheet_.array),
+          {}, {pen_.theme.ink, 2});
   }
 
  private:
   const Holding& holding(HoldingId id) const { return flow_.trace.holdings[id]; }
   const Launch& launch() const { return context_.figure_data.launch(); }
-
-  std::vector<Count> own_stores() const {
-    std::vector<Count> elements;
-    for (const Holding& each : flow_.trace.holdings) {
-      if (each.array == sheet_.array && each.thread == flow_.trace.thread % launch().block_size())
-        elements.push_back(each.element);
-    }
-    return elements;
-  }
 
   void draw_photo() {
     if (placed_.role == SheetRole::close_up) {
@@ -106,7 +116,7 @@ class SheetPainter {
 
   void draw_global() {
     const bool is_output = placed_.role == SheetRole::output;
-    const std::vector<HoldingId>& now = is_output ? phase_.stores : phase_.loads;
+    const std::vector<HoldingId> now = is_output ? phase_.stores : loads_in_use(phase_);
     const std::vector<Count> elements = is_output ? array_.stored : elements_of(flow_, now, sheet_.array);
     pen_.add(Rect{.box = sheet_.box, .fill = pen_.theme.paper});
     if (!is_output && flow_.phases.size() > 1)
@@ -138,17 +148,18 @@ class SheetPainter {
   void draw_shared() {
     const Count first_thread = flow_.trace.thread - flow_.trace.thread % launch().block_size();
     const Point size = sheet_.cell();
-    Cells cells{.codes = std::vector<CellCode>(sheet_.pitch * sheet_.rows.end, cell::unwritten),
+    Cells cells{.codes = std::vector<CellCode>(sheet_.pitch * (sheet_.rows.end - sheet_.rows.begin), cell::unwritten),
                 .style = std::min(size.x, size.y) < 5 ? CellStyle::field : CellStyle::joined,
                 .origin = sheet_.box.origin()};
     for (Count i = 0; i < sheet_.columns.end; ++i) cells.columns.push_back({real(i) * size.x, real(i + 1) * size.x});
-    for (Count i = 0; i < sheet_.rows.end; ++i) cells.rows.push_back({real(i) * size.y, real(i + 1) * size.y});
+    for (Count i = 0; i < sheet_.rows.end - sheet_.rows.begin; ++i)
+      cells.rows.push_back({real(i) * size.y, real(i + 1) * size.y});
     std::vector<std::pair<Count, Span>> texts;
     PanelCells loaders;
     for (const FlowCell& cell : phase_.cells) {
       const Holding& each = holding(cell.holding);
-      if (each.array != sheet_.array) continue;
-      cells.codes[each.element] = code_of_cell(flow_, cell);
+      if (each.array != sheet_.array || !sheet_.shows(each.element)) continue;
+      cells.codes[each.element - sheet_.rows.begin * sheet_.pitch] = code_of_cell(flow_, cell);
       texts.emplace_back(each.element, Span{label_of_cell(context_, each), Font::mono, pen_.theme.ink});
       const Count thread = first_thread + each.thread;
       loaders.cells.push_back({Item::Kind::thread, {thread, thread + 1}, sheet_.box_of(each.element)});
@@ -169,10 +180,9 @@ class SheetPainter {
   Swatch swatch_;
 };
 
-/// A volume shows only the slices that the phase touches, and a long vector is wrapped.
+/// A volume shows the slice that the followed thread works in, and a long vector is wrapped.
 Sheet sheet_in_phase(const FigureData& figure_data, const Phase& phase, const FlowArray& array, SheetRole role) {
   constexpr Count longest_line = 32;
-  constexpr Count most_slices = 4;
   const BlockFlow& flow = *figure_data.analyses.flow;
   Shape shape = array.shape;
   if (shape.rank == 1 && shape.size.x > longest_line) {
@@ -180,11 +190,21 @@ Sheet sheet_in_phase(const FigureData& figure_data, const Phase& phase, const Fl
     shape = {{line, ceil_div(shape.size.x, line)}, 2};
   }
   Sheet sheet = sheet_of(figure_data.launch(), array.array, shape);
-  if (shape.rank < 3 || role == SheetRole::shared) return sheet;
-  std::vector<Count> touched = elements_of(flow, role == SheetRole::output ? phase.stores : phase.loads, array.array);
-  if (touched.empty()) touched = {array.stored.empty() ? 0 : array.stored.front()};
-  const ArrayRegion region = region_around(touched, shape);
-  sheet.rows = {region.first.z * shape.size.y, (region.first.z + std::min(region.size.z, most_slices)) * shape.size.y};
+  if (shape.rank < 3) return sheet;
+  std::vector<Count> touched = elements_of(flow, role == SheetRole::output ? phase.stores : phase.used, array.array);
+  if (role == SheetRole::output && !own_stores(figure_data, array.array).empty() && flow.phases.size() == 1)
+    touched = own_stores(figure_data, array.array);
+  for (const FlowCell& cell : touched.empty() && role == SheetRole::input ? phase.cells : std::vector<FlowCell>()) {
+    if (!cell.source || flow.trace.holdings[*cell.source].array != array.array ||
+        !is_followed(figure_data, flow.trace.holdings[cell.holding]))
+      continue;
+    touched.push_back(flow.trace.holdings[*cell.source].element);
+  }
+  if (touched.empty()) touched = role == SheetRole::input ? elements_of(flow, phase.loads, array.array) : array.stored;
+  std::ranges::sort(touched);
+  const Count z =
+      touched.empty() ? 0 : std::clamp<Count>(shape.size.position(touched[touched.size() / 2]).z, 0, shape.size.z - 1);
+  sheet.rows = {z * shape.size.y, (z + 1) * shape.size.y};
   return sheet;
 }
 
@@ -227,10 +247,9 @@ void draw_phase_sheet(ViewContext& context, const Phase& phase, const PhaseSheet
                                       : placed.role == SheetRole::output       ? "written"
                                       : array.space == record::Space::constant ? "constant"
                                                                                : "read"};
-  if (const Count slice = array.shape.size.y; array.shape.rank == 3 && placed.role != SheetRole::shared) {
-    const Range z{sheet.rows.begin / slice, sheet.rows.end / slice - 1};
-    remarks = {z.begin == z.end ? fmt::format("z = {}", z.begin) : fmt::format("z = {} to {}", z.begin, z.end),
-               fmt::format("z {}", z.begin)};
+  if (array.shape.rank == 3) {
+    const std::string slice = fmt::format("z = {}", sheet.rows.begin / array.shape.size.y);
+    remarks = {remarks.front() + "; " + slice, slice};
   }
   placed.role == SheetRole::close_up ? context.pen.heading(heading, "What the block reads", {})
                                      : context.pen.heading(heading, array.name, remarks);
@@ -241,7 +260,7 @@ std::optional<Box> part_in_phase(const BlockFlow& flow, const Phase& phase, cons
   const Sheet& sheet = placed.sheet;
   const std::vector<Box> boxes =
       sheet.boxes_of(placed.role == SheetRole::output ? flow.arrays[flow.place_of(sheet.array)].stored
-                                                      : elements_of(flow, phase.loads, sheet.array));
+                                                      : elements_of(flow, loads_in_use(phase), sheet.array));
   if (boxes.empty()) return std::nullopt;
   const Box all = box_around(boxes);
   return Box::around(all.centre(), std::max(all.width(), 2 * smallest_mark), std::max(all.height(), 2 * smallest_mark));

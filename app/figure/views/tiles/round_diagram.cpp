@@ -45,7 +45,7 @@ class RoundDiagram {
 
   void draw(Box box) {
     const double words = tile_words_height(box.width());
-    const bool has_words = box.height() > 3 * words && context_.medium != Medium::thumbnail;
+    const bool has_words = box.height() > 3 * words && has_tile_words(context_);
     if (has_words) box.bottom -= words;
     const Box whole = box;
     names_ = box.cut_left(box.width() < narrow_width ? 58 : 104);
@@ -78,7 +78,6 @@ class RoundDiagram {
     const double top = top_ + row_pitch_ * real(static_cast<Count>(round - first_));
     return {top, top + height_};
   }
-  bool is_own(const Holding& holding) const { return holding.thread == flow_.trace.thread % launch_.block_size(); }
 
   /// Each array is moved so that its first values stand under what they were made of.
   void align_lanes() {
@@ -130,7 +129,7 @@ class RoundDiagram {
     const std::size_t stride = 1 + cells.size() / 600;
     for (std::size_t i = 0; i < cells.size(); ++i) {
       const Holding& holding = holdings_[cells[i].holding];
-      const bool own = is_own(holding) && round == current_;
+      const bool own = is_followed(context_.figure_data, holding) && round == current_;
       const std::optional<Box> to = cell_box(holding, round);
       if (!to || (!own && i % stride != 0)) continue;
       const std::vector<HoldingId> sources = flow_.sources_of(holding.made_of);

@@ -18,10 +18,6 @@ Count block_of_flow(const FigureData& figure_data) {
   return figure_data.launch().block_of(flow_of(figure_data).trace.thread);
 }
 
-bool is_followed(const FigureData& figure_data, const Holding& holding) {
-  return holding.thread == flow_of(figure_data).trace.thread % figure_data.launch().block_size();
-}
-
 /// Returns the shared cells of the phase, or the cells of the round.
 std::span<const FlowCell> cells_shown(const BlockFlow& flow, const View& view) {
   if (!flow.phases.empty()) return flow.phases[shown_step(flow, view) - 1].cells;
@@ -250,6 +246,10 @@ Spans traffic_line(const Pen& pen, const LaunchTraffic& traffic) {
 
 }  // namespace
 
+bool is_followed(const FigureData& figure_data, const Holding& holding) {
+  return holding.thread == flow_of(figure_data).trace.thread % figure_data.launch().block_size();
+}
+
 Count shown_step(const BlockFlow& flow, const View& view) {
   // The second phase shows most: the tile has moved, and the sum has begun.
   return std::min(view.step > 0 ? view.step : flow.phases.empty() ? flow.steps() : 2, flow.steps());
@@ -350,12 +350,17 @@ Legend tiles_legend(const Pen& pen, const FigureData& figure_data, const View& /
   return legend;
 }
 
+bool has_tile_words(const ViewContext& context) {
+  return context.medium != Medium::thumbnail && context.view.panels.formula.value_or(true);
+}
+
 double tile_words_height(double width) { return width < narrow_width ? 150 : 92; }
 
 double draw_tile_words(const ViewContext& context, Pen& pen, Box box) {
   const double top = box.top;
   const bool is_narrow = box.width() < narrow_width;
-  const double size = context.medium == Medium::page && box.width() < 700 ? 14 : 19;
+  // A printed page has a higher limit than a slide, and is read from nearer.
+  const double size = pen.smallest_text > 10 ? 14 : 19;
   const FigureData& figure_data = context.figure_data;
   box.top += pen.paragraph({{thread_sentence(figure_data, context.view), Font::sans_bold, pen.theme.ink}}, box,
                            size - 1, is_narrow ? 3 : 1) +

@@ -5,6 +5,9 @@
 
 namespace gridscope {
 
+/// Says whether the followed thread wrote this.
+bool is_followed(const FigureData& figure_data, const Holding& holding);
+
 /// Returns the phase or the round of writes that the view shows, counted from 1.
 Count shown_step(const BlockFlow& flow, const View& view);
 /// Returns the position in `rounds` of that round, or of the last input if the block writes nothing.
@@ -25,6 +28,8 @@ Headline tiles_headline(const FigureData& figure_data, const View& view);
 std::map<int, LineNote> tiles_notes(const FigureData& figure_data, const View& view, Count thread);
 Legend tiles_legend(const Pen& pen, const FigureData& figure_data, const View& view);
 
+/// A thumbnail has no words, and a step can hide them as its formula.
+bool has_tile_words(const ViewContext& context);
 /// Writes what the followed thread does in this step, and what the launch loads. Returns the height that it took.
 double draw_tile_words(const ViewContext& context, Pen& pen, Box box);
 /// Returns the most that the words take in any step, so that the picture keeps its place.

@@ -15,10 +15,16 @@ Count tiles_example(const FigureData& figure_data, const View& /*view*/) {
       (!report.findings.empty() && report.findings.front().severity == Severity::error))
     return report.example;
   const Dim3& size = main->shape.size;
-  const Count element = main->shape.rank > 1 ? size.number({size.x / 2, size.y / 2, size.z / 2})
-                        : size.x > figure_data.launch().blocks()
-                            ? std::min<Count>(size.x - 1, figure_data.launch().block_size() * 2 / 3)
-                            : 0;
+  const Launch& launch = figure_data.launch();
+  Dim3 middle{size.x / 2, size.y / 2, size.z / 2};
+  // The numbers of a block's first thread explain least.
+  for (int axis = 0; axis < axes; ++axis) {
+    if (middle[axis] % launch.block.size[axis] == 0)
+      middle[axis] = std::min(middle[axis] + launch.block.size[axis] / 3, size[axis] - 1);
+  }
+  const Count element = main->shape.rank > 1       ? size.number(middle)
+                        : size.x > launch.blocks() ? std::min<Count>(size.x - 1, launch.block_size() * 2 / 3)
+                                                   : 0;
   const record::Mark mark = figure_data.trace.mark_of(*report.counts.main_array, element);
   return mark != 0 ? record::owner_of(mark) : report.example;
 }
