@@ -68,7 +68,7 @@ void fill_from_image(const Dataset& image, Array& array, const Shape& data, Arra
   const Count each = array.element.numbers();
   const Count places = data.size.volume() / (data.rank == 3 && data.size.z <= 4 ? data.size.z : 1);
   const Count numbers = saturating_product(array.elements(), each);
-  const bool fits = numbers % places == 0 && numbers / places >= 1 && numbers / places <= 4;
+  const bool fits = places > 0 && numbers % places == 0 && numbers / places >= 1 && numbers / places <= 4;
   const Count channels = each > 1 ? each : fits ? numbers / places : image.channels;
   if (channels > 4) throw Error("An element of {} has {} numbers, and a pixel has at most 4.", array.name, each);
   const Dim3& own = image.shape.size;
@@ -128,6 +128,7 @@ void recognise_images(Launch& launch) {
   const bool has_given = given != launch.arrays.end();
   if (launch.data.rank != 2 && !has_given) return;
   const Dim3 pixels = launch.data.rank == 2 ? launch.data.size : given->pixels();
+  if (pixels.volume() == 0) return;
   for (Array& array : launch.arrays) {
     const Count each = array.element.numbers();
     const Count numbers = saturating_product(array.elements(), each);

@@ -22,7 +22,8 @@ TEST(Headline, SaysWhatHappened) {
       {{"--n", "10", "--set", "n=40"}, "30 out-of-bounds threads pass the check and write past the end of C"},
       {{"--array", "A=990"}, "10 threads read past the end of A"},
       {{"--grid", "3"}, "232 elements of C are never written: the grid has too few threads"},
-      {{"image", "--no-guard"}, "52 out-of-bounds threads run unchecked: 34 write past the end, 18 into the next row"},
+      {{"image", "--n", "14,10", "--no-guard"},
+       "52 out-of-bounds threads run unchecked: 34 write past the end, 18 into the next row"},
       // Threads 2 and 3 of a row land one row down, but threads 4 to 7 further.
       {{"--n", "2,8", "--block", "8,8", "--no-guard"},
        "48 out-of-bounds threads run unchecked: 12 write past the end, 36 into the wrong element"},
@@ -73,7 +74,7 @@ TEST(Explanation, QuotesThePartOfAConditionThatFailed) {
 }
 
 TEST(Explanation, NamesTheOtherWriter) {
-  const Trace trace = run_of(scene_of({"image", "--no-guard"})).trace;
+  const Trace trace = run_of(scene_of({"image", "--n", "14,10", "--no-guard"})).trace;
   EXPECT_EQ(text_of(explain_thread(trace, trace.launch->thread_number({3, 0, 0}, {3, 2, 0})).verdict),
             "col = 15 is outside the data, so the write lands on P[43] (row 3, column 1), which thread (1, 3) of block "
             "(0, 0) also writes.");

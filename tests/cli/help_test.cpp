@@ -48,10 +48,10 @@ TEST(Help, NamesEveryOptionOfEachCommand) {
       "--no-formula --selection --no-selection --zoomed --no-zoomed --transparent --no-transparent ";
   EXPECT_EQ(options_in(help_of({})), "-h --help --version --engine --no-run " + launch + picture);
   EXPECT_EQ(options_in(help_of({"check"})),
-            "-h --help --engine --json --strict " + launch +
+            "-h --help --engine --json --strict --save " + launch +
                 "--no-run -I -D --extended-lambda --expt-relaxed-constexpr --time-limit --input ");
   EXPECT_EQ(options_in(help_of({"trace"})), "-h --help --engine " + launch);
-  EXPECT_EQ(options_in(help_of({"export"})), "-h --help --engine -o --output --caption " + launch + picture);
+  EXPECT_EQ(options_in(help_of({"export"})), "-h --help --engine -o --output --animate --caption " + launch + picture);
   EXPECT_EQ(options_in(help_of({"run"})),
             "-h --help -I -D --extended-lambda --expt-relaxed-constexpr --time-limit --engine --report --scenes "
             "--strict --max-steps ");

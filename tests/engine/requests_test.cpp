@@ -67,7 +67,7 @@ TEST_P(Requests, ShowWhatChunksAndColumnsCost) {
   // Two warps go round 8 times. With chunks of 8 floats each lane has a sector to itself.
   EXPECT_EQ(rows_of(scene_of({"k-per-thread", "--kernel", "chunks"})).back(), "write A[i]: 16 requests, 512 sectors");
   EXPECT_EQ(rows_of(scene_of({"k-per-thread"})).back(), "write A[i]: 16 requests, 64 sectors");
-  Scene tiled = scene_of({"transpose", "--kernel", "tiled", "--n", "64,64"});
+  Scene tiled = scene_of({"transpose", "--kernel", "tiled", "--n", "64,64", "--block", "32,32"});
   EXPECT_THAT(rows_of(tiled), ElementsAre("read in[y * width + x]: 128 requests, 512 sectors",
                                           "write tile[ty][tx]: 128 requests, 128 passes, 1 ways",
                                           "read tile[tx][ty]: 128 requests, 4096 passes, 32 ways",

@@ -63,7 +63,7 @@ TEST_F(Export, APngOrAnSvgCarriesItsScene) {
     EXPECT_TRUE(open_document(path("é" + ending)) == document_of(options));
     EXPECT_TRUE(exported({path("é" + ending)}, "again" + ending) == bytes);
     write_file(path("cut" + ending), bytes.substr(0, bytes.size() / 2));
-    EXPECT_THAT(complaint_of([&] { open_document(path("cut" + ending)); }), HasSubstr("carries no scene"));
+    EXPECT_THAT(complaint_of([&] { open_document(path("cut" + ending)); }), HasSubstr("damaged"));
   }
 }
 
@@ -107,7 +107,7 @@ TEST_F(Export, AFailureSaysWhyAndLeavesTheOldFileWhole) {
   EXPECT_THAT(full.err, HasSubstr("Cannot write old.pdf: File too large"));
   EXPECT_EQ(shell("ls; cat old.pdf").out, "old.pdf\nold");
   EXPECT_THAT(gridscope({"export", "-o", path("no/such.pdf")}).err, HasSubstr("No such file or directory"));
-  EXPECT_THAT(gridscope({"export", "-o", path("a.jpg")}).err, HasSubstr(".png, .svg, .pdf or .tex"));
+  EXPECT_THAT(gridscope({"export", "-o", path("a.jpg")}).err, HasSubstr(".png, .svg, .pdf, .tex or .gif"));
 }
 
 TEST_F(ExportRead, AwkwardNamesComeOutAsTypedInEachFormat) {

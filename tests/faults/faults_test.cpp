@@ -164,7 +164,7 @@ TEST(Faults, PastEachLimitTheRefusalNamesItUnderFourGigabytes) {
       {"check long.cu", 2, "Cannot read long.cu: it is larger than 1 MiB."},
       {"check endless.cu --n 1 --block 1", 1,
        "error: step-limit, line 1: 1 thread had not ended at the step limit, which --max-steps raises."},
-      {"export --scale 12 --width 2400pt -o huge.png", 2, "huge.png was not written. The PNG would have 28,800 × "},
+      {"export --scale 12 --width 2400pt -o huge.png", 2, "huge.png was not written. The picture would have 28,800 × "},
   });
   for (const auto& [arguments, status, sentence] : cases) {
     const ProcessResult result =

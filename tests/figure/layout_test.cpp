@@ -156,8 +156,10 @@ TEST(Layout, OneBadThreadInMillionsIsInTheWholePicture) {
 }
 
 TEST(Layout, PointingAtACellPicksItAndZoomingKeepsItUnderThePointer) {
-  for (const auto& options :
-       {std::vector<std::string>{"--n", "5000000"}, {"flat"}, {"--n", "1920,1080"}, {"--n", "30,20,50"}}) {
+  for (const auto& options : {std::vector<std::string>{"--n", "5000000"},
+                              {"--block", "8,4,2", "--grid", "3,3,2"},
+                              {"--n", "1920,1080"},
+                              {"--n", "30,20,50"}}) {
     const FigureData figure_data = figure_data_of(scene_of(options));
     const Item item = thread(figure_data.launch().threads() * 5 / 7);
     const std::size_t plane = figure_data.launch().data.rank == 2 ? 0 : 1;
@@ -200,7 +202,7 @@ TEST(GoTo, TakesAnIndexAPlaceOrABlockAndThread) {
   EXPECT_EQ(item_named(vector, "3:232"), thread(1000));
   EXPECT_THAT(complaint_of([&] { item_named(vector, "4:0"); }), HasSubstr("no block 4: the last is 3"));
   EXPECT_THAT(complaint_of([&] { item_named(vector, "1024"); }), HasSubstr("1,024"));
-  const FigureData image = figure_data_of(scene_of({"image"}));
+  const FigureData image = figure_data_of(scene_of({"image", "--n", "14,10"}));
   EXPECT_EQ(item_named(image, "15, 2"), thread(3 * 16 + 2 * 4 + 3));
   EXPECT_EQ(item_named(image, "(3, 0):(3, 2)"), thread(3 * 16 + 2 * 4 + 3));
 }

@@ -123,7 +123,7 @@ TEST(WarpsView, CountsAWarpThatDivergesAndIsIdleAsNeitherFull) {
 }
 
 TEST(MemoryView, ShowsTheWorstRequestOfTheWorstAccessUnlessToldAnother) {
-  const Scene scene = scene_of({"transpose"});
+  const Scene scene = scene_of({"transpose", "--n", "64,40", "--block", "32,32"});
   View view{.kind = ViewKind::memory};
   EXPECT_THAT(words_of(scene, view), StartsWith("The write of out[x*height + y] uses 12.5%"));
   view = {.kind = ViewKind::memory, .selected = Item{Item::Kind::thread, 1024 + 3 * 32}, .access = 1};
@@ -135,7 +135,7 @@ TEST(MemoryView, ShowsTheWorstRequestOfTheWorstAccessUnlessToldAnother) {
 }
 
 TEST(MemoryView, ComparesTheSameAccessOfTwoKernels) {
-  const Slide slide = load_document("transpose").guide.experiments.at(3).slide;
+  const Slide slide = load_document("transpose").guide.experiments.at(4).slide;
   const FigureData padded = analysed_figure_data(slide.scene, slide.view);
   const FigureData plain = analysed_figure_data(slide.pinned.value_or(Scene()), slide.view);
   const PairedViews views = paired_views(padded, &plain, slide.view);
@@ -205,17 +205,17 @@ TEST(ShapesView, HasARunForEachRowAndAppliesOneOnAClick) {
 
 TEST(ShapesView, NeverRecommendsABlockThatBreaksTheKernel) {
   const FigureData figure_data =
-      analysed_figure_data(scene_of({"transpose", "--kernel", "tiled"}), {.kind = ViewKind::shapes});
+      analysed_figure_data(scene_of({"tiled-matmul", "--n", "16,16"}), {.kind = ViewKind::shapes});
   for (const ShapeRow& row : figure_data.analyses.shapes->rows)
-    EXPECT_EQ(row.result.value_or(ShapeResult()).fault.empty(), (row.block.size == Dim3{32, 32}));
-  EXPECT_EQ(figure_data.analyses.shapes->best()->block.size, (Dim3{32, 32}));
+    EXPECT_EQ(row.result.value_or(ShapeResult()).fault.empty(), (row.block.size == Dim3{4, 4}));
+  EXPECT_EQ(figure_data.analyses.shapes->best()->block.size, (Dim3{4, 4}));
 }
 
 TEST(Lessons, OpenOnTheViewThatMakesTheirPoint) {
   for (const auto& [lesson, kind] : {std::pair{"k-per-thread", ViewKind::memory},
                                      {"average", ViewKind::steps},
                                      {"minimum-scan", ViewKind::steps},
-                                     {"transpose", ViewKind::memory},
+                                     {"transpose", ViewKind::tiles},
                                      {"warps-and-sms", ViewKind::warps},
                                      {"vector", ViewKind::mapping}})
     EXPECT_EQ(document_of({lesson}).view.kind, kind) << lesson;

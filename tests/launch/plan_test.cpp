@@ -136,9 +136,9 @@ TEST(Index, IsGuessedFromHowVariablesAreComputedOrNamed) {
       names += fmt::format("{}<{} ", plan.program->variables[axis.variable].name, axis.extent);
     return names;
   };
-  EXPECT_EQ(index_of(scene_of({"image"})), "col<14 row<10 ");
-  EXPECT_EQ(index_of(scene_of({"image", "--index", "i"})), "i<140 ");
-  EXPECT_EQ(index_of(scene_of({"flat"})), "i<1000 ");
+  EXPECT_EQ(index_of(scene_of({"image"})), "col<7 row<6 ");
+  EXPECT_EQ(index_of(scene_of({"image", "--index", "i"})), "i<42 ");
+  EXPECT_EQ(index_of(scene_of({"flat"})), "i<14 ");
   EXPECT_EQ(index_of(scene_of_source("__global__ void k(int* p) { int lane = threadIdx.x; p[lane] = 1; }", 5, 5, 1)),
             "lane<5 ");
   EXPECT_EQ(index_of(scene_of_source("__global__ void k(int* p) { int j = p[threadIdx.x]; p[j] = 1; }", 5, 5, 1)), "");

@@ -70,10 +70,12 @@ const std::map<std::string_view, std::vector<std::string>>& expected_outcomes() 
         "5120 threads, 408 filtered"}},
       {"spmv", {"8 threads, 2 filtered", "32 threads, 0 filtered", "256 threads, 0 filtered"}},
       // Every cell of both tiles is read by a thread other than the one that loads it again.
+      // At 10 × 10, only the 2 × 2 threads beyond both edges neither load nor store.
       {"tiled-matmul",
-       {"144 threads, 0 filtered", "144 threads, 0 filtered", "144 threads, 0 filtered", "4096 threads, 0 filtered",
+       {"144 threads, 0 filtered", "144 threads, 0 filtered", "144 threads, 4 filtered", "4096 threads, 0 filtered",
         "144 threads, 0 filtered; race As 16; race Bs 16"}},
-      {"tiled-convolution", {"576 threads, 0 filtered", "576 threads, 0 filtered", "2304 threads, 0 filtered"}},
+      // The first and last thread along each axis lie outside the data: 24² − 22² and 48² − 46².
+      {"tiled-convolution", {"576 threads, 92 filtered", "576 threads, 92 filtered", "2304 threads, 188 filtered"}},
       // Of the seven bins, 5 get two letters from one block.
       {"histogram",
        {"48 threads, 0 filtered", "48 threads, 0 filtered", "4096 threads, 0 filtered",

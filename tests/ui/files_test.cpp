@@ -25,15 +25,15 @@ TEST_F(WindowFiles, EachChangeCanBeUndoneAndUnsavedWorkSurvivesAKill) {
   key("2");
   key("b");
   key("Right");
-  EXPECT_EQ(state()["data"][0], 15);
+  EXPECT_EQ(state()["data"][0], 8);
   restart({});
-  EXPECT_EQ(state()["data"][0], 15);
+  EXPECT_EQ(state()["data"][0], 8);
   EXPECT_THAT(text("headline"), HasSubstr("unchecked"));
 
   key("b");
   key("Left");
   chord("ctrl", "z");
-  EXPECT_EQ(state()["data"][0], 15);
+  EXPECT_EQ(state()["data"][0], 8);
   chord("ctrl", "z");
   EXPECT_THAT(text("headline"), HasSubstr("unchecked"));
   chord("ctrl", "y");
@@ -123,7 +123,7 @@ TEST_F(WindowFiles, SavesOpensAndSaysWhatWentWrong) {
   EXPECT_THAT(text("notice"), HasSubstr("line 2: launch.blok"));
   EXPECT_EQ(text("lesson"), "volume");
   click("file");
-  click("file.8");
+  click("file.9");
   EXPECT_EQ(state()["data"][0], 77);
 }
 
@@ -140,7 +140,7 @@ TEST_F(WindowFiles, PreviewsExportsAndCopies) {
   EXPECT_TRUE(read_file(path("figure.svg")) == read_file(path("same.svg")));
 
   click("copy_command");
-  EXPECT_EQ(clipboard("UTF8_STRING"), "gridscope export image --n 14,10 --block 4,4 --theme dark -o image.svg");
+  EXPECT_EQ(clipboard("UTF8_STRING"), "gridscope export image --n 7,6 --block 4,4 --theme dark -o image.svg");
   key("c");
   write_file(path("pasted.png"), clipboard("image/png"));
   EXPECT_EQ(open_document(path("pasted.png")).figure.theme, ThemeName::dark);

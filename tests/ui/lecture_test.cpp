@@ -95,17 +95,16 @@ TEST_F(Lectures, AreBuiltPresentedSavedReopenedAndExportedWithTheMouse) {
   restart({"vector"});
   press({"file", "file.9", "step.1", "present"});
   std::vector<std::string> shown;
-  for (int i = 0; i < 16; ++i, click("next"))
+  for (int i = 0; i < 14; ++i, click("next"))
     shown.push_back(fmt::format("{} {}", state()["lecture_step"].get<int>(), text("headline").substr(0, 16)));
-  EXPECT_THAT(shown,
-              ElementsAre("1 The data: 10 × ", "1 A grid of 3 × 3", "1 In each block, 4", "1 Each thread work",
-                          "1 44 threads are o", "1 A thread reads 1", "2 Block (1, 1) mak", "3 Global loads fal",
-                          "4 Phase 1 of 3: on", "4 Phase 2 of 3: on", "4 Phase 3 of 3: on", "5 Phase 1 of 3: on",
-                          "5 Phase 1 of 3: on", "5 Phase 2 of 3: on", "5 Phase 3 of 3: on", "6 A block reads up"));
+  EXPECT_THAT(shown, ElementsAre("1 The data: 10 × ", "1 A grid of 3 × 3", "1 In each block, 4", "1 Each thread work",
+                                 "1 44 threads are o", "1 A thread reads 1", "2 Block (1, 1) mak", "3 Global loads fal",
+                                 "4 Phase 1 of 3: on", "5 Phase 1 of 3: on", "5 Phase 1 of 3: on", "5 Phase 2 of 3: on",
+                                 "5 Phase 3 of 3: on", "6 A block reads up"));
   EXPECT_FALSE(state()["controls"].contains("data.x"));
   press({"exit", "export", "Format.PNG", "frames", "frames.1", "save_figure"});
   answer("step-%02d.svg");
-  EXPECT_THAT(text("notice"), HasSubstr("step-01.svg and 15 more"));
+  EXPECT_THAT(text("notice"), HasSubstr("step-01.svg and 13 more"));
 }
 
 TEST_F(Lectures, TheWindowPaintsAPhotographsOwnPixels) {

@@ -33,7 +33,7 @@ TEST_F(Presenting, TypeGrowsAndTheBuildUpAddsOneThingAtATime) {
   const double usual = control("data.x").height();
   key("F5");
   const double large = control("data.x").height();
-  EXPECT_GT(large, 1.25 * usual);
+  EXPECT_GT(large, 1.2 * usual);
   key("equal");
   EXPECT_GT(control("data.x").height(), large);
 

@@ -22,6 +22,8 @@ TEST_F(Views, ShareTheSelectionAndFollowTheLaunch) {
   click("shape.32,4");
   EXPECT_EQ(state()["block"], nlohmann::json({32, 4, 1}));
   key("o");
+  EXPECT_EQ(text("view"), "tiles");
+  key("o");
   key("o");
   // Each of the 62 rows has one warp on the right edge.
   EXPECT_THAT(text("headline"), StartsWith("62 of 192 warps diverge"));
@@ -29,14 +31,14 @@ TEST_F(Views, ShareTheSelectionAndFollowTheLaunch) {
 
 TEST_F(Views, AKeyKeepsItsModifierHoweverSoonThatIsLetGo) {
   open({}, "1024x768");
-  for (const char* view : {"shapes", "steps", "sms"}) {
+  for (const char* view : {"tiles", "shapes", "steps"}) {
     send({"keydown", "--delay", "0", "shift", "keydown", "--delay", "0", "o", "keyup", "--delay", "0", "shift", "keyup",
           "o"});
     EXPECT_EQ(text("view"), view);
   }
 }
 
-TEST_F(Views, TheTreeIsSteppedScrubbedAndPlayedWhilePresenting) {
+TEST_F(Views, TheTreeIsSteppedWhilePresentingAndThenScrubbedAndPlayed) {
   open({"average"}, "1024x768");
   key("F5");
   key("Next");
@@ -46,6 +48,7 @@ TEST_F(Views, TheTreeIsSteppedScrubbedAndPlayedWhilePresenting) {
   EXPECT_THAT(text("detail"), StartsWith("Step 10 of 26"));
   key("Prior");
   EXPECT_EQ(text("headline"), "4 of 8 threads write s");
+  key("F5");
   const Box slider = control("step");
   click(Point{slider.right - slider.width() * 0.1, slider.centre().y});
   EXPECT_GT(state()["step"], 20);

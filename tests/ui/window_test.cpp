@@ -72,7 +72,7 @@ TEST_F(Window, NFollowsItsSliderItsFieldAndTheArrowKeys) {
 TEST_F(Window, TheSwitchesChangeDimensionInAnyCombination) {
   open({}, "1024x768");
   click("data.2D");
-  EXPECT_THAT(text("headline"), StartsWith("52 out-of-bounds threads, filtered by col < width"));
+  EXPECT_THAT(text("headline"), StartsWith("22 out-of-bounds threads, filtered by col < width"));
   click("data.3D");
   EXPECT_THAT(text("headline"), StartsWith("468 out-of-bounds"));
   const Box volume = box_of(state()["panels"][0]);
@@ -94,7 +94,7 @@ TEST_F(Window, TheSwitchesChangeDimensionInAnyCombination) {
 }
 
 TEST_F(Window, AThreadAndItsElementLightEachOtherUp) {
-  open({"image", "--no-guard"});
+  open({"image", "--n", "14,10", "--no-guard"});
   const Box stray = box_of(state()["thread_at"][0]);
   click(stray.centre() + Point{stray.width(), 2 * stray.height()});
   move_to({1, 1});

@@ -104,10 +104,11 @@ Scene with_sizes(Scene scene, const Sizes& sizes) {
 }
 
 Scene scene_for(const Sizes& sizes) {
-  const int rank = sizes.data.value_or(Shape()).rank;
+  const Shape data = sizes.data ? *sizes.data : load_lesson("vector").data;
+  const int rank = data.rank;
   const Shape block = sizes.block.value_or(usual_blocks[rank - 1]);
   return with_sizes(load_lesson(lesson_for(rank, block.rank, sizes.grid.value_or(GridChoice()).rank)),
-                    {sizes.data, block, sizes.grid});
+                    {data, block, sizes.grid});
 }
 
 }  // namespace gridscope
