@@ -28,7 +28,8 @@ gridscope_library(export USES figure PRIVATE cairo::cairo Freetype::Freetype ZLI
 gridscope_library(pipeline USES export compile engine/gpu)
 # Of CUDA's own runtime, only the names and the descriptions of its errors are used.
 gridscope_library(host USES pipeline INCLUDES platform/runtime PRIVATE dwarf::dwarf CUDA::cudart_static)
-gridscope_library(cli USES host PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+gridscope_library(marking USES host)
+gridscope_library(cli USES marking PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 gridscope_library(ui/state USES cli)
 # SDL 3 goes ahead of ImGui, which brings SDL 2 and its functions of the same names.
 gridscope_library(ui USES ui/state PRIVATE SDL3::SDL3 imgui::imgui glfw glad::glad nlohmann_json::nlohmann_json)

@@ -18,7 +18,9 @@ gather(fonts ${GRIDSCOPE_FONTS})
 gather(shaders shaders/cells.vert shaders/cells.frag)
 file(GLOB lessons CONFIGURE_DEPENDS assets/lessons/*.toml assets/lessons/*.png)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/lessons/*.cu)
+file(GLOB exercises CONFIGURE_DEPENDS assets/exercises/*.toml)
 gather(lessons ${lessons})
+gather(exercises ${exercises})
 gather(kernels ${kernels})
 # What stands in for the standard headers, which NVRTC does not have.
 gather(include assets/include/parser_prelude.cuh assets/include/c_library.cuh

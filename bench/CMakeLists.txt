@@ -3,7 +3,7 @@ set(headers figure_headers)
 add_library(gridscope_measure STATIC measure.cpp)
 target_link_libraries(gridscope_measure PUBLIC gridscope_cli)
 
-gridscope_program(gridscope-bench main.cpp counters.cpp cpu_engine.cpp gpu_engine.cpp pipeline.cpp programs.cpp viewer.cpp
+gridscope_program(gridscope-bench main.cpp counters.cpp cpu_engine.cpp gpu_engine.cpp grading.cpp pipeline.cpp programs.cpp viewer.cpp
   LINK gridscope_measure)
 
 # A program of its own, so that the other runs on a machine with no OpenGL.

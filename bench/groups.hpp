@@ -11,6 +11,7 @@ void measure_gpu_engine(Table& table);
 void compare_counters();
 void measure_pipeline(Table& table);
 void measure_programs(Table& table);
+void measure_grading(Table& table);
 
 // The groups run each of the following in a process of its own, which prints its figures.
 /// Prints the milliseconds and peak bytes for "vector", "blur" or "tiled" at this size, or for the "plain" loop.

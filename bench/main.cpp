@@ -1,5 +1,5 @@
-// gridscope-bench [cpu] [gpu] [pipeline] [programs] [counters]: prints the figures of these groups beside their
-// targets.
+// gridscope-bench [cpu] [gpu] [pipeline] [programs] [grading] [counters]: prints the figures of these groups beside
+// their targets.
 
 #include "app/cli/options.hpp"
 #include "bench/groups.hpp"
@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
     if (asked("time-plain-kernel")) bench::time_plain_kernel();
     if (asked("run-plain-kernel")) bench::run_plain_kernel(std::stoul(words.at(1)));
     if (words.empty() || asked("programs")) bench::measure_programs(table);
+    if (words.empty() || asked("grading")) bench::measure_grading(table);
     if (words.empty() || asked("pipeline")) bench::measure_pipeline(table);
     if (words.empty() || asked("cpu")) bench::measure_cpu_engine(table);
     if (words.empty() || asked("gpu")) bench::measure_gpu_engine(table);

@@ -29,5 +29,5 @@ gridscope_join_by_folder(gridscope-tests)
 target_precompile_headers(gridscope-tests PRIVATE support/test_headers.hpp)
 # The tests' own code is not where their time goes, and it compiles twice as fast this way.
 target_compile_options(gridscope-tests PRIVATE -O0)
-add_dependencies(gridscope-tests gridscope gridscope-fuzz gridscope-monkey old_driver)
+add_dependencies(gridscope-tests gridscope gridscope-fuzz gridscope-monkey gridscope-mutate old_driver)
 gtest_discover_tests(gridscope-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)

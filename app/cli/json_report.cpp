@@ -1,5 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include <sstream>
+
 #include "app/cli/commands.hpp"
 
 namespace gridscope {
@@ -151,6 +153,41 @@ Json json_of(const ProgramRun& run) {
 }
 
 }  // namespace
+
+void write_json_report(std::span<const MarkedSubmission> marked, std::ostream& out) {
+  Json report = {{"format", report_format}, {"submissions", Json::array()}};
+  for (const MarkedSubmission& each : marked) {
+    const Mark& mark = each.mark;
+    Json json = {{"file", each.submission.file.string()},
+                 {"name", each.submission.name},
+                 {"passed", mark.passed},
+                 {"n", Json::array()},
+                 {"reason", mark.reason},
+                 {"findings", Json::array()}};
+    for (int axis = 0; mark.failure && axis < mark.failure->scene.data.rank; ++axis)
+      json["n"].push_back(mark.failure->scene.data.size[axis]);
+    for (const Finding& finding : mark.findings) json["findings"].push_back(json_of(*mark.launch, finding));
+    if (!mark.passed) json["mistake"] = mark.mistake;
+    report["submissions"].push_back(std::move(json));
+  }
+  write(report, out);
+}
+
+std::string gradescope_results(std::span<const MarkedSubmission> marked) {
+  Json results = {{"visibility", "visible"}, {"tests", Json::array()}};
+  for (const MarkedSubmission& each : marked) {
+    results["tests"].push_back({{"name", each.submission.name},
+                                {"name_format", "text"},
+                                {"score", each.mark.passed ? 1 : 0},
+                                {"max_score", 1},
+                                {"status", each.mark.passed ? "passed" : "failed"},
+                                {"output", each.mark.reason},
+                                {"output_format", "text"}});
+  }
+  std::ostringstream out;
+  write(results, out);
+  return std::move(out).str();
+}
 
 void write_json_report(const ProgramRun& run, std::ostream& out) { write(json_of(run), out); }
 

@@ -5,9 +5,9 @@
 #include "app/cli/commands.hpp"
 
 namespace gridscope {
+namespace {
 
-int lessons_command(const Options& options, std::ostream& out) {
-  const std::vector<Lesson> lessons = options.folder ? lessons_in(*options.folder) : built_in_lessons();
+int list_lessons(const std::vector<Lesson>& lessons, std::ostream& out) {
   std::size_t width = 0;
   for (const Lesson& lesson : lessons) width = std::max(width, lesson.name.size());
   for (const Lesson& lesson : lessons)
@@ -15,5 +15,13 @@ int lessons_command(const Options& options, std::ostream& out) {
                        lesson.problem.empty() ? lesson.document.scene.title : lesson.problem);
   return exit_ok;
 }
+
+}  // namespace
+
+int lessons_command(const Options& options, std::ostream& out) {
+  return list_lessons(options.folder ? lessons_in(*options.folder) : built_in_lessons(), out);
+}
+
+int exercises_command(std::ostream& out) { return list_lessons(built_in_exercises(), out); }
 
 }  // namespace gridscope

@@ -19,6 +19,9 @@ int dispatch(const std::vector<std::string>& arguments) {
     case Command::run: return run_command(*options);
     case Command::doctor: return doctor_command(std::cout);
     case Command::install_compiler: return install_compiler_command(std::cout);
+    case Command::exercises: return exercises_command(std::cout);
+    case Command::grade: return grade_command(*options, std::cout);
+    case Command::handout: return handout_command(*options);
     case Command::window: break;
   }
   if (!has_display()) throw Error("There is no display to open the window on. 'gridscope check' needs none.");

@@ -79,6 +79,62 @@ void add_check_options(CLI::App& check, Options& options, DocumentOptions& typed
   check.footer("A file's main runs confined: it can change none of your files. The ARGUMENTS after -- go to it.");
 }
 
+void add_exercise_argument(CLI::App& app, GradeOptions& grade) {
+  app.add_option(
+         "EXERCISE", grade.exercise,
+         "A name that 'gridscope exercises' lists, an exercise's .toml file, or a .cu file with the right kernel.")
+      ->required()
+      ->group("Arguments");
+  app.add_option("--kernel", grade.kernel, "Choose the reference, if the .cu file has several kernels.")
+      ->type_name("NAME");
+}
+
+void add_grade_options(CLI::App& app, Options& options) {
+  GradeOptions& grade = options.grade;
+  add_exercise_argument(app, grade);
+  app.add_option("FILE", grade.submissions, "A submission, or a folder with a file or a folder for each student.")
+      ->required()
+      ->group("Arguments");
+  app.add_flag("--json", options.json, "Print the marks as JSON.");
+  app.add_option("--csv", grade.csv, "Write a table with a row for each submission.")->type_name("FILE");
+  app.add_option("--gradescope", grade.gradescope, "Write Gradescope's results.json, with a test for each submission.")
+      ->type_name("FILE");
+  app.add_option("--feedback", grade.feedback,
+                 "Write a page and a results.json for each student, and index.html with like mistakes grouped.")
+      ->type_name("FOLDER");
+  app.add_option("--time-limit", options.program.seconds,
+                 "Stop a submission after this many seconds. The default is 20.")
+      ->check(CLI::Range(0.001, 1e6).description(""))
+      ->type_name("SECONDS");
+  app.add_option("--max-steps", options.program.max_steps, "Stop a thread after this many turns of loops.")
+      ->check(CLI::Range(Count{1}, max_threads).description(""))
+      ->type_name("N");
+  app.footer(
+      "No host code of a submission runs. The exit status is 0 if all pass, 1 if one does not, and 2 if the "
+      "exercise itself cannot be run.");
+}
+
+void add_handout_options(CLI::App& app, Options& options) {
+  add_exercise_argument(app, options.grade);
+  app.add_option("-o,--output", options.output,
+                 "Write the exercise to this .toml file, or only its starter to a .cu file.")
+      ->required()
+      ->type_name("FILE");
+}
+
+void add_export_options(CLI::App& figure, Options& options, DocumentOptions& typed) {
+  figure
+      .add_option(
+          "-o,--output", options.output,
+          "Write to this .png, .svg, .pdf, .tex or .gif file. A % in the name stands for the name of the scene. "
+          "With %02d in the name, each step or frame gets a numbered file.")
+      ->required()
+      ->type_name("FILE");
+  add_animation_option(figure, options.animation);
+  figure.add_flag("--caption", options.caption, "Print a caption, and a description for screen readers.");
+  typed.add_picture_options(figure);
+}
+
 /// The commands that are added afterwards inherit the form of the help.
 void describe_program(CLI::App& app) {
   app.formatter_fn([](const CLI::App* command, const std::string&, CLI::AppFormatMode) { return help_text(*command); });
@@ -163,21 +219,19 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, std::os
   CLI::App& figure = add_scene(add_command("export", Command::export_figure, " [SCENE...] [OPTIONS] -o FILE",
                                            "Write a figure of each scene to a file."),
                                100'000);
-  figure
-      .add_option(
-          "-o,--output", options.output,
-          "Write to this .png, .svg, .pdf, .tex or .gif file. A % in the name stands for the name of the scene. "
-          "With %02d in the name, each step or frame gets a numbered file.")
-      ->required()
-      ->type_name("FILE");
-  add_animation_option(figure, options.animation);
-  figure.add_flag("--caption", options.caption, "Print a caption, and a description for screen readers.");
-  typed.add_picture_options(figure);
+  add_export_options(figure, options, typed);
   add_command("lessons", Command::lessons, " [FOLDER]", "List the lessons.")
       .add_option("FOLDER", options.folder, "List the scenes in this folder instead.")
       ->group("Arguments");
   add_program_options(add_command("run", Command::run, " FILE... [OPTIONS] [-- ARGUMENTS]",
                                   "Build and run a whole program, and check each launch."),
+                      options);
+  add_command("exercises", Command::exercises, "", "List the exercises.");
+  add_grade_options(
+      add_command("grade", Command::grade, " EXERCISE FILE... [OPTIONS]", "Mark submissions against an exercise."),
+      options);
+  add_handout_options(add_command("handout", Command::handout, " EXERCISE -o FILE",
+                                  "Write an exercise for students, without its solution."),
                       options);
   add_command("doctor", Command::doctor, "", "Check what works on this computer, and say how to get the rest working.");
   add_command("install-compiler", Command::install_compiler, "",
@@ -200,9 +254,7 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, std::os
   } catch (const CLI::ParseError& error) {
     throw Error("{}. Try 'gridscope --help'.", error.what());
   }
-  if (options.command != Command::run && options.command != Command::doctor &&
-      options.command != Command::install_compiler)
-    open_scenes(std::move(names), typed, options);
+  if (options.command < Command::run) open_scenes(std::move(names), typed, options);
   return options;
 }
 

@@ -18,7 +18,20 @@ inline constexpr int exit_ok = 0;
 inline constexpr int exit_finding = 1;
 inline constexpr int exit_cannot_run = 2;
 
-enum class Command : std::uint8_t { window, check, trace, export_figure, lessons, run, doctor, install_compiler };
+/// The commands ahead of `run` take a scene.
+enum class Command : std::uint8_t {
+  window,
+  check,
+  trace,
+  export_figure,
+  lessons,
+  run,
+  doctor,
+  install_compiler,
+  exercises,
+  grade,
+  handout
+};
 
 struct NamedDocument {
   /// This is the document's file, or its lesson's name.
@@ -42,9 +55,19 @@ struct ProgramOptions {
   std::optional<double> seconds;
 };
 
+/// These are the options of `grade` and `handout`.
+struct GradeOptions {
+  std::string exercise;
+  std::string kernel;
+  std::vector<std::filesystem::path> submissions;
+  std::string csv;
+  std::string gradescope;
+  std::string feedback;
+};
+
 struct Options {
   Command command = Command::window;
-  /// `run`, `doctor` and `install-compiler` have no document. Only `export` can have several.
+  /// A command that takes no scene has no document. Only `export` can have several.
   std::vector<NamedDocument> documents;
   /// This says whether the arguments say anything about the scene.
   bool chose_scene = false;
@@ -61,6 +84,7 @@ struct Options {
   /// Each of these is NAME=PATH.
   std::vector<std::string> saved_arrays;
   ProgramOptions program;
+  GradeOptions grade;
 
   const Scene& scene() const { return documents.front().document.scene; }
 };

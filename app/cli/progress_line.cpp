@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <utility>
 
@@ -9,6 +10,12 @@
 
 namespace gridscope {
 namespace {
+
+std::string bar_for(double share) {
+  constexpr std::size_t width = 16;
+  return fmt::format("[{:<{}}] ", std::string(static_cast<std::size_t>(std::clamp(share, 0.0, 1.0) * width), '#'),
+                     width);
+}
 
 void follow(const std::stop_token& stop, const Progress& progress) {
   constexpr std::chrono::milliseconds interval{100};
@@ -19,7 +26,7 @@ void follow(const std::stop_token& stop, const Progress& progress) {
   for (bool stopped = false; !stopped;) {
     stopped = pause.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); });
     const std::optional<Advance> advance = stopped ? std::nullopt : progress.advance();
-    const std::string line = advance ? advance->text() : "";
+    const std::string line = advance ? bar_for(advance->share) + advance->text() : "";
     if (std::exchange(shown, line) != line) fmt::print(stderr, "\r\033[K{}", line);
   }
 }

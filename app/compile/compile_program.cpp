@@ -94,7 +94,8 @@ Program program_from_ptx(std::string_view ptx, std::string_view source, std::str
     const std::string& name = debug.functions[function.name].name;
     if (function.is_kernel) kernels.push_back({name.empty() ? function.name : name, function.name});
   }
-  return program_of(module, debug, choose_kernel(kernels, kernel),
+  const auto by_symbol = std::ranges::find(kernels, kernel, &KernelEntry::symbol);
+  return program_of(module, debug, by_symbol != kernels.end() ? *by_symbol : choose_kernel(kernels, kernel),
                     source.empty() ? std::make_shared<const Syntax>() : parse_source(source));
 }
 

@@ -47,6 +47,14 @@ std::shared_ptr<const Program> ProgramCache::compile(const std::string& source, 
   }
 }
 
+std::shared_ptr<const Program> ProgramCache::load(const std::string& ptx, const std::string& kernel) {
+  Key key{ptx, kernel};
+  const std::scoped_lock lock(mutex_);
+  if (!loaded_.second || loaded_.first != key)
+    loaded_ = {std::move(key), std::make_shared<const Program>(program_from_ptx(ptx, "", kernel))};
+  return loaded_.second;
+}
+
 std::shared_ptr<const Syntax> ProgramCache::parse(const std::string& source, const std::stop_token& stop) {
   constexpr std::size_t most_parsed = 8;
   std::unique_lock lock(mutex_);

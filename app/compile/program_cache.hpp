@@ -16,6 +16,7 @@ class ProgramCache final : public Compiler {
  public:
   std::shared_ptr<const Program> compile(const std::string& source, const std::string& kernel = "",
                                          const std::stop_token& stop = {}) override;
+  std::shared_ptr<const Program> load(const std::string& ptx, const std::string& kernel) override;
   std::shared_ptr<const Syntax> parse(const std::string& source, const std::stop_token& stop = {}) override;
 
  private:
@@ -27,6 +28,8 @@ class ProgramCache final : public Compiler {
   std::mutex mutex_;
   /// The most recently used entry comes first.
   std::list<std::pair<Key, Compilation>> entries_;
+  /// Only the last program that came as PTX is kept.
+  std::pair<Key, std::shared_ptr<const Program>> loaded_;
   /// The newest comes first.
   std::list<std::pair<std::string, std::shared_ptr<const Syntax>>> parsed_;
 };

@@ -1,30 +1,14 @@
 #include <fmt/format.h>
-#include <utf8.h>
 
 #include <cereal/external/base64.hpp>
 
 #include "app/draw/unicode.hpp"
 #include "app/export/carried_scene.hpp"
 #include "app/export/formats.hpp"
+#include "app/export/markup.hpp"
 
 namespace gridscope {
 namespace {
-
-std::string escaped(std::string_view text) {
-  std::string result;
-  const std::string valid = valid_utf8(text);
-  for (auto next = valid.begin(); next != valid.end();) {
-    const auto start = next;
-    const char32_t code = utf8::unchecked::next(next);
-    const bool forbidden = (code < ' ' && code != '\n' && code != '\t') || code == 0xfffe || code == 0xffff;
-    result += code == '&'   ? "&amp;"
-              : code == '<' ? "&lt;"
-              : code == '>' ? "&gt;"
-              : forbidden   ? " "
-                            : std::string_view(start, next);
-  }
-  return result;
-}
 
 std::string paint_of(std::string_view name, const Colour& colour) {
   if (colour.alpha == 0) return name == "fill" ? R"( fill="none")" : "";
@@ -93,7 +77,7 @@ class SvgSurface final : public Surface {
     constexpr std::array classes = {"s", "s b", "m", "m b"};
     for (const Span& span : text.spans) {
       body += fmt::format(R"(<tspan class="{}"{}>{}</tspan>)", classes[static_cast<std::size_t>(span.font)],
-                          paint_of("fill", span.colour), escaped(span.text));
+                          paint_of("fill", span.colour), markup_text(span.text));
     }
     body += "</text>\n";
   }
@@ -149,8 +133,8 @@ std::string svg_of(const Artwork& artwork) {
 {}</svg>
 )",
                      short_number(points.x), short_number(points.y), short_number(page.size.x),
-                     short_number(page.size.y), escaped(page.caption), escaped(page.alt_text), scene_namespace,
-                     escaped(artwork.scene), surface.body);
+                     short_number(page.size.y), markup_text(page.caption), markup_text(page.alt_text), scene_namespace,
+                     markup_text(artwork.scene), surface.body);
 }
 
 }  // namespace gridscope

@@ -48,7 +48,7 @@ Headline usual_headline(const FigureData& figure_data, const FigureData* pinned,
 
 const ViewType& view_type(ViewKind kind) {
   static constexpr std::array<const ViewType*, view_names.size()> types = {
-      &mapping_view, &warps_view, &memory_view, &sms_view, &steps_view, &shapes_view, &tiles_view};
+      &mapping_view, &warps_view, &memory_view, &sms_view, &steps_view, &shapes_view, &tiles_view, &results_view};
   return *types[static_cast<std::size_t>(kind)];
 }
 
@@ -69,6 +69,7 @@ bool is_drawable(const FigureData& figure_data, const View& view) {
   if (need->kind == AnalysisRequest::Kind::shapes) return analyses.shapes && analyses.shapes->choice == need->card;
   if (need == analyses.failed) return false;
   if (need->kind == AnalysisRequest::Kind::flow) return analyses.flow != nullptr;
+  if (need->kind == AnalysisRequest::Kind::results) return analyses.results != nullptr;
   if (need->kind == AnalysisRequest::Kind::schedule) return analyses.schedule != nullptr;
   return need->kind == AnalysisRequest::Kind::step_trace && analyses.history &&
          analyses.history->step_trace.request.warp.has_value() == need->step_trace.warp.has_value();

@@ -92,6 +92,7 @@ extern const ViewType sms_view;
 extern const ViewType steps_view;
 extern const ViewType shapes_view;
 extern const ViewType tiles_view;
+extern const ViewType results_view;
 
 const ViewType& view_type(ViewKind kind);
 

@@ -205,8 +205,8 @@ void add_declared(const Program& program, const Scene& scene, const Capture* cap
     array.element = declared.element;
     array.fill = parse_fill(array, "zero");
     // Host code would have set constant memory that has no initialiser.
-    if (array.space == record::Space::constant && array.initial.empty() &&
-        !has_initialiser(*program.syntax, declared.name))
+    array.has_initialiser = !array.initial.empty() || has_initialiser(*program.syntax, declared.name);
+    if (array.space == record::Space::constant && !array.has_initialiser)
       array.fill = usual_constant_fill(array, scene.data);
     if (capture != nullptr && capture->variables.contains(declared.name) && array.space != record::Space::shared)
       array.initial = capture->variables.at(declared.name);

@@ -5,6 +5,7 @@
 #include "app/launch/arguments.hpp"
 #include "app/launch/assumptions.hpp"
 #include "app/launch/captured.hpp"
+#include "app/launch/exercise/attempt_plan.hpp"
 #include "app/launch/expressions.hpp"
 #include "app/launch/guess/index_variables.hpp"
 #include "app/launch/guess/open_sizes.hpp"
@@ -70,7 +71,7 @@ Scene as_edited(Scene scene, Compiler& compiler, const std::stop_token& stop, st
     program = compiler.compile(source, scene.kernel, stop);
   } catch (const NoSuchKernel& error) {
     if (kernels != nullptr) *kernels = error.kernels;
-    scene.kernel = error.kernels.front();
+    scene.kernel = (scene.exercise ? kernels_for_exercise(scene, compiler, stop) : error.kernels).front();
     program = compiler.compile(source, scene.kernel, stop);
   }
   if (kernels != nullptr) *kernels = program->kernels;
@@ -78,19 +79,22 @@ Scene as_edited(Scene scene, Compiler& compiler, const std::stop_token& stop, st
 }
 
 Plan plan_launch(const Scene& asked, Compiler& compiler, const std::stop_token& stop) {
-  return plan_launch(compiler.compile(source_to_run(asked, compiler, stop), asked.kernel, stop), asked, compiler, stop);
+  const std::string kernel =
+      asked.exercise && asked.kernel.empty() ? kernels_for_exercise(asked, compiler, stop).front() : asked.kernel;
+  return plan_launch(compiler.compile(source_to_run(asked, compiler, stop), kernel, stop), asked, compiler, stop);
 }
 
 bool Plan::is_captured() const { return capture_in_force(scene, *program) != nullptr; }
 
 bool Plan::is_assumed() const {
-  if (is_captured() || !scene.lesson.empty()) return false;
+  if (is_captured() || scene.exercise || !scene.lesson.empty()) return false;
   const auto is_guess = [](const Assumption& each) { return !each.chosen && each.kind != Assumption::Kind::index; };
   return scene.is_assumed() || (!refusal && std::ranges::any_of(assumptions_of(*this), is_guess));
 }
 
 Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Compiler& compiler,
                  const std::stop_token& stop) {
+  if (asked.exercise) return plan_attempt(program, asked, compiler, stop);
   StoppableCompiler stoppable(compiler, stop);
   Plan plan{.program = std::move(program)};
   const Scene& scene = plan.scene =

@@ -15,6 +15,9 @@ class StoppableCompiler final : public Compiler {
                                          const std::stop_token& stop = {}) override {
     return compiler_.compile(source, kernel, stop.stop_possible() ? stop : stop_);
   }
+  std::shared_ptr<const Program> load(const std::string& ptx, const std::string& kernel) override {
+    return compiler_.load(ptx, kernel);
+  }
   std::shared_ptr<const Syntax> parse(const std::string& source, const std::stop_token& stop = {}) override {
     return compiler_.parse(source, stop.stop_possible() ? stop : stop_);
   }

@@ -7,6 +7,7 @@
 #include "app/figure/views.hpp"
 #include "app/figure/walk.hpp"
 #include "app/pipeline/analysed_launch.hpp"
+#include "app/pipeline/handout.hpp"
 #include "app/pipeline/trials/fair_plan.hpp"
 #include "app/pipeline/trials/other_sizes.hpp"
 #include "app/platform/files.hpp"
@@ -146,7 +147,12 @@ Exported Exporter::render_picture(Document document, Encoder encode, const std::
   // The figure carries the launch that it shows, whatever a later release would guess.
   if (document.scene.is_open()) document.scene = plan_fairly(document.scene, programs_, stop).scene;
   const Page page = page_of(document, stop);
-  return {encode({page, document.figure, fonts_, scene_text(document)}), page.caption, page.alt_text};
+  return {encode({page, document.figure, fonts_, scene_text(without_solutions(document, programs_, stop))}),
+          page.caption, page.alt_text};
+}
+
+std::string Exporter::svg_without_scene(const Document& document, const std::stop_token& stop) {
+  return svg_of({page_of(document, stop), document.figure, fonts_});
 }
 
 Exported Exporter::render(const Document& document, Encoder encode, const std::stop_token& stop, Animation animation) {

@@ -36,6 +36,8 @@ class Exporter {
   /// animation or a lecture. Any other format holds only the document's own picture.
   Exported render(const Document& document, Encoder encode, const std::stop_token& stop = {},
                   Animation animation = Animation::none);
+  /// This picture cannot be opened again, and so gives nothing of an exercise away.
+  std::string svg_without_scene(const Document& document, const std::stop_token& stop);
   /// Writes the figure, or a file for each frame if the name has a number's place such as `%02d`. Nothing is written
   /// unless all frames can be made.
   std::vector<WrittenFigure> write(const Document& document, Animation animation, const std::filesystem::path& file,

@@ -67,7 +67,8 @@ bool holds_at_other_sizes(const Finding& finding, const Plan& plan, const Change
 }  // namespace
 
 bool add_fixes(const Plan& plan, Report& report, Runner& runner, Compiler& compiler, const std::stop_token& stop) {
-  if (plan.launch->threads() + report.counts.evaluations > most_work) return false;
+  // In an exercise, a fix would give the answer away.
+  if (plan.scene.exercise || plan.launch->threads() + report.counts.evaluations > most_work) return false;
   // One change often mends several findings, and runs only once.
   std::vector<Trial> trials;
   for (Finding& finding : report.findings) {

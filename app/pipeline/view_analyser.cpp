@@ -5,6 +5,7 @@
 #include "app/engine/cpu/flow_tracer.hpp"
 #include "app/engine/cpu/stepper.hpp"
 #include "app/figure/plane/thread_plane.hpp"
+#include "app/pipeline/trials/trials.hpp"
 
 namespace gridscope {
 namespace {
@@ -63,6 +64,11 @@ void ViewAnalyser::meet(const AnalysisRequest& request, const Scene& scene, Laun
       analyses.flow = std::make_shared<const BlockFlow>(
           block_flow_of(trace_flow(*run.trace.program, launch, request.thread, stop), launch));
       return;
+    case AnalysisRequest::Kind::results:
+      analyses.results =
+          std::make_shared<const ResultCheck>(check_results(run, request.element, analyses.results.get(), stop));
+      analyses.checked_element = request.element;
+      return;
     case AnalysisRequest::Kind::schedule:
       if (chosen_gpu(run, request.card) != nullptr) runner_.add_race_check(run, stop);
       analyses.schedule = std::make_shared<const Schedule>(schedule_of(scene, run, request.card, stop));
@@ -76,6 +82,24 @@ void ViewAnalyser::meet(const AnalysisRequest& request, const Scene& scene, Laun
                                       gpu != nullptr, hazard_of(run), candidate_shapes(scene, launch)};
   add_shape(scene, run, table, stop);
   analyses.shapes = std::make_shared<const ShapeTable>(std::move(table));
+}
+
+ResultCheck ViewAnalyser::check_results(const LaunchRun& run, const std::optional<Item>& chosen,
+                                        const ResultCheck* earlier, const std::stop_token& stop) {
+  const Launch& launch = *run.trace.launch;
+  if (!launch.reference) throw Error("Only an exercise has results to compare with.");
+  ResultCheck check;
+  if (earlier != nullptr) {
+    check.comparison = earlier->comparison;
+  } else {
+    const LaunchRun expected = runner_.run_briefly({launch.reference->program, launch.reference->launch},
+                                                   {.stop = stop, .count_accesses = true, .check_races = false});
+    if (!subjects_of(expected.report.findings, Severity::error).empty())
+      throw Error("The exercise is not meant for this size.");
+    check.comparison = compare_results(run.trace, expected.trace, expected.report);
+  }
+  explain_result(check, run.trace, run.report.counts, chosen, stop);
+  return check;
 }
 
 GpuEngine* ViewAnalyser::chosen_gpu(const LaunchRun& run, CardChoice choice) {

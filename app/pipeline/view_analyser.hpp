@@ -29,6 +29,8 @@ class ViewAnalyser {
     ShapeResult result;
   };
 
+  ResultCheck check_results(const LaunchRun& run, const std::optional<Item>& chosen, const ResultCheck* earlier,
+                            const std::stop_token& stop);
   /// Returns null unless the launch ran on the card that is chosen.
   GpuEngine* chosen_gpu(const LaunchRun& run, CardChoice choice);
   /// The result is valid until the next call.

@@ -16,6 +16,8 @@ class Compiler {
   /// `kernel` may be empty if the source has only one.
   virtual std::shared_ptr<const Program> compile(const std::string& source, const std::string& kernel = "",
                                                  const std::stop_token& stop = {}) = 0;
+  /// Reads a kernel that was compiled earlier, and has no source. `kernel` is its symbol.
+  virtual std::shared_ptr<const Program> load(const std::string& ptx, const std::string& kernel) = 0;
   virtual std::shared_ptr<const Syntax> parse(const std::string& source, const std::stop_token& stop = {}) = 0;
 };
 

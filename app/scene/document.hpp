@@ -28,8 +28,8 @@ inline constexpr std::array<std::string_view, 3> camera_names = {"threads", "dat
 inline constexpr std::array<std::string_view, 2> item_names = {"thread", "element"};
 inline constexpr std::array<std::string_view, 6> stage_names = {"data",    "blocks", "threads",
                                                                 "indices", "check",  "arrows"};
-inline constexpr std::array<std::string_view, 7> view_names = {"mapping", "warps",  "memory", "sms",
-                                                               "steps",   "shapes", "tiles"};
+inline constexpr std::array<std::string_view, 8> view_names = {"mapping", "warps",  "memory", "sms",
+                                                               "steps",   "shapes", "tiles",  "results"};
 inline constexpr std::array<std::string_view, 7> card_names = {"own",     "t4",   "rtx3060", "a100",
                                                                "rtx4090", "h100", "orin"};
 inline constexpr std::array<std::string_view, 4> question_names = {"none", "filtered", "element", "number"};
@@ -38,6 +38,9 @@ inline constexpr auto panel_names =
                                                                                {"formula", &Panels::formula},
                                                                                {"legend", &Panels::legend},
                                                                                {"sliders", &Panels::sliders}});
+
+/// Returns how many of the views suit the scene. The last is only for exercises.
+inline int views_of(const Scene& scene) { return static_cast<int>(view_names.size()) - (scene.exercise ? 0 : 1); }
 
 /// The style says how a picture is composed for the page.
 struct FigureStyle {

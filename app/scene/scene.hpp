@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -50,6 +51,18 @@ struct Guesses {
   bool operator==(const Guesses&) const = default;
 };
 
+struct Exercise;
+
+/// Copies share the exercise, and compare by its contents.
+struct SharedExercise {
+  std::shared_ptr<const Exercise> held;
+
+  explicit operator bool() const { return held != nullptr; }
+  const Exercise& operator*() const { return *held; }
+  const Exercise* operator->() const { return held.get(); }
+  bool operator==(const SharedExercise& other) const;
+};
+
 /// A scene is what the user chose. Nothing in it has been checked against CUDA's limits or the kernel.
 struct Scene {
   /// The kernel comes from the lesson of this name.
@@ -87,6 +100,8 @@ struct Scene {
   Count max_steps = default_max_steps;
   /// A launch from a whole program has a capture in place of the guesses.
   std::optional<Capture> capture;
+  /// With an exercise, the source is an attempt at it, and gets the reference's arguments and data.
+  SharedExercise exercise;
 
   bool is_open() const { return open_data || open_block || open_arguments; }
   /// Returns whether gridscope chose the data or the block, and the user has changed neither since.

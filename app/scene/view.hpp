@@ -84,7 +84,7 @@ struct Panels {
 };
 
 /// app/figure/views.cpp has a row for each kind of view.
-enum class ViewKind : std::uint8_t { mapping, warps, memory, sms, steps, shapes, tiles };
+enum class ViewKind : std::uint8_t { mapping, warps, memory, sms, steps, shapes, tiles, results };
 
 /// `own` is the GPU that the launch ran on. Without a GPU it is the first of the models.
 enum class CardChoice : std::uint8_t { own, t4, rtx3060, a100, rtx4090, h100, orin };

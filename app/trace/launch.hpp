@@ -42,6 +42,8 @@ struct Array {
   /// An array that holds an image has this many numbers for each pixel, and the image's rows. Any other has 0.
   int channels = 0;
   bool is_text = false;
+  /// The source gives a declared array its contents.
+  bool has_initialiser = false;
 
   Dim3 pixels() const { return {shape.size.x * element.numbers() / channels, shape.size.y}; }
   Count elements() const { return shape.size.volume(); }
@@ -70,6 +72,19 @@ struct StrayPointer {
   bool freed = false;
 };
 
+struct Launch;
+
+/// An attempt at an exercise is held against this launch of the reference, which has the same data.
+struct Reference {
+  std::shared_ptr<const Program> program;
+  std::shared_ptr<const Launch> launch;
+  /// This maps positions in the attempt's arrays to those in the reference's.
+  std::map<std::size_t, std::size_t> arrays;
+  /// See `Exercise`.
+  double tolerance = 0;
+  std::vector<std::string> results;
+};
+
 /// A launch is everything that an engine needs beside the program.
 struct Launch {
   Shape grid;
@@ -95,6 +110,8 @@ struct Launch {
   /// These are the doubts and the remarks of the scene's guesses, for as long as the launch is the guessed one.
   std::map<std::string, std::string> doubts;
   std::map<std::string, std::string> remarks;
+  /// Only an attempt at an exercise has a reference.
+  std::optional<Reference> reference;
 
   Count blocks() const { return grid.size.volume(); }
   Count block_size() const { return block.size.volume(); }

@@ -54,6 +54,9 @@ std::string Screen::state() const {
   if (const Finding* finding = outcome_panel_.finding(workspace_))
     state["finding"] = {
         {"kind", name_of(finding->kind)}, {"cause", finding->cause}, {"fix", finding->fix ? finding->fix->title : ""}};
+  if (const ExerciseState& exercise = workspace_.exercise; exercise.mark)
+    state["mark"] = {
+        {"passed", exercise.mark->passed}, {"reason", exercise.mark->reason}, {"hints", exercise.progress.hints_shown}};
   if (results.problem && results.problem->remedy) state["remedy"] = results.problem->remedy->title;
   if (gallery_.working()) state["progress"] = "Making the gallery's pictures";
   const ProgramState& program = workspace_.program;

@@ -1,4 +1,4 @@
-__global__ void minusFirst(const int* in, int* out) {
+__global__ void minusFirst(int* in, int* out) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   int v = in[i];
   int first = __shfl_sync(0xffff, v, 0);

@@ -5,6 +5,8 @@ target_compile_definitions(gridscope-fuzz PRIVATE GRIDSCOPE_TESTS="${PROJECT_SOU
 gridscope_program(gridscope-monkey monkey.cpp
   LINK gridscope_ui SDL3::SDL3 imgui::imgui glfw glad::glad nlohmann_json::nlohmann_json)
 
-foreach(program gridscope-fuzz gridscope-monkey)
+gridscope_program(gridscope-mutate mutate.cpp LINK gridscope_cli)
+
+foreach(program gridscope-fuzz gridscope-monkey gridscope-mutate)
   add_dependencies(${program} gridscope)
 endforeach()

@@ -158,11 +158,14 @@ fs::path included_file(std::string_view written, const fs::path& includer, const
     for (const SourceFile& source : sources.files) folders.push_back(source.path.parent_path());
   }
   folders.insert(folders.end(), sources.include_folders.begin(), sources.include_folders.end());
+  const auto allowed = [&](const fs::path& header) {
+    return std::ranges::mismatch(sources.only_within, header).in1 == sources.only_within.end() ? header : fs::path();
+  };
   for (const fs::path& folder : folders) {
-    if (fs::path header = header_in(folder, name); !header.empty()) return header;
+    if (const fs::path header = header_in(folder, name); !header.empty()) return allowed(header);
   }
   const fs::path nearby = nearby_folder_with(name, sources);
-  return nearby.empty() ? nearby : header_in(nearby, name);
+  return nearby.empty() ? nearby : allowed(header_in(nearby, name));
 }
 
 fs::path nearby_folder_with(std::string_view header, const Sources& sources) {

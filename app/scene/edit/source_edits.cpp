@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "app/scene/exercise.hpp"
+
 namespace gridscope {
 
 void replace_source(Scene& scene, std::string source) {
@@ -20,6 +22,11 @@ void set_source(Scene& scene, std::string source) {
 }
 
 Scene scene_of_new_source(const Scene& before, std::string source) {
+  if (before.exercise) {
+    Scene attempt = first_attempt(*before.exercise);
+    attempt.source = std::move(source);
+    return attempt;
+  }
   return {.title = std::string(own_kernel_title),
           .source = std::move(source),
           .data = before.data,

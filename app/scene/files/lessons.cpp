@@ -8,6 +8,7 @@
 #include "app/platform/files.hpp"
 #include "app/platform/text_file.hpp"
 #include "app/scene/edit/edits.hpp"
+#include "app/scene/exercise.hpp"
 #include "app/scene/files/scene_file.hpp"
 
 namespace gridscope {
@@ -15,7 +16,9 @@ namespace gridscope {
 namespace fs = std::filesystem;
 
 bool is_built_in(std::string_view name) {
-  return std::ranges::count(lesson_names, name) + std::ranges::count(lecture_names, name) > 0;
+  return std::ranges::count(lesson_names, name) + std::ranges::count(lecture_names, name) +
+             std::ranges::count(exercise_names, name) >
+         0;
 }
 
 Document load_document(std::string_view name) {
@@ -23,6 +26,11 @@ Document load_document(std::string_view name) {
   if (!is_built_in(stem)) {
     throw Error("There is no lesson called '{}'. The lessons are {}.", name,
                 listed({lesson_names.begin(), lesson_names.end()}));
+  }
+  if (std::ranges::count(exercise_names, stem) > 0) {
+    Document document = read_scene_file(resource_path(fmt::format("exercises/{}.toml", stem)), Scene());
+    edit_exercise(document.scene, [&](Exercise& exercise) { exercise.name = stem; });
+    return document;
   }
   const fs::path kernel = resource_path(fmt::format("kernels/{}.cu", stem));
   const fs::path file = resource_path(fmt::format("lessons/{}.toml", stem));
@@ -40,6 +48,13 @@ std::vector<Lesson> built_in_lessons() {
   for (const std::string_view name : lesson_names) lessons.push_back({std::string(name), load_document(name)});
   for (const std::string_view name : lecture_names) lessons.push_back({std::string(name), load_document(name)});
   return lessons;
+}
+
+std::vector<Lesson> built_in_exercises() {
+  std::vector<Lesson> exercises;
+  exercises.reserve(exercise_names.size());
+  for (const std::string_view name : exercise_names) exercises.push_back({std::string(name), load_document(name)});
+  return exercises;
 }
 
 std::vector<Lesson> lessons_in(const fs::path& folder) {

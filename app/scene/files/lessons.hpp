@@ -50,9 +50,21 @@ inline constexpr auto lesson_names = std::to_array<std::string_view>({"hello",
 inline constexpr auto lecture_names = std::to_array<std::string_view>(
     {"week-one", "lecture-2d", "lecture-warps", "lecture-coalescing", "lecture-tiling", "lecture-reduction"});
 
-/// Says whether a lesson or a lecture has this name.
+/// The exercises go from easy to hard. Each is a file in assets/exercises/.
+inline constexpr auto exercise_names =
+    std::to_array<std::string_view>({"vector-add",    "saxpy",           "relu",
+                                     "reverse",       "pair-sums",       "own-launch",
+                                     "grid-stride",   "matrix-add",      "outer-sum",
+                                     "own-launch-2d", "rgb-to-grey",     "flip-volume",
+                                     "box-blur",      "matrix-vector",   "matrix-multiply",
+                                     "column-sums",   "even-warps",      "shared-stencil",
+                                     "count-values",  "dot-product",     "block-sums",
+                                     "warp-maximum",  "tiled-transpose", "tiled-product",
+                                     "tiled-filter",  "prefix-sum"});
+
+/// Says whether a lesson, a lecture or an exercise has this name.
 bool is_built_in(std::string_view name);
-/// Loads a lesson or a lecture by its name.
+/// Loads a lesson, a lecture or an exercise by its name.
 Document load_document(std::string_view name);
 Scene load_lesson(std::string_view name);
 
@@ -65,6 +77,7 @@ struct Lesson {
 };
 
 std::vector<Lesson> built_in_lessons();
+std::vector<Lesson> built_in_exercises();
 /// Returns the folder's `.toml` and `.cu` files by name, with those of one group together.
 std::vector<Lesson> lessons_in(const std::filesystem::path& folder);
 

@@ -1,11 +1,11 @@
 #include <fmt/ranges.h>
-#include <utf8.h>
 
 #include "app/base/words.hpp"
 #include "app/platform/files.hpp"
 #include "app/scene/edit/source_edits.hpp"
 #include "app/scene/files/capture_file.hpp"
 #include "app/scene/files/carried_data.hpp"
+#include "app/scene/files/exercise_file.hpp"
 #include "app/scene/files/lessons.hpp"
 #include "app/scene/files/scene_file.hpp"
 #include "app/scene/files/toml_section.hpp"
@@ -47,20 +47,6 @@ Scene with_stated_source(const Scene& start, std::string source) {
   return scene;
 }
 
-std::optional<std::string> stated_source(TomlSection& kernel) {
-  const bool has_text = kernel.find("source") != nullptr;
-  const bool has_bytes = kernel.find("source_bytes") != nullptr;
-  if (has_text && has_bytes) kernel.fail("source_bytes", "a scene has either this or source, not both.");
-  if (!has_text && !has_bytes) return std::nullopt;
-  std::string text;
-  kernel.read(has_text ? "source" : "source_bytes", text);
-  if (has_text) return text;
-  const std::u32string numbers = utf8::utf8to32(text);
-  if (std::ranges::any_of(numbers, [](char32_t number) { return number > 0xFF; }))
-    kernel.fail("source_bytes", "each character stands for one byte, so none can be past U+00FF.");
-  return std::string(numbers.begin(), numbers.end());
-}
-
 void replace_in_source(TomlSection& kernel, Scene& scene) {
   const std::vector<std::string> pairs = kernel.texts("replace").value_or(std::vector<std::string>());
   if (pairs.size() % 2 != 0) kernel.fail("replace", "expected each old text to be followed by its new one.");
@@ -96,7 +82,7 @@ Scene read_launch(TomlSection& top, const std::optional<Scene>& base, SceneFile&
   Scene scene = lesson < lesson_names.size() ? with_sizes(load_lesson(lesson_names[lesson]), chosen)
                 : base                       ? with_sizes(*base, chosen)
                                              : scene_for(chosen);
-  if (std::optional<std::string> source = stated_source(kernel)) {
+  if (std::optional<std::string> source = stated_source(kernel, "source")) {
     scene = with_stated_source(scene, std::move(*source));
     // Format 1 had no dynamic shared memory unless it said so.
     if (file.format == 1 && scene.lesson.empty()) scene.shared_bytes = 0;
@@ -121,6 +107,25 @@ Scene read_launch(TomlSection& top, const std::optional<Scene>& base, SceneFile&
   if (top.find("capture") != nullptr) scene.capture = read_capture(top.section("capture"));
   top.read("title", scene.title);
   return scene;
+}
+
+/// In a file, the scene of an exercise is its reference. In memory it is the attempt.
+Scene read_launch_or_exercise(TomlSection& top, const std::optional<Scene>& base, SceneFile& file) {
+  Scene scene = read_launch(top, base, file);
+  if (top.find("exercise") == nullptr) return scene;
+  if (scene.exercise) top.fail("exercise", "an exercise needs its reference in kernel.source.");
+  TomlSection section = top.section("exercise");
+  Scene attempt = first_attempt(read_exercise(section, std::move(scene)));
+  if (section.find("attempt") != nullptr) {
+    TomlSection own = section.section("attempt");
+    const SharedExercise exercise = attempt.exercise;
+    attempt = read_launch(own, attempt, file);
+    attempt.title = exercise->reference.title;
+    attempt.exercise = exercise;
+    own.finish();
+  }
+  section.finish();
+  return attempt;
 }
 
 /// Reads what a lecturer adds to a view.
@@ -181,12 +186,13 @@ void read_view(TomlSection section, View& view) {
 }
 
 Slide read_slide(TomlSection& section, const std::optional<Scene>& base, SceneFile& file, const View& view = {}) {
-  Slide slide{read_launch(section, base, file), view};
+  Slide slide{read_launch_or_exercise(section, base, file), view};
+  if (slide.scene.exercise) slide.view.kind = ViewKind::results;
   section.read("note", slide.note);
   read_view(section.section("view"), slide.view);
   if (section.find("pinned") != nullptr) {
     TomlSection pinned = section.section("pinned");
-    slide.pinned = read_launch(pinned, slide.scene, file);
+    slide.pinned = read_launch_or_exercise(pinned, slide.scene, file);
     pinned.finish();
   }
   return slide;

@@ -8,6 +8,7 @@
 
 #include "app/base/words.hpp"
 #include "app/scene/edit/fills.hpp"
+#include "app/scene/exercise.hpp"
 #include "app/scene/files/capture_file.hpp"
 #include "app/scene/files/carried_data.hpp"
 #include "app/scene/files/scene_file.hpp"
@@ -49,6 +50,18 @@ class Table {
   }
   void list(std::string_view key, const std::vector<std::string>& items) {
     raw(key, fmt::format("[{}]", fmt::join(items, ", ")));
+  }
+  void texts(std::string_view key, std::vector<std::string> items) {
+    for (std::string& item : items) item = in_quotes(item);
+    if (!items.empty()) list(key, items);
+  }
+  /// TOML is UTF-8, so each byte of any other source is written as the character with its number.
+  void source(const std::string& key, const std::string& value) {
+    if (utf8::is_valid(value)) return raw(key, in_quotes(value));
+    const std::span bytes(reinterpret_cast<const unsigned char*>(value.data()), value.size());
+    std::string characters;
+    utf8::utf32to8(bytes.begin(), bytes.end(), std::back_inserter(characters));
+    raw(key + "_bytes", in_quotes(characters));
   }
 
  private:
@@ -97,10 +110,7 @@ void write_launch(const Scene& scene, const std::string& prefix, std::string& te
   launch.list("grid", parts_of(scene.grid));
   if (scene.shared_bytes) launch.raw("shared", *scene.shared_bytes);
   launch.changed("max_steps", scene.max_steps, default_max_steps);
-  std::vector<std::string> index;
-  std::ranges::transform(scene.index, std::back_inserter(index),
-                         [](const std::string& name) { return in_quotes(name); });
-  if (!index.empty()) launch.list("index", index);
+  launch.texts("index", scene.index);
   write_names(scene.scalars, prefix + "launch.set", text);
   write_names(scene.array_sizes, prefix + "launch.array", text);
   write_names(scene.fills, prefix + "launch.fill", text);
@@ -164,12 +174,7 @@ void write_kernel(const Scene& scene, const std::string& prefix, std::string& te
   kernel.text("name", scene.kernel);
   kernel.text("guard", scene.guard);
   kernel.raw("check", scene.guarded);
-  if (utf8::is_valid(scene.source)) return kernel.raw("source", in_quotes(scene.source));
-  // TOML is UTF-8, so each byte of any other source is written as the character with its number.
-  const std::span bytes(reinterpret_cast<const unsigned char*>(scene.source.data()), scene.source.size());
-  std::string characters;
-  utf8::utf32to8(bytes.begin(), bytes.end(), std::back_inserter(characters));
-  kernel.raw("source_bytes", in_quotes(characters));
+  kernel.source("source", scene.source);
 }
 
 void write_capture(Capture capture, Count most_bytes, const std::string& prefix, std::string& text) {
@@ -199,21 +204,51 @@ void write_capture(Capture capture, Count most_bytes, const std::string& prefix,
   }
 }
 
+void write_exercise(const Scene& attempt, const std::string& prefix, std::string& text) {
+  const Exercise& exercise = *attempt.exercise;
+  Table table(text, prefix + "exercise");
+  table.text("name", exercise.name);
+  table.text("task", exercise.task);
+  table.texts("hints", exercise.hints);
+  table.changed("tolerance", exercise.tolerance, usual_tolerance);
+  for (const auto& [cost, most] : exercise.budgets)
+    table.raw(fmt::format("budget.{}", cost_names[static_cast<std::size_t>(cost)]), most);
+  table.text("launched_by", launched_by_names[static_cast<std::size_t>(exercise.launched_by)]);
+  table.changed("past_grid", exercise.past_grid, false);
+  std::vector<std::string> sizes;
+  sizes.reserve(exercise.sizes.size());
+  for (const Shape& size : exercise.sizes) sizes.push_back(compact(size.size, size.rank));
+  table.texts("sizes", sizes);
+  table.texts("results", exercise.results);
+  table.source("starter", exercise.starter);
+  table.text("compiled", packed_text(Bytes(std::as_bytes(std::span(exercise.compiled)))));
+  if (attempt == first_attempt(exercise)) return;
+  write_launch(attempt, prefix + "exercise.attempt.", text);
+  write_kernel(attempt, prefix + "exercise.attempt.", text);
+}
+
+/// In a file, the scene of an exercise is its reference.
+const Scene& stored_scene(const Scene& scene) { return scene.exercise ? scene.exercise->reference : scene; }
+
+void write_scene(const Scene& scene, const std::string& prefix, std::string& text, Count most_bytes) {
+  const Scene& stored = stored_scene(scene);
+  write_launch(stored, prefix, text);
+  write_kernel(stored, prefix, text);
+  if (stored.capture) write_capture(*stored.capture, most_bytes, prefix, text);
+  if (scene.exercise) write_exercise(scene, prefix, text);
+}
+
 /// Writes into the table that is open at the end of `text`, whose name is `prefix`.
-void write_slide(const Slide& slide, const std::string& prefix, std::string& text, Count most_bytes,
-                 const View& usual = {}) {
+void write_slide(const Slide& slide, const std::string& prefix, std::string& text, Count most_bytes, View usual = {}) {
   Table top(text, "");
   top.raw("title", in_quotes(slide.scene.title));
   top.text("note", slide.note);
-  write_launch(slide.scene, prefix, text);
+  if (slide.scene.exercise) usual.kind = ViewKind::results;
+  write_scene(slide.scene, prefix, text, most_bytes);
   write_view(slide.view, usual, prefix, text);
-  write_kernel(slide.scene, prefix, text);
-  if (slide.scene.capture) write_capture(*slide.scene.capture, most_bytes, prefix, text);
   if (!slide.pinned) return;
   Table(text, prefix + "pinned").raw("title", in_quotes(slide.pinned->title));
-  write_launch(*slide.pinned, prefix + "pinned.", text);
-  write_kernel(*slide.pinned, prefix + "pinned.", text);
-  if (slide.pinned->capture) write_capture(*slide.pinned->capture, most_bytes, prefix + "pinned.", text);
+  write_scene(*slide.pinned, prefix + "pinned.", text, most_bytes);
 }
 
 void for_each_slide(const Document& document, const auto& visit) {
@@ -227,12 +262,12 @@ bool needs_format_5(const Scene& scene) {
   const auto is_new_fill = [](const std::string& fill) { return fill == unset_memory || is_own_data(fill); };
   const bool has_new_capture = scene.capture && (scene.capture->shared_limit != max_shared_bytes ||
                                                  std::ranges::any_of(scene.capture->arrays, is_new_array));
-  return !utf8::is_valid(scene.source) || scene.open_arguments || scene.guesses != Guesses() || has_new_capture ||
-         std::ranges::any_of(std::views::values(scene.fills), is_new_fill);
+  return !utf8::is_valid(scene.source) || scene.exercise || scene.open_arguments || scene.guesses != Guesses() ||
+         has_new_capture || std::ranges::any_of(std::views::values(scene.fills), is_new_fill);
 }
 
 bool needs_format_5(const View& view) {
-  return view.kind == ViewKind::tiles || view.question == Question::number || view.asked != AskedNumber() ||
+  return view.kind >= ViewKind::tiles || view.question == Question::number || view.asked != AskedNumber() ||
          view.still || !view.headline.empty() || view.sides != View().sides || view.panels != Panels();
 }
 
@@ -249,7 +284,7 @@ int format_needed_by(const Document& document) {
 void write_datasets(const Document& document, std::string& text) {
   std::map<std::string, SharedDataset> all;
   const auto add = [&](const Scene& scene) {
-    for (const auto& [array, data] : scene.datasets) all.emplace(key_of(data), data);
+    for (const auto& [array, data] : stored_scene(scene).datasets) all.emplace(key_of(data), data);
   };
   for_each_slide(document, [&](const Slide& slide) {
     add(slide.scene);

@@ -55,6 +55,7 @@ FormulaReader::FormulaReader(const TranslationUnit& unit, Statements statements,
     : unit_(unit), statements_(statements), in_doubt_(in_doubt), values_(values) {
   for (const clang::Stmt* statement : statements) {
     note_writes(*statement);
+    note_branches(*statement);
     if (std::optional<Call> call = call_in(*statement)) calls_.emplace(call->name, *call);
   }
 }
@@ -91,10 +92,25 @@ void FormulaReader::note_writes(const clang::Stmt& statement) {
   if (const auto* call = llvm::dyn_cast<clang::CallExpr>(&statement);
       call != nullptr && call->containsErrors() && overloaded == nullptr)
     return;
+  const auto* step = llvm::dyn_cast<clang::UnaryOperator>(&statement);
+  const bool is_update =
+      (plain != nullptr && plain->isCompoundAssignmentOp()) || (step != nullptr && step->isIncrementDecrementOp());
   for (const clang::Expr* operand : changed_by(statement)) {
     if (const clang::Decl* variable = operand == value ? nullptr : variable_used_in_place(operand))
-      writes_[variable].push_back({place_of(statement), axis_of(*operand), value});
+      writes_[variable].push_back({place_of(statement), axis_of(*operand), value, is_update ? &statement : nullptr});
   }
+}
+
+void FormulaReader::note_branches(const clang::Stmt& statement) {
+  const auto range_of = [&](const clang::Stmt& part) { return unit_.expansion_of(part.getSourceRange()); };
+  if (llvm::isa<clang::ForStmt, clang::WhileStmt, clang::SwitchStmt>(statement))
+    branches_.push_back({.range = range_of(statement), .otherwise = range_of(statement).begin});
+  const auto* branch = llvm::dyn_cast<clang::IfStmt>(&statement);
+  if (branch == nullptr || branch->getThen() == nullptr) return;
+  const TextRange first = range_of(*branch->getThen());
+  branches_.push_back({first, branch->getCond(), false, range_of(statement).begin});
+  if (branch->getElse() != nullptr)
+    branches_.push_back({range_of(*branch->getElse()), branch->getCond(), true, first.end + 1});
 }
 
 const clang::Expr* FormulaReader::only_argument(const clang::VarDecl& variable) const {
@@ -148,7 +164,7 @@ std::optional<HostFormula> FormulaReader::of_macro(const clang::Expr& expression
       !sources.isAtEndOfImmediateMacroExpansion(end.getLocWithOffset(length)))
     return std::nullopt;
   const TextRange body{sources.getFileOffset(first), sources.getFileOffset(last) + length};
-  const auto [known, is_new] = known_.try_emplace({nullptr, 0, body.begin}, values_.size());
+  const auto [known, is_new] = known_.try_emplace({nullptr, 0, body.begin, 0}, values_.size());
   if (is_new) {
     values_.push_back({clang::Lexer::getImmediateMacroName(begin, sources, language).str(), unknown_formula(),
                        number_of(&expression, 0), body});
@@ -251,20 +267,44 @@ HostFormula FormulaReader::of_size(const clang::UnaryExprOrTypeTraitExpr& size) 
                      unit_.ast->getTypeSizeInChars(type).getQuantity());
 }
 
+HostFormula FormulaReader::of_update(const clang::VarDecl& variable, int axis, const clang::Stmt& update) {
+  const HostFormula before = of_variable(variable, axis, unit_.expansion_of(update.getSourceRange()).begin);
+  if (const auto* step = llvm::dyn_cast<clang::UnaryOperator>(&update))
+    return fmt::format("{} {} 1", before, step->isIncrementOp() ? '+' : '-');
+  const auto& compound = llvm::cast<clang::BinaryOperator>(update);
+  return fmt::format("{} {} ({})", before, compound.getOpcodeStr().drop_back().str(), of(compound.getRHS()));
+}
+
 HostFormula FormulaReader::of_variable(const clang::VarDecl& variable, int axis, Offset use) {
   Write last{0, std::nullopt, llvm::isa<clang::ParmVarDecl>(variable) ? only_argument(variable) : variable.getInit()};
   for (const Write& write : writes_[&variable]) {
     if (write.place < use && write.place > last.place && write.axis.value_or(axis) == axis) last = write;
   }
-  if (in_doubt_.contains(variable.getNameAsString()) && !variable.getType().isConstQualified()) last.value = nullptr;
-  const auto [known, is_new] = known_.try_emplace({&variable, axis, last.place}, values_.size());
+  constexpr int most_earlier_writes = 32;
+  if ((in_doubt_.contains(variable.getNameAsString()) && !variable.getType().isConstQualified()) ||
+      depth_ > most_earlier_writes)
+    last = {last.place, last.axis, nullptr};
+  std::vector<Branch> around;
+  std::ranges::copy_if(branches_, std::back_inserter(around), [&](const Branch& each) {
+    return last.place > each.range.begin && last.place <= each.range.end && use > each.range.end + 1;
+  });
+  std::ranges::sort(around, std::greater(), [](const Branch& each) { return each.range.begin; });
+  const auto [known, is_new] = known_.try_emplace({&variable, axis, last.place, around.size()}, values_.size());
   if (!is_new) return reference_to(known->second);
   const int part = last.axis ? 0 : axis;
   const bool is_global = variable.isFileVarDecl() && last.place == 0 && last.value != nullptr;
   values_.push_back({variable.getNameAsString(), unknown_formula(), number_of(last.value, part),
                      is_global ? unit_.as_written(last.value->getSourceRange()).value_or(TextRange()) : TextRange()});
   const Substitutes outer = std::exchange(substitutes_, {});
-  HostFormula formula = converted(of(last.value, part), variable.getType());
+  ++depth_;
+  HostFormula formula = converted(
+      last.update != nullptr ? of_update(variable, axis, *last.update) : of(last.value, part), variable.getType());
+  for (const Branch& branch : formula == unknown_formula() ? std::vector<Branch>() : around) {
+    HostFormula other = of_variable(variable, axis, branch.otherwise);
+    if (branch.is_else) std::swap(formula, other);
+    formula = fmt::format("({}) ? ({}) : ({})", of(branch.condition), formula, other);
+  }
+  --depth_;
   substitutes_ = outer;
   values_[known->second].formula = std::move(formula);
   return reference_to(known->second);

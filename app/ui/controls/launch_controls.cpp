@@ -31,6 +31,8 @@ class LaunchControls {
     for (const auto part : {&LaunchControls::data, &LaunchControls::block, &LaunchControls::grid}) {
       (this->*part)();
       box_.top += gap_between_parts;
+      // An exercise or its source sets the block and the grid.
+      if (scene_.exercise) return;
     }
     if (!context_.workspace.has_guard()) return;
     const Box row = next_row();
@@ -41,7 +43,7 @@ class LaunchControls {
 
  private:
   void data() {
-    heading("data", "Data", scene_.data.rank, with_data_rank);
+    if (!scene_.exercise) heading("data", "Data", scene_.data.rank, with_data_rank);
     for (int axis = 0; axis < scene_.data.rank; ++axis) {
       const SizeRow row{id_of("data", axis), std::string(size_name(scene_.data.rank, axis)), scene_.data.size[axis],
                         data_slider_limit(scene_.data.rank), is_blamed(Blame::data, axis)};

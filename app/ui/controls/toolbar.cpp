@@ -14,7 +14,7 @@ void view_menu(const Context& context, const Box& box) {
   const View& view = workspace.view;
   std::vector<MenuItem> items;
   std::vector<Command> commands;
-  for (std::size_t i = 0; i < view_names.size(); ++i) {
+  for (int i = 0; i < std::max(views_of(workspace.scene), static_cast<int>(view.kind) + 1); ++i) {
     const ViewType& type = view_type(static_cast<ViewKind>(i));
     items.push_back({widgets.bold(std::string(type.title)), std::string(type.question)});
     commands.emplace_back(Edit{[i](Workspace& next) { switch_view(next, static_cast<ViewKind>(i)); }});

@@ -18,7 +18,7 @@ constexpr double group_title_height = 44;
 
 void gallery_bar(const Context& context, Box bar) {
   constexpr double open_width = 150;
-  constexpr double title_text = 22;
+  constexpr double switch_width = 240;
   const auto& [widgets, workspace, input, send] = context;
   Box row = row_in(bar, stage_margin, tall_control_height);
   widgets.fill(bar.cut_bottom(1), widgets.theme.rule);
@@ -28,7 +28,9 @@ void gallery_bar(const Context& context, Box bar) {
     send(FileAction::open_folder);
   widgets.tooltip("Show a folder of your own scenes and .cu files here. You can also drop a folder on the window.");
   if (widgets.button("gallery.open", row.cut_right(open_width), "Open a .cu file…")) send(FileAction::open);
-  widgets.label(row, widgets.bold("Lessons"), Align::left, title_text);
+  const std::array<std::string, 2> lists = {"Lessons", "Exercises"};
+  if (widgets.segments("gallery", row.cut_left(switch_width), lists, workspace.lists_exercises ? 1 : 0))
+    send(ExerciseAction::toggle_list);
 }
 
 }  // namespace
@@ -98,13 +100,21 @@ void Gallery::card(const Context& context, std::size_t number, const Box& box) {
   if (widgets.area("lesson." + std::filesystem::path(lesson.name).filename().string(), box))
     send(is_file ? Command(OpenPath{lesson.name}) : OpenLesson{lesson.document});
   if (!ImGui::IsItemVisible()) return;
-  const std::string& words = lesson.document.guide.notice.empty() ? lesson.document.note : lesson.document.guide.notice;
+  const SharedExercise& exercise = lesson.document.scene.exercise;
+  const std::string& words = exercise                               ? exercise->task
+                             : lesson.document.guide.notice.empty() ? lesson.document.note
+                                                                    : lesson.document.guide.notice;
   if (!words.empty()) widgets.tooltip(words);
   const bool hovered = ImGui::IsItemHovered();
   widgets.painter.paint(
       Rect{box, theme.paper, {hovered ? theme.accent : theme.rule, hovered ? 2.0 : 1.0}, card_radius - 1});
   Box inside = box.grown(-button_gap);
-  const Box title = inside.cut_bottom(card_title_height - control_gap);
+  Box title = inside.cut_bottom(card_title_height - control_gap);
+  if (exercise && workspace.passed_exercises.contains(progress_key(*exercise))) {
+    const Box badge = take_right(title, button_width, button_gap);
+    widgets.fill(badge, theme.hues[1].pale, control_radius);
+    widgets.label(badge, {"Passed", Font::sans_bold, theme.hues[1].strong}, Align::centre);
+  }
   Thumbnail& thumbnail = thumbnails_[number];
   const Preview& preview = thumbnail.preview;
   if (preview.figure_data && std::exchange(thumbnail.panel, theme.panel) != theme.panel)

@@ -7,6 +7,7 @@
 #include "app/base/words.hpp"
 #include "app/ui/controls/launch_controls.hpp"
 #include "app/ui/panels/ptx_panel.hpp"
+#include "app/ui/sidebar/exercise_panel.hpp"
 #include "app/ui/sidebar/guide_panel.hpp"
 
 namespace gridscope::ui {
@@ -31,6 +32,8 @@ void file_menu(const Context& context, const Box& box) {
   add(FileAction::copy_command, "Copy as command", "Shift+C");
   items.insert(items.end(), {{widgets.plain("Write a note…"), "N"}, {widgets.plain("Paste a kernel")}});
   commands.insert(commands.end(), {EditWords{EditWords::Part::note}, Action::paste_kernel});
+  items.push_back({widgets.plain("Make an exercise of this"), "", !workspace.scene.exercise});
+  commands.emplace_back(ExerciseAction::make);
   for (const std::filesystem::path& file : workspace.recent) {
     items.push_back({{file.filename().string(), Font::mono, widgets.theme.muted}, "recent"});
     commands.emplace_back(OpenPath{file});
@@ -69,14 +72,14 @@ void Sidebar::show(const Context& context, const Box& box, const Explanation& ex
   widgets.tooltip("Make a figure for your notes or slides.  Key: E");
   file_menu(context, take_right(row, file_menu_width, button_gap));
   if (widgets.opener("lesson", row, widgets.plain(workspace.scene.title))) send(ToggleMode{Mode::gallery});
-  widgets.tooltip("Show all lessons.  Key: H");
+  widgets.tooltip("Show all lessons and exercises.  Key: H");
   if (exporting) return;
 
   widgets.begin_child("launch", rest);
   const double scrolled = painter.units({0, ImGui::GetScrollY()}).y;
   rest = {rest.left + sidebar_margin, rest.top + section_gap - scrolled, rest.right - sidebar_margin,
           rest.bottom - section_gap - scrolled};
-  guide_panel(context, rest);
+  workspace.scene.exercise ? exercise_panel(context, rest) : guide_panel(context, rest);
   launch_controls(context, rest);
   if (!workspace.note.empty()) {
     widgets.draw(

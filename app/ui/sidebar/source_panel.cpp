@@ -96,7 +96,7 @@ Command choice_of_kernel(const Workspace& workspace, const std::string& kernel) 
     scene.kernel = kernel;
     // A lesson's kernels are written for the same launch, but a file's kernels may have nothing in common.
     scene.open_data = scene.open_block = scene.open_arguments =
-        document.guide.experiments.empty() && scene.lesson.empty();
+        document.guide.experiments.empty() && scene.lesson.empty() && !scene.exercise;
     if (scene.open_data && scene.capture) scene = started_afresh(scene, scene.source);
     // Two kernels are compared on the same data.
     if (document.pinned && scene.open_data) scene = with_sizes(scene, {.data = document.pinned->data});
@@ -125,7 +125,7 @@ void SourcePanel::show(const Context& context, Box& box, const Explanation& expl
   remember(workspace);
   header(context, take_top(box, low_control_height, chip_gap));
   program_buttons(context, box);
-  arguments_.show(context, box);
+  if (!workspace.scene.exercise) arguments_.show(context, box);
 
   const std::string source = workspace.shown_source();
   const std::optional<Problem>& problem = workspace.results.problem;
@@ -133,7 +133,8 @@ void SourcePanel::show(const Context& context, Box& box, const Explanation& expl
   const Box wide = inset(box, -editor_overhang, 0);
   const auto draw_footer = [&](Pen& pen, double top) {
     if (has_errors) return draw_errors(pen, problem->diagnostics, {box.left, top + 2, box.right, top + highest_footer});
-    return plan_ && !hides_launch(workspace) && !(problem && problem->remedy)
+    const bool is_in_source = workspace.scene.exercise && workspace.scene.exercise->launched_by == LaunchedBy::student;
+    return plan_ && !hides_launch(workspace) && !is_in_source && !(problem && problem->remedy)
                ? draw_listing(pen, launch_listing(*plan_), {wide.left, top, wide.right, top + highest_footer}).height()
                : 0;
   };
@@ -164,9 +165,11 @@ void SourcePanel::header(const Context& context, Box row) {
   if (widgets.chip("ptx", take_right(row, ptx_width, small_gap), "PTX", workspace.view.ptx))
     send(Edit{[](Document& document) { document.view.ptx = !document.view.ptx; }});
   widgets.tooltip("Show the instructions that the compiler makes from each line.");
-  if (widgets.chip("arguments", take_right(row, arguments_width, control_gap), "Arguments", arguments_.open))
-    arguments_.open = !arguments_.open;
-  widgets.tooltip("Set the kernel's scalars, the sizes and contents of its arrays, and its index variables.");
+  if (!workspace.scene.exercise) {
+    if (widgets.chip("arguments", take_right(row, arguments_width, control_gap), "Arguments", arguments_.open))
+      arguments_.open = !arguments_.open;
+    widgets.tooltip("Set the kernel's scalars, the sizes and contents of its arrays, and its index variables.");
+  }
 
   const std::optional<Problem>& problem = workspace.results.problem;
   const std::vector<std::string> kernels = problem && !workspace.results.plan ? problem->kernels

@@ -48,8 +48,25 @@ enum class FileAction : std::uint8_t {
   copy_command,
   /// `ChooseDataFile` starts this one.
   open_data,
+  /// These two ask for the file that an attempt should follow, and for that of a handout.
+  choose_attempt_file,
+  save_handout,
   undo,
   redo
+};
+
+enum class ExerciseAction : std::uint8_t {
+  toggle_list,
+  show_hint,
+  show_failure,
+  start_over,
+  next,
+  /// The rest are for the author of an exercise.
+  make,
+  edit_task,
+  add_hint,
+  edit_tolerance,
+  toggle_budgets
 };
 
 /// Enters the mode, or leaves it if the window is in it.
@@ -147,9 +164,10 @@ struct DialogResult {
   std::filesystem::path file;
 };
 
-using Command = std::variant<Action, FileAction, ToggleMode, Move, Edit, SetRank, ChooseGrid, EditSource, ApplyChange,
-                             ToggleQuestion, EditWords, ToggleSweep, ShowFinding, ShowLine, GoTo, GoToNamed,
-                             ChooseLaunch, CopyText, OpenLesson, OpenPath, ChooseDataFile, DialogResult, Notice>;
+using Command =
+    std::variant<Action, FileAction, ExerciseAction, ToggleMode, Move, Edit, SetRank, ChooseGrid, EditSource,
+                 ApplyChange, ToggleQuestion, EditWords, ToggleSweep, ShowFinding, ShowLine, GoTo, GoToNamed,
+                 ChooseLaunch, CopyText, OpenLesson, OpenPath, ChooseDataFile, DialogResult, Notice>;
 
 /// The front end does the parts of a command that need a real window.
 class Frontend {

@@ -14,13 +14,15 @@ Controller::Controller(const Opening& opening, Pipeline& pipeline, Frontend& fro
     : frontend_(frontend),
       files_(workspace_, frontend, opening, pipeline.engine_setup(), wake),
       program_(workspace_, files_, pipeline.engine_setup(), wake),
-      pipelines_(workspace_, pipeline, opening.first_scene(), wake) {
+      pipelines_(workspace_, pipeline, opening.first_scene(), wake),
+      exercises_(workspace_, files_, pipeline.compiler(), wake) {
   program_.follow_files();
   if (opening.folder) carry_out(OpenPath{*opening.folder});
 }
 
 void Controller::carry_out(const Command& command) {
   report_failure_of([&] { std::visit([this](const auto& each) { apply(each); }, command); });
+  report_failure_of([&] { exercises_.update(); });
   program_.update_origin();
   pipelines_.update_shown_source();
 }
@@ -41,6 +43,7 @@ void Controller::begin_frame(double seconds) {
   report_failure_of([&] { program_.follow_files(); });
   pipelines_.take_results(seconds);
   play(workspace_, seconds);
+  report_failure_of([&] { exercises_.update(); });
   report_failure_of([&] { program_.update(); });
   program_.update_origin();
   pipelines_.agree_with_run();
@@ -53,7 +56,7 @@ void Controller::end_frame(WantedDetail detail, Gesture gesture) {
 }
 
 bool Controller::working() const {
-  return pipelines_.working() || files_.working() || program_.working() ||
+  return pipelines_.working() || files_.working() || program_.working() || exercises_.working() ||
          (workspace_.sweep && workspace_.sweep->playing()) || workspace_.next_step_at;
 }
 
@@ -179,6 +182,7 @@ void Controller::apply(const EditWords& command) {
 void Controller::apply(const ToggleMode& command) {
   const Mode now = workspace_.mode;
   if (command.mode == Mode::gallery && now != Mode::gallery) {
+    workspace_.lists_exercises = static_cast<bool>(workspace_.scene.exercise);
     files_.fill_gallery();
     workspace_.mode_behind_gallery = now;
   }
@@ -196,6 +200,7 @@ void Controller::apply(const Move& command) {
 }
 
 void Controller::apply(const SetRank& command) {
+  if (workspace_.scene.exercise) return;
   Scene next = command.with_rank(workspace_.scene, command.rank);
   if (next.lesson != workspace_.scene.lesson && !next.lesson.empty()) workspace_.guide = {};
   workspace_.replace_scene(std::move(next));
@@ -208,7 +213,7 @@ void Controller::apply(const ChooseGrid& command) {
 }
 
 void Controller::apply(const EditSource& command) {
-  if (!command.is_new_kernel) return set_source(workspace_.scene, command.text);
+  if (!command.is_new_kernel || workspace_.scene.exercise) return set_source(workspace_.scene, command.text);
   program_.forget();
   Slide fresh{scene_of_new_source(workspace_.scene, command.text),
               {.element_labels = ElementLabels::value, .ptx = workspace_.view.ptx}};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/ui/state/exercise_commands.hpp"
 #include "app/ui/state/file_commands.hpp"
 #include "app/ui/state/pipeline_link.hpp"
 #include "app/ui/state/program_commands.hpp"
@@ -42,6 +43,7 @@ class Controller {
   void confirm_prompt();
   void apply(Action action);
   void apply(FileAction action) { files_.begin(action); }
+  void apply(ExerciseAction action) { exercises_.apply(action); }
   void apply(const ToggleMode& command);
   void apply(const Move& command);
   void apply(const Edit& command) { command.apply(workspace_); }
@@ -69,6 +71,7 @@ class Controller {
   FileCommands files_;
   ProgramCommands program_;
   PipelineLink pipelines_;
+  ExerciseCommands exercises_;
   double seconds_ = 0;
 };
 

@@ -8,6 +8,7 @@
 #include "app/export/carried_scene.hpp"
 #include "app/host/build/own_files.hpp"
 #include "app/pipeline/exporter.hpp"
+#include "app/pipeline/handout.hpp"
 #include "app/platform/files.hpp"
 #include "app/platform/text_file.hpp"
 #include "app/scene/files/command_line.hpp"
@@ -55,6 +56,8 @@ const char* prompt_title(FileAction action) {
     case FileAction::open_folder: return "Show a folder of scenes";
     case FileAction::save_as: return "Save the scene as";
     case FileAction::open_data: return "Fill the array from a PNG, JPEG, CSV or .npy file";
+    case FileAction::choose_attempt_file: return "Work in this .cu file. A new one gets the present source";
+    case FileAction::save_handout: return "Save the handout as";
     default: return "Export to";
   }
 }
@@ -156,6 +159,8 @@ void FileCommands::begin(FileAction action) {
     case FileAction::save_as: return ask_for_file(FileAction::save_as, own_file().replace_extension(".toml"));
     case FileAction::export_figure:
       return ask_for_file(action, own_file().replace_extension().concat(export_suffix(workspace_)));
+    case FileAction::choose_attempt_file: return ask_for_file(action, own_file().replace_filename("attempt.cu"));
+    case FileAction::save_handout: return ask_for_file(action, own_file().replace_filename("handout.toml"));
     case FileAction::copy_picture: return start_export({});
     case FileAction::copy_command: {
       std::vector<std::string> words = arguments_for(workspace_.work_as_run());
@@ -218,13 +223,15 @@ void FileCommands::finish(FileAction action, const std::string& answer) {
   fs::path file = typed_path(answer);
   if (action == FileAction::open || action == FileAction::open_folder) return open(file);
   if (action == FileAction::open_data) return open(file, data_array_);
-  if (!file.has_extension()) file += action == FileAction::save_as ? ".toml" : workspace_.export_ending;
+  if (action == FileAction::choose_attempt_file) return void(attempt_file_ = fs::absolute(file));
+  if (!file.has_extension()) file += action == FileAction::export_figure ? workspace_.export_ending : ".toml";
   const std::string first = numbered(file.string(), 1);
   if (std::error_code unknown; fs::exists(first, unknown) && std::exchange(may_replace_, first) != first) {
     asking_for_ = action;
     workspace_.prompt = {prompt_title(action), file.string()};
     throw Error("{} exists. Press Enter again to replace it.", first);
   }
+  if (action == FileAction::save_handout) return save_handout(file);
   action == FileAction::save_as ? save(file) : start_export(file);
 }
 
@@ -236,7 +243,14 @@ void FileCommands::fill_gallery() {
     workspace_.notice = {.text = error.what(), .failure = true};
     folder_.reset();
   }
-  std::ranges::move(built_in_lessons(), std::back_inserter(lessons));
+  std::erase_if(lessons,
+                [&](const Lesson& each) { return workspace_.lists_exercises && !each.document.scene.exercise; });
+  std::ranges::move(workspace_.lists_exercises ? built_in_exercises() : built_in_lessons(),
+                    std::back_inserter(lessons));
+  for (const Lesson& each : lessons) {
+    const std::string key = each.document.scene.exercise ? progress_key(*each.document.scene.exercise) : "";
+    if (!key.empty() && kept_progress(key).passed) workspace_.passed_exercises.insert(key);
+  }
   workspace_.lessons = std::make_shared<std::vector<Lesson>>(std::move(lessons));
 }
 
@@ -248,6 +262,7 @@ void FileCommands::choose_data(const std::string& array) {
 void FileCommands::open(const fs::path& path, const std::string& array) {
   if (fs::is_directory(path)) {
     folder_ = path;
+    workspace_.lists_exercises = false;
     fill_gallery();
     workspace_.mode_behind_gallery = workspace_.mode_without_gallery();
     workspace_.mode = Mode::gallery;
@@ -308,6 +323,18 @@ void FileCommands::save(const fs::path& file) {
       workspace_.recent = recent;
       workspace_.notice = {"Saved " + file.string() + (remark.empty() ? "" : ". " + remark)};
     };
+  });
+}
+
+void FileCommands::save_handout(const fs::path& file) {
+  if (ending_of(file) != ".toml") throw Error("'{}' must end in .toml.", file.string());
+  if (std::error_code unknown; workspace_.file && fs::equivalent(*workspace_.file, file, unknown))
+    throw Error("The handout would be written over {}, which has the solution. Choose another name.", file.string());
+  if (!workspace_.scene.exercise) return;
+  disk_.add([this, file, scene = workspace_.scene] {
+    ProgramCache programs;
+    write_file(file, scene_text(handout_of(scene, programs)));
+    return [this, file] { workspace_.notice = {fmt::format("Saved {}, without the solution.", file.string())}; };
   });
 }
 

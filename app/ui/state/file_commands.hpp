@@ -52,6 +52,7 @@ class FileCommands {
   /// Each of these returns its news once. Restored work and lessons are no opened files.
   std::optional<OpenedFile> take_opened() { return std::exchange(opened_, std::nullopt); }
   std::optional<std::string> take_saved_source();
+  std::optional<std::filesystem::path> take_attempt_file() { return std::exchange(attempt_file_, std::nullopt); }
 
  private:
   void keep();
@@ -60,6 +61,7 @@ class FileCommands {
   void finish(FileAction action, const std::string& answer);
   void load(const Document& document, const std::filesystem::path& origin);
   void save(const std::filesystem::path& file);
+  void save_handout(const std::filesystem::path& file);
   void move_to_file(const std::optional<std::filesystem::path>& from, const std::optional<std::filesystem::path>& to);
   /// With an empty path, the figure goes to the clipboard.
   void start_export(const std::filesystem::path& file);
@@ -70,6 +72,7 @@ class FileCommands {
   std::function<void()> wake_;
   std::optional<FileWatch> followed_;
   std::optional<OpenedFile> opened_;
+  std::optional<std::filesystem::path> attempt_file_;
   std::optional<std::filesystem::path> folder_ = last_folder();
   History history_;
   bool unkept_ = false;

@@ -119,7 +119,7 @@ const StepHistory* step_history_in(const Workspace& workspace) {
 
 void move_through(Workspace& workspace, Frontend& frontend, const Move& command) {
   using enum Move::Through;
-  constexpr auto view_count = static_cast<int>(view_names.size());
+  const int view_count = views_of(workspace.scene);
   const int direction = command.direction;
   switch (command.through) {
     case presentation: return move_presentation(workspace, direction);

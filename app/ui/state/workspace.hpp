@@ -3,10 +3,13 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
+#include "app/marking/mark.hpp"
 #include "app/pipeline/pipeline.hpp"
 #include "app/scene/edit/work.hpp"
+#include "app/scene/files/kept_progress.hpp"
 #include "app/scene/files/lessons.hpp"
 #include "app/ui/state/program_state.hpp"
 #include "app/ui/state/sweep.hpp"
@@ -37,6 +40,15 @@ struct Prompt {
   std::function<void(Work&, const std::string&)> accept;
 };
 
+struct ExerciseState {
+  /// The mark is that of the last source that was marked. While `is_marking` holds, the source on show is newer.
+  std::shared_ptr<const Mark> mark;
+  bool is_marking = false;
+  ExerciseProgress progress;
+  /// The source follows this file, which the student edits in another program.
+  std::filesystem::path file;
+};
+
 /// The workspace is the state that the panels draw. Panels only read it, and the `Controller` changes it.
 struct Workspace : Work {
   Mode mode = Mode::picture;
@@ -59,11 +71,15 @@ struct Workspace : Work {
   bool is_slow = false;
   std::shared_ptr<const FigureData> pinned_data;
   ProgramState program;
+  ExerciseState exercise;
   std::optional<Sweep> sweep;
   /// While the picture plays, this is the time of its next step, in seconds.
   std::optional<double> next_step_at;
 
   std::shared_ptr<const std::vector<Lesson>> lessons;
+  /// The gallery shows the exercises in place of the lessons. The set has the progress keys of those that are passed.
+  bool lists_exercises = false;
+  std::set<std::string> passed_exercises;
   std::vector<std::filesystem::path> recent;
   bool can_undo = false;
   bool can_redo = false;

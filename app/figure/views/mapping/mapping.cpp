@@ -162,7 +162,8 @@ double drawing_height(const FigureData& figure_data, double width) {
     case Drawing::flow: return flow_height(figure_data);
     case Drawing::several_arrays: return narrow ? std::min((arrays + 1.5) * 0.4, 1.9) * width : width * 0.95;
     case Drawing::volume: return narrow ? 2 * width : 0.58 * width;
-    case Drawing::lines: return std::min(real(figure_data.launch().threads()) * 34 + 50, 420.0);
+    case Drawing::lines:
+      return std::min(real(figure_data.launch().threads()) * 30 + real(figure_data.launch().blocks()) * 60, 420.0);
     case Drawing::image: break;
   }
   const double panel_width = narrow ? width : width / 2;

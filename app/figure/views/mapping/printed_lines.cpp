@@ -40,14 +40,15 @@ class Cards {
     const double full = (real(launch_.block_size()) + title_height + 0.3) * lowest_row + gap;
     const auto most_shelves = std::max<Count>(static_cast<Count>(box_.height() / full), 1);
     const std::vector<Range> blocks =
-        first_and_last(launch_.blocks(), most_columns * most_shelves, launch_.block_of(focus_));
+        first_and_last(launch_.blocks(), std::max<Count>(most_columns * most_shelves, 3), launch_.block_of(focus_));
     // As few cards as possible stand side by side, which leaves their lines the most room.
-    const Count shelves = std::min(
-        most_shelves, ceil_div(std::ssize(blocks), std::ssize(blocks) > 2 ? std::min<Count>(most_columns, 2) : 1));
+    const Count shelves =
+        std::min(std::max(most_shelves, ceil_div(std::ssize(blocks), most_columns)),
+                 ceil_div(std::ssize(blocks), std::ssize(blocks) > 2 ? std::min<Count>(most_columns, 2) : 1));
     const Count columns = ceil_div(std::ssize(blocks), shelves);
     const Point pitch{(box_.width() + gap) / real(columns), (box_.height() + gap) / real(shelves)};
-    const auto rows =
-        std::min(launch_.block_size(), static_cast<Count>((pitch.y - gap) / lowest_row - title_height - 0.3));
+    const auto rows = std::clamp<Count>(static_cast<Count>((pitch.y - gap) / lowest_row - title_height - 0.3), 1,
+                                        launch_.block_size());
     row_ = std::min((pitch.y - gap) / (real(rows) + title_height + 0.3), highest_row);
     const double height = row_ * (real(rows) + title_height + 0.3);
     for (Count i = 0; i < std::ssize(blocks); ++i) {

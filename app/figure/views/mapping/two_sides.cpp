@@ -47,11 +47,12 @@ std::vector<SideCard> called_functions(const Program& program) {
   return {};
 }
 
-/// Returns the room inside.
-Box draw_side(Pen& pen, Box box, const std::string& title) {
+/// Writes the first of the titles that fits, and returns the room inside.
+Box draw_side(Pen& pen, Box box, const std::vector<std::string>& titles) {
   pen.add(Rect{box, pen.theme.panel, {pen.theme.rule}, 10});
   box = box.grown(-10);
-  pen.heading(box.cut_top(tight_heading_height), title, {});
+  pen.heading(box.cut_top(tight_heading_height),
+              pen.first_fitting(titles, Font::sans_bold, text_size::heading, box.width()), {});
   return box;
 }
 
@@ -76,11 +77,12 @@ void draw_memories(ViewContext& context, const Box& host, const Box& device, con
   std::vector<SideCard> cards;
   cards.reserve(strays.size());
   for (const std::string& name : strays) cards.push_back({name});
-  const Box inside = draw_side(pen, host, "Host memory");
+  const Box inside = draw_side(pen, host, {"Host memory", "Host"});
   draw_cards(pen, std::exchange(cards, {}), inside, 0, pen.theme.illegal);
   for (const ShownArray& shown : context.figure_data.planes->arrays)
     cards.push_back({context.figure_data.launch().arrays[shown.array].name});
-  draw_cards(pen, cards, draw_side(pen, device, "Device memory, which threads can reach"), 0, pen.theme.hues[0]);
+  draw_cards(pen, cards, draw_side(pen, device, {"Device memory, which threads can reach", "Device memory", "Device"}),
+             0, pen.theme.hues[0]);
   const Point middle{(host.right + device.left) / 2, inside.centre().y};
   const Stroke stroke{pen.theme.illegal.strong, 2.5};
   pen.arrow({{device.left, middle.y}, {host.right, middle.y}}, stroke, 11);
@@ -93,8 +95,9 @@ void draw_functions(ViewContext& context, const Box& host, const Box& device) {
   std::vector<SideCard> on_host = function_cards(*program.syntax, Declaration::Kind::host_function, nullptr);
   on_host.insert(on_host.begin(), {"<<< >>>", "the launch"});
   const Box launch =
-      draw_cards(pen, on_host, draw_side(pen, host, "On the host"), 1, {pen.theme.paper, pen.theme.muted}).front();
-  Box inside = draw_side(pen, device, "On the device");
+      draw_cards(pen, on_host, draw_side(pen, host, {"On the host", "Host"}), 1, {pen.theme.paper, pen.theme.muted})
+          .front();
+  Box inside = draw_side(pen, device, {"On the device", "Device"});
   const Box kernel = draw_cards(pen, {{std::string(bare_name(program.name)), "__global__"}},
                                 inside.cut_left(inside.width() * 0.36), 1, pen.theme.hues[0])
                          .front();

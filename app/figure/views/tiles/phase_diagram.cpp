@@ -108,7 +108,7 @@ class PhaseDiagram {
     if (box.width() < 1.3 * box.height() && !middle.empty()) {
       Box above = box.cut_top(box.height() * 0.44);
       box.top += part_gap;
-      place_group(inputs, above.cut_left((above.width() - part_gap * 1.5) / 2));
+      place_group(inputs, above.cut_left((above.width() - part_gap * 1.5) * (inputs.size() > 1 ? 0.62 : 0.5)));
       above.left += part_gap * 1.5;
       place_group(outputs, above);
       return place_group(middle, box);

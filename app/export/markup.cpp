@@ -1,0 +1,25 @@
+#include "app/export/markup.hpp"
+
+#include <utf8.h>
+
+#include "app/draw/unicode.hpp"
+
+namespace gridscope {
+
+std::string markup_text(std::string_view text) {
+  std::string result;
+  const std::string valid = valid_utf8(text);
+  for (auto next = valid.begin(); next != valid.end();) {
+    const auto start = next;
+    const char32_t code = utf8::unchecked::next(next);
+    const bool forbidden = (code < ' ' && code != '\n' && code != '\t') || code == 0xfffe || code == 0xffff;
+    result += code == '&'   ? "&amp;"
+              : code == '<' ? "&lt;"
+              : code == '>' ? "&gt;"
+              : forbidden   ? " "
+                            : std::string_view(start, next);
+  }
+  return result;
+}
+
+}  // namespace gridscope
