@@ -1,8 +1,12 @@
+#include <fmt/ranges.h>
+
 #include "app/base/words.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/progress_line.hpp"
 #include "app/export/carried_scene.hpp"
 #include "app/host/build/own_files.hpp"
+#include "app/launch/assumptions.hpp"
+#include "app/launch/exercise/reference_plan.hpp"
 #include "app/marking/feedback.hpp"
 #include "app/marking/new_exercise.hpp"
 #include "app/pipeline/handout.hpp"
@@ -36,6 +40,22 @@ Scene open_exercise(const Options& options, Compiler& compiler) {
   if (options.program.max_steps != default_max_steps)
     edit_exercise(scene, [&](Exercise& exercise) { exercise.reference.max_steps = options.program.max_steps; });
   return scene;
+}
+
+/// The lecturer must be able to see what gridscope has made of the reference.
+void write_trials(AnswerKey& key, Compiler& compiler, std::ostream& out) {
+  const Exercise& exercise = *key.exercise();
+  const Plan plan = plan_reference(exercise, exercise.reference.data, compiler);
+  std::vector<std::string> sizes;
+  for (const MarkedSize& size : key.sizes_for(plan.launch->block.size))
+    sizes.push_back(product_text(size.data.size, size.data.rank));
+  std::vector<std::string> arguments;
+  for (const Assumption& each : assumptions_of(plan)) {
+    if (each.kind == Assumption::Kind::scalar || each.kind == Assumption::Kind::size)
+      arguments.push_back(each.phrase());
+  }
+  out << fmt::format("Sizes: {}\nArguments at {}: {}\n\n", fmt::join(sizes, "; "), size_text(plan.launch->data),
+                     fmt::join(arguments, "; "));
 }
 
 void write_marks(const std::vector<MarkedSubmission>& marked, std::ostream& out) {
@@ -103,6 +123,7 @@ int grade_command(const Options& options, std::ostream& out) {
     const ProgressLine line(progress);
     return mark_all(key, submissions, programs, grading);
   }();
+  if (!options.json) write_trials(key, programs, out);
   options.json ? write_json_report(marked, out) : write_marks(marked, out);
   if (!grade.csv.empty()) write_file(grade.csv, marks_as_csv(marked));
   if (!grade.gradescope.empty()) write_file(grade.gradescope, gradescope_results(marked));

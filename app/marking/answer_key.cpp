@@ -59,7 +59,9 @@ AnswerKey::AnswerKey(SharedExercise exercise, Compiler& compiler, const std::sto
   Trials trials(plan, compiler, stop);
   tile_ = tile_of(plan.scene, trials);
   const auto size_along = [&](int axis) { return size_parameter(*plan.program, *plan.launch, axis); };
-  is_square_ = data.rank > 1 && data.size.x == data.size.y && (!size_along(1) || size_along(0) == size_along(1));
+  const bool has_one_size =
+      data.size.x == data.size.y && (!size_along(0) || !size_along(1) || size_along(0) == size_along(1));
+  is_square_ = data.rank > 1 && (exercise_->square || has_one_size);
   if (is_numbers(plan.scene.grid)) {
     const Dim3& grid = plan.launch->grid.size;
     covered_ =
@@ -92,7 +94,10 @@ std::shared_ptr<const LaunchRun> AnswerKey::expected_at(const Shape& data, const
   std::shared_ptr<const LaunchRun> expected;
   try {
     expected = std::make_shared<const LaunchRun>(run_reference(data, stop));
-    if (!subjects_of(expected->report.findings, Severity::error).empty() ||
+    // With nothing to do, a right formula may give a grid of no blocks.
+    const auto is_written = [](const ArrayCounts& each) { return each.written.count > 0; };
+    if (std::ranges::none_of(expected->report.counts.arrays, is_written) ||
+        !subjects_of(expected->report.findings, Severity::error).empty() ||
         std::ranges::any_of(expected->report.findings, rules_out))
       expected.reset();
   } catch (const Error&) {
@@ -117,6 +122,8 @@ std::vector<Dim3> AnswerKey::awkward_sizes(const Dim3& tile) const {
                              {2 * x, 2 * y, 2 * z},
                              {2 * x, y, z},
                              {x, 2 * y, z}};
+  // A line of threads may run down the data too.
+  if (rank == 2 && y == 1 && !is_square_) sizes.insert(sizes.end(), {{3, x - 1}, {2, x + 1}, {3, 2 * x + 3}});
   for (Dim3& size : sizes) size = {size.x, is_square_ ? size.x : size.y, rank == 2 ? 1 : is_square_ ? size.x : size.z};
   return sizes;
 }

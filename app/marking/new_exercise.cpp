@@ -7,6 +7,7 @@
 #include "app/launch/exercise/reference_plan.hpp"
 #include "app/launch/guess/argument_roles.hpp"
 #include "app/launch/guess/usual_values.hpp"
+#include "app/marking/matrix_sides.hpp"
 #include "app/pipeline/trials/fair_choices.hpp"
 #include "app/pipeline/trials/fair_plan.hpp"
 #include "app/pipeline/trials/read_launch.hpp"
@@ -29,6 +30,8 @@ class ExerciseMaker {
     exercise_.starter = starter_for(*plan_.program);
     exercise_.task = fmt::format("Write the kernel {}.", bare_name(plan_.program->name));
     free_the_size();
+    give_rows_to_flat_data();
+    settle_sides();
     const std::optional<LaunchRun> run = run_of(reference);
     if (!run) return std::move(exercise_);
     for (std::size_t i = 0; i < run->trace.launch->arrays.size(); ++i) choose_contents(*run, i);
@@ -75,6 +78,50 @@ class ExerciseMaker {
       try_change([&](Scene& each) { each.data = small_data_like(each.data, tile); });
   }
 
+  /// With one row, a kernel that forgets the height would pass.
+  void give_rows_to_flat_data() {
+    const auto takes = [&](Count size) {
+      return std::ranges::any_of(plan_.program->parameters, [&](const Parameter& each) {
+        return !each.element && size_named(each.name, {{2, 3}, 2}) == size &&
+               !plan_.scene.guesses.scalars.contains(each.name);
+      });
+    };
+    if (plan_.scene.data.rank > 1 || !takes(2) || !takes(3) || !is_rounded_up(exercise_.reference.grid)) return;
+    try_change([](Scene& scene) {
+      scene.data = {{13, 5}, 2};
+      scene.grid = {{"(n-1)/block.x+1"}};
+    });
+  }
+
+  void settle_sides() {
+    const Program& program = *plan_.program;
+    const auto uses_all = [&](const Scene& scene) {
+      const std::optional<LaunchRun> run = run_of(scene);
+      return run && std::ranges::all_of(program.parameters, [&](const Parameter& each) {
+               const std::optional<std::size_t> array = run->trace.launch->array_named(each.name);
+               return !array || run->report.counts.arrays[*array].untouched.count == 0;
+             });
+    };
+    Scene& reference = exercise_.reference;
+    if (std::optional<Scene> sided = with_matrix_sides(reference, program, uses_all)) {
+      reference = std::move(*sided);
+      return;
+    }
+    // A size that the reference never uses could be either side, and an attempt may use it.
+    const auto is_unknown = [&](const Parameter& each) {
+      return !each.element && each.type.is_integer() && !is_used(program, each) &&
+             !reference.scalars.contains(each.name);
+    };
+    exercise_.square = reference.data.rank > 1 && reference.data.size.x == reference.data.size.y &&
+                       std::ranges::any_of(program.parameters, is_unknown);
+    const std::vector<std::size_t> further = further_sizes(program, *plan_.launch);
+    if (exercise_.square || further.size() != 1 || reference.data.rank != 2 || reference.guesses.from_host) return;
+    // A length that fills whole tiles hides a forgotten check.
+    const std::string& name = program.parameters[further.front()].name;
+    if (reference.guesses.scalars.contains(name) && as_count(reference.guesses.scalars.at(name)))
+      try_change([&](Scene& scene) { scene.guesses.scalars[name] = third_size; });
+  }
+
   void choose_contents(const LaunchRun& run, std::size_t position) {
     const Program& program = *plan_.program;
     const Array& array = run.trace.launch->arrays[position];
@@ -91,7 +138,7 @@ class ExerciseMaker {
     }
   }
 
-  /// A factor of 1 hides a forgotten product, and a length that fills whole tiles a forgotten check.
+  /// A factor of 1 hides a forgotten product.
   void choose_scalars() {
     const Program& program = *plan_.program;
     double factor = 2.5;
@@ -100,12 +147,6 @@ class ExerciseMaker {
       try_change([&](Scene& scene) { scene.scalars[each.name] = fmt::to_string(factor); });
       factor += 1.25;
     }
-    const std::vector<std::size_t> further = further_sizes(program, *plan_.launch);
-    if (further.size() != 1 || plan_.scene.data.rank != 2 || plan_.scene.guesses.from_host) return;
-    const std::string& name = program.parameters[further.front()].name;
-    const auto guess = plan_.scene.guesses.scalars.find(name);
-    if (guess != plan_.scene.guesses.scalars.end() && as_count(guess->second))
-      try_change([&](Scene& scene) { scene.guesses.scalars[name] = "nx/2+ny+2"; });
   }
 
   bool has_finite_results(const Scene& scene) {

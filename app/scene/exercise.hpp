@@ -37,6 +37,8 @@ struct Exercise {
   LaunchedBy launched_by = LaunchedBy::exercise;
   /// The data is also made larger than the grid covers.
   bool past_grid = false;
+  /// The data has the same size on all axes.
+  bool square = false;
   /// If any sizes are listed, they take the place of the awkward ones.
   std::vector<Shape> sizes;
   /// If any arrays are listed, the others that the reference writes are only scratch space.

@@ -76,7 +76,9 @@ void explain_result(ResultCheck& check, const Trace& attempt, const Counts& coun
   const ComparedArray* wrong = check.comparison.first_wrong();
   const ComparedArray* pair = wrong != nullptr ? wrong : &*result;
   const Dim3& size = launch.arrays[pair->own].shape.size;
-  check.element = wrong != nullptr ? wrong->wrong.stretches().front().begin : size.number({size.x / 3, size.y / 3, 0});
+  const bool is_untouched = pair->unwritten == size.volume();
+  check.element = wrong != nullptr && !is_untouched ? wrong->wrong.stretches().front().begin
+                                                    : size.number({size.x / 3, size.y / 3, 0});
   for (const ComparedArray& each : arrays) {
     const bool is_chosen = chosen && chosen->kind == Item::Kind::element &&
                            (chosen->array.empty() ? counts.main_array : launch.array_named(chosen->array)) == each.own;

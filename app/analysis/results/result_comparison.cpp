@@ -136,7 +136,7 @@ Headline results_headline(const Trace& attempt, const ResultComparison& comparis
   const std::string name = element_name(array, first);
   const std::string subject =
       array.elements() == 1 ? name
-      : wrong == array.elements()
+      : wrong == array.elements() && wrong > 2
           ? fmt::format("All {} of {}", counted(wrong, "element"), array.name)
           : fmt::format("{} of the {} of {}", grouped(wrong), counted(array.elements(), "element"), array.name);
   const std::string got = result_text(attempt, pair->own, first, comparison.reference, pair->given);
@@ -146,8 +146,7 @@ Headline results_headline(const Trace& attempt, const ResultComparison& comparis
     return {{{subject, Tone::illegal}, {fmt::format("{}changed, but {} is an input", verb, array.name)}},
             fmt::format("{} was {}, and is now {}.", name, expected, got)};
   const bool is_unwritten = pair->unwritten == wrong;
-  const std::string detail = !is_written(attempt, pair->own, first)
-                                 ? fmt::format("No thread writes {}, which should be {}.", name, expected)
+  const std::string detail = !is_written(attempt, pair->own, first) ? fmt::format("{} should be {}.", name, expected)
                              : is_written(comparison.reference, pair->given, first)
                                  ? fmt::format("{} is {}, and should be {}.", name, got, expected)
                                  : fmt::format("{} is {}, and should be left as it was.", name, got);

@@ -69,11 +69,6 @@ void take_data(Array& own, const Array& given, bool is_cleared) {
   own = std::move(taken);
 }
 
-std::shared_ptr<const Program> reference_program(const Exercise& exercise, Compiler& compiler,
-                                                 const std::stop_token& stop) {
-  return plan_reference(exercise, exercise.reference.data, compiler, stop).program;
-}
-
 }  // namespace
 
 Plan plan_attempt(const std::shared_ptr<const Program>& program, const Scene& attempt, Compiler& compiler,

@@ -35,8 +35,12 @@ std::optional<OwnLaunch> launch_from(const HostLaunch& host, const Program& prog
     std::vector<std::string> texts;
     for (const HostFormula& formula : formulas) texts.push_back(expanded(formula, outline, names));
     const auto is_unknown = [](const std::string& text) { return text.find(unknown_mark) != std::string::npos; };
-    return std::ranges::any_of(texts, is_unknown) ? std::vector<Count>()
-                                                  : evaluate_sizes(texts, {.data = launch.data}, compiler, blame);
+    try {
+      if (std::ranges::none_of(texts, is_unknown)) return evaluate_sizes(texts, {.data = launch.data}, compiler, blame);
+    } catch (const Error&) {
+      return std::vector<Count>();
+    }
+    return std::vector<Count>();
   };
   const auto shape_of = [&](const std::vector<Count>& sizes) {
     const Dim3 size{sizes[0], sizes[1], sizes[2]};

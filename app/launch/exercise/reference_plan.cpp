@@ -10,10 +10,11 @@ namespace gridscope {
 namespace {
 
 /// Only guesses may name the grid and the scalars, so the scene's expressions become guesses.
-Scene with_sizes_following(Scene scene) {
-  for (auto& [name, fill] : scene.fills) {
-    if (!is_own_data(fill) || scene.array_sizes.contains(name) || scene.datasets.contains(name)) continue;
-    // Typed values are repeated to fill data of any size.
+Scene with_sizes_following(Scene scene, const Program& program) {
+  for (const auto& [name, fill] : scene.fills) {
+    const bool is_parameter = std::ranges::count(program.parameters, name, &Parameter::name) > 0;
+    if (!is_parameter || !is_own_data(fill) || scene.array_sizes.contains(name)) continue;
+    // The user's own data is cut or repeated to fill data of any size.
     scene.array_sizes[name] = scene.guesses.array_sizes.contains(name) ? scene.guesses.array_sizes.at(name) : "n";
   }
   std::erase_if(scene.array_sizes, [&](const auto& size) {
@@ -52,18 +53,24 @@ std::string size_expression(Count value, const Shape& data) {
   return value == data.size.volume() ? "n" : std::to_string(value);
 }
 
+std::shared_ptr<const Program> reference_program(const Exercise& exercise, Compiler& compiler,
+                                                 const std::stop_token& stop) {
+  const Scene& scene = exercise.reference;
+  return exercise.compiled.empty() ? compiler.compile(source_to_run(scene, compiler, stop), scene.kernel, stop)
+                                   : compiler.load(exercise.compiled, scene.kernel);
+}
+
 Plan plan_reference(const Exercise& exercise, const Shape& data, Compiler& compiler, const std::stop_token& stop) {
   // A thread may do all of the work alone, but an endless one must not hold the marking up.
   constexpr Count fewest_steps = Count{1} << 16;
   constexpr Count steps_for_each_element = 16;
   if (data.rank != exercise.reference.data.rank)
     throw Error(Blame::data, "The data of this exercise has {}.", counted(exercise.reference.data.rank, "dimension"));
-  Scene scene = with_sizes_following(exercise.reference);
+  const std::shared_ptr<const Program> program = reference_program(exercise, compiler, stop);
+  Scene scene = with_sizes_following(exercise.reference, *program);
   scene.open_data = scene.open_arguments = false;
   scene.data = data;
-  Plan plan = exercise.compiled.empty()
-                  ? plan_launch(scene, compiler, stop)
-                  : plan_launch(compiler.load(exercise.compiled, scene.kernel), scene, compiler, stop);
+  Plan plan = plan_launch(program, scene, compiler, stop);
   Launch launch = *plan.launch;
   Count steps = fewest_steps;
   for (Array& array : launch.arrays) {

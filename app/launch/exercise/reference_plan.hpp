@@ -5,6 +5,9 @@
 
 namespace gridscope {
 
+std::shared_ptr<const Program> reference_program(const Exercise& exercise, Compiler& compiler,
+                                                 const std::stop_token& stop = {});
+
 /// Plans the reference for data of this size. Its random real numbers are multiples of a power of two, so that short
 /// sums of them are exact in any order.
 Plan plan_reference(const Exercise& exercise, const Shape& data, Compiler& compiler, const std::stop_token& stop = {});

@@ -72,6 +72,7 @@ Exercise read_exercise(TomlSection& section, Scene reference) {
   exercise.budgets = read_budgets(section.section("budget"));
   section.choose("launched_by", exercise.launched_by, launched_by_names);
   section.read("past_grid", exercise.past_grid);
+  section.read("square", exercise.square);
   exercise.sizes = read_sizes(section, exercise.reference.data.rank);
   exercise.results = section.texts("results").value_or(exercise.results);
   return exercise;

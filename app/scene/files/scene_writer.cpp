@@ -215,6 +215,7 @@ void write_exercise(const Scene& attempt, const std::string& prefix, std::string
     table.raw(fmt::format("budget.{}", cost_names[static_cast<std::size_t>(cost)]), most);
   table.text("launched_by", launched_by_names[static_cast<std::size_t>(exercise.launched_by)]);
   table.changed("past_grid", exercise.past_grid, false);
+  table.changed("square", exercise.square, false);
   std::vector<std::string> sizes;
   sizes.reserve(exercise.sizes.size());
   for (const Shape& size : exercise.sizes) sizes.push_back(compact(size.size, size.rank));

@@ -228,7 +228,9 @@ HostFormula FormulaReader::of_call(const Call& call) {
   const std::string name = is_any_of(call.name, {"ceilf", "floorf", "sqrtf", "roundf"})
                                ? call.name.substr(0, call.name.size() - 1)
                                : call.name;
-  if (is_any_of(name, {"ceil", "floor", "sqrt", "round", "min", "max"}))
+  // Homework often has a `ceil(a, b)` of its own.
+  if (arguments.size() == 1 ? is_any_of(name, {"ceil", "floor", "sqrt", "round"})
+                            : arguments.size() == 2 && is_any_of(name, {"min", "max"}))
     return fmt::format("{}({})", name, fmt::join(arguments, ", "));
   for (const clang::NamedDecl* found : unit_.ast->getTranslationUnitDecl()->lookup(&unit_.ast->Idents.get(call.name))) {
     const clang::FunctionDecl* function = found->getAsFunction();

@@ -87,7 +87,7 @@ double rows_in(const std::vector<ResultSheet>& row) {
 
 /// Returns the largest cell with which the rows of sheets fit.
 Point cell_for(const SheetRows& rows, const Box& box) {
-  Point cell{84, 60};
+  Point cell{96, 72};
   double cells_down = 0;
   for (const std::vector<ResultSheet>& row : rows) {
     double cells_across = 0;

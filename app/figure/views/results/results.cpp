@@ -89,8 +89,7 @@ Headline headline_of_results(const FigureData& figure_data, const View& /*view*/
   const Findings& findings = figure_data.report.findings;
   if (comparison.first_wrong() == nullptr && !findings.empty() && findings.front().severity == Severity::error)
     headline.title = {{"The values are right, but "}, {findings.front().first_sentence(), Tone::illegal}};
-  headline.detail =
-      std::string(trimmed(fmt::format("{}. {}", launch_arithmetic(figure_data.launch()), headline.detail)));
+  headline.detail = launch_arithmetic(figure_data.launch()) + ".";
   return headline;
 }
 
