@@ -34,7 +34,7 @@ Scene open_exercise(const Options& options, Compiler& compiler) {
   if (!scene.exercise) {
     Exercise exercise = exercise_from(scene, compiler);
     exercise.launched_by = LaunchedBy::either;
-    if (is_source_file(name)) exercise.reference.title = fs::path(name).stem().string();
+    if (is_source_file(name)) exercise.reference.title = reference_program(exercise, compiler)->name;
     scene = first_attempt(std::move(exercise));
   }
   if (options.program.max_steps != default_max_steps)

@@ -135,7 +135,7 @@ std::string lecturer_page(const Exercise& exercise, const std::vector<MarkedSubm
     for (const std::size_t each : group)
       links.push_back(
           fmt::format("<a href=\"{}\">{}</a>", link_to(folders[each]), markup_text(marked[each].submission.name)));
-    return fmt::format("<p>{}</p>\n", fmt::join(links, ", "));
+    return fmt::to_string(fmt::join(links, ", "));
   };
   MistakeGroup passed;
   for (std::size_t i = 0; i < marked.size(); ++i) {
@@ -148,12 +148,16 @@ std::string lecturer_page(const Exercise& exercise, const std::vector<MarkedSubm
   for (const MistakeGroup& group : like_mistakes(marked)) {
     const MarkedSubmission& first = marked[group.front()];
     ++number;
-    body += fmt::format("<h2>{}. {} <span class=\"muted\">({})</span></h2>\n<p>{}</p>\n{}\n{}", number,
-                        markup_text(first.mark.mistake), counted(std::ssize(group), "submission"),
-                        markup_text(first.mark.reason), number <= most_pictures ? inline_picture(first.picture) : "",
-                        links_to(group));
+    body += fmt::format("<h2>{}. {} <span class=\"muted\">({})</span></h2>\n", number, markup_text(first.mark.mistake),
+                        counted(std::ssize(group), "submission"));
+    if (first.mark.failure)
+      body += fmt::format("<p>{}</p>\n{}\n<p>{}</p>\n", markup_text(first.mark.reason),
+                          number <= most_pictures ? inline_picture(first.picture) : "", links_to(group));
+    // Submissions that did not run each have a reason of their own.
+    for (const std::size_t each : first.mark.failure ? MistakeGroup() : group)
+      body += fmt::format("<p>{}: {}</p>\n", links_to({each}), markup_text(marked[each].mark.reason));
   }
-  if (!passed.empty()) body += "<h2 class=\"passed\">Passed</h2>\n" + links_to(passed);
+  if (!passed.empty()) body += "<h2 class=\"passed\">Passed</h2>\n<p>" + links_to(passed) + "</p>\n";
   return page_with(exercise.reference.title, body);
 }
 

@@ -12,6 +12,19 @@ bool names_constant(const Syntax& syntax, const Directive& directive) {
          !syntax.has_token(directive.range, "blockIdx") && !syntax.has_token(directive.range, ";");
 }
 
+/// The lines fit the window's editor at its usual width.
+std::string broken_at_commas(std::string head) {
+  constexpr std::size_t widest = 46;
+  for (std::size_t start = 0; head.size() - start > widest;) {
+    std::size_t comma = head.rfind(", ", start + widest);
+    if (comma == std::string::npos || comma < start) comma = head.find(", ", start);
+    if (comma == std::string::npos) break;
+    head.replace(comma, 2, ",\n    ");
+    start = comma + 2;
+  }
+  return head;
+}
+
 }  // namespace
 
 std::string starter_for(const Program& program) {
@@ -33,7 +46,8 @@ std::string starter_for(const Program& program) {
   }
   std::string text;
   for (const auto& [place, part] : parts) text += part;
-  return fmt::format("{}{}{} {{\n  // Write the kernel here.\n}}\n", text, text.empty() ? "" : "\n", head);
+  return fmt::format("{}{}{} {{\n  // Write the kernel here.\n}}\n", text, text.empty() ? "" : "\n",
+                     broken_at_commas(head));
 }
 
 }  // namespace gridscope

@@ -248,6 +248,9 @@ struct CompilerThatIsStopped final : Compiler {
     EXPECT_FALSE(user.stop_requested()) << "The compile went on after the stop.";
     return program;
   }
+  std::shared_ptr<const Program> load(const std::string& ptx, const std::string& kernel) override {
+    return programs.load(ptx, kernel);
+  }
   std::shared_ptr<const Syntax> parse(const std::string& source, const std::stop_token& stop) override {
     return programs.parse(source, stop);
   }

@@ -7,6 +7,7 @@
 #include "app/base/words.hpp"
 #include "app/platform/files.hpp"
 #include "app/scene/edit/history.hpp"
+#include "app/scene/exercise.hpp"
 #include "app/scene/files/command_line.hpp"
 #include "app/scene/files/lessons.hpp"
 #include "tests/support/command.hpp"
@@ -161,6 +162,19 @@ TEST(SceneFile, FormatThreeHoldsTheViews) {
           .kind = ViewKind::steps, .access = 2, .request = 3, .step = 4, .one_warp = true, .card = CardChoice::a100}));
   EXPECT_EQ(read_scene(scene_text(document), ""), document);
   EXPECT_EQ(document_of(arguments_for(document)).view, document.view);
+}
+
+TEST(SceneFile, OfFormatFiveKeepsAnExerciseWithItsAttempt) {
+  const Document document = read_scene_file(GRIDSCOPE_TESTS "/scene/samples/format-5-exercise.toml");
+  const Exercise& exercise = *document.scene.exercise;
+  EXPECT_EQ(exercise.budgets,
+            (Costs{{Cost::loads, 4}, {Cost::sectors, 9}, {Cost::bank_conflicts, 0}, {Cost::divergent_warps, 1}}));
+  EXPECT_EQ(exercise.sizes.back(), (Shape{{5, 5}, 2}));
+  EXPECT_TRUE(exercise.past_grid && exercise.square && document.view.still);
+  EXPECT_EQ(exercise.reference.data.size, (Dim3{4, 3}));
+  EXPECT_EQ(plan_of(document.scene).program->name, "mine");
+  EXPECT_EQ(plan_of(document.scene).launch->arrays.at(0).elements(), 4);
+  EXPECT_EQ(read_scene(scene_text(document), ""), document);
 }
 
 TEST(SceneFile, OfFormatFiveKeepsASourceThatIsNotUtf8) {

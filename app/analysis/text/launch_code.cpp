@@ -16,7 +16,8 @@ std::string in_kernels_names(const std::string& expression, const Plan& plan, in
   const std::vector<Parameter>& parameters = plan.program->parameters;
   const Shape& data = plan.scene.data;
   const std::string_view usual_name = size_name(data.rank, axis);
-  if (usual_name.empty() || std::ranges::count(parameters, usual_name, &Parameter::name) > 0) return expression;
+  if (usual_name.empty() || plan.scene.exercise || std::ranges::count(parameters, usual_name, &Parameter::name) > 0)
+    return expression;
   const std::vector<std::optional<Count>> values = usual_values(*plan.program, *plan.launch);
   const std::size_t own = std::ranges::find(values, data.size[axis]) - values.begin();
   const std::vector<CppToken> tokens = cpp_tokens(expression);

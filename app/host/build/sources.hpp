@@ -20,10 +20,10 @@ struct Sources {
   std::vector<std::string> definitions;
   /// These options of nvcc allow more than plain CUDA C++.
   std::vector<std::string> language_options;
-  /// If this is set, the sources have no header outside this folder, whose path has no link.
-  std::filesystem::path only_within;
   /// A program is trusted if the user has asked to run it with their own rights.
   bool is_trusted = false;
+  /// If this is set, the sources have no header outside this folder, whose path has no link.
+  std::filesystem::path only_within;
 
   /// Returns the definitions as lines of source.
   std::string defining_lines() const;

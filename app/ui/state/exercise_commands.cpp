@@ -186,12 +186,18 @@ void ExerciseCommands::start_marking() {
 
 void ExerciseCommands::take_mark(std::shared_ptr<const Mark> mark, bool is_on_show) {
   ExerciseState& state = workspace_.exercise;
+  const bool showed_failure =
+      state.mark && state.mark->failure && state.mark->failure->scene.data == workspace_.scene.data;
   state.mark = std::move(mark);
   state.is_marking = false;
   state.progress.passed = state.progress.passed || state.mark->passed;
   if (state.progress.passed) workspace_.passed_exercises.insert(entered_);
   // A picture in which all is right must not stand beside a failure.
   if (!is_on_show) show_failure();
+  if (!state.mark->passed || !showed_failure) return;
+  Scene usual = workspace_.scene;
+  usual.data = usual.exercise->reference.data;
+  workspace_.show({usual, {.kind = ViewKind::results}});
 }
 
 void ExerciseCommands::show_failure() {

@@ -1,6 +1,7 @@
 #include "app/figure/views/results/result_sheets.hpp"
 
 #include <cstring>
+#include <ranges>
 #include <set>
 
 #include "app/base/words.hpp"
@@ -87,7 +88,7 @@ double rows_in(const std::vector<ResultSheet>& row) {
 
 /// Returns the largest cell with which the rows of sheets fit.
 Point cell_for(const SheetRows& rows, const Box& box) {
-  Point cell{96, 72};
+  Point cell = Point{1, 0.8} * std::max(box.width() / (rows.size() == 1 ? 5 : 7), 64.0);
   double cells_down = 0;
   for (const std::vector<ResultSheet>& row : rows) {
     double cells_across = 0;
@@ -107,8 +108,8 @@ double legibility_of(const Point& cell) { return std::min(cell.x / 44, cell.y / 
 /// Shows as much of the arrays as leaves their values legible: in a column, in a row, or the inputs above the results.
 SheetRows arranged(const std::vector<ResultSheet>& sheets, const Box& box) {
   SheetRows best;
-  for (const auto& [columns, rows] : std::to_array<std::pair<Count, Count>>(
-           {{24, 18}, {17, 17}, {17, 12}, {12, 10}, {10, 8}, {8, 6}, {6, 5}, {5, 3}})) {
+  for (const auto& [columns, rows] :
+       std::to_array<std::pair<Count, Count>>({{17, 17}, {17, 12}, {12, 10}, {10, 8}, {8, 6}, {6, 5}, {5, 3}})) {
     std::vector<ResultSheet> parts = sheets;
     for (ResultSheet& each : parts) show_part(each, columns, rows);
     SheetRows column;
@@ -117,10 +118,10 @@ SheetRows arranged(const std::vector<ResultSheet>& sheets, const Box& box) {
     if (parts.size() > 2)
       choices.insert(choices.begin() + 1, SheetRows({std::vector(parts.begin(), parts.end() - 2),
                                                      std::vector(parts.end() - 2, parts.end())}));
-    const auto merit = [&](const SheetRows& choice) { return std::min(legibility_of(cell_for(choice, box)), 1.7); };
+    const auto merit = [&](const SheetRows& choice) { return legibility_of(cell_for(choice, box)); };
     // A row of expected values is best read straight under the row that was got.
-    const bool is_flat = rows_in(parts) == 1 && merit(column) >= 1;
-    best = is_flat ? column : std::ranges::max(choices, {}, merit);
+    const bool is_flat = rows_in(parts) == 1 && parts.back().sheet.cells().x > 3 && merit(column) >= 1;
+    best = is_flat ? column : std::ranges::max(std::views::reverse(choices), {}, merit);
     if (merit(best) >= 1) break;
   }
   return best;
@@ -237,7 +238,8 @@ double height_of(const SheetRows& rows, const Point& cell) {
 double draw_result_sheets(ViewContext& context, const Box& box) {
   SheetRows rows = arranged(result_sheets_of(context.figure_data), box);
   const Point cell = cell_for(rows, box);
-  double top = box.top;
+  // A window shares its spare height between the top and the bottom.
+  double top = box.top + (context.medium == Medium::page ? 0 : std::max(box.height() - height_of(rows, cell), 0.0) / 3);
   for (std::vector<ResultSheet>& row : rows) {
     double spare = box.width() + sheet_spacing;
     for (const ResultSheet& each : row) spare -= ticks_width + each.sheet.cells().x * cell.x + sheet_spacing;
@@ -274,9 +276,9 @@ Legend result_sheets_legend(const Pen& /*pen*/, const FigureData& figure_data, c
   Legend legend = {{{right_result}, "right"}};
   if (pair.wrong.total() > pair.unwritten) legend.push_back({{cell::illegal}, "wrong"});
   if (pair.unwritten > 0) legend.push_back({{cell::unwritten}, "never written"});
-  if (reads[0]) legend.push_back({{read_by_both}, "read by both"});
-  if (reads[1]) legend.push_back({{read_by_attempt}, "read only by this kernel"});
-  if (reads[2]) legend.push_back({{read_by_reference}, "read only by the reference"});
+  if (reads[0]) legend.push_back({{read_by_both}, "both read it"});
+  if (reads[1]) legend.push_back({{read_by_attempt}, "only this kernel reads it"});
+  if (reads[2]) legend.push_back({{read_by_reference}, "only the reference reads it"});
   return legend;
 }
 
