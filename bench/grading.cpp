@@ -24,7 +24,8 @@ void measure_grading(Table& table) {
   const double time = milliseconds([&] {
     result =
         run_process({"taskset", "-c", "0,1", (own_program().parent_path() / "gridscope").string(), "grade",
-                      "vector-add", (folder.path() / "in").string(), "--feedback", (folder.path() / "out").string()}, "", std::chrono::minutes(10));
+                     "vector-add", (folder.path() / "in").string(), "--feedback", (folder.path() / "out").string()},
+                    "", std::chrono::minutes(10));
   });
   if (result.out.find("101 of 200 submissions passed") == std::string::npos)
     throw Error("The marks are wrong. {}", result.err);

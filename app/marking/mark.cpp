@@ -179,10 +179,10 @@ Mark mark_attempt(AnswerKey& key, const std::string& source, Compiler& compiler,
   return best.value_or(std::pair<Mark, double>()).first;
 }
 
-bool fails_as_it_is(AnswerKey& key, const Scene& attempt, Compiler& compiler, const std::stop_token& stop) {
+bool is_worth_showing(AnswerKey& key, const Scene& attempt, Compiler& compiler, const std::stop_token& stop) {
   constexpr Count most_elements = Count{1} << 14;
   try {
-    return attempt.data.size.volume() <= most_elements && !Marking(key, compiler, stop).at(attempt).passed;
+    return attempt.data.size.volume() > most_elements || !Marking(key, compiler, stop).at(attempt).passed;
   } catch (const Error&) {
     return true;
   }

@@ -27,7 +27,7 @@ inline Mark failed_mark(std::string mistake, std::string reason) {
 /// Whatever is wrong with the source becomes the mark's reason. Only a stop throws.
 Mark mark_attempt(AnswerKey& key, const std::string& source, Compiler& compiler, const std::stop_token& stop = {});
 
-/// Says whether the scene's own launch shows a mistake.
-bool fails_as_it_is(AnswerKey& key, const Scene& attempt, Compiler& compiler, const std::stop_token& stop = {});
+/// Says whether the scene's own launch shows a mistake, or is so large that the student must have chosen it.
+bool is_worth_showing(AnswerKey& key, const Scene& attempt, Compiler& compiler, const std::stop_token& stop = {});
 
 }  // namespace gridscope

@@ -171,7 +171,7 @@ void ExerciseCommands::start_marking() {
     try {
       AnswerKey& key = key_for(scene.exercise, stop);
       mark = mark_attempt(key, scene.source, compiler_, stop);
-      is_on_show = !mark.failure || fails_as_it_is(key, scene, compiler_, stop);
+      is_on_show = !mark.failure || is_worth_showing(key, scene, compiler_, stop);
     } catch (const Cancelled&) {
       return [] {};
     } catch (const std::exception& failure) {

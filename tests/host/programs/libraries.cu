@@ -35,5 +35,6 @@ int main() {
   thrust::device_vector<int> values(96), results(3);
   thrust::sequence(values.begin(), values.end());
   sums<<<1, 96>>>(values.data().get(), results.data().get());
-  printf("%d %d %d %d\n", int(results[0]), int(results[1]), int(results[2]), thrust::reduce(values.begin(), values.end()));
+  printf("%d %d %d %d\n", int(results[0]), int(results[1]), int(results[2]),
+         thrust::reduce(values.begin(), values.end()));
 }
