@@ -164,9 +164,13 @@ void write_json_report(std::span<const MarkedSubmission> marked, std::ostream& o
                  {"n", Json::array()},
                  {"reason", mark.reason},
                  {"findings", Json::array()}};
-    for (int axis = 0; mark.failure && axis < mark.failure->scene.data.rank; ++axis)
-      json["n"].push_back(mark.failure->scene.data.size[axis]);
-    for (const Finding& finding : mark.findings) json["findings"].push_back(json_of(*mark.launch, finding));
+    if (mark.failure) {
+      const Shape data = mark.failure->scene.data;
+      for (int axis = 0; axis < data.rank; ++axis) json["n"].push_back(data.size[axis]);
+    }
+    if (const auto& launch = mark.launch) {
+      for (const Finding& finding : mark.findings) json["findings"].push_back(json_of(*launch, finding));
+    }
     if (!mark.passed) json["mistake"] = mark.mistake;
     report["submissions"].push_back(std::move(json));
   }

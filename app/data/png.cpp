@@ -54,7 +54,8 @@ Dataset in_eight_bits(const Dataset& image) {
 
 Dataset decode_png(std::string_view file) {
   const PngHandle handle(PngUse::read);
-  const auto& [use, png, info] = handle;
+  png_struct* const png = handle.png;
+  png_info* const info = handle.info;
   png_set_read_fn(png, &file, take_png_bytes);
   png_read_info(png, info);
   Dataset image{.shape = {{png_get_image_width(png, info), png_get_image_height(png, info)}, 2}};
@@ -86,7 +87,8 @@ std::string encode_png(const Dataset& image) {
                                 PNG_COLOR_TYPE_RGB_ALPHA};
   constexpr int quick_compression = 3;
   const PngHandle handle(PngUse::write);
-  const auto& [use, png, info] = handle;
+  png_struct* const png = handle.png;
+  png_info* const info = handle.info;
   std::string file;
   const auto append = [](png_structp to, png_bytep bytes, std::size_t size) {
     static_cast<std::string*>(png_get_io_ptr(to))->append(reinterpret_cast<const char*>(bytes), size);

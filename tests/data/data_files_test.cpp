@@ -34,15 +34,11 @@ std::string refusal_of(const std::string& name, std::string_view bytes) {
 
 TEST(CsvFiles, GiveTheSameTableHoweverTheyWereSaved) {
   for (const char* text :
-       {"1,2.5,-3\n4,5,6\n", "1,2.5,-3\r\n4,5,6", "1,2.5,-3\r4,5,6\r",
-        "\xef\xbb\xbf"
-        "1,2.5,-3\n4,5,6\n\n\n",
+       {"1,2.5,-3\n4,5,6\n", "1,2.5,-3\r\n4,5,6", "1,2.5,-3\r4,5,6\r", "\357\273\2771,2.5,-3\n4,5,6\n\n\n",
         "a,b,c\n1,2.5,-3\n4,5,6\n", "\"a, b\",\"c\",\"d \"\"e\"\"\"\n\"1\",\"2.5\",\"-3\"\n4,5,6\n",
-        "1;2,5;-3\n4;5;6\n",
-        "sep=;\nGr\xf6\xdf"
-        "e;b;c\n1;2,5;-3\n4;5;6\n;;\n",
-        "1\t2,5\t-3\n4\t5\t6\n", "1,\"2,5\",-3\n4,5,6\n", "# saved\n 1.0e+00  2.5e0 -3\n4 +5 6\n",
-        "1, 2.5, −3,,\n4, 5, 6,,\n", ",0,1,2\n0,1,2.5,-3\n1,4,5,6\n", "name,a,b,c\nx,1,2.5,-3\ny,4,5,6\n"}) {
+        "1;2,5;-3\n4;5;6\n", "sep=;\nGr\366\337e;b;c\n1;2,5;-3\n4;5;6\n;;\n", "1\t2,5\t-3\n4\t5\t6\n",
+        "1,\"2,5\",-3\n4,5,6\n", "# saved\n 1.0e+00  2.5e0 -3\n4 +5 6\n", "1, 2.5, −3,,\n4, 5, 6,,\n",
+        ",0,1,2\n0,1,2.5,-3\n1,4,5,6\n", "name,a,b,c\nx,1,2.5,-3\ny,4,5,6\n"}) {
     const Dataset data = read_as("table.csv", text);
     EXPECT_EQ(data.shape, (Shape{{3, 2}, 2})) << text;
     EXPECT_THAT(numbers_of(data), ElementsAre(1, 2.5, -3, 4, 5, 6)) << text;

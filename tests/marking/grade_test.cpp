@@ -47,7 +47,7 @@ TEST_F(Grade, MarksADownloadAndEachBadSubmissionFailsAlone) {
   put("in/header/src/k.CU", "#include \"../plus.cuh\"\n" + adding("if (i < n) c[i] = plus(a[i], b[i]);"));
   put("in/header/plus.cuh", "__device__ float plus(float a, float b) { return a + b; }\n");
   put("in/section/bo.cu", adding());
-  put("in/section/cy.cu", adding("for (;;) printf(\"%d\\n\", i);"));
+  put("in/section/cy.cu", adding(R"(for (;;) printf("%d\n", i);)"));
   put("in/wrong file/hw.pdf", "%PDF");
   put("in/crash.cu", adding("*(int*)0 = 1;"));
   put("in/broken.cu", adding("c[i] ="));

@@ -38,11 +38,13 @@ Scene experiment(std::string_view lesson, std::size_t number) {
   return load_document(lesson).guide.experiments.at(number).slide.scene;
 }
 
-/// For each lesson, its experiments in order. An empty one is too slow to run here.
-const std::map<std::string_view, std::vector<std::string>>& expected_outcomes() {
+/// Each lesson has an outcome for each of its experiments, in order. An empty one is too slow to run here.
+using Outcomes = std::map<std::string_view, std::vector<std::string>>;
+
+Outcomes outcomes_of_first_lessons() {
   const std::string fits = "1024 threads, 24 filtered";
   const std::string spare = "12 threads, 2 filtered";
-  static const std::map<std::string_view, std::vector<std::string>> all = {
+  return {
       {"hello", {"4 threads, 0 filtered", "4 threads, 0 filtered", "16 threads, 0 filtered"}},
       {"from-a-loop",
        {"6 threads, 0 filtered", "6 threads, 0 filtered; uncovered C 3; race C 3", "6 threads, 0 filtered"}},
@@ -68,6 +70,11 @@ const std::map<std::string_view, std::vector<std::string>>& expected_outcomes() 
       {"blur",
        {"5120 threads, 408 filtered", "5120 threads, 408 filtered", "3072 threads, 0 filtered; uncovered out 1640",
         "5120 threads, 408 filtered"}},
+  };
+}
+
+Outcomes outcomes_of_later_lessons() {
+  return {
       {"spmv", {"8 threads, 2 filtered", "32 threads, 0 filtered", "256 threads, 0 filtered"}},
       // Every cell of both tiles is read by a thread other than the one that loads it again.
       // At 10 × 10, only the 2 × 2 threads beyond both edges neither load nor store.
@@ -114,13 +121,19 @@ const std::map<std::string_view, std::vector<std::string>>& expected_outcomes() 
        {"64 threads, 16 filtered", "192 threads, 144 filtered", "100 threads, 52 filtered",
         "5120 threads, 408 filtered", "134400 threads, 0 filtered", "134400 threads, 0 filtered"}},
   };
-  return all;
+}
+
+Outcomes expected_outcomes() {
+  Outcomes outcomes = outcomes_of_first_lessons();
+  outcomes.merge(outcomes_of_later_lessons());
+  return outcomes;
 }
 
 TEST(Lessons, EachExperimentHasItsCounts) {
+  const Outcomes outcomes = expected_outcomes();
   for (const std::string_view name : lesson_names) {
     const Document lesson = load_document(name);
-    const std::vector<std::string>& expected = expected_outcomes().at(name);
+    const std::vector<std::string>& expected = outcomes.at(name);
     ASSERT_EQ(lesson.guide.experiments.size(), expected.size()) << name;
     EXPECT_FALSE(lesson.guide.notice.empty()) << name;
     EXPECT_EQ(std::ranges::count(lesson.guide.experiments, lesson.scene,

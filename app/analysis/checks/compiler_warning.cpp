@@ -23,8 +23,8 @@ std::optional<Finding> finding_of(const Diagnostic& warning) {
       {"returning pointer to local variable", "The variable is gone when the function has returned."},
       {"too few arguments for format", "Each % in the format needs an argument."},
       {"the format string requires additional arguments", "Each % in the format needs an argument."},
-      {"expected type \"int\" but argument has type \"double\"", "A float needs %f."},
-      {"expected type \"double\" but argument has type \"int\"", "An int needs %d."},
+      {R"(expected type "int" but argument has type "double")", "A float needs %f."},
+      {R"(expected type "double" but argument has type "int")", "An int needs %d."},
   });
   const auto* known = std::ranges::find_if(
       harmful, [&](const Known& each) { return warning.message.find(each.words) != std::string::npos; });

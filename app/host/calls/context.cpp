@@ -16,7 +16,7 @@ void Context::flush_output() {
   if (!unflushed.empty()) process.print(std::exchange(unflushed, ""));
 }
 
-void Context::submit(std::string work, std::vector<MemoryUse> uses) {
+void Context::submit(const std::string& work, std::vector<MemoryUse> uses) {
   if (const std::optional<Clash> clash = order.submit({work, site(), stream}, std::move(uses)))
     blame_clash(*clash, work);
 }

@@ -76,7 +76,7 @@ struct Context {
   /// Adds an error finding at this call.
   void blame(FindingKind kind, std::string message, std::string cause = "") const;
   /// Adds the call's work to its stream, and blames it if it may overlap earlier work on the same memory.
-  void submit(std::string work, std::vector<MemoryUse> uses);
+  void submit(const std::string& work, std::vector<MemoryUse> uses);
   void blame_clash(const Clash& clash, std::string_view later);
   /// Makes the host wait for this work, or for all. The kernels' output appears, and their fault becomes this call's.
   void wait(const std::optional<StreamClock>& work = std::nullopt);

@@ -229,10 +229,10 @@ void write_exercise(const Scene& attempt, const std::string& prefix, std::string
 }
 
 /// In a file, the scene of an exercise is its reference.
-const Scene& stored_scene(const Scene& scene) { return scene.exercise ? scene.exercise->reference : scene; }
+const Scene* stored_scene(const Scene& scene) { return scene.exercise ? &scene.exercise->reference : &scene; }
 
 void write_scene(const Scene& scene, const std::string& prefix, std::string& text, Count most_bytes) {
-  const Scene& stored = stored_scene(scene);
+  const Scene& stored = *stored_scene(scene);
   write_launch(stored, prefix, text);
   write_kernel(stored, prefix, text);
   if (stored.capture) write_capture(*stored.capture, most_bytes, prefix, text);
@@ -285,7 +285,7 @@ int format_needed_by(const Document& document) {
 void write_datasets(const Document& document, std::string& text) {
   std::map<std::string, SharedDataset> all;
   const auto add = [&](const Scene& scene) {
-    for (const auto& [array, data] : stored_scene(scene).datasets) all.emplace(key_of(data), data);
+    for (const auto& [array, data] : stored_scene(scene)->datasets) all.emplace(key_of(data), data);
   };
   for_each_slide(document, [&](const Slide& slide) {
     add(slide.scene);

@@ -21,7 +21,7 @@ const Array& array_to_fill(const FigureData& figure_data, const std::string& nam
 }  // namespace
 
 void fill_with_file(Workspace& workspace, const std::string& array, const std::filesystem::path& file,
-                    SharedDataset data) {
+                    const SharedDataset& data) {
   if (!workspace.results.figure_data)
     throw Error("{} is data. First open a kernel that runs, and then drop it again.", file.string());
   const Array& before = array_to_fill(*workspace.results.figure_data, array);

@@ -50,7 +50,7 @@ void ExerciseCommands::apply(ExerciseAction action) {
       return ask("The share by which a real number may be off", fmt::to_string(exercise->tolerance),
                  [](Exercise& each, const std::string& text) {
                    const double share = as_real(trimmed(text)).value_or(-1);
-                   if (!(share >= 0 && share <= 1))
+                   if (std::isnan(share) || share < 0 || share > 1)
                      throw Error("The tolerance must be a number from 0 to 1, such as 0.001.");
                    each.tolerance = share;
                  });

@@ -28,7 +28,7 @@ void BlockWatch::barrier(std::span<const BarrierWait> waits) {
   const std::vector<std::pair<Range, Count>> skips = std::exchange(skips_, {});
   if (is_split_ || waits.empty()) return;
   const auto skip = std::ranges::find_if(skips, [&](const std::pair<Range, Count>& each) {
-    return each.first.begin < waits[0].position && waits[0].position < each.first.end;
+    return std::cmp_less(each.first.begin, waits[0].position) && std::cmp_less(waits[0].position, each.first.end);
   });
   if (waits.size() < 2 && skip == skips.end()) return;
   is_split_ = true;

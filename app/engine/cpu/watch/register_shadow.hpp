@@ -23,7 +23,9 @@ class RegisterShadow {
 
   void set_all();
   void set(RegisterIndex slot, LaneMask lanes) {
-    if (unset_[slot] != 0 && (unset_[slot] &= ~lanes) == 0) --unset_slots_;
+    if (unset_[slot] == 0) return;
+    unset_[slot] &= ~lanes;
+    if (unset_[slot] == 0) --unset_slots_;
   }
   void assign(RegisterIndex slot, int lane, const UnsetBits& value);
   /// Follows a step that computes. `registers` are as they were before it.

@@ -187,7 +187,7 @@ class SheetPainter {
     std::uint64_t bits = 0;
     std::memcpy(&bits, bytes_of(trace_, position_, {element, element + 1}, moment).data(),
                 array_.element.number.bytes());
-    const std::string text = value_text(bits, array_.element.number);
+    std::string text = value_text(bits, array_.element.number);
     constexpr std::size_t longest = 7;
     if (text.size() <= longest) return text;
     // A value that was made of unset memory would take the room of all the others.
