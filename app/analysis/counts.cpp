@@ -39,16 +39,18 @@ void count_threads(const Trace& trace, Counts& counts) {
   });
 }
 
-ArrayCounts count_array(const Array& array, const PackedMarks& marks) {
+ArrayCounts count_array(const Array& array, const ArrayRecord& recorded) {
   using record::Mark;
+  const PackedMarks& marks = recorded.marks;
   ArrayCounts counts;
   const auto add = [&](Mark mark, const Range& elements) {
     const Group run = group_of(elements);
     if (mark == 0) counts.untouched.add(run);
     if (record::is_written_across_blocks(mark)) counts.written_across_blocks.add(run);
-    counts.contested = counts.contested || is_contested(mark);
-    counts.contested_by_blocks =
-        counts.contested_by_blocks || (is_contested(mark) && (mark & record::several_blocks) != 0);
+    if (recorded.may_race && record::is_contested(mark)) {
+      counts.contested = true;
+      counts.contested_by_blocks = counts.contested_by_blocks || (mark & record::several_blocks) != 0;
+    }
     (record::was_written(mark) ? counts.written : counts.unwritten).add(run);
     if ((mark & record::several_writers) != 0) counts.multi_written.add(run);
     if ((mark & record::was_read) != 0) counts.read += run.count;
@@ -57,7 +59,7 @@ ArrayCounts count_array(const Array& array, const PackedMarks& marks) {
   // Padding counts only where it is touched.
   const Count row = array.padding > 0 ? array.shape.size.x : array.elements();
   for (Count start = 0; start < array.elements(); start += row) {
-    marks.for_each_kind({start, start + row - array.padding}, add);
+    marks.for_each_use({start, start + row - array.padding}, add);
     marks.for_each_kind({start + row - array.padding, start + row}, [&](Mark mark, const Range& elements) {
       if (mark != 0) add(mark, elements);
     });
@@ -114,7 +116,7 @@ Counts count(const Trace& trace) {
                                          [](const ArrayRecord& array) { return array.marks.bytes() < quick_bytes; });
   in_parallel(jobs, quick ? jobs : 1, [&](int, Count job, Count end) {
     for (; job < std::min(end, jobs - 1); ++job)
-      counts.arrays[job] = count_array(arrays[job], trace.summary->arrays[job].marks);
+      counts.arrays[job] = count_array(arrays[job], trace.summary->arrays[job]);
     if (end == jobs) count_threads(trace, counts);
   });
   counts.main_array = main_array(trace, counts.arrays);

@@ -29,11 +29,6 @@ constexpr bool is_out_of_bounds(record::ThreadFlags flags) { return (flags & rec
 /// A stray thread is out of bounds, but no check filters it and it makes no illegal access.
 constexpr bool is_stray(record::ThreadFlags flags) { return is_active(flags) && is_out_of_bounds(flags); }
 
-/// A contested element is written, and touched by more than one thread. Only such an element can have a race.
-constexpr bool is_contested(record::Mark mark) {
-  return record::was_written(mark) && (mark & record::several_threads) != 0;
-}
-
 struct ArrayCounts {
   Count read = 0;
   Group written;

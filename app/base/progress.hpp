@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <mutex>
 #include <optional>
@@ -15,6 +16,10 @@ struct Advance {
   std::string task;
   double share = 0;
   std::chrono::duration<double> spent{};
+  /// The share means nothing for a task of unknown length.
+  bool is_measured = true;
+  /// This is the line of the loop that holds the task up, or 0.
+  int loop_line = 0;
 
   /// Returns text such as "Running 1,024 threads: 37%, about 12 s left". The time is left out until there is something
   /// to judge it by.
@@ -24,10 +29,10 @@ struct Advance {
 /// Workers report their progress here, and any thread may read it.
 class Progress {
  public:
-  /// A task lives as long as its work. With a null `Progress` it does nothing.
+  /// A task lives as long as its work. With a null `Progress` it does nothing. One without a total is shown at once.
   class Task {
    public:
-    Task(Progress* progress, std::string name, Count total);
+    Task(Progress* progress, std::string name, std::optional<Count> total);
     ~Task();
     Task(const Task&) = delete;
     Task& operator=(const Task&) = delete;
@@ -38,13 +43,17 @@ class Progress {
     Progress* progress_;
   };
 
+  /// A loop on this line has taken many turns.
+  void note_loop(int line) { loop_line_.store(line, std::memory_order_relaxed); }
   /// Returns nothing unless a task has gone on long enough to be worth showing.
   std::optional<Advance> advance() const;
 
  private:
   mutable std::mutex mutex_;
   std::string task_;
-  Count total_ = 0;
+  std::optional<Count> total_ = 0;
+  std::atomic<int> loop_line_ = 0;
+  std::chrono::steady_clock::time_point last_advanced_;
   Count done_ = 0;
   std::chrono::steady_clock::time_point started_;
 };

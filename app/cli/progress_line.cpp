@@ -26,7 +26,7 @@ void follow(const std::stop_token& stop, const Progress& progress) {
   for (bool stopped = false; !stopped;) {
     stopped = pause.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); });
     const std::optional<Advance> advance = stopped ? std::nullopt : progress.advance();
-    const std::string line = advance ? bar_for(advance->share) + advance->text() : "";
+    const std::string line = advance ? (advance->is_measured ? bar_for(advance->share) : "") + advance->text() : "";
     if (std::exchange(shown, line) != line) fmt::print(stderr, "\r\033[K{}", line);
   }
 }

@@ -1,6 +1,7 @@
 #include "app/compile/source_text.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace gridscope {
 namespace {
@@ -17,13 +18,18 @@ void quote_conditions(const Syntax& syntax, std::vector<Condition>& conditions) 
     if (node.role == Node::Role::condition && !node.parent()->head.empty())
       tests.push_back({syntax.lines_in(node.parent()->head), &node});
   }
+  // A test is quoted if it has its lines to itself, and the code has one condition there.
+  std::vector<int> tests_on(syntax.line_starts.size() + 2);
   for (const Test& test : tests) {
-    const auto inside = [&](const Condition& condition) { return test.lines.contains(condition.line); };
-    const auto overlaps = [&](const Test& other) {
-      return other.lines.contains(test.lines.first) || test.lines.contains(other.lines.first);
-    };
-    if (std::ranges::count_if(conditions, inside) != 1 || std::ranges::count_if(tests, overlaps) != 1) continue;
-    Condition& condition = *std::ranges::find_if(conditions, inside);
+    for (int line = test.lines.first; line <= test.lines.last; ++line) ++tests_on[line];
+  }
+  std::multimap<int, Condition*> by_line;
+  for (Condition& condition : conditions) by_line.emplace(condition.line, &condition);
+  for (const Test& test : tests) {
+    const auto first = by_line.lower_bound(test.lines.first);
+    const auto own_lines = std::span(tests_on).subspan(test.lines.first, test.lines.last - test.lines.first + 1);
+    if (std::distance(first, by_line.upper_bound(test.lines.last)) != 1 || std::ranges::max(own_lines) > 1) continue;
+    Condition& condition = *first->second;
     condition.text = syntax.quoted(test.condition->range);
     condition.has_and = std::ranges::count(test.condition->subtree(), "&&", &Node::name) > 0;
     condition.has_or = std::ranges::count(test.condition->subtree(), "||", &Node::name) > 0;

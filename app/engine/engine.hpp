@@ -21,6 +21,8 @@ struct RunRequest {
   Progress* progress = nullptr;
   /// A whole run can also count the requests that warps make of memory, which slows it down.
   bool requests = false;
+  /// The caller needs nothing of the summary but the arrays' contents, so an engine may leave out the rest.
+  bool only_contents = false;
 
   /// Returns the number of blocks that run.
   Count blocks(const Launch& launch) const {

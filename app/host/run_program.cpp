@@ -29,9 +29,39 @@ void add_compiler_warnings(const Build& build, const HostCode& code, const Progr
   }
 }
 
+/// Follows host code that has computed for long since its last call.
+class LongRun {
+ public:
+  explicit LongRun(Progress* progress) : progress_(progress) {}
+
+  /// Returns false for a call of the program's own.
+  bool answers(Context& context) {
+    if (context.name() != "busy") {
+      task_.reset();
+      site_ = {};
+      return false;
+    }
+    const std::vector<Site> sites = context.code.sites_of(context.call);
+    if (!sites.empty() && (!task_ || sites.front() != site_)) {
+      site_ = sites.front();
+      task_.reset();
+      task_.emplace(progress_, "Running host code" + at_site(site_), std::nullopt);
+    }
+    context.process.finish_call(0);
+    return true;
+  }
+
+  std::string place() const { return task_ ? " in host code" + at_site(site_) : ""; }
+
+ private:
+  Progress* progress_;
+  std::optional<Progress::Task> task_;
+  Site site_;
+};
+
 /// Answers calls until the program has ended, or until the run cannot go on.
 void serve(Context& context, ProgramRun& run, const std::optional<Confinement>& confinement, bool has_no_input,
-           runtime::Lack& lack) {
+           runtime::Lack& lack, Progress* progress) {
   const std::stop_token stop = context.process.stop_token();
   const auto end_as_stopped = [&](const std::string& place) {
     const std::optional<Limit> limit = context.process.limit_reached();
@@ -39,9 +69,11 @@ void serve(Context& context, ProgramRun& run, const std::optional<Confinement>& 
              fmt::format("The program was stopped{}{}.", place,
                          limit && confinement ? ", as it came to " + confinement->text_of(*limit) : ""));
   };
+  LongRun long_run(progress);
   try {
     for (;;) {
       context.call = context.process.next_call();
+      if (long_run.answers(context)) continue;
       if (run.launches.empty()) lack = context.call.lack;
       // What it failed to read would make its sizes 0, or anything at all.
       if (lack.input && has_no_input) return end_with(run, Ending::abandoned, "The program wants input.");
@@ -51,7 +83,7 @@ void serve(Context& context, ProgramRun& run, const std::optional<Confinement>& 
     const Child::Ending ending = context.process.wait();
     run.status = ending.status;
     // Ctrl+C reaches the program too, and sooner.
-    if (stop.stop_requested() || ending.was_interrupted()) return end_as_stopped("");
+    if (stop.stop_requested() || ending.was_interrupted()) return end_as_stopped(long_run.place());
     if (ending.signal != 0)
       return end_with(run, Ending::crashed,
                       fmt::format("The program crashed{}: {}.", at_site(context.crash_site), ending.signal_name));
@@ -132,7 +164,7 @@ void run_built(const ProgramRequest& request, Build& build, Runner& runner, Prog
       process, build,    code,    allocations,
       modules, launcher, journal, runner.gpu() != nullptr ? runner.gpu()->card() : model_card(CardChoice::own)};
   runtime::Lack lack{};
-  serve(context, run, setup.confinement, setup.confinement && request.input.empty(), lack);
+  serve(context, run, setup.confinement, setup.confinement && request.input.empty(), lack, runner.progress());
   launcher.finish(run.ending);
   if (run.ending == Ending::exited) find_short_copies(context);
   add_compiler_warnings(build, code, run, journal);

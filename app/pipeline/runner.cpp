@@ -74,6 +74,8 @@ EngineUsed Runner::engine_for(const Plan& plan) const {
   const Code& code = plan.program->code;
   if (gpu_ && plan.launch->blocks() > 1 && code.spins())
     return {false, "The blocks may wait for each other, which only the CPU engine allows."};
+  if (gpu_ && plan.launch->stops_endless_loops && code.has(Loop::endless))
+    return {false, "The kernel has a loop that cannot end, which the CPU engine stops at once."};
   if (gpu_ && code.accesses.size() > most_accesses)
     return {false, "The kernel is too long for the GPU engine to load quickly."};
   return engine();
@@ -97,6 +99,11 @@ LaunchRun Runner::run_briefly(const Plan& plan, const RunOptions& options) {
     if (!run.report.race_check) check_races(run, std::chrono::milliseconds(0), {});
   }
   return run;
+}
+
+std::vector<ArrayRecord> Runner::run_for_contents(const Plan& plan, const std::stop_token& stop) {
+  LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine_for(plan)};
+  return record(run, {.stop = stop, .only_contents = true}).summary.arrays;
 }
 
 void Runner::check_races(LaunchRun& run, std::optional<std::chrono::milliseconds> time_limit,
@@ -136,7 +143,7 @@ void Runner::add_detail(LaunchRun& run, const std::vector<Count>& blocks, const 
     std::vector<Count> all = key_blocks(run);
     all.insert(all.end(), blocks.begin(), blocks.end());
     std::ranges::copy(opening_blocks(*run.trace.launch), std::back_inserter(all));
-    return run_whole(run, std::move(all), {.stop = stop});
+    return run_whole(run, std::move(all), {.stop = stop, .check_races = false});
   }
   auto& details = run.trace.details;
   details.push_back(std::make_shared<const Detail>(std::move(detail)));
@@ -145,15 +152,23 @@ void Runner::add_detail(LaunchRun& run, const std::vector<Count>& blocks, const 
 
 void Runner::run_whole(LaunchRun& run, std::vector<Count> blocks, const RunOptions& options) {
   const auto start = std::chrono::steady_clock::now();
-  Record result =
-      record(run, {.detailed_blocks = std::move(blocks), .stop = options.stop, .requests = options.count_accesses});
+  const RunRequest request{.detailed_blocks = std::move(blocks),
+                           .stop = options.stop,
+                           .progress = progress_,
+                           .requests = options.count_accesses};
+  std::optional<WatchedRecord> watched =
+      options.check_races && !run.engine.gpu ? record_with_race_check(run.trace, request, cpu_) : std::nullopt;
+  Record result = watched ? std::move(watched->record) : record(run, request);
   run.time = std::chrono::steady_clock::now() - start;
   if (options.count_accesses) report_requests(result.requests, run);
   run.trace.summary = std::make_shared<const Summary>(std::move(result.summary));
   run.trace.details = {std::make_shared<const Detail>(std::move(result.detail))};
   run.report.counts = count(run.trace);
-  if (!needs_race_check(run.trace, run.report.counts))
+  if (watched && std::ranges::none_of(run.report.counts.arrays, &ArrayCounts::contested)) {
+    run.report.race_check = std::move(watched->race_check);
+  } else if (!needs_race_check(run.trace, run.report.counts)) {
     run.report.race_check = run_race_check(run.trace, run.report.counts, cpu_, {}, options.stop);
+  }
   conclude(run.trace, run.report);
 }
 

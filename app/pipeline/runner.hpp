@@ -52,7 +52,7 @@ struct RunOptions {
   std::stop_token stop;
   /// The report's `accesses` are counted only on request, as that slows the run down.
   bool count_accesses = false;
-  /// The race check needs a run of its own. `Runner::add_race_check` can do it later.
+  /// The race check takes time of its own. `Runner::add_race_check` can do it later.
   bool check_races = true;
 };
 
@@ -66,6 +66,8 @@ class Runner {
 
   /// Returns the engine that a run starts on.
   EngineUsed engine() const { return {gpu_.has_value(), gpu_ ? gpu_->device_name() : why_no_gpu_}; }
+  /// The progress may be null.
+  Progress* progress() const { return progress_; }
   /// Returns null if there is no GPU.
   const GpuEngine* gpu() const { return gpu_ ? &*gpu_ : nullptr; }
   /// Returns null unless the GPU ran this launch.
@@ -76,6 +78,8 @@ class Runner {
   /// Runs one of a program's many launches. The trace has detail for one block, and for more only to explain a finding.
   /// After a stop during the race check, the run is returned with that check unfinished.
   LaunchRun run_briefly(const Plan& plan, const RunOptions& options);
+  /// Runs a launch whose findings are known. The records have the contents, and need not have marks.
+  std::vector<ArrayRecord> run_for_contents(const Plan& plan, const std::stop_token& stop);
 
   void add_race_check(LaunchRun& run, const std::stop_token& stop = {},
                       std::optional<std::chrono::milliseconds> time_limit = std::nullopt);

@@ -83,6 +83,8 @@ enum class Loop : std::uint8_t {
   open,
   /// A counter moves toward a fixed bound, in this loop and in all around it. So the loop ends.
   bounded,
+  /// Nothing in the loop changes whether it goes on. So a second turn is followed by turns without end.
+  endless,
   /// Only another thread can end the loop.
   spin,
   /// The branch is a recursive call or its return, which the stack limits.
@@ -198,11 +200,14 @@ struct Code {
 
   /// Some path through the code may read a variable before it is set.
   bool may_read_unset = false;
+  /// The values in memory may change where threads go, what they touch or print, or whether they fault.
+  bool is_steered_by_data = true;
 
   bool has_loops() const;
   bool has(Role role) const { return std::ranges::count(instructions, role, &Instruction::role) > 0; }
+  bool has(Loop loop) const { return std::ranges::count(instructions, loop, &Instruction::loop) > 0; }
   /// Returns whether a thread may wait for one of another block.
-  bool spins() const { return std::ranges::count(instructions, Loop::spin, &Instruction::loop) > 0; }
+  bool spins() const { return has(Loop::spin); }
   /// Returns whether anything but a barrier can put two threads' accesses in order.
   bool releases() const { return std::ranges::any_of(instructions, &Instruction::releases); }
   /// Each thread needs this much for its frame, its own arrays and its stack.

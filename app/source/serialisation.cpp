@@ -5,6 +5,7 @@
 #include <cereal/types/set.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
+#include <numeric>
 #include <sstream>
 
 #include "app/source/syntax.hpp"
@@ -62,6 +63,9 @@ Syntax deserialised_syntax(const std::string& bytes) {
   cereal::BinaryInputArchive archive(in);
   Syntax syntax;
   archive(syntax);
+  syntax.by_start.resize(syntax.nodes.size());
+  std::iota(syntax.by_start.begin(), syntax.by_start.end(), 0);
+  std::ranges::sort(syntax.by_start, {}, [&](std::uint32_t node) { return syntax.nodes[node].range.begin; });
   return syntax;
 }
 

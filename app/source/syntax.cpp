@@ -70,10 +70,12 @@ std::string Syntax::quoted(TextRange range) const {
 
 std::vector<const Node*> Syntax::nodes_on(Lines lines) const {
   const TextRange range = range_of(lines);
+  const auto start_of = [&](std::uint32_t node) { return nodes[node].range.begin; };
   std::vector<const Node*> found;
-  for (const Node& node : nodes) {
-    if (range.contains(node.range.begin)) found.push_back(&node);
-  }
+  for (auto next = std::ranges::lower_bound(by_start, range.begin, {}, start_of);
+       next != by_start.end() && range.contains(start_of(*next)); ++next)
+    found.push_back(&nodes[*next]);
+  std::ranges::sort(found);
   return found;
 }
 

@@ -82,6 +82,8 @@ struct Syntax {
   /// Each node is followed by its descendants. The roots are functions and global variables.
   std::vector<Node> nodes;
   Outline outline;
+  /// These are the positions of the nodes, in the order of where they start.
+  std::vector<std::uint32_t> by_start;
 
   TextRange whole() const { return {0, static_cast<Offset>(text.size())}; }
   int line_of(Offset offset) const;

@@ -56,7 +56,7 @@ std::size_t PackedMarks::Pattern::run_at(Count offset) const {
 }
 
 void PackedMarks::describe(std::span<const Count> pages, const Describe& describe_page, const std::stop_token& stop) {
-  constexpr Count pages_per_piece = 64;
+  constexpr Count pages_per_piece = 32;
   patterns_.resize(worker_count());
   const Count earlier = std::ssize(series_);
   series_.resize(earlier + pages.size());
@@ -73,7 +73,11 @@ void PackedMarks::describe(std::span<const Count> pages, const Describe& describ
       if (own.empty() || own.back().runs != writer.runs_) {
         const Mark kind = writer.runs_.front().kind();
         const bool alike = std::ranges::all_of(writer.runs_, [&](const Run& run) { return run.kind() == kind; });
-        own.push_back({writer.runs_, alike ? std::optional(kind) : std::nullopt});
+        constexpr Mark read = record::kind_of(record::claim(record::Access::read, 0));
+        const bool only_read = std::ranges::all_of(
+            writer.runs_, [](const Run& run) { return record::strongest_access(run.kind()) == record::Access::read; });
+        const std::optional<Mark> only_kind = alike ? std::optional(kind) : std::nullopt;
+        own.push_back({writer.runs_, only_kind, only_read ? read : only_kind});
       }
       series_[earlier + i] = {pages[i], pages[i] + 1, {writer.base_.value_or(0), &own.back()}};
     }

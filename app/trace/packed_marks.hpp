@@ -98,20 +98,10 @@ class PackedMarks {
 
   /// Calls `visit(kind, Range)` in the same way, where a kind is a mark without its owner. Many pages of one kind take
   /// no longer than one page.
-  void for_each_kind(Range places, const auto& visit) const {
-    places.end = std::min(places.end, size_);
-    while (places.begin < places.end) {
-      const Series& series = series_at(places.begin);
-      const Range stretch{places.begin, std::min(places.end, series.kind_end_page << record::page_shift)};
-      if (const std::optional<record::Mark>& kind = series.first.pattern->only_kind) {
-        visit(*kind, stretch);
-      } else {
-        for_each_run(stretch,
-                     [&](const MarkRun& run) { visit(record::kind_of(run.first), Range{run.begin, run.end}); });
-      }
-      places.begin = stretch.end;
-    }
-  }
+  void for_each_kind(const Range& places, const auto& visit) const { visit_kinds(places, &Pattern::only_kind, visit); }
+  /// This is for a `visit` that does not ask who shares the places that are only read, and may be told that nobody
+  /// does.
+  void for_each_use(const Range& places, const auto& visit) const { visit_kinds(places, &Pattern::only_use, visit); }
 
   /// Returns the kind at a place in the row, and a later place up to which the kind stays the same.
   std::pair<record::Mark, Count> kind_from(Count place) const;
@@ -123,6 +113,8 @@ class PackedMarks {
   struct Pattern {
     std::vector<Run> runs{Run{}};
     std::optional<record::Mark> only_kind = 0;
+    /// This is also set if all places are only read.
+    std::optional<record::Mark> only_use = 0;
 
     std::size_t run_at(Count offset) const;
   };
@@ -155,6 +147,20 @@ class PackedMarks {
     return *std::ranges::upper_bound(series_, place >> record::page_shift, {}, &Series::end_page);
   }
   void find_kind_ends();
+  void visit_kinds(Range places, std::optional<record::Mark> Pattern::* only, const auto& visit) const {
+    places.end = std::min(places.end, size_);
+    while (places.begin < places.end) {
+      const Series& series = series_at(places.begin);
+      const Range stretch{places.begin, std::min(places.end, series.kind_end_page << record::page_shift)};
+      if (const std::optional<record::Mark>& kind = series.first.pattern->*only) {
+        visit(*kind, stretch);
+      } else {
+        for_each_run(stretch,
+                     [&](const MarkRun& run) { visit(record::kind_of(run.first), Range{run.begin, run.end}); });
+      }
+      places.begin = stretch.end;
+    }
+  }
 
   Count size_ = 0;
   std::vector<Series> series_;

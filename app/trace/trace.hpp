@@ -19,6 +19,9 @@ struct ArrayRecord {
   PackedMarks marks;
   /// The contents are null unless the kernel wrote to the array. Only written elements are certain to be here.
   std::shared_ptr<const Contents> contents;
+  /// An engine may know that there is no race, although threads share elements: they keep to different members, or use
+  /// only atomics.
+  bool may_race = true;
 };
 
 /// Returns how many places past the end of an array have marks.

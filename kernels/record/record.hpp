@@ -76,6 +76,9 @@ constexpr Mark claim(Access access, std::int64_t thread) {
 /// Returns the stronger claim, with the flags of both.
 constexpr Mark strongest(Mark a, Mark b) { return (a > b ? a : b) | ((a | b) & mark_flags); }
 
+/// A contested element is written, and touched by more than one thread. Only such an element can have a race.
+constexpr bool is_contested(Mark mark) { return was_written(mark) && (mark & several_threads) != 0; }
+
 /// This is a race, unless fences and atomics put the blocks in order.
 constexpr bool is_written_across_blocks(Mark mark) {
   return strongest_access(mark) == Access::write && (mark & (several_blocks | blocks_apart)) == several_blocks;

@@ -34,7 +34,7 @@ class Diary final : public cpu::Observer {
         if (value == poison) throw Error("Poison.");
         diary.entries.push_back(fmt::format("line {}: {} {} {} at {}+{}, {:#x}", access.instruction.line,
                                             access.first_thread + lane, kind, type.bytes(), access.region,
-                                            access.offsets[lane], value));
+                                            access.offset(lane), value));
       });
     }
     void fence(const Instruction& /*instruction*/, Count first_thread, cpu::LaneMask lanes) override {

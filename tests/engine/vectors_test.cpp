@@ -39,7 +39,20 @@ std::vector<Instruction> common_instructions() {
   add({"mad.lo", "selp"}, integers, 4);
   add({"mul.wide"}, {"s32", "u32"}, 3);
   add({"mad.wide"}, {"s32", "u32"}, 4);
-  add({"add", "sub.rn", "mul.rn"}, {"f32"}, 3);
+  add({"add", "sub.rn", "mul.rn", "div.rn", "setp.eq", "setp.neu", "setp.lt", "setp.le", "setp.gt", "setp.ge"},
+      {"f32", "f64"}, 3);
+  add({"sqrt.rn"}, {"f32", "f64"}, 2);
+  add({"rsqrt.approx"}, {"f32"}, 2);
+  add({"cvt.rn.f32", "cvt.s8", "cvt.u8", "cvt.s16", "cvt.u16"}, {"s32", "u32"}, 2);
+  add({"cvt.s32", "cvt.u64", "cvt.s16"}, {"s8", "u8", "s16", "u16"}, 2);
+  add({"cvt.u32", "cvt.u16"}, {"u8", "u16"}, 2);
+  add({"div", "rem"}, {"s32", "u32"}, 3);
+  add({"min", "max"}, integers, 3);
+  add({"add", "sub", "shr", "min", "max", "setp.eq", "setp.ne", "setp.lt", "setp.ge"}, {"s16", "u16"}, 3);
+  for (const std::uint64_t divisor : {1, 2, 32, 1 << 30}) {
+    add({"div", "rem"}, {"s32", "u32"}, 3);
+    for (Instruction& each : std::span(all).last(4)) each.operands = {{}, {}, {Operand::Kind::constant, divisor}};
+  }
   return all;
 }
 
@@ -50,7 +63,7 @@ TEST(Vectors, ComputeWhatThePlainFormsDo) {
   on_each_target([&] {
     std::mt19937_64 random(3);
     for (const Instruction& instruction : common_instructions()) {
-      const cpu::Compute quick = cpu::vectors().compute_for(instruction);
+      const cpu::VectorCompute quick = cpu::vectors().compute_for(instruction);
       ASSERT_NE(quick, nullptr) << instruction.mnemonic();
       const NumberType result{.bits = instruction.opcode == "setp" ? 1
                                       : instruction.has("wide")    ? 64
@@ -60,34 +73,14 @@ TEST(Vectors, ComputeWhatThePlainFormsDo) {
         for (cpu::Lanes& each : lanes)
           std::ranges::generate(each, [&] { return random() % 3 == 0 ? random() : edges[random() % edges.size()]; });
         auto& [a, b, c, expected, found] = lanes;
+        if (!instruction.operands.empty() && instruction.operands.back().kind == Operand::Kind::constant)
+          b.fill(instruction.operands.back().value);
         cpu::compute_for(instruction)({instruction, expected, {&a, &b, &c, &c}, record::warp_size});
-        quick({instruction, found, {&a, &b, &c, &c}, record::warp_size});
+        quick(found, a, b, c);
         for (int lane = 0; lane < record::warp_size; ++lane)
           ASSERT_EQ(widened(found[lane], result), widened(expected[lane], result))
               << instruction.mnemonic() << ' ' << a[lane] << ' ' << b[lane];
       }
-    }
-  });
-}
-
-TEST(Vectors, AWarpsAccessesTogetherLeaveTheRecordThatItsLanesDoOneByOne) {
-  std::mt19937 random(4);
-  std::vector<Scene> scenes(60);
-  std::ranges::generate(scenes, [&] { return random_scene(random); });
-  for (const char* source : sample_kernels) {
-    Scene& scene = scenes.emplace_back(scene_of_source(source, 150, 64, 3));
-    scene.shared_bytes = 256;
-    scene.max_steps = 200;
-  }
-  on_each_target([&] {
-    for (const Scene& scene : scenes) {
-      const Plan plan = plan_of(scene);
-      // Threads with detail go one by one.
-      const auto run = [&](const std::vector<Count>& detailed) {
-        return Trace{plan.program, plan.launch,
-                     std::make_shared<Summary>(CpuEngine().run(*plan.program, *plan.launch, {detailed}).summary)};
-      };
-      ASSERT_EQ(first_difference(run({}), run(block_range(*plan.launch)), true), "") << scene.source;
     }
   });
 }

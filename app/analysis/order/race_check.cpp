@@ -43,7 +43,9 @@ std::vector<FollowedLayout> likely_layouts(const Launch& launch) {
   return layouts;
 }
 
-RaceCheck observed(RaceSearch search, const CpuEngine& engine, const std::stop_token& stop, Progress* progress) {
+using Watch = std::function<WatchRecord(std::span<cpu::Observer* const>)>;
+
+RaceCheck observed_once(RaceSearch search, const Watch& watch) {
   const Trace& trace = search.trace;
   RaceCheck race_check{.arrays = std::vector<ArrayRaces>(search.counts.arrays.size())};
   for (std::size_t i = 0; i < race_check.arrays.size(); ++i) {
@@ -59,7 +61,7 @@ RaceCheck observed(RaceSearch search, const CpuEngine& engine, const std::stop_t
   for (cpu::Observer*& observer : observers) observer = &race_observers.emplace_back(search);
   try {
     if (std::chrono::steady_clock::now() >= search.deadline) throw RaceSearch::GivenUp();
-    race_check.watched = engine.observe(*trace.program, *trace.launch, observers, stop, progress);
+    race_check.watched = watch(observers);
   } catch (const RaceSearch::GivenUp&) {
     race_check.complete = false;
   }
@@ -67,6 +69,23 @@ RaceCheck observed(RaceSearch search, const CpuEngine& engine, const std::stop_t
     for (std::size_t i = 0; i < race_check.arrays.size(); ++i) merge(race_check.arrays[i], observer.seen()[i]);
   }
   return race_check;
+}
+
+RaceCheck observed(const Trace& trace, const Counts& counts, std::chrono::steady_clock::time_point deadline,
+                   const Watch& watch) {
+  for (std::vector<FollowedLayout> layouts = likely_layouts(*trace.launch);;) {
+    try {
+      return observed_once({trace, counts, layouts, deadline, host_budget() / 4}, watch);
+    } catch (const RaceSearch::WrongLayout& wrong) {
+      layouts[wrong.array] = wrong.layout;
+    }
+  }
+}
+
+bool always_needs_race_check(const Trace& trace) {
+  const Code& code = trace.program->code;
+  return trace.launch->has_shared_memory() || code.has(Role::barrier) || code.has(Role::collective) ||
+         code.may_read_unset;
 }
 
 /// An unfinished check still knows of the elements that one block writes and another touches, if nothing can order
@@ -85,11 +104,24 @@ void add_races_between_blocks(const Code& code, const Counts& counts, RaceCheck&
 }  // namespace
 
 bool needs_race_check(const Trace& trace, const Counts& counts) {
-  const Code& code = trace.program->code;
   const auto reads_unset = [&](std::size_t array) { return reads_unset_memory(trace, array); };
-  return trace.launch->has_shared_memory() || code.has(Role::barrier) || code.has(Role::collective) ||
-         code.may_read_unset || std::ranges::any_of(counts.arrays, &ArrayCounts::contested) ||
+  return always_needs_race_check(trace) || std::ranges::any_of(counts.arrays, &ArrayCounts::contested) ||
          std::ranges::any_of(std::views::iota(std::size_t{0}, counts.arrays.size()), reads_unset);
+}
+
+std::optional<WatchedRecord> record_with_race_check(const Trace& trace, const RunRequest& request,
+                                                    const CpuEngine& engine) {
+  if (!always_needs_race_check(trace) || trace.program->code.releases()) return std::nullopt;
+  const Counts uncontested{.arrays = std::vector<ArrayCounts>(trace.launch->arrays.size())};
+  std::optional<Record> record;
+  RaceCheck race_check =
+      observed(trace, uncontested, std::chrono::steady_clock::time_point::max(), [&](auto observers) {
+        auto [whole, watched] = engine.run_observed(*trace.program, *trace.launch, request, observers);
+        record = std::move(whole);
+        return watched;
+      });
+  if (!record) return std::nullopt;
+  return WatchedRecord{std::move(*record), std::move(race_check)};
 }
 
 RaceCheck run_race_check(const Trace& trace, const Counts& counts, const CpuEngine& engine,
@@ -98,15 +130,11 @@ RaceCheck run_race_check(const Trace& trace, const Counts& counts, const CpuEngi
   if (!needs_race_check(trace, counts)) return {.arrays = std::vector<ArrayRaces>(counts.arrays.size())};
   using Clock = std::chrono::steady_clock;
   const Clock::time_point deadline = time_limit ? Clock::now() + *time_limit : Clock::time_point::max();
-  for (std::vector<FollowedLayout> layouts = likely_layouts(*trace.launch);;) {
-    try {
-      RaceCheck race_check = observed({trace, counts, layouts, deadline, host_budget() / 4}, engine, stop, progress);
-      if (!race_check.complete) add_races_between_blocks(trace.program->code, counts, race_check);
-      return race_check;
-    } catch (const RaceSearch::WrongLayout& wrong) {
-      layouts[wrong.array] = wrong.layout;
-    }
-  }
+  RaceCheck race_check = observed(trace, counts, deadline, [&](auto observers) {
+    return engine.observe(*trace.program, *trace.launch, observers, stop, progress);
+  });
+  if (!race_check.complete) add_races_between_blocks(trace.program->code, counts, race_check);
+  return race_check;
 }
 
 }  // namespace gridscope

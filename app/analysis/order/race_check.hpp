@@ -1,5 +1,5 @@
-// The race check finds what the record cannot show: races, unset values, wrong masks and split barriers. It is a run of
-// its own on the CPU engine, whichever engine made the record.
+// The race check finds what the record cannot show: races, unset values, wrong masks and split barriers. It runs on
+// the CPU engine, whichever engine made the record.
 #pragma once
 
 #include <chrono>
@@ -10,6 +10,7 @@
 #include "app/analysis/counts.hpp"
 #include "app/base/progress.hpp"
 #include "app/engine/cpu/watch/watch_record.hpp"
+#include "app/engine/engine.hpp"
 #include "app/trace/trace.hpp"
 
 namespace gridscope {
@@ -51,6 +52,17 @@ struct RaceCheck {
 
 /// Returns false if the code and the record show that the race check would find nothing.
 bool needs_race_check(const Trace& trace, const Counts& counts);
+
+/// A record whose run was watched comes with a race check. That holds unless the record shows a contested global array.
+struct WatchedRecord {
+  Record record;
+  RaceCheck race_check;
+};
+
+/// Saves the second run where the code shows that a race check is needed, and no fence can order anything. Returns
+/// nothing for any other code. The trace has no summary yet.
+std::optional<WatchedRecord> record_with_race_check(const Trace& trace, const RunRequest& request,
+                                                    const CpuEngine& engine);
 
 /// With a time limit of 0 nothing runs, and the result has only the races between blocks that the record proves.
 RaceCheck run_race_check(const Trace& trace, const Counts& counts, const CpuEngine& engine,

@@ -98,7 +98,7 @@ class RaceObserver::Block final : public cpu::BlockObserver {
     cpu::LaneMask lanes = 0;
     std::uint64_t touched = 0;
     cpu::for_each_lane(access.lanes, [&](int lane) {
-      const std::uint64_t start = access.offsets[lane] % element;
+      const std::uint64_t start = static_cast<std::uint64_t>(access.offset(lane)) % element;
       const std::uint64_t bytes = start + access.instruction.type.bytes() > element ? all_bytes : own << start;
       lanes |= (bytes & layout.written_bytes) != 0 ? cpu::lane_bit(lane) : 0;
       touched |= bytes;
@@ -118,7 +118,7 @@ class RaceObserver::Block final : public cpu::BlockObserver {
     const bool communicates = clock_.has_fences() && (manner & (manner::is_atomic | manner::is_volatile)) != 0;
     const bool releases = communicates && instruction.releases();
     cpu::for_each_lane(has_lists ? on_written_members(array, access) : access.lanes, [&](int lane) {
-      const auto offset = static_cast<Count>(access.offsets[lane]);
+      const Count offset = access.offset(lane);
       PastAccess current{access.first_thread + lane,          clock_.now(), instruction.line, 0, manner,
                          access.kind == record::Access::write};
       if (releases) clock_.fence(instruction, current.thread);
@@ -140,7 +140,7 @@ class RaceObserver::Block final : public cpu::BlockObserver {
     if (!is_shared) {
       const Count element = grain * search_.layouts[array].grain / all_.launch_.arrays[array].element.bytes;
       const record::Mark mark = search_.trace.mark_of(array, element);
-      if (!is_contested(mark)) return;
+      if (!record::is_contested(mark)) return;
       if ((mark & record::several_blocks) != 0) reach = Reach::all_blocks;
       if (reach == Reach::one_block && list == 0) own_lists_.push_back(&list);
     }

@@ -13,10 +13,17 @@ void SharedScreen::begin_interval() {
 bool SharedScreen::holds_back(const cpu::ObservedAccess& access, Count first_in_block) {
   constexpr std::size_t most_held = 1 << 13;
   if (is_open_ || held_.size() == most_held || access.instruction.type.bytes() < grain_bytes_) return false;
-  held_.push_back({&access.instruction, access.kind, access.first_thread, first_in_block, access.lanes, access.region,
-                   rows_.size()});
-  rows_.push_back(access.offsets);
+  // In a loop, one of the last few accesses mostly has the same places.
+  constexpr std::size_t most_compared = 4;
+  const auto recent = std::span(held_).last(access.edition == 0 ? 0 : std::min(held_.size(), most_compared));
+  const auto alike = std::ranges::find_if(recent, [&](const Held& each) {
+    return each.instruction == &access.instruction && each.edition == access.edition;
+  });
+  const std::size_t places = alike != recent.end() ? alike->places : rows_.size();
+  if (alike == recent.end()) rows_.push_back(access.places);
   if (access.kind == record::Access::write) rows_.push_back(access.values);
+  held_.push_back({&access.instruction, access.kind, access.first_thread, first_in_block, access.lanes, access.region,
+                   places, rows_.size() - 1, access.shift, access.edition});
   if (marked_ == 0 && access.kind == record::Access::read) return true;
   for (; marked_ < held_.size(); ++marked_) {
     if (mark(held_[marked_])) continue;
@@ -27,23 +34,28 @@ bool SharedScreen::holds_back(const cpu::ObservedAccess& access, Count first_in_
 }
 
 bool SharedScreen::mark(const Held& access) {
-  const auto bit_of = [](record::Access kind) { return 1U << static_cast<unsigned>(kind); };
+  constexpr auto bit_of = [](record::Access kind) { return Grain{1} << static_cast<unsigned>(kind); };
   // The bit of a write is higher than these two together.
-  const unsigned read_and_update = bit_of(record::Access::read) | bit_of(record::Access::atomic);
+  constexpr Grain read_and_update = bit_of(record::Access::read) | bit_of(record::Access::atomic);
+  constexpr int thread_shift = 8;
+  constexpr int interval_shift = 32;
   const int shift = std::countr_zero(static_cast<unsigned>(grain_bytes_));
-  const int count = access.instruction->type.bytes() >> shift;
-  const cpu::Lanes& offsets = rows_[access.row];
-  bool may_race = false;
-  cpu::for_each_lane(access.lanes, [&](int lane) {
-    const auto thread = static_cast<std::uint16_t>(access.first_in_block + lane);
-    for (Grain& grain : std::span(grains_).subspan(offsets[lane] >> shift, count)) {
-      if (grain.interval != interval_) grain = {interval_, thread};
-      grain.kinds |= bit_of(access.kind);
-      grain.has_several = grain.has_several || grain.thread != thread;
-      may_race = may_race || (grain.has_several && grain.kinds >= read_and_update);
-    }
-  });
-  return !may_race;
+  const cpu::Lanes& places = rows_[access.places];
+  const Grain start = Grain{interval_} << interval_shift;
+  const Grain kind = bit_of(access.kind);
+  Grain* const grains = grains_.data();
+  Grain most_shared = 0;
+  for (int part = 0; part < access.instruction->type.bytes() >> shift; ++part) {
+    cpu::for_each_lane(access.lanes,
+                       [&, moved = access.shift, first = start + (access.first_in_block << thread_shift)](int lane) {
+                         Grain& grain = grains[((places[lane] + moved) >> shift) + part];
+                         const Grain own = first + (Grain{static_cast<unsigned>(lane)} << thread_shift);
+                         const Grain before = grain < start ? own : grain;
+                         grain = before | kind | ((before ^ own) >> thread_shift != 0 ? 1 : 0);
+                         most_shared = std::max(most_shared, (grain & 1) * static_cast<std::uint8_t>(grain));
+                       });
+  }
+  return most_shared < read_and_update;
 }
 
 }  // namespace gridscope

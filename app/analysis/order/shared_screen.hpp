@@ -16,8 +16,8 @@ class SharedScreen {
   /// Calls `follow` with each access that has been held back, and holds none back for the rest of the interval.
   void let_through(const auto& follow) {
     for (const Held& each : held_)
-      follow({*each.instruction, each.kind, each.first_thread, each.lanes, each.region, rows_[each.row],
-              rows_[each.row + (each.kind == record::Access::write ? 1 : 0)]});
+      follow({*each.instruction, each.kind, each.first_thread, each.lanes, each.region, rows_[each.places], each.shift,
+              rows_[each.values]});
     held_.clear();
     is_open_ = true;
   }
@@ -30,17 +30,15 @@ class SharedScreen {
     Count first_in_block;
     cpu::LaneMask lanes;
     record::Region region;
-    /// The offsets are in this row, and a write's values in the next.
-    std::size_t row;
+    /// These are the rows of the places, and of a write's values.
+    std::size_t places;
+    std::size_t values;
+    Count shift;
+    Count edition;
   };
-  /// This is what has touched a grain in one interval.
-  struct Grain {
-    std::uint32_t interval = 0;
-    std::uint16_t thread = 0;
-    /// Bit n stands for the `record::Access` n.
-    std::uint8_t kinds = 0;
-    bool has_several = false;
-  };
+  /// This is what has touched a grain in one interval. From the top, it has the interval, the first thread, and a byte
+  /// in which bit n stands for the `record::Access` n, and bit 0 for a second thread.
+  using Grain = std::uint64_t;
 
   /// Returns false if the access may race.
   bool mark(const Held& access);

@@ -23,6 +23,24 @@ std::vector<std::vector<std::size_t>> predecessors_of(std::span<const Instructio
   return predecessors;
 }
 
+/// Returns whether the register does more for the instruction than give it a value to compute with, store or pass on.
+bool is_steered_by(const Instruction& instruction, std::uint64_t reg) {
+  const auto is_it = [&](const Operand& operand) { return operand.kind == Operand::Kind::reg && operand.value == reg; };
+  const auto is_operand = [&](std::size_t i) {
+    return i < instruction.operands.size() && is_it(instruction.operands[i]);
+  };
+  switch (instruction.role) {
+    case Role::compute: return instruction.divides_integers() && (is_operand(2) || is_it(instruction.guard));
+    case Role::access: return is_operand(1) || is_it(instruction.guard);
+    case Role::collective: return is_operand(2) || is_operand(4) || is_operand(5) || is_it(instruction.guard);
+    case Role::barrier: return is_it(instruction.guard);
+    case Role::probe_variable:
+    case Role::probe_real:
+    case Role::probe_comparison: return false;
+    default: return true;
+  }
+}
+
 }  // namespace
 
 Writers writers_of(const Code& code) {
@@ -55,6 +73,33 @@ std::map<std::size_t, std::vector<Operand>> live_at(const Code& code, const std:
     }
   }
   return live;
+}
+
+bool is_steered_by_data(const Code& code) {
+  const std::vector<Instruction>& all = code.instructions;
+  std::vector<std::vector<std::size_t>> readers(code.register_bits.size());
+  std::vector<std::uint64_t> pending;
+  const auto taint = [&](const Instruction& writer) {
+    for_each_result(writer, [&](std::uint64_t reg) { pending.push_back(reg); });
+  };
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (all[i].role == Role::print) return true;
+    for_each_source(all[i], [&](const Operand& source) { readers[source.value].push_back(i); });
+    const auto ticks = [](const Operand& each) {
+      return each.kind == Operand::Kind::special && each.value >= first_clock_register;
+    };
+    if (all[i].role == Role::access || all[i].role == Role::active_mask || std::ranges::any_of(all[i].operands, ticks))
+      taint(all[i]);
+  }
+  while (!pending.empty()) {
+    const std::uint64_t reg = pending.back();
+    pending.pop_back();
+    for (const std::size_t position : std::exchange(readers[reg], {})) {
+      if (is_steered_by(all[position], reg)) return true;
+      taint(all[position]);
+    }
+  }
+  return false;
 }
 
 void add_unset_variables(Code& code) {

@@ -4,6 +4,7 @@
 
 #include "app/base/words.hpp"
 #include "app/compile/ptx/data_flow.hpp"
+#include "app/compile/ptx/endless_loops.hpp"
 
 namespace gridscope {
 namespace {
@@ -20,6 +21,11 @@ bool is_copy(const Instruction& instruction) {
 bool sees_other_threads(const Instruction& instruction) {
   return instruction.role == Role::access && instruction.opcode != "st" &&
          (instruction.is_atomic() || instruction.has("volatile"));
+}
+
+bool changes_only_registers(const Instruction& instruction) {
+  return instruction.role == Role::compute || instruction.role == Role::branch || instruction.is_probe() ||
+         instruction.role == Role::argument || instruction.opcode == "ld";
 }
 
 /// Reads one loop, which has the instructions from its first to the last branch back to that.
@@ -181,8 +187,11 @@ void classify_loops(Code& code) {
   for (const auto [first, last] : loops) {
     LoopReader reader(code, writers, first, last);
     const auto body = std::span(all).subspan(first, last - first + 1);
-    const bool sees_others = std::ranges::any_of(body, sees_other_threads);
+    const bool has_inner_loop = loops.upper_bound(first) != loops.upper_bound(last);
+    const bool only_looks = !has_inner_loop && std::ranges::all_of(body, changes_only_registers);
+    const bool sees_others = only_looks || std::ranges::any_of(body, sees_other_threads);
     const Loop loop = first >= open_until && reader.is_bounded() ? Loop::bounded
+                      : is_endless(code, writers, first, last)   ? Loop::endless
                       : sees_others && reader.spins(loops)       ? Loop::spin
                                                                  : Loop::open;
     if (loop != Loop::bounded) open_until = std::max(open_until, last);

@@ -95,6 +95,7 @@ class Lowering {
     expand_heap_calls(code_);
     if (stack_pointer_) add_stack(code_, *stack_pointer_);
     add_unset_variables(code_);
+    code_.is_steered_by_data = is_steered_by_data(code_);
     return std::move(code_);
   }
 

@@ -24,13 +24,14 @@ bool writes(const ptx::Instruction& instruction, const std::string& reg) {
          std::ranges::count(result.items, reg, &ptx::Operand::name) > 0;
 }
 
-std::size_t label_position(const Body& body, const std::string& name) {
-  return std::ranges::find_if(body,
-                              [&](const ptx::Statement& statement) {
-                                const auto* label = std::get_if<ptx::Label>(&statement);
-                                return label != nullptr && label->name == name;
-                              }) -
-         body.begin();
+using LabelPositions = std::map<std::string_view, std::size_t>;
+
+LabelPositions label_positions_in(const Body& body) {
+  LabelPositions positions;
+  for (std::size_t i = 0; i < body.size(); ++i) {
+    if (const auto* label = std::get_if<ptx::Label>(&body[i])) positions.emplace(label->name, i);
+  }
+  return positions;
 }
 
 /// Returns the last instruction ahead of `position` that writes `reg`, looking back no further than the previous
@@ -77,10 +78,11 @@ bool serves_compilers_loop(const Body& body, std::size_t branch, std::size_t tar
 }
 
 /// Returns a predicate that is true when the source's condition is, if this branch decides a whole one.
-std::optional<ptx::Operand> truth_of(const Body& body, std::size_t position) {
+std::optional<ptx::Operand> truth_of(const Body& body, const LabelPositions& labels, std::size_t position) {
   const auto& branch = std::get<ptx::Instruction>(body[position]);
   if (branch.opcode() != "bra" || branch.guard.name.empty() || branch.operands.empty()) return std::nullopt;
-  const std::size_t target = label_position(body, branch.operands[0].name);
+  const auto label = labels.find(branch.operands[0].name);
+  const std::size_t target = label == labels.end() ? body.size() : label->second;
   if (short_circuits(body, position, target) || serves_compilers_loop(body, position, target)) return std::nullopt;
   // `if`, `while` and `for` negate their condition and jump past the body. `do` and `case` jump when theirs holds.
   const ptx::Instruction* origin = recent_write(body, position, branch.guard.name);
@@ -101,11 +103,12 @@ std::optional<Comparison> comparison_of(const ptx::Instruction& syntax) {
 }
 
 void probe_function(ptx::Function& function, Program& program) {
+  const LabelPositions labels = label_positions_in(function.body);
   Body probed;
   for (std::size_t i = 0; i < function.body.size(); ++i) {
     const auto* instruction = std::get_if<ptx::Instruction>(&function.body[i]);
     const int line = instruction == nullptr ? 0 : instruction->line;
-    if (const std::optional<ptx::Operand> truth = line != 0 ? truth_of(function.body, i) : std::nullopt) {
+    if (const std::optional<ptx::Operand> truth = line != 0 ? truth_of(function.body, labels, i) : std::nullopt) {
       probed.emplace_back(probe(std::string(condition_probe), program.conditions.size(), {*truth}, line));
       program.conditions.push_back({line});
     }

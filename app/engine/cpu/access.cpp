@@ -14,14 +14,6 @@ using record::Space;
 /// Other workers may touch the same memory, as other blocks do on a GPU.
 constexpr auto unordered = std::memory_order_relaxed;
 
-/// C++ has no atomic vectors, so where a kernel's blocks race, these moves do too, though each aligned word moves
-/// whole.
-#ifdef __SANITIZE_THREAD__
-constexpr bool moves_vectors = false;
-#else
-constexpr bool moves_vectors = true;
-#endif
-
 /// Records one lane's access, and returns where to perform it, or null if it is blocked.
 template <class Word, Access Kind>
 Word* locate(const WarpAccess& access, int lane, std::uint64_t address) {
@@ -42,8 +34,10 @@ Word* locate(const WarpAccess& access, int lane, std::uint64_t address) {
     return nullptr;
   }
   const bool inside = offset >= 0 && offset + Count{sizeof(Word)} <= view.bytes;
-  if (view.marks != nullptr && (inside || offset >= view.bytes))
+  if (view.marks != nullptr && (inside || offset >= view.bytes)) {
+    if (!access.step.is_atomic_for_grid) view.marks->note_plain_access();
     view.marks->mark(offset, sizeof(Word), record::claim(Kind, thread), recorder.block_start());
+  }
   if (!inside) [[unlikely]] {
     recorder.flag(lane_bit(lane), record::flags_for_blocked(Kind));
     recorder.fault(lane, view.space == Space::none ? record::bad_pointer : region, instruction.line, address, Kind);
@@ -91,91 +85,85 @@ void perform_by_lane(const WarpAccess& access) {
     Word value = Kind == Access::write ? static_cast<Word>(access.registers[step.slots[2]][lane]) : 0;
     if (place != nullptr) value = exchange<Word, Kind>(access, lane, *place);
     if (Kind != Access::write) access.registers[step.slots[0]][lane] = widened(value, type);
-    if (access.recorder.detailed() && !step.instruction.hidden) {
-      access.recorder.event(
-          lane, {address, widened(value, type), step.instruction.target, record::EventKind::access, place != nullptr});
-    }
+    access.recorder.events(step.instruction.hidden ? 0 : lane_bit(lane), [&](int /*lane*/) {
+      return record::Event{address, widened(value, type), step.instruction.target, record::EventKind::access,
+                           place != nullptr};
+    });
   });
 }
 
-/// Lane n's word is at `memory + n * stride` plus its offset.
+/// Lane n's word is at `memory + n * stride` plus its offset in the spread.
 template <class Word, Access Kind>
-void move_words(const WarpAccess& access, const Spread& spread, std::byte* memory, Count stride) {
+void move_words(const WarpAccess& access, std::byte* memory, Count stride) {
   const Step& step = access.step;
+  const Spread& spread = access.footprint->spread();
   Lanes& result = access.registers[step.slots[0]];
-  const auto word_of = [&](int lane) { return reinterpret_cast<Word*>(memory + lane * stride + spread.offsets[lane]); };
-  const bool is_signed = step.instruction.type.is_signed();
-  if constexpr (sizeof(Word) == 4 && Kind != Access::atomic) {
-    if (moves_vectors && spread.following == ~lane_bit(0) && stride == 0) {
-      return Kind == Access::read ? access.vectors.load(result, word_of(0), is_signed)
-                                  : access.vectors.store(word_of(0), access.registers[step.slots[2]]);
-    }
+  constexpr int size = std::countr_zero(sizeof(Word));
+  if (moves_vectors && Kind != Access::atomic && stride == 0) {
+    return Kind == Access::read ? access.vectors.load[size](result, memory, spread, step.instruction.type.is_signed())
+                                : access.vectors.store[size](memory, spread, access.registers[step.slots[2]]);
   }
-  const std::uint64_t sign = is_signed ? std::uint64_t{1} << (8 * sizeof(Word) - 1) : 0;
-  const auto move = [&](int lane) {
-    const Word value = exchange<Word, Kind>(access, lane, *word_of(lane));
-    if (Kind != Access::write) result[lane] = (value ^ sign) - sign;
-  };
-  if (access.active != all_lanes) return for_each_lane(access.active, move);
-  for (int lane = 0; lane < record::warp_size; ++lane) move(lane);
+  for_each_lane(access.active, [&](int lane) {
+    Word& place = *reinterpret_cast<Word*>(memory + lane * stride + spread.offsets[lane]);
+    const Word value = exchange<Word, Kind>(access, lane, place);
+    if (Kind != Access::write) result[lane] = widened(value, step.instruction.type);
+  });
 }
 
-/// Performs the usual access, in which all lanes stay inside one array. For any other it does nothing, and returns
-/// false.
+/// Performs the usual access, in which all lanes stay inside one array.
 template <class Word, Access Kind>
-bool perform_together(const WarpAccess& access) {
-  const Instruction& instruction = access.step.instruction;
-  const Lanes& addresses = access.registers[access.step.slots[1]];
-  const record::Region region = record::region_of(addresses[std::countr_zero(access.active)] + instruction.offset);
-  const ArrayView& view = access.memory[region];
-  if (view.bytes < Count{sizeof(Word)} || (Kind == Access::atomic && view.space == Space::local)) return false;
-  Spread spread;
-  access.vectors.survey(addresses, instruction.offset - record::address_of(region), access.active, sizeof(Word),
-                        instruction.alignment, spread);
-  if (spread.highest > view.bytes - sizeof(Word) || !spread.aligned) return false;
-
+void perform_together(const WarpAccess& access) {
+  Footprint& footprint = *access.footprint;
+  const ArrayView& view = access.memory[footprint.region()];
   WarpRecorder& recorder = access.recorder;
   if (view.space == Space::global) recorder.flag(access.active, record::flags_for_performed(Kind));
-  if (view.marks != nullptr) {
-    view.marks->mark(spread, access.active, sizeof(Word), record::claim(Kind, recorder.warp_start()),
+  if (view.marks != nullptr && footprint.is_news_from(recorder.warp_start())) {
+    if (!access.step.is_atomic_for_grid) view.marks->note_plain_access();
+    view.marks->mark(footprint.spread(), footprint.shift(), sizeof(Word), record::claim(Kind, recorder.warp_start()),
                      recorder.block_start());
   }
   if (view.paged != nullptr && Kind != Access::read) view.paged->note_write();
   const Count in_block = recorder.warp_start() - recorder.block_start();
-  move_words<Word, Kind>(
-      access, spread, view.paged != nullptr ? view.paged->ready_for(spread) : view.own + in_block * view.thread_stride,
-      view.thread_stride);
-  return true;
+  std::byte* const start = view.paged != nullptr ? view.paged->ready_for(footprint.spread(), footprint.shift())
+                                                 : view.own + in_block * view.thread_stride;
+  move_words<Word, Kind>(access, start + footprint.shift(), view.thread_stride);
+  const Step& step = access.step;
+  recorder.events(step.instruction.hidden ? 0 : access.active, [&](int lane) {
+    return record::Event{
+        record::address_of(footprint.region()) + footprint.spread().offsets[lane] + footprint.shift(),
+        widened(access.registers[step.slots[Kind == Access::write ? 2 : 0]][lane], step.instruction.type),
+        step.instruction.target, record::EventKind::access, true};
+  });
 }
 
-/// The commonest request needs no look at single lanes: they all go to one global array, each to the place after the
-/// last's or to the same.
-bool count_unbroken_request(const WarpAccess& access) {
+/// A request that stays inside its array costs what the last did that had its spread and began as far into a sector.
+bool count_known_request(const WarpAccess& access) {
   const Step& step = access.step;
-  const Lanes& addresses = access.registers[step.slots[1]];
-  const record::Region region = record::region_of(addresses[0] + step.request_offset);
-  const ArrayView& view = access.memory[region];
+  Footprint* const footprint = access.footprint;
+  if (footprint == nullptr) return false;
+  const ArrayView& view = access.memory[footprint->region()];
   RequestTable& table = access.recorder.requests();
-  if (access.active != all_lanes || view.space != Space::global || table.columns[region] == 0) return false;
-  Spread spread;
-  access.vectors.survey(addresses, step.request_offset - record::address_of(region), all_lanes, step.request_bytes,
-                        step.request_bytes, spread);
-  if (std::cmp_greater(spread.highest, view.bytes - step.request_bytes) || !spread.aligned ||
-      (spread.following | spread.repeating | lane_bit(0)) != all_lanes)
+  const Count to_start = step.request_offset - step.instruction.offset;
+  if (table.columns[footprint->region()] == 0) return true;
+  if (footprint->lowest() + to_start < 0 || footprint->highest() + to_start + step.request_bytes > view.bytes)
     return false;
-  const std::uint64_t sectors = spread.highest / record::sector_bytes - spread.lowest / record::sector_bytes + 1;
-  table.at(step.operation, region)
-      .add({.requests = 1,
-            .lanes = record::warp_size,
-            .bytes = spread.highest - spread.lowest + step.request_bytes,
-            .cost = sectors,
-            .witness = record::request_witness(sectors, access.recorder.warp_start())});
+  record::RequestTally& known = footprint->known_request();
+  if (known.requests == 0) {
+    for_each_request(step, access.active, access.registers[step.slots[1]],
+                     [&](record::Region /*region*/, const Request& request) {
+                       known = tally_of(request, view.space, view.bytes, 0);
+                     });
+  }
+  record::RequestTally tally = known;
+  tally.witness =
+      record::request_witness(record::worst_of(known), record::worst_thread(known) + access.recorder.warp_start());
+  table.at(step.operation, footprint->region()).add(tally);
   return true;
 }
 
 void count_requests(const WarpAccess& access) {
   const Step& step = access.step;
-  if (step.request_bytes == 0 || count_unbroken_request(access)) return;
+  if (step.request_bytes == 0 || count_known_request(access)) return;
   RequestTable& table = access.recorder.requests();
   for_each_request(
       step, access.active, access.registers[step.slots[1]], [&](record::Region region, const Request& request) {
@@ -188,7 +176,9 @@ void count_requests(const WarpAccess& access) {
 template <class Word, Access Kind>
 void perform(const WarpAccess& access) {
   if (!access.recorder.requests().arrays.empty()) count_requests(access);
-  if (access.recorder.detailed() || !perform_together<Word, Kind>(access)) perform_by_lane<Word, Kind>(access);
+  const bool is_usual = access.footprint != nullptr &&
+                        (Kind != Access::atomic || access.memory[access.footprint->region()].space != Space::local);
+  is_usual ? perform_together<Word, Kind>(access) : perform_by_lane<Word, Kind>(access);
 }
 
 template <class Word>

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "app/engine/cpu/decode.hpp"
-#include "app/engine/cpu/memory.hpp"
+#include "app/engine/cpu/footprint.hpp"
 #include "app/engine/cpu/warp_recorder.hpp"
 
 namespace gridscope::cpu {
@@ -15,6 +15,8 @@ struct WarpAccess {
   const WorkerMemory& memory;
   WarpRecorder& recorder;
   const Vectors& vectors;
+  /// This is null if the lanes must be taken one by one.
+  Footprint* footprint;
 };
 
 /// Returns the function that records a load, store or atomic for each active lane, and performs those that stay inside

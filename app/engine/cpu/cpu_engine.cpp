@@ -77,29 +77,56 @@ std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, Shar
   return totals;
 }
 
-}  // namespace
-}  // namespace cpu
+/// Gives each observer a worker.
+class Watching {
+ public:
+  Watching(const Launch& launch, std::span<Observer* const> observers) : shadow_(launch), found_(observers.size()) {
+    watches_.reserve(observers.size());
+    for (Observer* observer : observers)
+      watches_.emplace_back(std::in_place, shadow_, *observer, found_[watches_.size()]);
+  }
 
-Record CpuEngine::run(const Program& program, const Launch& launch, const RunRequest& request) {
-  MemoryBudget budget(launch, budget_);
+  std::span<const std::optional<WorkerWatch>> watches() const { return watches_; }
+
+  WatchRecord found() const {
+    WatchRecord all{.left_unset = shadow_.left_unset()};
+    for (const WatchRecord& each : found_) {
+      for (const auto& [source, uses] : each.unset_uses) all.add(source, uses);
+      all.add(each.bad_masks);
+      all.add(each.splits);
+      all.met_unset = all.met_unset || each.met_unset;
+    }
+    return all;
+  }
+
+ private:
+  LaunchShadow shadow_;
+  std::vector<WatchRecord> found_;
+  std::vector<std::optional<WorkerWatch>> watches_;
+};
+
+Record recorded(const Program& program, const Launch& launch, const RunRequest& request,
+                const SharedBudget& shared_budget, Pace pace, std::span<const std::optional<WorkerWatch>> watches) {
+  MemoryBudget budget(launch, shared_budget);
   if (request.whole) budget.reserve(SparseArrays::touched_pages, request.stop);
-  cpu::SharedOutput output{Detail(program, launch, request.detailed_blocks),
-                           ZeroedArray<record::ThreadFlags>(request.whole ? launch.threads() : 0),
-                           ZeroedArray<std::uint8_t>(request.whole ? launch.warps() : 0)};
+  const Marks marks = !request.whole ? Marks::none : request.only_contents ? Marks::only_contents : Marks::kept;
+  SharedOutput output{Detail(program, launch, request.detailed_blocks),
+                      ZeroedArray<record::ThreadFlags>(marks == Marks::kept ? launch.threads() : 0),
+                      ZeroedArray<std::uint8_t>(marks == Marks::kept ? launch.warps() : 0)};
   if (request.whole && request.requests) output.requests = RequestTable(program.code, launch);
-  cpu::LaunchMemory memory(program.code, launch, request.whole ? cpu::Marks::kept : cpu::Marks::none, budget);
+  LaunchMemory memory(program.code, launch, marks, budget);
   const Progress::Task task(request.progress, request.task(launch), request.blocks(launch));
-  std::vector<cpu::Totals> all_totals =
-      cpu::run_blocks(cpu::RunContext(program, launch, request.stop), memory, output, request,
-                      std::vector<std::optional<cpu::WorkerWatch>>(worker_count()), task);
+  RunContext run(program, launch, request.stop, pace);
+  run.progress = request.progress;
+  std::vector<Totals> all_totals = run_blocks(run, memory, output, request, watches, task);
   if (!request.whole) return {Summary(), std::move(output.detail)};
 
-  Summary summary{.threads = cpu::pack_flags(output.threads.span(), budget, request.stop),
-                  .divergent = cpu::pack_flags(output.divergent.span(), budget, request.stop),
+  Summary summary{.threads = pack_flags(output.threads.span(), budget, request.stop),
+                  .divergent = pack_flags(output.divergent.span(), budget, request.stop),
                   .tallies = std::vector<record::ConditionTally>(program.conditions.size()),
                   .divergent_warps = std::vector<Count>(program.conditions.size())};
   std::vector<PrintCall> prints;
-  for (cpu::Totals& totals : all_totals) {
+  for (Totals& totals : all_totals) {
     totals.add_to(summary);
     output.requests.add(totals.requests.tallies);
     if (request.requests) output.requests.flops += totals.requests.flops;
@@ -112,8 +139,20 @@ Record CpuEngine::run(const Program& program, const Launch& launch, const RunReq
   in_parallel(arrays, all_totals.size() > 1 ? 1 : arrays + 1, [&](int, Count begin, Count end) {
     for (Count i = begin; i < end; ++i) summary.arrays[i].contents = memory.paged[i].hand_over();
   });
-  for (std::size_t i = 0; i < launch.arrays.size(); ++i) summary.arrays[i].marks = memory.marks[i].pack(request.stop);
+  const bool trusts_marks = pace == Pace::tuned && !program.code.releases();
+  for (std::size_t i = 0; i < memory.marks.size(); ++i) {
+    summary.arrays[i].marks = memory.marks[i].pack(request.stop);
+    summary.arrays[i].may_race = !trusts_marks || memory.marks[i].may_race();
+  }
   return {std::move(summary), std::move(output.detail), std::move(output.requests)};
+}
+
+}  // namespace
+}  // namespace cpu
+
+Record CpuEngine::run(const Program& program, const Launch& launch, const RunRequest& request) {
+  return cpu::recorded(program, launch, request, budget_, pace_,
+                       std::vector<std::optional<cpu::WorkerWatch>>(worker_count()));
 }
 
 WatchRecord CpuEngine::observe(const Program& program, const Launch& launch, std::span<cpu::Observer* const> observers,
@@ -122,20 +161,19 @@ WatchRecord CpuEngine::observe(const Program& program, const Launch& launch, std
   cpu::SharedOutput output{Detail(program, launch, {})};
   cpu::LaunchMemory memory(program.code, launch, cpu::Marks::none, budget);
   const Progress::Task task(progress, "Checking the order of accesses", launch.blocks());
-  cpu::LaunchShadow shadow(launch);
-  std::vector<WatchRecord> found(observers.size());
-  std::vector<std::optional<cpu::WorkerWatch>> watches;
-  watches.reserve(observers.size());
-  for (cpu::Observer* observer : observers)
-    watches.emplace_back(std::in_place, shadow, *observer, found[watches.size()]);
-  cpu::run_blocks(cpu::RunContext(program, launch, stop), memory, output, {.whole = true}, watches, task);
-  WatchRecord all{.left_unset = shadow.left_unset()};
-  for (const WatchRecord& each : found) {
-    for (const auto& [source, uses] : each.unset_uses) all.add(source, uses);
-    all.add(each.bad_masks);
-    all.add(each.splits);
-  }
-  return all;
+  cpu::Watching watching(launch, observers);
+  cpu::RunContext run(program, launch, stop, pace_);
+  run.progress = progress;
+  cpu::run_blocks(run, memory, output, {.whole = true}, watching.watches(), task);
+  return watching.found();
+}
+
+std::pair<Record, WatchRecord> CpuEngine::run_observed(const Program& program, const Launch& launch,
+                                                       const RunRequest& request,
+                                                       std::span<cpu::Observer* const> observers) const {
+  cpu::Watching watching(launch, observers);
+  Record record = cpu::recorded(program, launch, request, budget_, pace_, watching.watches());
+  return {std::move(record), watching.found()};
 }
 
 }  // namespace gridscope

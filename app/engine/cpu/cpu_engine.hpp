@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "app/engine/cpu/decode.hpp"
 #include "app/engine/cpu/watch/observer.hpp"
 #include "app/engine/cpu/watch/watch_record.hpp"
 #include "app/engine/engine.hpp"
@@ -12,7 +13,8 @@ namespace gridscope {
 /// Interprets the kernel's PTX a warp at a time, with the blocks spread over all cores.
 class CpuEngine final : public Engine {
  public:
-  explicit CpuEngine(SharedBudget budget = {}) : budget_(std::move(budget)) {}
+  explicit CpuEngine(SharedBudget budget = {}, cpu::Pace pace = cpu::Pace::tuned)
+      : budget_(std::move(budget)), pace_(pace) {}
 
   Record run(const Program& program, const Launch& launch, const RunRequest& request) override;
 
@@ -21,9 +23,13 @@ class CpuEngine final : public Engine {
   /// observer throws.
   WatchRecord observe(const Program& program, const Launch& launch, std::span<cpu::Observer* const> observers,
                       const std::stop_token& stop, Progress* progress = nullptr) const;
+  /// Records a whole launch and watches it too, in one run.
+  std::pair<Record, WatchRecord> run_observed(const Program& program, const Launch& launch, const RunRequest& request,
+                                              std::span<cpu::Observer* const> observers) const;
 
  private:
   SharedBudget budget_;
+  cpu::Pace pace_;
 };
 
 }  // namespace gridscope

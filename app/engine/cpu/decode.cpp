@@ -4,8 +4,8 @@
 #include <map>
 
 #include "app/engine/cpu/access.hpp"
-#include "app/engine/cpu/fold_moves.hpp"
 #include "app/engine/cpu/instructions/atomics.hpp"
+#include "app/engine/cpu/tuning/tune.hpp"
 
 namespace gridscope::cpu {
 namespace {
@@ -15,11 +15,11 @@ constexpr std::uint64_t ticks_per_reading = 1000;
 
 /// Returns the instructions with each argument as a constant. It drops each jump to the next line, with which debug PTX
 /// ends most of its blocks.
-std::vector<Instruction> simplified(const Code& code, const Launch& launch, Purpose purpose) {
+std::vector<Instruction> simplified(const Code& code, const Launch& launch, Pace pace) {
   std::vector<Instruction> instructions = code.instructions;
   for (std::size_t i = 0; i < instructions.size(); ++i) {
     Instruction& instruction = instructions[i];
-    if ((instruction.role == Role::probe_real && purpose != Purpose::stepping) ||
+    if ((instruction.role == Role::probe_real && pace != Pace::stepping) ||
         (instruction.role == Role::branch && instruction.target == i + 1))
       instruction = {.role = Role::hint};
     if (instruction.role != Role::argument) continue;
@@ -31,13 +31,19 @@ std::vector<Instruction> simplified(const Code& code, const Launch& launch, Purp
                    .guard = instruction.guard,
                    .line = instruction.line};
   }
-  if (purpose != Purpose::stepping) fold_moves(instructions, code.register_bits.size());
+  if (pace == Pace::tuned) tune(instructions, code.register_bits.size());
   return instructions;
+}
+
+bool may_divide_by_zero(const Instruction& instruction) {
+  if (!instruction.divides_integers()) return false;
+  const Operand& divisor = instruction.operands[2];
+  return divisor.kind != Operand::Kind::constant || widened(divisor.value, instruction.type) == 0;
 }
 
 class Decoder {
  public:
-  Decoder(const Code& code, const Launch& launch) : code_(code), launch_(launch) {
+  Decoder(const Code& code, const Launch& launch, Pace pace) : code_(code), launch_(launch), pace_(pace) {
     decoded_.initial.resize(sink_slot + 1);
   }
 
@@ -59,15 +65,41 @@ class Decoder {
       if (step.instruction.role == Role::barrier) next_barrier = i;
       step.skips_barrier = step.instruction.role == Role::branch && step.instruction.target > next_barrier &&
                            step.instruction.loop != Loop::recursion;
-      if (step.compute == nullptr || step.guard || step.modes || step.divides_integers || step.instruction.unset)
-        continue;
-      step.plain_steps = 1 + (i + 1 == steps.size() || entered[i + 1] ? 0 : steps[i + 1].plain_steps);
-      step.plain_flops = step.instruction.flops + (step.plain_steps > 1 ? steps[i + 1].plain_flops : 0);
     }
+    if (pace_ == Pace::tuned) find_plain_runs(entered, find_temporaries(instructions, code_.register_bits.size()));
     return std::move(decoded_);
   }
 
  private:
+  void find_plain_runs(const std::vector<bool>& entered, const std::vector<bool>& temporary) {
+    std::vector<Step>& steps = decoded_.steps;
+    std::vector<PlainStep>& plain_steps = decoded_.plain_steps;
+    for (auto i = static_cast<std::uint32_t>(steps.size()); i-- > 0;) {
+      Step& step = steps[i];
+      step.guard_was_probed = i > 0 && !entered[i] && steps[i - 1].instruction.role == Role::probe_condition &&
+                              !steps[i - 1].guard && step.guard == steps[i - 1].slots[0];
+      const bool is_plain =
+          step.compute != nullptr && !step.guard && !step.modes && !step.divides_integers && !step.instruction.unset;
+      if (!is_plain && !step.only_for_detail) continue;
+      const bool goes_on = i + 1 < steps.size() && !entered[i + 1] && steps[i + 1].plain.next != 0;
+      const auto count = static_cast<std::uint32_t>(plain_steps.size());
+      step.plain = goes_on ? steps[i + 1].plain : PlainRun{count, count, i + 1};
+      if (!is_plain) continue;
+      const Operand& result = step.instruction.operands[0];
+      plain_steps.push_back({step.vector_compute,
+                             {step.slots[0], step.slots[1], step.slots[2], step.slots[3]},
+                             i,
+                             result.kind == Operand::Kind::reg && temporary[result.value]});
+      ++step.plain.end;
+      step.plain.flops += step.instruction.flops;
+    }
+    // The list was made from the back.
+    std::ranges::reverse(plain_steps);
+    const auto count = static_cast<std::uint32_t>(plain_steps.size());
+    for (Step& step : steps)
+      step.plain = {count - step.plain.end, count - step.plain.begin, step.plain.next, step.plain.flops};
+  }
+
   RegisterIndex new_slot(std::uint64_t value) {
     decoded_.initial.push_back(value);
     return static_cast<RegisterIndex>(decoded_.initial.size() - 1);
@@ -98,15 +130,15 @@ class Decoder {
   }
 
   void add(const Instruction& instruction) {
-    Step step{.divides_integers = instruction.divides_integers(), .instruction = instruction};
+    Step step{.divides_integers = may_divide_by_zero(instruction), .instruction = instruction};
     step.slots.fill(sink_slot);
     std::ranges::transform(instruction.operands, step.slots.begin(),
                            [&](const Operand& each) { return slot_of(each); });
     if (instruction.guard.kind != Operand::Kind::none) step.guard = slot_of(instruction.guard);
     if (instruction.role == Role::compute) {
-      step.compute = vectors().compute_for(instruction);
-      if (step.compute == nullptr) step.compute = compute_for(instruction);
+      step.compute = compute_for(instruction);
       step.modes = real_modes_of(instruction);
+      if (pace_ != Pace::plain && !step.modes) step.vector_compute = vectors().compute_for(instruction);
     }
     if (instruction.role == Role::access) {
       const AccessSite& site = code_.accesses[instruction.target];
@@ -114,6 +146,8 @@ class Decoder {
       step.operation = site.operation.value_or(0);
       step.request_bytes = site.operation ? code_.operations[step.operation].bytes : 0;
       step.request_offset = instruction.offset + site.to_start;
+      step.is_atomic_for_grid = instruction.opcode == "atom" && !instruction.has("cta");
+      step.footprint = decoded_.footprints++;
       step.perform = perform_for(instruction.type, step.access);
     }
     step.only_for_detail = instruction.role == Role::probe_comparison ||
@@ -126,6 +160,7 @@ class Decoder {
 
   const Code& code_;
   const Launch& launch_;
+  Pace pace_;
   Decoded decoded_;
   /// These are the slots of the registers and constants that are in use.
   std::map<std::pair<Operand::Kind, std::uint64_t>, RegisterIndex> slots_;
@@ -133,8 +168,8 @@ class Decoder {
 
 }  // namespace
 
-Decoded decode(const Code& code, const Launch& launch, Purpose purpose) {
-  return Decoder(code, launch).run(simplified(code, launch, purpose));
+Decoded decode(const Code& code, const Launch& launch, Pace pace) {
+  return Decoder(code, launch, pace).run(simplified(code, launch, pace));
 }
 
 }  // namespace gridscope::cpu

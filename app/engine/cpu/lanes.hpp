@@ -20,6 +20,10 @@ using LaneMask = std::uint32_t;
 inline constexpr LaneMask all_lanes = ~LaneMask{0};
 constexpr LaneMask lane_bit(int lane) { return LaneMask{1} << lane; }
 constexpr LaneMask first_lanes(int count) { return static_cast<LaneMask>((std::uint64_t{1} << count) - 1); }
+/// The oldest processors cannot count bits quickly, so the usual masks come first.
+constexpr int count_lanes(LaneMask mask) {
+  return mask == all_lanes ? record::warp_size : mask == 0 ? 0 : std::popcount(mask);
+}
 
 void for_each_lane(LaneMask mask, const auto& visit) {
   for (; mask != 0; mask &= mask - 1) visit(std::countr_zero(mask));

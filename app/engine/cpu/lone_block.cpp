@@ -3,7 +3,7 @@
 namespace gridscope::cpu {
 
 LoneBlock::LoneBlock(const Program& program, const Launch& launch, Count block, const std::stop_token& stop)
-    : run_(program, launch, stop, Purpose::stepping),
+    : run_(program, launch, stop, Pace::stepping),
       budget_(launch, host_budget()),
       common_(program.code, launch, Marks::none, budget_),
       memory_(launch, common_),
@@ -14,7 +14,7 @@ LoneBlock::LoneBlock(const Program& program, const Launch& launch, Count block, 
   warps_.reserve(launch.warps_per_block());
   for (Count left = launch.block_size(); left > 0; left -= record::warp_size, ++place.warp) {
     place.width = static_cast<int>(std::min<Count>(left, record::warp_size));
-    warps_.emplace_back(run_, memory_, WarpRecorder(launch, output_, totals_), nullptr).start(place);
+    warps_.emplace_back(run_, memory_, footprints_, WarpRecorder(launch, output_, totals_), nullptr).start(place);
   }
 }
 

@@ -24,6 +24,7 @@ class LoneBlock {
   MemoryBudget budget_;
   LaunchMemory common_;
   WorkerMemory memory_;
+  std::vector<Footprint> footprints_ = std::vector<Footprint>(run_.decoded.footprints);
   SharedOutput output_;
   Totals totals_;
   std::vector<Warp> warps_;

@@ -10,7 +10,8 @@ PagedArray::PagedArray(const Array& array, Density density, MemoryBudget& budget
       density_(density),
       budget_(budget),
       bytes_(array.bytes(), density),
-      pages_((array.bytes() >> page_shift) + 1) {}
+      pages_((array.bytes() >> page_shift) + 1),
+      empty_pages_(ceil_div(array.bytes(), Count{1} << page_shift)) {}
 
 void PagedArray::prepare(Count page) {
   if (density_ == Density::sparse) budget_.take(Count{1} << page_shift);
@@ -27,6 +28,7 @@ void PagedArray::prepare(Count page) {
     vectors().fill(bytes_.data(), begin, end, array_.fill);
   }
   pages_[page] = Page::ready;
+  if (begin < end) --empty_pages_;
 }
 
 std::shared_ptr<const Contents> PagedArray::hand_over() {
@@ -48,7 +50,7 @@ std::shared_ptr<const Contents> PagedArray::hand_over() {
 
 LaunchMemory::LaunchMemory(const Code& code, const Launch& launch, Marks marks_kept, MemoryBudget& budget) {
   for (const Array& array : launch.arrays) {
-    paged.emplace_back(array, marks_kept == Marks::kept ? array.density() : Density::sparse, budget);
+    paged.emplace_back(array, marks_kept == Marks::none ? Density::sparse : array.density(), budget);
     if (marks_kept == Marks::kept)
       marks.emplace_back(mark_layout(code, launch, array), array, launch.block_size(), budget);
   }

@@ -23,11 +23,12 @@ class PagedArray {
   }
 
   /// Returns the start of the array, after giving contents to each page that these lanes go to.
-  std::byte* ready_for(const Spread& spread) {
-    at(static_cast<Count>(spread.lowest));
-    at(static_cast<Count>(spread.highest));
+  std::byte* ready_for(const Spread& spread, Count shift) {
+    if (empty_pages_.load(std::memory_order_acquire) == 0) return bytes_.data();
+    at(static_cast<Count>(spread.lowest + shift));
+    at(static_cast<Count>(spread.highest + shift));
     if (spread.highest - spread.lowest > std::uint64_t{1} << page_shift) {
-      for (const std::uint64_t offset : spread.offsets) at(static_cast<Count>(offset));
+      for (const std::uint64_t offset : spread.offsets) at(static_cast<Count>(offset + shift));
     }
     return bytes_.data();
   }
@@ -49,14 +50,15 @@ class PagedArray {
   MemoryBudget& budget_;
   ZeroedArray<std::byte> bytes_;
   std::vector<std::atomic<Page>> pages_;
+  std::atomic<Count> empty_pages_;
   std::atomic<bool> written_ = false;
 };
 
-enum class Marks : std::uint8_t { none, kept };
+/// A run without marks touches its arrays here and there, unless it is for their contents.
+enum class Marks : std::uint8_t { none, only_contents, kept };
 
 /// All workers share this memory. Both lists have an entry for each of the launch's arrays.
 struct LaunchMemory {
-  /// Only a run with marks has reserved memory for its arrays in advance.
   LaunchMemory(const Code& code, const Launch& launch, Marks marks_kept, MemoryBudget& budget);
 
   std::deque<PagedArray> paged;

@@ -18,13 +18,16 @@ std::array<LaneMask, warp_register - lane_register> registers_of_lane(int lane) 
   return {static_cast<LaneMask>(lane), own, below, below | own, ~(below | own), ~below};
 }
 
+LaneMask as_read_by(const Operand& predicate, LaneMask holds) { return predicate.negated ? ~holds : holds; }
+
 }  // namespace
 
-RunContext::RunContext(const Program& program, const Launch& launched, std::stop_token stop_token, Purpose purpose)
+RunContext::RunContext(const Program& program, const Launch& launched, std::stop_token stop_token, Pace chosen_pace)
     : code(program.code),
       launch(launched),
       conditions(program.conditions.size()),
-      decoded(decode(code, launch, purpose)),
+      pace(chosen_pace),
+      decoded(decode(code, launch, pace)),
       thread_idx(launch.warps_per_block()),
       stop(std::move(stop_token)) {
   for (Count thread = 0; thread < launch.block_size(); ++thread) {
@@ -34,9 +37,11 @@ RunContext::RunContext(const Program& program, const Launch& launched, std::stop
   }
 }
 
-Warp::Warp(const RunContext& run, const WorkerMemory& memory, WarpRecorder recorder, BlockWatch* watch)
+Warp::Warp(const RunContext& run, const WorkerMemory& memory, std::span<Footprint> footprints, WarpRecorder recorder,
+           BlockWatch* watch)
     : run_(run),
       memory_(memory),
+      footprints_(footprints),
       recorder_(std::move(recorder)),
       registers_(run.decoded.initial.size()),
       watch_(watch == nullptr ? nullptr : std::make_unique<WarpWatch>(*watch, memory, registers_)) {
@@ -154,75 +159,97 @@ void Warp::schedule(Group group) {
   }
 }
 
+[[gnu::always_inline]] inline LaneMask Warp::holds(RegisterIndex predicate) const {
+  return run_.vectors.holds(registers_[predicate]);
+}
+
+[[gnu::always_inline]] inline LaneMask Warp::active_of(const Step& step, LaneMask lanes) const {
+  if (!step.guard) return lanes;
+  return lanes & as_read_by(step.instruction.guard, step.guard_was_probed ? probed_ : holds(*step.guard));
+}
+
+[[gnu::always_inline]] inline void Warp::branch(const Step& step, Group& group, LaneMask active) {
+  const std::uint32_t target = step.instruction.target;
+  const Group taken{target, target < group.position ? loop(step, active) : active};
+  group.lanes &= ~active;
+  if (group.lanes == 0) {
+    group = taken;
+  } else {
+    schedule(taken);
+  }
+}
+
+[[gnu::always_inline]] inline void Warp::take(const Step& step, Group& group, LaneMask active) {
+  const Instruction& instruction = step.instruction;
+  switch (instruction.role) {
+    case Role::compute: return compute(step, active);
+    case Role::access: return access(step, active);
+    case Role::branch: return branch(step, group, active);
+    case Role::barrier: wait_at_barrier(step, {group.position, active}); break;
+    case Role::collective: park(step, {group.position, active}); break;
+    case Role::trap: stop(active, instruction.target, instruction.line); break;
+    case Role::exit: retire(active); break;
+    case Role::active_mask: return for_each_lane(active, [&](int lane) { registers_[step.slots[0]][lane] = active; });
+    case Role::print: return for_each_lane(active, [&](int lane) { print(step, lane); });
+    case Role::probe_variable: return recorder_.variable(instruction, active, registers_[step.slots[0]]);
+    case Role::probe_comparison:
+      return recorder_.comparison(instruction, active, holds(step.slots[0]), registers_[step.slots[1]],
+                                  registers_[step.slots[2]]);
+    case Role::probe_condition:
+      probed_ = holds(step.slots[0]);
+      return recorder_.condition(instruction, active, as_read_by(instruction.operands[0], probed_));
+    case Role::probe_real:
+    case Role::argument:
+    case Role::hint:
+    case Role::fence: return;
+  }
+  group.lanes &= ~active;
+}
+
+// A lane that has ended no longer needs its registers, so they may be overwritten.
+[[gnu::always_inline]] inline void Warp::compute_plainly(const PlainRun& run, LaneMask lanes) {
+  Lanes* const all = registers_.data();
+  const bool takes_all = lanes == live_;
+  for (const PlainStep& step : std::span(run_.decoded.plain_steps).subspan(run.begin, run.end - run.begin)) {
+    if (step.vector_compute != nullptr && (takes_all || step.is_temporary)) [[likely]] {
+      step.vector_compute(all[step.slots[0]], all[step.slots[1]], all[step.slots[2]], all[step.slots[3]]);
+    } else {
+      compute(run_.decoded.steps[step.position], lanes);
+    }
+  }
+  recorder_.count_flops(run.flops, lanes);
+}
+
 template <class MaybeStepObserver>
 bool Warp::run(Group group, MaybeStepObserver step_observer) {
   constexpr bool followed = !std::is_null_pointer_v<MaybeStepObserver>;
-  while (group.lanes != 0) {
-    if (!ready_.empty() && group.position >= ready_.back().position) break;
-    const Step& step = run_.decoded.steps[group.position];
+  const Step* const steps = run_.decoded.steps.data();
+  const bool is_brief = !followed && !recorder_.detailed();
+  WarpWatch* const watch = watch_.get();
+  while (group.lanes != 0 && (ready_.empty() || group.position < ready_.back().position)) {
+    const Step& step = steps[group.position];
     if constexpr (followed) {
       if (!step_observer->admits(step, group.lanes)) {
         schedule(group);
         return false;
       }
     }
-    ++group.position;
-    if (!followed && step.only_for_detail && !recorder_.detailed()) continue;
-    if (!followed && step.plain_steps > 0 && group.lanes == live_ && !(watch_ && watch_->has_unset_registers())) {
-      compute_plainly({&step, step.plain_steps});
-      recorder_.count_flops(step.plain_flops, group.lanes);
-      group.position += step.plain_steps - 1;
+    if (is_brief && step.plain.next != 0 && (watch == nullptr || !watch->has_unset_registers())) {
+      compute_plainly(step.plain, group.lanes);
+      group.position = step.plain.next;
       continue;
     }
+    ++group.position;
+    if (is_brief && step.only_for_detail) continue;
     const Instruction& instruction = step.instruction;
-    const LaneMask active = step.guard ? group.lanes & holds(*step.guard, instruction.guard) : group.lanes;
-    if (watch_) watch_->before(step, group.position - 1, group.lanes, active);
+    const LaneMask active = active_of(step, group.lanes);
+    if (watch != nullptr && watch->minds(step, active)) watch->before(step, group.position - 1, group.lanes, active);
     if (active == 0) continue;
     recorder_.count_flops(instruction.flops, active);
     if constexpr (followed) {
       if (tell(*step_observer, step, group.position, active)) continue;
     }
-    switch (instruction.role) {
-      case Role::compute: compute(step, active); break;
-      case Role::access: access(step, active); break;
-      case Role::branch: {
-        const Group taken{instruction.target, instruction.target < group.position ? loop(step, active) : active};
-        group.lanes &= ~active;
-        if (group.lanes == 0) {
-          group = taken;
-        } else {
-          schedule(taken);
-        }
-        break;
-      }
-      case Role::barrier:
-        wait_at_barrier(step, {group.position, active});
-        group.lanes &= ~active;
-        break;
-      case Role::collective:
-        park(step, {group.position, active});
-        group.lanes &= ~active;
-        break;
-      case Role::active_mask: for_each_lane(active, [&](int lane) { registers_[step.slots[0]][lane] = active; }); break;
-      case Role::print: for_each_lane(active, [&](int lane) { print(step, lane); }); break;
-      case Role::trap:
-      case Role::exit:
-        instruction.role == Role::trap ? stop(active, instruction.target, instruction.line) : retire(active);
-        group.lanes &= ~active;
-        break;
-      case Role::probe_variable: recorder_.variable(instruction, active, registers_[step.slots[0]]); break;
-      case Role::probe_comparison:
-        recorder_.comparison(instruction, active, holds(step.slots[0]), registers_[step.slots[1]],
-                             registers_[step.slots[2]]);
-        break;
-      case Role::probe_condition:
-        recorder_.condition(instruction, active, holds(step.slots[0], instruction.operands[0]));
-        break;
-      case Role::probe_real:
-      case Role::argument:
-      case Role::hint:
-      case Role::fence: break;
-    }
+    take(step, group, active);
   }
   schedule(group);
   return true;
@@ -240,18 +267,13 @@ bool Warp::tell(StepObserver& step_observer, const Step& step, std::uint32_t nex
     case Role::probe_variable:
     case Role::probe_real: step_observer.assigned(step, active, registers_[step.slots[0]]); return true;
     case Role::probe_condition:
-      step_observer.chose(step, active, holds(step.slots[0], instruction.operands[0]));
+      step_observer.chose(step, active, as_read_by(instruction.operands[0], holds(step.slots[0])));
       return true;
     case Role::probe_comparison: return true;
     default:
       if (instruction.role == Role::branch && instruction.target < next) step_observer.looped();
       return false;
   }
-}
-
-LaneMask Warp::holds(RegisterIndex predicate, const Operand& operand) const {
-  const LaneMask mask = run_.vectors.holds(registers_[predicate]);
-  return operand.negated ? ~mask : mask;
 }
 
 void Warp::access(const Step& step, LaneMask active) {
@@ -265,16 +287,11 @@ void Warp::access(const Step& step, LaneMask active) {
     const record::Space space = memory_[record::region_of(registers_[step.slots[1]][lane])].space;
     progressed_ = progressed_ || (!looks && space != record::Space::local);
   }
-  step.perform({step, active, registers_, memory_, recorder_, run_.vectors});
-}
-
-// A lane that has ended no longer needs its registers, so they may be overwritten.
-void Warp::compute_plainly(std::span<const Step> steps) {
-  Lanes* const all = registers_.data();
-  for (const Step& step : steps) {
-    const auto [result, a, b, c, d, unused] = step.slots;
-    step.compute({step.instruction, all[result], {all + a, all + b, all + c, all + d}, width_});
-  }
+  Footprint* footprint = &footprints_[step.footprint];
+  if (run_.pace != Pace::tuned || !footprint->follow(step, active, registers_[step.slots[1]], memory_, run_.vectors))
+    footprint = nullptr;
+  if (watch_) watch_->access(step, active, footprint);
+  step.perform({step, active, registers_, memory_, recorder_, run_.vectors, footprint});
 }
 
 void Warp::compute(const Step& step, LaneMask active) {
@@ -285,6 +302,7 @@ void Warp::compute(const Step& step, LaneMask active) {
   }
   const std::array<const Lanes*, 4> sources = {&registers_[a], &registers_[b], &registers_[c], &registers_[d]};
   const auto compute_into = [&](Lanes& lanes, int width) {
+    if (step.vector_compute != nullptr) return step.vector_compute(lanes, *sources[0], *sources[1], *sources[2]);
     const Computation work{step.instruction, lanes, sources, width};
     return step.modes ? compute_with(*step.modes, step.compute, work) : step.compute(work);
   };
@@ -312,7 +330,9 @@ LaneMask Warp::count_turn(LaneMask lanes) {
 LaneMask Warp::loop(const Step& step, LaneMask lanes) {
   if (run_.stop.stop_requested()) throw Cancelled();
   const Instruction& branch = step.instruction;
-  if (branch.loop == Loop::bounded && run_.launch.trusts_bounded_loops && !recorder_.has_faulted()) {
+  if (branch.loop == Loop::endless && run_.launch.stops_endless_loops) {
+    stop(lanes, record::step_limit, branch.line);
+  } else if (branch.loop == Loop::bounded && run_.launch.trusts_bounded_loops && !recorder_.has_faulted()) {
     if (most_steps_ + common_steps_ > 0) {
       count_turn(0);
       for_each_lane(lanes, [&](int lane) { steps_[lane] = 0; });
@@ -324,6 +344,7 @@ LaneMask Warp::loop(const Step& step, LaneMask lanes) {
   lanes &= live_;
   if (++turns_ < step.instruction.turns_before_yield() || lanes == 0) return lanes;
   turns_ = 0;
+  if (run_.progress != nullptr) run_.progress->note_loop(branch.line);
   yielded_.push_back({branch.target, lanes, branch.line});
   progressed_ = progressed_ || branch.loop != Loop::spin;
   return 0;

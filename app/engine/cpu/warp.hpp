@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "app/engine/cpu/decode.hpp"
+#include "app/engine/cpu/footprint.hpp"
 #include "app/engine/cpu/memory.hpp"
 #include "app/engine/cpu/parked_lanes.hpp"
 #include "app/engine/cpu/warp_recorder.hpp"
@@ -13,16 +14,18 @@ namespace gridscope::cpu {
 
 /// All warps of one run share this context.
 struct RunContext {
-  RunContext(const Program& program, const Launch& launched, std::stop_token stop_token,
-             Purpose purpose = Purpose::recording);
+  RunContext(const Program& program, const Launch& launched, std::stop_token stop_token, Pace chosen_pace);
 
   const Code& code;
   const Launch& launch;
   std::size_t conditions;
+  Pace pace;
   Decoded decoded;
   /// This holds threadIdx for each warp of a block.
   std::vector<std::array<Lanes, axes>> thread_idx;
   std::stop_token stop;
+  /// The progress may be null.
+  Progress* progress = nullptr;
   bool spins = code.spins();
   const Vectors& vectors = cpu::vectors();
 };
@@ -48,7 +51,8 @@ class StepObserver {
 class Warp {
  public:
   /// `watch` is null unless the run is watched.
-  Warp(const RunContext& run, const WorkerMemory& memory, WarpRecorder recorder, BlockWatch* watch);
+  Warp(const RunContext& run, const WorkerMemory& memory, std::span<Footprint> footprints, WarpRecorder recorder,
+       BlockWatch* watch);
 
   void start(const WarpPlace& place);
   /// Runs until each lane has ended, has yielded, or waits for others.
@@ -90,11 +94,16 @@ class Warp {
   /// Tells `step_observer` of a step. `next` is the position after it. Returns whether the step is now complete.
   bool tell(StepObserver& step_observer, const Step& step, std::uint32_t next, LaneMask active);
   void schedule(Group group);
-  /// Returns the lanes for which the predicate is true, or false if `operand` negates it.
-  LaneMask holds(RegisterIndex predicate, const Operand& operand = {}) const;
+  /// Returns the lanes for which the predicate is true.
+  LaneMask holds(RegisterIndex predicate) const;
+  /// Returns those of the lanes that the step's guard lets through.
+  LaneMask active_of(const Step& step, LaneMask lanes) const;
   void compute(const Step& step, LaneMask active);
   void access(const Step& step, LaneMask active);
-  void compute_plainly(std::span<const Step> steps);
+  void compute_plainly(const PlainRun& run, LaneMask lanes);
+  /// Takes a step for the active ones of the group's lanes. The group is left with those that go on together.
+  void take(const Step& step, Group& group, LaneMask active);
+  void branch(const Step& step, Group& group, LaneMask active);
   /// Returns those of `lanes` that this turn of a loop takes past the step limit.
   LaneMask count_turn(LaneMask lanes);
   /// Counts a turn of a loop, and returns the lanes that go on with it now.
@@ -112,6 +121,7 @@ class Warp {
 
   const RunContext& run_;
   const WorkerMemory& memory_;
+  std::span<Footprint> footprints_;
   WarpRecorder recorder_;
   std::vector<Lanes> registers_;
   std::unique_ptr<WarpWatch> watch_;
@@ -128,6 +138,8 @@ class Warp {
   std::vector<Group> yielded_;
   ParkedLanes parked_;
   LaneMask live_ = 0;
+  /// The predicate of the last condition's probe was true for these lanes.
+  LaneMask probed_ = 0;
   int votes_ = 0;
   bool progressed_ = false;
   /// This counts the turns of loops since a group last yielded.

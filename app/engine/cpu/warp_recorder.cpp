@@ -40,6 +40,8 @@ void WarpRecorder::begin(const WarpPlace& place) {
   block_start_ = place.block * output_.detail.block_size;
   warp_start_ = block_start_ + in_block;
   detail_ = place.detail ? *place.detail + in_block : -1;
+  full_ = 0;
+  if (detailed()) assigned_.assign(output_.detail.variables, 0);
   flagged_ = {};
   last_conditions_.clear();
   index_seen_ = {};
@@ -64,6 +66,7 @@ void WarpRecorder::write_flags() {
 }
 
 void WarpRecorder::end() {
+  settle_unkept();
   for (int lane = 0; detailed() && lane < place_.width; ++lane) {
     record::ThreadHeader& header = output_.detail.headers[detail_ + lane];
     header.block_idx = narrowed(place_.block_idx);
@@ -96,17 +99,18 @@ void WarpRecorder::variable(const Instruction& probe, LaneMask active, const Lan
     index_seen_[axis] |= active;
   }
   if (!detailed()) return;
-  for_each_lane(active, [&](int lane) {
-    record::FirstValue& first = output_.detail.values[(detail_ + lane) * output_.detail.variables + probe.target];
-    if (first.reached == 0) first = {static_cast<std::int64_t>(widened(values[lane], type)), 1};
+  for_each_lane(active & ~assigned_[probe.target], [&](int lane) {
+    output_.detail.values[(detail_ + lane) * output_.detail.variables + probe.target] = {
+        static_cast<std::int64_t>(widened(values[lane], type)), 1};
   });
+  assigned_[probe.target] |= active;
 }
 
 void WarpRecorder::comparison(const Instruction& probe, LaneMask active, LaneMask holds, const Lanes& a,
                               const Lanes& b) {
-  for_each_lane(active, [&](int lane) {
-    event(lane, {widened(a[lane], probe.type), widened(b[lane], probe.type), probe.target,
-                 record::EventKind::comparison, (holds >> lane & 1) != 0});
+  events(active, [&](int lane) {
+    return record::Event{widened(a[lane], probe.type), widened(b[lane], probe.type), probe.target,
+                         record::EventKind::comparison, (holds >> lane & 1) != 0};
   });
 }
 
@@ -131,9 +135,11 @@ void WarpRecorder::History::add(LaneMask active, LaneMask holds) {
 }
 
 void WarpRecorder::condition(const Instruction& probe, LaneMask active, LaneMask holds) {
+  // A run with no summary is for the detail or for a watch.
+  if (output_.threads.size() == 0 && !detailed()) return;
   const std::uint32_t site = probe.target;
-  totals_.tallies[site].evaluations[0] += std::popcount(active & ~holds);
-  totals_.tallies[site].evaluations[1] += std::popcount(active & holds);
+  totals_.tallies[site].evaluations[0] += count_lanes(active & ~holds);
+  totals_.tallies[site].evaluations[1] += count_lanes(active & holds);
   flag(active, record::evaluated_condition);
   // Only a lane that may yet end as filtered needs its last condition.
   if (const LaneMask idle = active & ~with(record::touched_global); idle != 0) {
@@ -142,14 +148,13 @@ void WarpRecorder::condition(const Instruction& probe, LaneMask active, LaneMask
     last_conditions_.push_back({site, idle, holds});
   }
   if (History& history = histories_[site]; !history.diverged) history.add(active, holds);
-  for_each_lane(detailed() ? active : 0,
-                [&](int lane) { event(lane, {0, 0, site, record::EventKind::condition, (holds >> lane & 1) != 0}); });
+  events(active,
+         [&](int lane) { return record::Event{0, 0, site, record::EventKind::condition, (holds >> lane & 1) != 0}; });
 }
 
 void WarpRecorder::barrier(LaneMask lanes, int line) {
-  if (!detailed()) return;
-  for_each_lane(lanes, [&](int lane) {
-    event(lane, {0, 0, static_cast<std::uint32_t>(line), record::EventKind::barrier, true});
+  events(lanes, [&](int /*lane*/) {
+    return record::Event{0, 0, static_cast<std::uint32_t>(line), record::EventKind::barrier, true};
   });
 }
 
@@ -178,11 +183,18 @@ void WarpRecorder::fault(int lane, record::FaultSlot slot, int line, std::uint64
                                  .access = static_cast<std::uint64_t>(access)});
 }
 
-void WarpRecorder::event(int lane, const record::Event& event) {
+void WarpRecorder::keep(int lane, const record::Event& event) {
   Detail& detail = output_.detail;
   const auto position = static_cast<Count>(detail.headers[detail_ + lane].events++);
   if (position < detail.events_per_thread)
     detail.events[(detail_ + lane) * detail.events_per_thread + position] = event;
+  if (position + 1 >= detail.events_per_thread) full_ |= lane_bit(lane);
+}
+
+void WarpRecorder::settle_unkept() {
+  for_each_lane(std::exchange(unkept_lanes_, 0),
+                [&](int lane) { output_.detail.headers[detail_ + lane].events += unkept_; });
+  unkept_ = 0;
 }
 
 }  // namespace gridscope::cpu

@@ -67,7 +67,7 @@ class WarpRecorder {
   bool has_faulted() const { return !faulted_.empty(); }
   RequestTable& requests() { return totals_.requests; }
   void count_flops(int each, LaneMask lanes) {
-    if (each > 0) totals_.requests.flops += Count{each} * std::popcount(lanes);
+    if (each > 0) totals_.requests.flops += Count{each} * count_lanes(lanes);
   }
 
   void variable(const Instruction& probe, LaneMask active, const Lanes& values);
@@ -80,8 +80,12 @@ class WarpRecorder {
   }
   void fault(int lane, record::FaultSlot slot, int line, std::uint64_t address = 0,
              record::Access access = record::Access::none);
-  /// The warp must have detail.
-  void event(int lane, const record::Event& event);
+  /// Gives each of the lanes an event, if the warp has detail. `event_of` is asked only for those that can be kept.
+  void events(LaneMask lanes, const auto& event_of) {
+    if (!detailed()) return;
+    count_unkept(lanes & full_);
+    for_each_lane(lanes & ~full_, [&](int lane) { keep(lane, event_of(lane)); });
+  }
 
  private:
   /// A history holds the results that the warp's threads have had for one condition.
@@ -105,6 +109,13 @@ class WarpRecorder {
 
   LaneMask with(record::ThreadFlags flag) const { return flagged_[std::countr_zero(flag)]; }
   void write_flags();
+  void keep(int lane, const record::Event& event);
+  void count_unkept(LaneMask lanes) {
+    if (lanes != unkept_lanes_) settle_unkept();
+    unkept_lanes_ = lanes;
+    ++unkept_;
+  }
+  void settle_unkept();
 
   const Launch& launch_;
   const Vectors& vectors_ = vectors();
@@ -115,6 +126,13 @@ class WarpRecorder {
   Count warp_start_ = 0;
   /// This is the place of lane 0 in the detail, or -1.
   Count detail_ = -1;
+  /// These lanes have no room for more events.
+  LaneMask full_ = 0;
+  /// Each of these lanes has had this many events that its header does not count yet.
+  LaneMask unkept_lanes_ = 0;
+  std::uint64_t unkept_ = 0;
+  /// For each variable, these lanes have given it its first value.
+  std::vector<LaneMask> assigned_;
   /// For each bit of `ThreadFlags`, this holds the lanes that have it.
   std::array<LaneMask, 8> flagged_{};
   std::vector<LastCondition> last_conditions_;

@@ -5,7 +5,12 @@
 namespace gridscope::cpu {
 
 Worker::Worker(const RunContext& run, LaunchMemory& memory, SharedOutput& output, std::optional<WorkerWatch> watch)
-    : run_(run), memory_(memory), output_(output), watch_(watch), totals_(run.conditions) {
+    : run_(run),
+      memory_(memory),
+      output_(output),
+      watch_(std::move(watch)),
+      totals_(run.conditions),
+      footprints_(run.decoded.footprints) {
   totals_.requests = output.requests;
 }
 
@@ -33,7 +38,7 @@ void Worker::start(Seat& seat, Count block) {
   seat.resident = 0;
   for (Count left = output_.detail.block_size; left > 0; left -= record::warp_size, ++place.warp) {
     if (seat.resident == seat.warps.size())
-      seat.warps.emplace_back(run_, seat.memory, WarpRecorder(run_.launch, output_, totals_),
+      seat.warps.emplace_back(run_, seat.memory, footprints_, WarpRecorder(run_.launch, output_, totals_),
                               seat.watch ? &*seat.watch : nullptr);
     Warp& warp = seat.warps[seat.resident];
     place.width = static_cast<int>(std::min<Count>(left, record::warp_size));
@@ -61,9 +66,9 @@ Worker::Turn Worker::take_turn(Seat& seat) {
 void Worker::pass_barrier(Seat& seat) {
   const std::span<Warp> resident = std::span(seat.warps).first(seat.resident);
   if (seat.watch) {
-    std::vector<BarrierWait> waits;
-    for (const Warp& warp : resident) warp.list_waits(waits);
-    seat.watch->barrier(waits);
+    seat.waits.clear();
+    for (const Warp& warp : resident) warp.list_waits(seat.waits);
+    seat.watch->barrier(seat.waits);
   }
   Count votes = 0;
   for (const Warp& warp : resident) votes += warp.barrier_votes();

@@ -34,6 +34,7 @@ class Worker {
     std::vector<Warp> warps;
     /// This many of the warps belong to the block.
     std::size_t resident = 0;
+    std::vector<BarrierWait> waits;
   };
   enum class Turn : std::uint8_t { ended, progressed, spun };
 
@@ -51,6 +52,7 @@ class Worker {
   SharedOutput& output_;
   std::optional<WorkerWatch> watch_;
   Totals totals_;
+  std::vector<Footprint> footprints_;
   Count ended_ = 0;
   std::list<Seat> free_;
   std::list<Seat> waiting_;

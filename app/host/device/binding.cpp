@@ -36,7 +36,7 @@ void for_each_pointer(const ElementType& element, const Range& bytes, const auto
 /// Returns the stretches of an array, in bytes, whose marks pass the test.
 Ranges marked(const PackedMarks& marks, const Range& elements, Count element_bytes, bool (*test)(record::Mark)) {
   Ranges ranges;
-  marks.for_each_kind(elements, [&](record::Mark mark, const Range& run) {
+  marks.for_each_use(elements, [&](record::Mark mark, const Range& run) {
     if (test(mark))
       ranges.add({(run.begin - elements.begin) * element_bytes, (run.end - elements.begin) * element_bytes});
   });
@@ -257,8 +257,20 @@ std::vector<Effect> Binding::effects_of(const LaunchRun& run) const {
     effect.stored = marked(record.marks, elements, bytes,
                            [](record::Mark mark) { return record::strongest_access(mark) == record::Access::write; });
     if (run.report.race_check) note_unset(run.report.race_check->watched, placement, effect);
+  }
+  add_contents(*trace.launch, trace.summary->arrays, effects);
+  return effects;
+}
+
+void Binding::add_contents(const Launch& launch, const std::vector<ArrayRecord>& records,
+                           std::vector<Effect>& effects) const {
+  for (std::size_t i = 0; i < effects.size(); ++i) {
+    const Placement& placement = placements_[i];
+    Effect& effect = effects[i];
+    const std::optional<std::size_t> array = launch.array_in(placement.region);
+    if (!array || effect.written.empty() || !records[*array].contents) continue;
     effect.contents = before_[i];
-    copy_written(*record.contents, placement.offset, effect.written, effect.contents);
+    copy_written(*records[*array].contents, placement.offset, effect.written, effect.contents);
     for (const Range& stretch : effect.written.stretches()) {
       for_each_pointer(placement.element, stretch, [&](Count offset, const PointerMember& /*member*/) {
         const auto address = effect.contents.get<std::uint64_t>(offset);
@@ -270,7 +282,6 @@ std::vector<Effect> Binding::effects_of(const LaunchRun& run) const {
       });
     }
   }
-  return effects;
 }
 
 std::vector<MemoryUse> Binding::apply(const std::vector<Effect>& effects) const {

@@ -52,6 +52,8 @@ class Binding {
 
   /// Returns an effect for each placement.
   std::vector<Effect> effects_of(const LaunchRun& run) const;
+  /// Gives the effects the contents that the launch has left in its arrays.
+  void add_contents(const Launch& launch, const std::vector<ArrayRecord>& records, std::vector<Effect>& effects) const;
   /// Changes the allocations, and returns how they were used.
   std::vector<MemoryUse> apply(const std::vector<Effect>& effects) const;
 

@@ -14,6 +14,7 @@ namespace gridscope {
 namespace {
 
 constexpr std::size_t most_shapes_of_a_line = 16;
+constexpr std::size_t most_precedents = 4;
 /// A GPU maps memory in pages of this size, and does not notice an access that stays on one.
 constexpr Count gpu_page_bytes = Count{1} << 21;
 
@@ -121,6 +122,10 @@ void Launcher::run(const HostKernel& kernel, const Binding& binding, Line::Varia
   LaunchResult& result = last.result;
   checked.engine = runner_.engine();
   result.text = launch_text(checked.plan);
+  const auto precedent = std::ranges::find_if(shape.precedents, [&](const Precedent& each) {
+    return !checked.plan.refusal && each.covers(*checked.plan.launch, binding);
+  });
+  if (precedent != shape.precedents.end()) return repeat(*precedent, checked.plan, binding, last);
   if (checked.plan.refusal) {
     checked.findings = {invalid_launch(*checked.plan.refusal)};
     result.refused = true;
@@ -148,9 +153,25 @@ void Launcher::run(const HostKernel& kernel, const Binding& binding, Line::Varia
   }
   if (kernel.in_library && checked.findings.empty()) return;
   const Findings findings = checked.findings;
+  std::optional<Precedent> new_precedent =
+      kernel.in_library ? std::nullopt : Precedent::of(checked, binding, last.effects);
   const std::size_t group = result.group.emplace(group_for(shape, std::move(launch)));
+  if (new_precedent) {
+    if (shape.precedents.size() == most_precedents) shape.precedents.erase(shape.precedents.begin());
+    shape.precedents.push_back(std::move(*new_precedent));
+    shape.precedents.back().group = group;
+  }
   groups_[group].sizes_vary |= shape.configuration != last.configuration;
   coverage_.note(group, groups_[group].times, findings, binding.placements(), last.effects);
+}
+
+void Launcher::repeat(const Precedent& precedent, const Plan& plan, const Binding& binding, LastLaunch& last) {
+  last.effects = precedent.effects();
+  binding.add_contents(*plan.launch, runner_.run_for_contents(plan, stop_), last.effects);
+  last.is_whole = true;
+  last.result.group = precedent.group;
+  coverage_.note(precedent.group, groups_[precedent.group].times, precedent.findings(), binding.placements(),
+                 last.effects);
 }
 
 Plan Launcher::plan_of(const HostKernel& kernel, const Configuration& configuration, Capture capture) {

@@ -5,6 +5,7 @@
 #include "app/compile/program_cache.hpp"
 #include "app/host/device/binding.hpp"
 #include "app/host/device/coverage.hpp"
+#include "app/host/device/precedent.hpp"
 #include "app/host/device/spoiled_results.hpp"
 #include "app/host/program_run.hpp"
 
@@ -59,6 +60,7 @@ class Launcher {
     struct Variant {
       Configuration configuration;
       std::vector<std::size_t> groups;
+      std::vector<Precedent> precedents;
     };
     std::vector<Variant> shapes;
   };
@@ -77,6 +79,8 @@ class Launcher {
   Plan plan_of(const HostKernel& kernel, const Configuration& configuration, Capture capture);
   /// Runs the launch, and fills in all of `last` but its input.
   void run(const HostKernel& kernel, const Binding& binding, Line::Variant& shape, const Site& site, LastLaunch& last);
+  /// Runs the launch without the checks that the precedent has passed for it.
+  void repeat(const Precedent& precedent, const Plan& plan, const Binding& binding, LastLaunch& last);
   std::size_t group_for(Line::Variant& shape, LaunchGroup launch);
   void shrink_to_keep(LaunchGroup& group);
 

@@ -37,7 +37,8 @@ constexpr const char* calls_on_itself =
     "rt_sigsuspend rt_sigtimedwait sigaltstack restart_syscall pause getpid gettid getppid getpgrp getuid geteuid "
     "getgid getegid getrlimit getrusage times wait4 waitid uname sysinfo getrandom";
 constexpr const char* calls_on_time =
-    "time gettimeofday clock_gettime clock_getres nanosleep clock_nanosleep alarm getitimer setitimer";
+    "time gettimeofday clock_gettime clock_getres nanosleep clock_nanosleep alarm getitimer setitimer "
+    "timer_create timer_settime";
 
 scmp_arg_cmp is_value(unsigned place, scmp_datum_t value) { return {place, SCMP_CMP_EQ, value, 0}; }
 

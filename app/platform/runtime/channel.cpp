@@ -21,6 +21,7 @@ int channel = -1;
 pid_t owner = 0;
 /// The mutex is recursive, as a crash may come in the middle of a call.
 pthread_mutex_t turn = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+thread_local volatile int open_calls = 0;
 
 [[noreturn]] void give_up() {
   std::fputs("This program was built by 'gridscope run', and only the process that that starts can use CUDA.\n",
@@ -38,6 +39,7 @@ __attribute__((constructor(101))) void open_channel() {
   // With line buffering, the output is not lost if the program crashes or is stopped.
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   watch_for_crashes();
+  watch_for_long_runs();
 }
 
 void send_bytes(const void* from, std::size_t bytes) {
@@ -133,9 +135,12 @@ Call call_here(const char* name, const Words& words) {
   return call;
 }
 
+bool is_in_call() { return open_calls > 0; }
+
 Word send_call(const Call& call) {
   if (getpid() != owner) give_up();
   const int error_before = errno;
+  open_calls = open_calls + 1;
   pthread_mutex_lock(&turn);
   send_bytes(&call, sizeof call);
   Order order{};
@@ -144,6 +149,7 @@ Word send_call(const Call& call) {
     carry_out(order);
   } while (order.command != Command::finish);
   pthread_mutex_unlock(&turn);
+  open_calls = open_calls - 1;
   errno = error_before;
   return order.words[0];
 }

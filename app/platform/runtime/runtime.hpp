@@ -13,6 +13,8 @@ namespace gridscope::runtime {
 Call call_here(const char* name, const Words& words);
 /// Returns the call's result.
 Word send_call(const Call& call);
+/// Returns whether this thread is making a call.
+bool is_in_call();
 
 Lack lack_so_far();
 
@@ -21,6 +23,8 @@ enum class Use : std::uint8_t { reading, writing };
 std::size_t reachable(Word address, std::size_t bytes, Use use);
 /// From here on gridscope is told of a crash.
 void watch_for_crashes();
+/// From here on gridscope is told where this thread is, after each half second that it computes.
+void watch_for_long_runs();
 
 struct Block {
   Word start;

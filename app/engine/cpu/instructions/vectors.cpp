@@ -65,6 +65,7 @@ void survey(const Lanes& addresses, std::uint64_t shift, LaneMask active, int by
     repeating |= lane_mask(hn::Eq(gaps, hn::Zero(words)), lane);
     before = offsets;
   }
+  spread.lanes = active;
   spread.following = following & active & active << 1;
   spread.repeating = repeating & active & active << 1;
   spread.lowest = hn::ReduceMin(words, lowest);
@@ -72,17 +73,94 @@ void survey(const Lanes& addresses, std::uint64_t shift, LaneMask active, int by
   spread.aligned = hn::AllTrue(words, hn::Eq(hn::And(bits, hn::Set(words, alignment - 1)), hn::Zero(words)));
 }
 
-void load(Lanes& into, const std::uint32_t* from, bool is_signed) {
-  const hn::Rebind<std::uint32_t, Words> halves;
-  const NumberType type{is_signed ? NumberType::Kind::signed_integer : NumberType::Kind::untyped, 32};
+bool matches(const Lanes& addresses, std::uint64_t shift, const Spread& spread) {
+  LaneMask differing = 0;
   for (int lane = 0; lane < record::warp_size; lane += step)
-    hn::Store(widened(hn::PromoteTo(Words(), hn::LoadU(halves, from + lane)), type), Words(), &into[lane]);
+    differing |=
+        lane_mask(hn::Ne(hn::Add(at(addresses, lane), hn::Set(Words(), shift)), at(spread.offsets, lane)), lane);
+  return (differing & spread.lanes) == 0;
 }
 
-void store(std::uint32_t* into, const Lanes& from) {
-  const hn::Rebind<std::uint32_t, Words> halves;
-  for (int lane = 0; lane < record::warp_size; lane += step)
-    hn::StoreU(hn::TruncateTo(halves, at(from, lane)), halves, into + lane);
+/// Returns whether all lanes of a vector but its first are among `lanes`.
+HWY_INLINE bool has_later_lanes(LaneMask lanes, int first_lane) {
+  constexpr LaneMask later = first_lanes(step) - 1;
+  return (lanes >> first_lane & later) == later;
+}
+
+template <class Number>
+HWY_INLINE void load_as(Lanes& into, const std::byte* memory, const Spread& spread) {
+  using Wide = std::conditional_t<std::is_signed_v<Number>, std::int64_t, std::uint64_t>;
+  const hn::Rebind<Wide, Words> wide;
+  const auto place_of = [&](int lane) { return reinterpret_cast<const Number*>(memory + spread.offsets[lane]); };
+  HWY_UNROLL(4)
+  for (int lane = 0; lane < record::warp_size; lane += step) {
+    auto* const out = reinterpret_cast<Wide*>(&into[lane]);
+    if (has_later_lanes(spread.following, lane)) {
+      const auto numbers = hn::LoadU(hn::Rebind<Number, Words>(), place_of(lane));
+      if constexpr (sizeof(Number) == sizeof(Wide)) hn::Store(numbers, wide, out);
+      if constexpr (sizeof(Number) < sizeof(Wide)) hn::Store(hn::PromoteTo(wide, numbers), wide, out);
+    } else if (has_later_lanes(spread.repeating, lane)) {
+      hn::Store(hn::Set(wide, *place_of(lane)), wide, out);
+    } else {
+      for_each_lane(spread.lanes >> lane & first_lanes(step), [&](int i) { out[i] = *place_of(lane + i); });
+    }
+  }
+}
+
+template <class Word>
+void load(Lanes& into, const std::byte* memory, const Spread& spread, bool is_signed) {
+  is_signed ? load_as<std::make_signed_t<Word>>(into, memory, spread) : load_as<Word>(into, memory, spread);
+}
+
+template <class Word>
+void store(std::byte* memory, const Spread& spread, const Lanes& from) {
+  const hn::Rebind<Word, Words> words;
+  const auto place_of = [&](int lane) { return reinterpret_cast<Word*>(memory + spread.offsets[lane]); };
+  for (int lane = 0; lane < record::warp_size; lane += step) {
+    if (!has_later_lanes(spread.following, lane)) {
+      for_each_lane(spread.lanes & first_lanes(step) << lane,
+                    [&](int i) { *place_of(i) = static_cast<Word>(from[i]); });
+    } else if constexpr (sizeof(Word) == sizeof(std::uint64_t)) {
+      hn::StoreU(at(from, lane), words, place_of(lane));
+    } else {
+      hn::StoreU(hn::TruncateTo(words, at(from, lane)), words, place_of(lane));
+    }
+  }
+}
+
+/// Does what `record::merged` does, for the claims of neighbouring threads from `first_claim` on.
+HWY_INLINE Vector merged(Vector marks, record::Mark first_claim, Count block_start, Count block_size) {
+  const auto all = [](record::Mark bits) { return hn::Set(Words(), bits); };
+  const Vector claims = hn::Sub(all(first_claim), hn::ShiftLeft<record::owner_shift>(hn::Iota(Words(), 0)));
+  const Vector owner_bits = all(record::with_owner(0, 0));
+  const Vector write_bits = all(record::kind_of(record::claim(record::Access::write, 0)));
+  const Vector owners = hn::And(marks, owner_bits);
+  const auto both_write = hn::Eq(hn::And(hn::And(marks, claims), write_bits), write_bits);
+  const auto is_foreign = hn::Ge(hn::Sub(all(record::with_owner(0, block_start)), owners),
+                                 all(static_cast<record::Mark>(block_size) << record::owner_shift));
+  const Vector if_another =
+      hn::Or(all(record::several_threads), hn::IfThenElseZero(both_write, all(record::several_writers)));
+  const Vector flags = hn::Or3(hn::And(hn::Or(marks, claims), all(record::mark_flags)),
+                               hn::IfThenElseZero(hn::Ne(owners, hn::And(claims, owner_bits)), if_another),
+                               hn::IfThenElseZero(is_foreign, all(record::several_blocks)));
+  return hn::IfThenElse(hn::Eq(marks, hn::Zero(Words())), claims, hn::Or(hn::Max(marks, claims), flags));
+}
+
+bool changes_marks(std::span<const record::Mark> marks, record::Mark claim, Count block_start, Count block_size) {
+  for (Count i = 0; i < std::ssize(marks); i += step) {
+    const Vector seen = hn::LoadN(Words(), &marks[i], marks.size() - i);
+    const auto changed = hn::Ne(seen, merged(seen, record::with_later_owner(claim, i), block_start, block_size));
+    if (!hn::AllFalse(Words(), hn::And(changed, hn::FirstN(Words(), marks.size() - i)))) return true;
+  }
+  return false;
+}
+
+void merge_marks(std::span<record::Mark> marks, record::Mark claim, Count block_start, Count block_size) {
+  for (Count i = 0; i < std::ssize(marks); i += step) {
+    const Vector seen = hn::LoadN(Words(), &marks[i], marks.size() - i);
+    hn::StoreN(merged(seen, record::with_later_owner(claim, i), block_start, block_size), Words(), &marks[i],
+               marks.size() - i);
+  }
 }
 
 /// With the kind of fill known, the compiler makes vector code of the one definition that both engines share.
@@ -126,7 +204,17 @@ void fill(std::byte* array, Count begin, Count end, const record::Fill& fill) {
 }
 
 const Vectors* table() {
-  static constexpr Vectors all{vector_compute_for, holds, reaches, blend, survey, load, store, fill};
+  static constexpr Vectors all{vector_compute_for,
+                               holds,
+                               reaches,
+                               blend,
+                               survey,
+                               matches,
+                               {load<std::uint8_t>, load<std::uint16_t>, load<std::uint32_t>, load<std::uint64_t>},
+                               {store<std::uint8_t>, store<std::uint16_t>, store<std::uint32_t>, store<std::uint64_t>},
+                               changes_marks,
+                               merge_marks,
+                               fill};
   return &all;
 }
 

@@ -17,9 +17,15 @@ struct ObservedAccess {
   Count first_thread;
   LaneMask lanes;
   record::Region region;
-  const Lanes& offsets;
+  /// A lane's offset in the array is its place here, plus the shift.
+  const Lanes& places;
+  Count shift;
   /// A write stores the low bits of these.
   const Lanes& values;
+  /// Accesses of one instruction that have the same edition have the same places, unless the edition is 0.
+  Count edition = 0;
+
+  Count offset(int lane) const { return static_cast<Count>(places[lane] + shift); }
 };
 
 /// Follows one running block at a time.

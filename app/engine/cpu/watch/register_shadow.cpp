@@ -22,6 +22,7 @@ void RegisterShadow::set_all() {
 }
 
 void RegisterShadow::assign(RegisterIndex slot, int lane, const UnsetBits& value) {
+  has_met_unset_ = has_met_unset_ || value.bits != 0;
   if (value.bits == 0 || slot == sink_slot) return set(slot, lane_bit(lane));
   if (!details_[slot]) details_[slot] = std::make_unique<Details>();
   (*details_[slot])[lane] = value;
@@ -53,8 +54,10 @@ UnsetBits RegisterShadow::result_of(const Step& step, int lane, std::span<const 
   if (instruction.opcode == "and") return {(a & b) | (a & b_value) | (b & a_value), origin};
   if (instruction.opcode == "or") return {(a & b) | (a & ~b_value) | (b & ~a_value), origin};
   if (instruction.opcode == "xor" || instruction.opcode == "not") return {a | b, origin};
-  const bool multiplies_by_zero = instruction.opcode == "mul" && !instruction.type.is_floating() &&
-                                  (a == 0 || b == 0) && widened(a == 0 ? a_value : b_value, instruction.type) == 0;
+  const bool only_multiplies =
+      instruction.opcode == "mul" || (instruction.opcode == "mad" && of(step.slots[3], lane).bits == 0);
+  const bool multiplies_by_zero = only_multiplies && !instruction.type.is_floating() && (a == 0 || b == 0) &&
+                                  widened(a == 0 ? a_value : b_value, instruction.type) == 0;
   origin.computed = true;
   return {multiplies_by_zero ? 0 : all_bits, origin};
 }

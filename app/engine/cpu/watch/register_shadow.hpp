@@ -16,6 +16,7 @@ class RegisterShadow {
   explicit RegisterShadow(std::size_t slots) : unset_(slots), details_(slots) {}
 
   bool is_all_set() const { return unset_slots_ == 0; }
+  bool has_met_unset() const { return has_met_unset_; }
   LaneMask unset_lanes(RegisterIndex slot) const { return unset_[slot]; }
   UnsetBits of(RegisterIndex slot, int lane) const {
     return (unset_[slot] & lane_bit(lane)) != 0 ? (*details_[slot])[lane] : UnsetBits();
@@ -41,6 +42,7 @@ class RegisterShadow {
   std::vector<LaneMask> unset_;
   std::vector<std::unique_ptr<Details>> details_;
   int unset_slots_ = 0;
+  bool has_met_unset_ = false;
 };
 
 }  // namespace gridscope::cpu

@@ -12,6 +12,22 @@ void with_word_of(int bytes, const auto& visit) {
   return bytes == 2 ? visit(std::uint16_t{0}) : visit(std::uint8_t{0});
 }
 
+/// Returns whether all bytes from the first lane's to the last's are set, or have now been set by a write to them all.
+bool set_together(std::span<ByteState> states, const Footprint& footprint, int bytes, bool writes) {
+  static constexpr auto all_set = [] {
+    std::array<ByteState, 512> all{};
+    all.fill(is_set);
+    return all;
+  }();
+  const auto reached = states.subspan(footprint.lowest(), footprint.highest() - footprint.lowest() + bytes);
+  const Spread& spread = footprint.spread();
+  if (writes && std::has_single_bit(spread.lanes & ~spread.following)) {
+    std::ranges::fill(reached, is_set);
+    return true;
+  }
+  return reached.size() <= all_set.size() && std::memcmp(reached.data(), all_set.data(), reached.size()) == 0;
+}
+
 }  // namespace
 
 void WarpWatch::start(Count first_thread, Count first_in_block) {
@@ -28,7 +44,6 @@ void WarpWatch::before(const Step& step, std::uint32_t position, LaneMask lanes,
   const Instruction& instruction = step.instruction;
   switch (instruction.role) {
     case Role::compute: return shadow_.compute(step, active, registers_);
-    case Role::access: return access(step, active);
     case Role::branch:
       // A library's branch, as inside sinf, only serves its result.
       if (step.guard && !instruction.in_library) use(*step.guard, lanes, ValueUse::branch, instruction.line);
@@ -54,17 +69,28 @@ void WarpWatch::note_skip(const Range& positions, LaneMask lanes) {
 }
 
 void WarpWatch::retire(LaneMask lanes) {
+  if (shadow_.has_met_unset()) block_.found().met_unset = true;
   for (const Skip& skip : skips_) {
     if ((skip.worked & lanes) != 0)
       block_.note_skip(skip.positions, first_thread_ + std::countr_zero(skip.worked & lanes));
   }
 }
 
-void WarpWatch::access(const Step& step, LaneMask active) {
+void WarpWatch::access(const Step& step, LaneMask active, const Footprint* footprint) {
+  const Instruction& instruction = step.instruction;
+  if (has_unset_registers()) {
+    use(step.slots[1], active, ValueUse::address, instruction.line);
+    if (instruction.printed) use(step.slots[2], active, ValueUse::printing, instruction.line);
+  }
+  if (footprint == nullptr) return access_by_lane(step, active);
+  access_array({instruction, step.access, first_thread_, active, footprint->region(), footprint->spread().offsets,
+                footprint->shift(), registers_[step.slots[2]], footprint->surveys()},
+               step, footprint);
+}
+
+void WarpWatch::access_by_lane(const Step& step, LaneMask active) {
   const Instruction& instruction = step.instruction;
   const Lanes& addresses = registers_[step.slots[1]];
-  use(step.slots[1], active, ValueUse::address, instruction.line);
-  if (instruction.printed) use(step.slots[2], active, ValueUse::printing, instruction.line);
   const int bytes = instruction.type.bytes();
   LaneMask performed = 0;
   for (LaneMask left = active; left != 0;) {
@@ -83,15 +109,16 @@ void WarpWatch::access(const Step& step, LaneMask active) {
       });
     }
     if (inside != 0)
-      access_array({instruction, step.access, first_thread_, inside, region, spread.offsets, registers_[step.slots[2]]},
-                   step);
+      access_array(
+          {instruction, step.access, first_thread_, inside, region, spread.offsets, 0, registers_[step.slots[2]]}, step,
+          nullptr);
     performed |= inside;
     left &= ~here;
   }
   shadow_.set(step.slots[0], active & ~performed);
 }
 
-void WarpWatch::access_array(const ObservedAccess& access, const Step& step) {
+void WarpWatch::access_array(const ObservedAccess& access, const Step& step, const Footprint* footprint) {
   const ArrayView& view = memory_[access.region];
   if (view.space == record::Space::global || view.space == record::Space::shared) {
     block_.observer().access(access);
@@ -101,9 +128,12 @@ void WarpWatch::access_array(const ObservedAccess& access, const Step& step) {
   const bool writes = access.kind == record::Access::write;
   LaneMask affected = shadow_.unset_lanes(step.slots[2]) & access.lanes;
   if (shadow == nullptr || (affected == 0 && !shadow->has_unset)) return shadow_.set(step.slots[0], access.lanes);
+  if (footprint != nullptr && affected == 0 && view.thread_stride == 0 &&
+      set_together(shadow->states.span(), *footprint, access.instruction.type.bytes(), writes))
+    return shadow_.set(step.slots[0], access.lanes);
   ByteState* const states = shadow->states.data() + first_in_block_ * view.thread_stride;
   const auto states_of = [&, stride = view.thread_stride](int lane) {
-    return states + lane * stride + access.offsets[lane];
+    return states + lane * stride + access.offset(lane);
   };
   with_word_of(access.instruction.type.bytes(), [&]<class Word>(Word word) {
     constexpr auto all_set = static_cast<Word>(static_cast<Word>(~Word{0}) / 0xff * is_set);
@@ -126,7 +156,7 @@ void WarpWatch::access_array(const ObservedAccess& access, const Step& step) {
 }
 
 UnsetBits WarpWatch::load(const ObservedAccess& access, int lane, const ArrayShadow& shadow, const ByteState* states) {
-  const auto offset = static_cast<Count>(access.offsets[lane]);
+  const Count offset = access.offset(lane);
   const NumberType type = access.instruction.type;
   std::uint64_t bits = 0;
   ByteState state = as_at_start;

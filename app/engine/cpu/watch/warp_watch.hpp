@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/engine/cpu/footprint.hpp"
 #include "app/engine/cpu/watch/block_watch.hpp"
 #include "app/engine/cpu/watch/register_shadow.hpp"
 
@@ -16,8 +17,16 @@ class WarpWatch {
   void start(Count first_thread, Count first_in_block);
   /// While this is false, the watch need not hear of steps that only compute.
   bool has_unset_registers() const { return !shadow_.is_all_set(); }
+  /// Returns false if the watch has no use for hearing of the step.
+  bool minds(const Step& step, LaneMask active) const {
+    const Role role = step.instruction.role;
+    return has_unset_registers() || step.instruction.unset || role == Role::fence ||
+           (role == Role::branch ? step.skips_barrier && active != 0 : !skips_.empty());
+  }
   /// `lanes` are at the step, which is at `position`. Its guard holds for the `active` ones.
   void before(const Step& step, std::uint32_t position, LaneMask lanes, LaneMask active);
+  /// The footprint is null if the lanes must be taken one by one.
+  void access(const Step& step, LaneMask active, const Footprint* footprint);
   /// These lanes go on from a collective, each from its own step. The `missing` ones are in their mask and never came.
   void meet(LaneMask party, LaneMask missing, const std::array<const Step*, record::warp_size>& steps);
   void retire(LaneMask lanes);
@@ -29,8 +38,8 @@ class WarpWatch {
     LaneMask worked = 0;
   };
 
-  void access(const Step& step, LaneMask active);
-  void access_array(const ObservedAccess& access, const Step& step);
+  void access_by_lane(const Step& step, LaneMask active);
+  void access_array(const ObservedAccess& access, const Step& step, const Footprint* footprint);
   UnsetBits load(const ObservedAccess& access, int lane, const ArrayShadow& shadow, const ByteState* states);
   void store(const ObservedAccess& access, int lane, UnsetBits value, ArrayShadow& shadow, ByteState* states);
   void use(RegisterIndex slot, LaneMask lanes, ValueUse how, int line);

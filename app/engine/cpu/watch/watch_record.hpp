@@ -67,6 +67,8 @@ struct WatchRecord {
   std::map<record::Region, LeftUnset> left_unset;
   BadMasks bad_masks;
   SplitBlocks splits;
+  /// Some thread got hold of an unset value, whether or not it used it.
+  bool met_unset = false;
 
   /// Each of these adds the count, and keeps the better example.
   void add(record::Region source, const UnsetUses& uses);
