@@ -54,7 +54,7 @@ void measure_gpu_engine(Table& table) {
   const double recorded = recorded_kernel(false);
   const double resized = recorded_kernel(true);
   const auto both = [](double own, double other) { return fmt::format("{:.2f} ms; {:.2f} ms", own, other); };
-  table.at_most("vector, 2^28: time over the plain kernel's", recorded / plain, 6, "x", both(recorded, plain));
+  table.at_most("vector, 2^28: time over the plain kernel's", recorded / plain, 3, "x", both(recorded, plain));
   Table::state("the same, with new inputs to fill each time", resized / plain, "x", both(resized, plain));
   constexpr std::string_view over_sanitizer = "vector, 2^28: speed over compute-sanitizer's";
   try {
@@ -65,18 +65,19 @@ void measure_gpu_engine(Table& table) {
     Table::skip(over_sanitizer, error.what());
   }
   Viewer viewer(EngineChoice::gpu);
-  table.at_most("vector, 2^30: from slider to figure",
-                viewer.time_slider(scene_for({{Count{1} << 30}}, {{block}}), rounds), 150, "ms");
+  const double row = viewer.time_slider(scene_for({{Count{1} << 30}}, {{block}}), rounds);
+  table.at_most("vector, 2^30: from slider to figure", row, 150, "ms");
   Table::state("image, 3840 x 2160: the same", viewer.time_slider(scene_for({{3840, 2160}, 2}, {{16, 16}, 2}), rounds),
                "ms");
-  Table::state("image, 32768 x 32768: the same",
-               viewer.time_slider(scene_for({{32768, 32768}, 2}, {{16, 16}, 2}), rounds), "ms");
-  Table::state("volume, 1024 x 1024 x 1024: the same",
-               viewer.time_slider(scene_for({{1024, 1024, 1024}, 3}, {{8, 8, 8}, 3}), rounds), "ms");
+  const double image = viewer.time_slider(scene_for({{32768, 32768}, 2}, {{16, 16}, 2}), rounds);
+  table.at_most("image, 32768 x 32768: time over vector's", image / row, 1.5, "x", both(image, row));
+  const double volume = viewer.time_slider(scene_for({{1024, 1024, 1024}, 3}, {{8, 8, 8}, 3}), rounds);
+  table.at_most("volume, 1024 x 1024 x 1024: time over vector's", volume / row, 1.5, "x", both(volume, row));
   const Scene endless{.source = "__global__ void spin(volatile int* p) { while (p[0] >= 0) {} }",
                       .data = {{Count{1} << 26}},
                       .block = {{block}}};
   table.at_most("stopping 2^26 endless threads", viewer.time_stop(endless), 100, "ms");
+  measure_homework_on_gpu(table);
 }
 
 }  // namespace gridscope::bench

@@ -30,6 +30,8 @@ Progress::Task::Task(Progress* progress, std::string name, std::optional<Count> 
   progress_->total_ = total;
   progress_->done_ = 0;
   progress_->loop_line_ = 0;
+  progress_->grid_.reset();
+  progress_->blocks_done_ = {};
   progress_->started_ = progress_->last_advanced_ = std::chrono::steady_clock::now();
 }
 
@@ -46,13 +48,21 @@ void Progress::Task::add(Count done) const {
   if (done > 0) progress_->last_advanced_ = std::chrono::steady_clock::now();
 }
 
+void Progress::Task::note_blocks(const Dim3& grid, const Range& blocks) const {
+  if (progress_ == nullptr) return;
+  const std::scoped_lock lock(progress_->mutex_);
+  progress_->grid_ = grid;
+  progress_->blocks_done_.add(blocks);
+}
+
 std::optional<Advance> Progress::advance() const {
   const std::scoped_lock lock(mutex_);
   const auto now = std::chrono::steady_clock::now();
   if (total_ == 0 || (total_ && now - started_ < unnoticed)) return std::nullopt;
   const double share = total_ ? static_cast<double>(done_) / static_cast<double>(*total_) : 0;
-  return Advance{task_, share, now - started_, total_.has_value(),
-                 now - last_advanced_ > held_up ? loop_line_.load() : 0};
+  return Advance{
+      task_, share,       now - started_, total_.has_value(), now - last_advanced_ > held_up ? loop_line_.load() : 0,
+      grid_, blocks_done_};
 }
 
 }  // namespace gridscope

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "app/base/dim3.hpp"
+#include "app/base/ranges.hpp"
 
 namespace gridscope {
 
@@ -20,6 +20,9 @@ struct Advance {
   bool is_measured = true;
   /// This is the line of the loop that holds the task up, or 0.
   int loop_line = 0;
+  /// A task that runs a whole launch has its grid, and the numbers of the blocks that are done.
+  std::optional<Dim3> grid;
+  Ranges blocks_done;
 
   /// Returns text such as "Running 1,024 threads: 37%, about 12 s left". The time is left out until there is something
   /// to judge it by.
@@ -38,6 +41,8 @@ class Progress {
     Task& operator=(const Task&) = delete;
 
     void add(Count done) const;
+    /// These blocks of the grid are done. That does not add to the count.
+    void note_blocks(const Dim3& grid, const Range& blocks) const;
 
    private:
     Progress* progress_;
@@ -52,6 +57,8 @@ class Progress {
   mutable std::mutex mutex_;
   std::string task_;
   std::optional<Count> total_ = 0;
+  std::optional<Dim3> grid_;
+  Ranges blocks_done_;
   std::atomic<int> loop_line_ = 0;
   std::chrono::steady_clock::time_point last_advanced_;
   Count done_ = 0;

@@ -192,11 +192,15 @@ ProgramRun attempted(bool confined, const Runner& runner, const std::function<vo
 std::optional<std::string> why_not_confinable() { return try_confinement(); }
 
 ProgramRun run_program(const ProgramRequest& request, Runner& runner, const std::stop_token& stop) {
+  KeptBuild kept;
+  return run_program(request, kept, runner, stop);
+}
+
+ProgramRun run_program(const ProgramRequest& request, KeptBuild& kept, Runner& runner, const std::stop_token& stop) {
   return attempted(request.confined, runner, [&](ProgramRun& run) {
     Sources sources = request.sources;
     sources.is_trusted = !request.confined;
-    Build build(std::move(sources), forwarded_calls(), stop);
-    run_built(request, build, runner, run, stop);
+    run_built(request, kept.of(sources, forwarded_calls(), stop), runner, run, stop);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "app/host/build/build.hpp"
+#include "app/host/build/kept_build.hpp"
 #include "app/host/journal.hpp"
 #include "app/platform/process/confinement.hpp"
 
@@ -40,6 +41,8 @@ std::optional<std::string> why_not_confinable();
 /// Builds the program, and runs its host code natively: confined, or else with the user's rights. A failure, a limit or
 /// a stop ends the run, and the first line of the result's `trouble` says why.
 ProgramRun run_program(const ProgramRequest& request, Runner& runner, const std::stop_token& stop);
+/// Does the same, and builds the program only if it has changed since the kept build.
+ProgramRun run_program(const ProgramRequest& request, KeptBuild& kept, Runner& runner, const std::stop_token& stop);
 
 /// Runs a program that is built already, and takes no notice of the request's sources. The run is confined if the
 /// request says so, or if the build was.

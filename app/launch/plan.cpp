@@ -108,7 +108,6 @@ Plan plan_launch(std::shared_ptr<const Program> program, const Scene& asked, Com
                 .shared_limit = shared_limit_of(scene, *plan.program),
                 .max_steps = scene.max_steps,
                 .trusts_bounded_loops = scene.max_steps == default_max_steps && !scene.is_assumed(),
-                .stops_endless_loops = scene.max_steps == default_max_steps,
                 .assumed = scene.is_assumed()};
   try {
     launch.grid = evaluate_grid(scene, stoppable);

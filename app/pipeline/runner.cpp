@@ -74,8 +74,6 @@ EngineUsed Runner::engine_for(const Plan& plan) const {
   const Code& code = plan.program->code;
   if (gpu_ && plan.launch->blocks() > 1 && code.spins())
     return {false, "The blocks may wait for each other, which only the CPU engine allows."};
-  if (gpu_ && plan.launch->stops_endless_loops && code.has(Loop::endless))
-    return {false, "The kernel has a loop that cannot end, which the CPU engine stops at once."};
   if (gpu_ && code.accesses.size() > most_accesses)
     return {false, "The kernel is too long for the GPU engine to load quickly."};
   return engine();

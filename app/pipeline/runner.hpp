@@ -66,6 +66,7 @@ class Runner {
 
   /// Returns the engine that a run starts on.
   EngineUsed engine() const { return {gpu_.has_value(), gpu_ ? gpu_->device_name() : why_no_gpu_}; }
+  bool is_tuned() const { return cpu_.is_tuned(); }
   /// The progress may be null.
   Progress* progress() const { return progress_; }
   /// Returns null if there is no GPU.

@@ -83,8 +83,6 @@ enum class Loop : std::uint8_t {
   open,
   /// A counter moves toward a fixed bound, in this loop and in all around it. So the loop ends.
   bounded,
-  /// Nothing in the loop changes whether it goes on. So a second turn is followed by turns without end.
-  endless,
   /// Only another thread can end the loop.
   spin,
   /// The branch is a recursive call or its return, which the stack limits.
@@ -128,6 +126,11 @@ struct Instruction {
   bool has(std::string_view modifier) const { return std::ranges::count(modifiers, modifier) > 0; }
   bool is_probe() const { return role >= Role::probe_variable; }
   bool divides_integers() const { return (opcode == "div" || opcode == "rem") && !type.is_floating(); }
+  bool reads_clock() const {
+    return std::ranges::any_of(operands, [](const Operand& each) {
+      return each.kind == Operand::Kind::special && each.value >= first_clock_register;
+    });
+  }
   /// The loop that this branch closes may be waiting for other threads, so it lets them run after this many turns.
   int turns_before_yield() const { return polls ? turns_between_polls : 4096; }
   /// The instruction writes this many of its first operands, and reads the rest.
@@ -205,9 +208,8 @@ struct Code {
 
   bool has_loops() const;
   bool has(Role role) const { return std::ranges::count(instructions, role, &Instruction::role) > 0; }
-  bool has(Loop loop) const { return std::ranges::count(instructions, loop, &Instruction::loop) > 0; }
   /// Returns whether a thread may wait for one of another block.
-  bool spins() const { return has(Loop::spin); }
+  bool spins() const { return std::ranges::count(instructions, Loop::spin, &Instruction::loop) > 0; }
   /// Returns whether anything but a barrier can put two threads' accesses in order.
   bool releases() const { return std::ranges::any_of(instructions, &Instruction::releases); }
   /// Each thread needs this much for its frame, its own arrays and its stack.

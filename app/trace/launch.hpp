@@ -105,8 +105,6 @@ struct Launch {
   Count max_steps = 0;
   /// A loop that is certain to end has no limit then, and each of its turns starts the count anew.
   bool trusts_bounded_loops = false;
-  /// A loop that is certain not to end comes to the limit in its first turn then. Only the CPU engine knows of this.
-  bool stops_endless_loops = false;
   /// The data or the block of an assumed launch is gridscope's choice.
   bool assumed = false;
   /// These are the doubts and the remarks of the scene's guesses, for as long as the launch is the guessed one.

@@ -13,6 +13,7 @@
 #include "app/ui/panels/messages.hpp"
 #include "app/ui/panels/number_picker.hpp"
 #include "app/ui/panels/program_bar.hpp"
+#include "app/ui/panels/progress_card.hpp"
 #include "app/ui/sidebar/guide_panel.hpp"
 
 namespace gridscope::ui {

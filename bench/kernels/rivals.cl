@@ -49,3 +49,30 @@ kernel void tiled(global const float* A, global const float* B, global float* C,
   }
   C[row * N + col] = sum;
 }
+
+// These two are the kernels of the homework programs, and record nothing.
+kernel void tiled_product(global const float* A, global const float* B, global float* C, int n) {
+  local float a[TILE][TILE];
+  local float b[TILE][TILE];
+  int x = get_local_id(0), y = get_local_id(1), row = get_global_id(1), col = get_global_id(0);
+  float sum = 0;
+  for (int start = 0; start < n; start += TILE) {
+    a[y][x] = A[row * n + start + x];
+    b[y][x] = B[(start + y) * n + col];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int k = 0; k < TILE; ++k) sum += a[y][k] * b[k][x];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  C[row * n + col] = sum;
+}
+
+kernel void sum(global const int* in, global int* total, int n) {
+  local int part[256];
+  int t = get_local_id(0), i = get_global_id(0);
+  part[t] = i < n ? in[i] : 0;
+  for (int gap = 128; gap > 0; gap /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (t < gap) part[t] += part[t + gap];
+  }
+  if (t == 0) atomic_add(total, part[0]);
+}

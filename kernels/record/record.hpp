@@ -139,7 +139,8 @@ inline constexpr FaultSlot failed_assertion = region_count + 4;
 inline constexpr FaultSlot stack_overflow = region_count + 5;
 inline constexpr FaultSlot bad_function = region_count + 6;
 inline constexpr FaultSlot bad_free = region_count + 7;
-inline constexpr FaultSlot fault_slots = 256;
+inline constexpr FaultSlot endless_loop = region_count + 8;
+inline constexpr FaultSlot fault_slots = 320;
 
 /// Every field but the two counts is a maximum, so all zeros is "none yet" and the order of arrival does not matter.
 struct Fault {

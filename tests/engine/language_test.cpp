@@ -130,7 +130,8 @@ TEST_P(Language, OnlyLoopsThatAreCertainToEndMayPassTheStepLimit) {
     Launch launch = launch_on(program, 1, 2, std::array<std::byte, 4>{});
     launch.max_steps = 300;
     launch.trusts_bounded_loops = true;
-    return engine().run(program, launch, {}).summary.faults[record::step_limit].threads;
+    const Summary summary = engine().run(program, launch, {}).summary;
+    return summary.faults[record::step_limit].threads + summary.faults[record::endless_loop].threads;
   };
   for (const char* loop :
        {"for (int i = 0; i < n; i++) for (int j = 1; j != 4; j *= 2) {}", "while (n > 0) n -= 2;",

@@ -128,7 +128,7 @@ TEST(StepTrace, EndsWithWhatTheLaunchWrites) {
 }
 
 TEST(StepTrace, OfAnEndlessLoopIsCutShortAndSaysSo) {
-  for (const char* loop : {"for (;;) {}", "while (a[0] >= 0) a[1] += 1;"}) {
+  for (const char* loop : {"for (unsigned i = 0; i != 1; i += 2) {}", "while (a[0] >= 0) a[1] += 1;"}) {
     const StepTrace step_trace =
         step_history_for(
             plan_of(scene_of_source(fmt::format("__global__ void k(volatile int* a) {{\n{}\n}}", loop), 2, 2, 1)))

@@ -1,27 +1,12 @@
 #include "app/engine/cpu/instructions/vectors.hpp"
 
-#include <hwy/targets.h>
-
 #include <random>
 
 #include "app/program/opcodes.hpp"
 #include "tests/support/engines.hpp"
-#include "tests/support/launches.hpp"
-#include "tests/support/sample_kernels.hpp"
 
 namespace gridscope::testing {
 namespace {
-
-/// Runs the test once for each family of processors that this one can stand in for.
-void on_each_target(const std::function<void()>& test) {
-  for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, HWY_SSE2}) {
-    if ((hwy::SupportedTargets() & target) == 0) continue;
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    test();
-    hwy::SetSupportedTargetsForTest(0);
-  }
-}
 
 std::vector<Instruction> common_instructions() {
   std::vector<Instruction> all;

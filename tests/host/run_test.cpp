@@ -68,6 +68,41 @@ class WholePrograms : public OnEngine {
   }
 };
 
+// Eighteen launches each move the numbers one place down and add 1. The other kernels go wrong only in their last
+// launch.
+TEST_P(WholePrograms, HaveEachLaunchJudgedByItsOwnValues) {
+  const Ran ran = run_here({program("repeats.cu")});
+  EXPECT_EQ(ran.out, "38 28\n") << ran.err;
+  EXPECT_EQ(raised_in(ran.report), expected_in("repeats.cu")) << ran.err;
+}
+
+TEST(Programs, SayWhereTheirHostCodeWasStopped) {
+  const ScratchFolder folder;
+  const std::filesystem::path file = folder.path() / "stuck.cu";
+  write_file(file, "__global__ void k() {}\nint main() {\n  for (volatile int i = 0; i < 1;) {}\n}\n");
+  const ProcessResult result = run_process({gridscope_binary().string(), "check", file.string(), "--time-limit", "4"},
+                                           "", std::chrono::minutes(2));
+  EXPECT_THAT(result.out, HasSubstr("stopped in host code at stuck.cu:3"));
+}
+
+TEST(Programs, AreBuiltAgainOnlyAfterAChange) {
+  const ScratchFolder folder;
+  write_file(folder.path() / "answer.h", "#define ANSWER 4\n");
+  ProgramRequest request{
+      .sources = {{{folder.path() / "a.cu", "#include \"answer.h\"\nint main() { return ANSWER; }\n"}}}};
+  request.confined = true;
+  request.on_output = [](std::string_view) {};
+  Runner runner(EngineChoice::cpu);
+  KeptBuild kept;
+  const auto executable = [&] { return kept.of(request.sources, forwarded_calls(), {}).executable(); };
+  EXPECT_EQ(run_program(request, kept, runner, {}).status, 4);
+  const std::filesystem::path first = executable();
+  EXPECT_EQ(run_program(request, kept, runner, {}).status, 4);
+  EXPECT_EQ(executable(), first);
+  write_file(folder.path() / "answer.h", "#define ANSWER 5\n");
+  EXPECT_EQ(run_program(request, kept, runner, {}).status, 5);
+}
+
 TEST_P(WholePrograms, GetWhatARealRuntimeGives) {
   const Ran ran = run_here({program("conformance.cu")});
   EXPECT_EQ(ran.out, "host 1\nkernel 1\nhost 2\nkernel 2\nno error\n0 failures\n") << ran.err;

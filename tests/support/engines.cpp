@@ -1,5 +1,7 @@
 #include "tests/support/engines.hpp"
 
+#include <hwy/targets.h>
+
 #include <cstring>
 
 #include "app/analysis/text/names.hpp"
@@ -28,6 +30,16 @@ std::string thread_difference(const Trace& a, const Trace& b, Count thread, bool
 }
 
 }  // namespace
+
+void on_each_target(const std::function<void()>& test) {
+  for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, HWY_SSE2}) {
+    if ((hwy::SupportedTargets() & target) == 0) continue;
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    test();
+    hwy::SetSupportedTargetsForTest(0);
+  }
+}
 
 void copy_written(const ArrayRecord& array, Bytes& bytes) {
   array.marks.for_each_kind({0, bytes.size()}, [&](record::Mark kind, const Range& run) {

@@ -51,6 +51,9 @@ class OnEngine : public ::testing::TestWithParam<EngineKind> {
 /// accesses and of written elements are left out unless `with_values`, as a race leaves those open.
 std::string first_difference(const Trace& a, const Trace& b, bool with_values);
 
+/// Runs the test once for each family of processors that this one can stand in for.
+void on_each_target(const std::function<void()>& test);
+
 /// The array's elements must be bytes.
 void copy_written(const ArrayRecord& array, Bytes& bytes);
 std::vector<record::Mark> unpacked(const PackedMarks& marks);

@@ -67,7 +67,7 @@ inline constexpr const char* faulty_kernel = R"(__global__ void faulty(int* out,
   if (t == 2) *(int*)nullptr = 1;
   if (t == 3) *(int*)((char*)out + 1) = 1;
   if (t == 4) out[t - 10] = 1;
-  while (t == 5) out[t]++;
+  while (t == 5 && out[t] >= 0) out[t]++;
   if (t == 6) __trap();
   out[t] = t;
 })";

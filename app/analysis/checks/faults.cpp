@@ -22,29 +22,12 @@ constexpr auto fault_kinds = std::to_array<FaultKind>({
     {record::misaligned, FindingKind::misaligned, "used an address that is not a multiple of the access's size"},
     {record::division_by_zero, FindingKind::division_by_zero, "divided an integer by zero"},
     {record::step_limit, FindingKind::step_limit, "had not ended at the step limit, which --max-steps raises"},
+    {record::endless_loop, FindingKind::step_limit,
+     "went round a loop that never ends, as a whole turn changed nothing that its test depends on"},
     {record::stack_overflow, FindingKind::illegal_access, "ran out of stack in a recursion that goes too deep"},
     {record::failed_assertion, FindingKind::assertion, "failed an assert"},
     {record::trapped, FindingKind::assertion, "ran into a trap"},
 });
-
-/// Returns whether all loops on the line are of this kind.
-bool has_only(const Code& code, int line, Loop kind) {
-  bool has_any = false;
-  for (std::size_t i = 0; i < code.instructions.size(); ++i) {
-    const Instruction& each = code.instructions[i];
-    if (each.role != Role::branch || each.target > i || each.line != line) continue;
-    if (each.loop != kind) return false;
-    has_any = true;
-  }
-  return has_any;
-}
-
-std::string action_of(const FaultKind& kind, const Trace& trace) {
-  const int line = record::first_line(trace.summary->faults[kind.slot]);
-  if (kind.slot == record::step_limit && has_only(trace.program->code, line, Loop::endless))
-    return "entered a loop that never ends, as nothing in it changes whether it goes on";
-  return std::string(kind.action);
-}
 
 bool is_only_long(const Trace& trace, int line) {
   return trace.launch->assumed && trace.launch->max_steps == default_max_steps &&
@@ -64,7 +47,7 @@ void check_faults(const CheckInput& input, Findings& findings) {
     const auto stray =
         kind.slot == record::bad_pointer ? strays.find(record::region_of(fault.highest_address)) : strays.end();
     const std::string pointer = stray == strays.end() ? "" : stray->second.name;
-    const std::string action = pointer.empty() ? action_of(kind, trace)
+    const std::string action = pointer.empty() ? std::string(kind.action)
                                                : fmt::format("reached for {} memory through {}",
                                                              stray->second.freed ? "freed" : "host", pointer);
     findings.push_back({.kind = kind.kind,

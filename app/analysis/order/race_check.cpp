@@ -111,7 +111,7 @@ bool needs_race_check(const Trace& trace, const Counts& counts) {
 
 std::optional<WatchedRecord> record_with_race_check(const Trace& trace, const RunRequest& request,
                                                     const CpuEngine& engine) {
-  if (!always_needs_race_check(trace) || trace.program->code.releases()) return std::nullopt;
+  if (!engine.is_tuned() || !always_needs_race_check(trace) || trace.program->code.releases()) return std::nullopt;
   const Counts uncontested{.arrays = std::vector<ArrayCounts>(trace.launch->arrays.size())};
   std::optional<Record> record;
   RaceCheck race_check =

@@ -85,11 +85,7 @@ bool is_steered_by_data(const Code& code) {
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (all[i].role == Role::print) return true;
     for_each_source(all[i], [&](const Operand& source) { readers[source.value].push_back(i); });
-    const auto ticks = [](const Operand& each) {
-      return each.kind == Operand::Kind::special && each.value >= first_clock_register;
-    };
-    if (all[i].role == Role::access || all[i].role == Role::active_mask || std::ranges::any_of(all[i].operands, ticks))
-      taint(all[i]);
+    if (all[i].role == Role::access || all[i].role == Role::active_mask || all[i].reads_clock()) taint(all[i]);
   }
   while (!pending.empty()) {
     const std::uint64_t reg = pending.back();

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "app/compile/ptx/data_flow.hpp"
+#include "app/program/code.hpp"
 
 namespace gridscope {
 
-/// Returns whether a thread that goes back from `last` to `first` once is certain to do so for ever. That is so if
-/// nothing in the loop changes the decisions that lead out of it.
-bool is_endless(const Code& code, const Writers& writers, std::size_t first, std::size_t last);
+/// Many loops are steered by a few variables alone. If a whole turn leaves those as they were, every later turn will
+/// too, and the loop never ends. This adds a trap for that case to each such loop that is not bounded. The loops must
+/// have been classified.
+void trap_endless_loops(Code& code);
 
 }  // namespace gridscope

@@ -4,7 +4,6 @@
 
 #include "app/base/words.hpp"
 #include "app/compile/ptx/data_flow.hpp"
-#include "app/compile/ptx/endless_loops.hpp"
 
 namespace gridscope {
 namespace {
@@ -188,10 +187,10 @@ void classify_loops(Code& code) {
     LoopReader reader(code, writers, first, last);
     const auto body = std::span(all).subspan(first, last - first + 1);
     const bool has_inner_loop = loops.upper_bound(first) != loops.upper_bound(last);
-    const bool only_looks = !has_inner_loop && std::ranges::all_of(body, changes_only_registers);
+    const bool only_looks = !has_inner_loop && std::ranges::count(body, Role::access, &Instruction::role) > 0 &&
+                            std::ranges::all_of(body, changes_only_registers);
     const bool sees_others = only_looks || std::ranges::any_of(body, sees_other_threads);
     const Loop loop = first >= open_until && reader.is_bounded() ? Loop::bounded
-                      : is_endless(code, writers, first, last)   ? Loop::endless
                       : sees_others && reader.spins(loops)       ? Loop::spin
                                                                  : Loop::open;
     if (loop != Loop::bounded) open_until = std::max(open_until, last);

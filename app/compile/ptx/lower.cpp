@@ -11,6 +11,7 @@
 #include "app/compile/ptx/calls.hpp"
 #include "app/compile/ptx/data_flow.hpp"
 #include "app/compile/ptx/editor.hpp"
+#include "app/compile/ptx/endless_loops.hpp"
 #include "app/compile/ptx/expand.hpp"
 #include "app/compile/ptx/flops.hpp"
 #include "app/compile/ptx/fusing.hpp"
@@ -92,6 +93,7 @@ class Lowering {
     require_room();
     hide_print_arguments(code_.instructions);
     classify_loops(code_);
+    if (!stack_pointer_) trap_endless_loops(code_);
     expand_heap_calls(code_);
     if (stack_pointer_) add_stack(code_, *stack_pointer_);
     add_unset_variables(code_);

@@ -63,7 +63,9 @@ std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, Shar
         for (Count begin = share.begin; begin < share.end; begin += reported) {
           const Count count = std::min(reported, share.end - begin);
           for (Count i = begin; i < begin + count; ++i) worker.run_block(whole ? i : output.detail.blocks[i]);
-          task.add(worker.take_ended());
+          const Count ended = worker.take_ended();
+          task.add(ended);
+          if (whole && ended == count) task.note_blocks(run.launch.grid.size, {begin, begin + count});
         }
       }
       worker.finish();
@@ -149,6 +151,10 @@ Record recorded(const Program& program, const Launch& launch, const RunRequest& 
 
 }  // namespace
 }  // namespace cpu
+
+cpu::Pace CpuEngine::usual_pace() {
+  return cpu::chosen_instructions() == "plain" ? cpu::Pace::plain : cpu::Pace::tuned;
+}
 
 Record CpuEngine::run(const Program& program, const Launch& launch, const RunRequest& request) {
   return cpu::recorded(program, launch, request, budget_, pace_,

@@ -13,8 +13,12 @@ namespace gridscope {
 /// Interprets the kernel's PTX a warp at a time, with the blocks spread over all cores.
 class CpuEngine final : public Engine {
  public:
-  explicit CpuEngine(SharedBudget budget = {}, cpu::Pace pace = cpu::Pace::tuned)
+  explicit CpuEngine(SharedBudget budget = {}, cpu::Pace pace = usual_pace())
       : budget_(std::move(budget)), pace_(pace) {}
+
+  /// The engine is tuned unless `GRIDSCOPE_CPU` is `plain`.
+  static cpu::Pace usual_pace();
+  bool is_tuned() const { return pace_ == cpu::Pace::tuned; }
 
   Record run(const Program& program, const Launch& launch, const RunRequest& request) override;
 

@@ -330,9 +330,7 @@ LaneMask Warp::count_turn(LaneMask lanes) {
 LaneMask Warp::loop(const Step& step, LaneMask lanes) {
   if (run_.stop.stop_requested()) throw Cancelled();
   const Instruction& branch = step.instruction;
-  if (branch.loop == Loop::endless && run_.launch.stops_endless_loops) {
-    stop(lanes, record::step_limit, branch.line);
-  } else if (branch.loop == Loop::bounded && run_.launch.trusts_bounded_loops && !recorder_.has_faulted()) {
+  if (branch.loop == Loop::bounded && run_.launch.trusts_bounded_loops && !recorder_.has_faulted()) {
     if (most_steps_ + common_steps_ > 0) {
       count_turn(0);
       for_each_lane(lanes, [&](int lane) { steps_[lane] = 0; });

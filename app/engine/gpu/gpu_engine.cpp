@@ -86,6 +86,7 @@ class Run {
       if (const Capacity needed = settle(*slice, recording.address()); needed != given_) return needed;
       slicer.took(std::chrono::steady_clock::now() - start);
       task.add(slice->blocks.end - slice->blocks.begin);
+      if (job_.request.whole) task.note_blocks(launch_.grid.size, slice->blocks);
     }
     device_.download(bytes, recording.address());
     return {given_.depth, given_.large_pool, prints_ ? prints_->needs_shown(recording_.printing) : given_.prints};

@@ -49,6 +49,8 @@ class Build {
   const std::vector<BuildWarning>& warnings() const { return warnings_; }
   ParsedFiles& parsed_files() { return parsed_; }
   std::filesystem::path executable() const { return workshop_.folder() / "program"; }
+  /// Later runs of the compiler follow this token in place of the first.
+  void stop_with(std::stop_token stop) { workshop_.stop_with(std::move(stop)); }
   /// Returns what a kernel takes of an SM in a release build.
   Optimised usage_of(const std::string& symbol, int capability);
 

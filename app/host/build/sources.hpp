@@ -10,6 +10,8 @@ struct SourceFile {
   /// The path is absolute. The file need not exist, as its text is given.
   std::filesystem::path path;
   std::string text;
+
+  bool operator==(const SourceFile&) const = default;
 };
 
 /// A whole program is built from these.
@@ -30,6 +32,7 @@ struct Sources {
   /// Returns one of the files, or a header as it is on the disk. The text is empty if it cannot be read. A program can
   /// name any path as that of its code, so unless it is trusted, only its own files can be read.
   std::string text_of(const std::filesystem::path& file) const;
+  bool operator==(const Sources&) const = default;
 };
 
 }  // namespace gridscope

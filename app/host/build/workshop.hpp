@@ -23,6 +23,7 @@ class Workshop {
 
   Workshop(const Sources& sources, std::stop_token stop);
 
+  void stop_with(std::stop_token stop) { stop_ = std::move(stop); }
   const Toolchain& toolchain() const { return toolchain_; }
   const std::filesystem::path& folder() const { return folder_.path(); }
   std::string path_in(std::string_view name) const { return (folder() / name).string(); }

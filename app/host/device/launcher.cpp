@@ -39,6 +39,7 @@ cudaError_t fault_of(const Trace& trace) {
       {record::failed_assertion, cudaErrorAssert},
       {record::trapped, cudaErrorLaunchFailure},
       {record::step_limit, cudaErrorLaunchTimeout},
+      {record::endless_loop, cudaErrorLaunchTimeout},
   });
   const auto found = std::ranges::find_if(errors, [&](const auto& each) { return faults[each.first].threads > 0; });
   return found == errors.end() ? cudaSuccess : found->second;
@@ -154,7 +155,7 @@ void Launcher::run(const HostKernel& kernel, const Binding& binding, Line::Varia
   if (kernel.in_library && checked.findings.empty()) return;
   const Findings findings = checked.findings;
   std::optional<Precedent> new_precedent =
-      kernel.in_library ? std::nullopt : Precedent::of(checked, binding, last.effects);
+      kernel.in_library || !runner_.is_tuned() ? std::nullopt : Precedent::of(checked, binding, last.effects);
   const std::size_t group = result.group.emplace(group_for(shape, std::move(launch)));
   if (new_precedent) {
     if (shape.precedents.size() == most_precedents) shape.precedents.erase(shape.precedents.begin());

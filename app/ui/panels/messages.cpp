@@ -79,26 +79,6 @@ void problem_card(const Context& context, const Box& stage) {
   });
 }
 
-void progress_card(const Context& context, const Box& stage) {
-  constexpr Point largest_card{620, 64};
-  constexpr double stop_width = 72;
-  constexpr double track_height = 7;
-  const auto& [widgets, workspace, input, send] = context;
-  const std::optional<Advance>& advance = workspace.results.advance;
-  if (!advance) return;
-  const Theme& theme = widgets.theme;
-  const Box card = Box::around(inset(stage, 0, group_gap).cut_bottom(largest_card.y).centre(),
-                               std::min(stage.width() - 2 * card_margin, largest_card.x), largest_card.y);
-  widgets.painter.paint(Rect{card, theme.paper, {theme.accent, thick_border}, card_radius});
-  Box inside = card.grown(-card_padding);
-  if (widgets.button("stop", take_right(inside, stop_width, card_padding), "Stop")) send(Action::stop_launch);
-  widgets.tooltip("Key: Esc");
-  Box track = inside.cut_bottom(track_height);
-  widgets.fill(track, theme.rule, track_height / 2);
-  widgets.fill(track.cut_left(std::max(track.width() * advance->share, track_height)), theme.accent, track_height / 2);
-  widgets.label(inside.cut_top(2 * control_gap), widgets.plain(advance->text()), Align::left, message_text);
-}
-
 void notice_card(Widgets& widgets, const Notice& notice, const Box& stage) {
   constexpr int most_lines = 4;
   constexpr Point margins{40, 26};

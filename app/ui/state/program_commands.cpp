@@ -137,7 +137,8 @@ void ProgramCommands::start(Rights rights, Toolchain toolchain) {
   request.input = typed_input(program.input);
   std::istringstream arguments(program.arguments);
   for (std::string word; arguments >> std::quoted(word);) request.arguments.push_back(word);
-  session_ = std::make_unique<ProgramSession>(std::move(request), toolchain, engine_, wake_);
+  session_.reset();
+  session_ = std::make_unique<ProgramSession>(std::move(request), toolchain, engine_, kept_build_, wake_);
   // A run that has ended already is taken by `update`.
   program.session.emplace();
   program.rights = rights;

@@ -73,6 +73,7 @@ class ProgramCommands {
   bool runs_when_saved_ = false;
   /// This is the file that was last built, or that is about to be.
   std::optional<SourceFile> file_;
+  KeptBuild kept_build_;
   std::unique_ptr<ProgramSession> session_;
   std::string title_;
   /// The command line asked for this kernel.

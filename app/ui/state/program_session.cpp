@@ -10,9 +10,9 @@ constexpr std::size_t most_output_bytes = 1 << 16;
 
 }  // namespace
 
-ProgramSession::ProgramSession(ProgramRequest request, Toolchain toolchain, const EngineSetup& engine,
+ProgramSession::ProgramSession(ProgramRequest request, Toolchain toolchain, const EngineSetup& engine, KeptBuild& kept,
                                std::function<void()> wake)
-    : request_(std::move(request)), wake_(std::move(wake)) {
+    : request_(std::move(request)), kept_(kept), wake_(std::move(wake)) {
   request_.on_built = [this] { change([&] { state_.built = true; }); };
   request_.on_steps = [this](const std::vector<Step>& steps) {
     change([&] { state_.steps = std::make_shared<std::vector<Step>>(steps); });
@@ -40,8 +40,8 @@ void ProgramSession::run(Toolchain toolchain, const EngineSetup& engine, const s
   auto run = std::make_shared<ProgramRun>();
   try {
     if (toolchain == Toolchain::install_first) install(stop);
-    Runner runner(engine);
-    *run = run_program(request_, runner, stop);
+    Runner runner(engine, &progress_);
+    *run = run_program(request_, kept_, runner, stop);
     add_other_sizes(*run, stop);
   } catch (const Cancelled&) {
     *run = {.ending = Ending::stopped, .trouble = "The installation was stopped."};
@@ -64,7 +64,9 @@ void ProgramSession::change(const std::function<void()>& edit) {
 
 ProgramSession::State ProgramSession::state() const {
   const std::scoped_lock lock(mutex_);
-  return state_;
+  State now = state_;
+  now.advance = progress_.advance();
+  return now;
 }
 
 void ProgramSession::choose(std::size_t launch) {

@@ -19,6 +19,8 @@ class ProgramSession {
     std::optional<std::string> installing;
     bool installed = false;
     bool built = false;
+    /// This is the progress of a long launch, or of long work in host code.
+    std::optional<Advance> advance;
     std::shared_ptr<const std::vector<Step>> steps = std::make_shared<std::vector<Step>>();
     /// Only the end of a long output is kept.
     std::string output;
@@ -26,8 +28,9 @@ class ProgramSession {
     std::shared_ptr<const ProgramRun> run;
   };
 
-  /// `wake` is called from another thread when there is something new to show.
-  ProgramSession(ProgramRequest request, Toolchain toolchain, const EngineSetup& engine, std::function<void()> wake);
+  /// `wake` is called from another thread when there is something new to show. No other session may be using `kept`.
+  ProgramSession(ProgramRequest request, Toolchain toolchain, const EngineSetup& engine, KeptBuild& kept,
+                 std::function<void()> wake);
 
   State state() const;
   void stop() { worker_.request_stop(); }
@@ -44,9 +47,11 @@ class ProgramSession {
   void change(const std::function<void()>& edit);
 
   ProgramRequest request_;
+  KeptBuild& kept_;
   std::function<void()> wake_;
   mutable std::mutex mutex_;
   State state_;
+  Progress progress_;
   ProgramCache programs_;
   std::future<Scene> scene_;
   std::jthread chooser_;

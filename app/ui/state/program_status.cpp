@@ -75,6 +75,7 @@ void judge_run(const ProgramState& program, const ProgramRun& run, ProgramStatus
 std::string progress_of(const ProgramState& program) {
   if (program.coming_launch) return "opening main's launch…";
   if (program.session && program.session->installing) return "installing the compiler…";
+  if (program.session && program.session->advance) return program.session->advance->text() + "…";
   return program.session && program.session->built ? "main is still running…" : "main is being built…";
 }
 

@@ -71,7 +71,7 @@ template <Operation Op, class V>
 HWY_INLINE auto compared(V a, V b) {
   using enum Operation;
   if constexpr (Op == equal) return hn::Eq(a, b);
-  if constexpr (Op == unequal) return hn::Ne(a, b);
+  if constexpr (Op == unequal) return hn::Not(hn::Eq(a, b));
   if constexpr (Op == less) return hn::Lt(a, b);
   if constexpr (Op == less_or_equal) return hn::Le(a, b);
   if constexpr (Op == greater) return hn::Gt(a, b);

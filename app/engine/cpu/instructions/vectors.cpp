@@ -227,7 +227,19 @@ namespace gridscope::cpu {
 
 HWY_EXPORT(table);
 
-const Vectors& vectors() { return *HWY_DYNAMIC_DISPATCH(table)(); }
+std::string_view chosen_instructions() {
+  const char* const chosen = std::getenv("GRIDSCOPE_CPU");
+  return chosen != nullptr ? chosen : "";
+}
+
+const Vectors& vectors() {
+  [[maybe_unused]] static const bool is_narrowed = [] {
+    const std::string_view chosen = chosen_instructions();
+    if (!chosen.empty()) hwy::DisableTargets(chosen == "avx2" ? HWY_AVX3 : HWY_AVX3 | HWY_AVX2);
+    return !chosen.empty();
+  }();
+  return *HWY_DYNAMIC_DISPATCH(table)();
+}
 
 }  // namespace gridscope::cpu
 #endif

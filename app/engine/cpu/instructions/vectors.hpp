@@ -53,6 +53,9 @@ struct Vectors {
   void (*fill)(std::byte* array, Count begin, Count end, const record::Fill& fill);
 };
 
+/// Returns what `GRIDSCOPE_CPU` asks for in place of the processor's best: `avx2`, `sse2`, `plain` or nothing.
+std::string_view chosen_instructions();
+
 const Vectors& vectors();
 
 }  // namespace gridscope::cpu

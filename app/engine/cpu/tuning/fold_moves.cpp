@@ -8,7 +8,8 @@ namespace {
 using Kind = Operand::Kind;
 
 bool is_plain_move(const Instruction& instruction) {
-  return instruction.opcode == "mov" && only_computes(instruction) && !instruction.operands[1].negated;
+  return instruction.opcode == "mov" && only_computes(instruction) && instruction.flops == 0 &&
+         !instruction.operands[1].negated;
 }
 
 void replace(Operand& operand, const Operand& original) { operand = {original.kind, original.value, operand.negated}; }
@@ -77,7 +78,7 @@ class CopyFollower {
 /// A guard and a condition's probe can negate a predicate themselves.
 void fold_negation(std::vector<Instruction>& instructions, const RegisterUses& uses, Position position) {
   const Instruction& negation = instructions[position];
-  if (negation.opcode != "not" || negation.type.bits != 1 || !only_computes(negation)) return;
+  if (negation.opcode != "not" || negation.type.bits != 1 || negation.flops > 0 || !only_computes(negation)) return;
   const std::uint64_t result = negation.operands[0].value;
   const Operand original = negation.operands[1];
   const auto can_negate = [&](Position reader) {

@@ -17,7 +17,7 @@ Instruction* absorbable(std::vector<Instruction>& instructions, const RegisterUs
     return nullptr;
   Instruction& source = instructions[*writer];
   const auto changes = [&](const Operand& each) { return uses.is_written_in(each, *writer, position); };
-  const bool fits = only_computes(source) && source.line == instructions[position].line &&
+  const bool fits = only_computes(source) && source.flops == 0 && source.line == instructions[position].line &&
                     std::ranges::none_of(std::span(source.operands).subspan(1), changes);
   return fits ? &source : nullptr;
 }

@@ -19,12 +19,9 @@ bool ends_stretch(Role role) {
 }  // namespace
 
 bool only_computes(const Instruction& instruction) {
-  const auto ticks = [](const Operand& each) {
-    return each.kind == Operand::Kind::special && each.value >= first_clock_register;
-  };
   return instruction.role == Role::compute && instruction.guard.kind == Operand::Kind::none && !instruction.unset &&
          instruction.operands[0].kind == Operand::Kind::reg && !instruction.divides_integers() &&
-         std::ranges::none_of(instruction.operands, ticks);
+         !instruction.reads_clock();
 }
 
 RegisterUses::Lists::Lists(const std::vector<std::pair<std::uint64_t, Position>>& entries, std::size_t keys)

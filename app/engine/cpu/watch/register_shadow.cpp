@@ -44,22 +44,28 @@ Lanes RegisterShadow::moved_bits(const Step& step, std::size_t carried, std::spa
 
 UnsetBits RegisterShadow::result_of(const Step& step, int lane, std::span<const Lanes> registers) const {
   const Instruction& instruction = step.instruction;
-  const auto* source = std::find_if(step.slots.begin() + 1, step.slots.end(),
-                                    [&](RegisterIndex slot) { return of(slot, lane).bits != 0; });
-  UnsetOrigin origin = of(*source, lane).origin;
   const std::uint64_t a = of(step.slots[1], lane).bits;
   const std::uint64_t b = of(step.slots[2], lane).bits;
   const std::uint64_t a_value = registers[step.slots[1]][lane];
   const std::uint64_t b_value = registers[step.slots[2]][lane];
+  const bool multiplies_by_zero = is_any_of(instruction.opcode, {"mul", "mad"}) && !instruction.type.is_floating() &&
+                                  (a == 0 || b == 0) && widened(a == 0 ? a_value : b_value, instruction.type) == 0;
+  std::optional<UnsetOrigin> found;
+  for (const RegisterIndex slot : std::span(step.slots).subspan(multiplies_by_zero ? 3 : 1)) {
+    // The choice must not depend on the order of the sources, which tuning may change.
+    const auto rank = [&](const UnsetOrigin& each) {
+      return std::pair(each.source, each.line > 0 ? each.line : instruction.line);
+    };
+    const UnsetBits source = of(slot, lane);
+    if (source.bits != 0 && (!found || rank(source.origin) < rank(*found))) found = source.origin;
+  }
+  if (!found) return {};
+  UnsetOrigin origin = *found;
   if (instruction.opcode == "and") return {(a & b) | (a & b_value) | (b & a_value), origin};
   if (instruction.opcode == "or") return {(a & b) | (a & ~b_value) | (b & ~a_value), origin};
   if (instruction.opcode == "xor" || instruction.opcode == "not") return {a | b, origin};
-  const bool only_multiplies =
-      instruction.opcode == "mul" || (instruction.opcode == "mad" && of(step.slots[3], lane).bits == 0);
-  const bool multiplies_by_zero = only_multiplies && !instruction.type.is_floating() && (a == 0 || b == 0) &&
-                                  widened(a == 0 ? a_value : b_value, instruction.type) == 0;
   origin.computed = true;
-  return {multiplies_by_zero ? 0 : all_bits, origin};
+  return {all_bits, origin};
 }
 
 void RegisterShadow::compute(const Step& step, LaneMask active, std::span<const Lanes> registers) {
