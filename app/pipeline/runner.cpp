@@ -68,19 +68,21 @@ Runner::Runner(const EngineSetup& setup, Progress* progress)
   }
 }
 
-EngineUsed Runner::engine_for(const Plan& plan) const {
+EngineUsed Runner::engine_for(const Plan& plan, bool check_races) const {
   // The driver's time to load a rewritten kernel grows faster than its length.
   constexpr std::size_t most_accesses = 1000;
   const Code& code = plan.program->code;
   if (gpu_ && plan.launch->blocks() > 1 && code.spins())
     return {false, "The blocks may wait for each other, which only the CPU engine allows."};
+  if (gpu_ && choice_ == EngineChoice::automatic && check_races && is_checked_in_one_run({plan.program, plan.launch}))
+    return {false, "The check for races has to run the whole launch on the CPU."};
   if (gpu_ && code.accesses.size() > most_accesses)
     return {false, "The kernel is too long for the GPU engine to load quickly."};
   return engine();
 }
 
 LaunchRun Runner::run(const Plan& plan, const RunOptions& options) {
-  LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine_for(plan)};
+  LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine_for(plan, options.check_races)};
   run_whole(run, opening_blocks(*plan.launch), options);
   add_key_blocks(run, options.stop);
   if (options.check_races) add_race_check(run, options.stop);
@@ -88,7 +90,7 @@ LaunchRun Runner::run(const Plan& plan, const RunOptions& options) {
 }
 
 LaunchRun Runner::run_briefly(const Plan& plan, const RunOptions& options) {
-  LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine_for(plan)};
+  LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine_for(plan, options.check_races)};
   run_whole(run, {0}, options);
   try {
     if (!run.report.race_check && options.check_races) check_races(run, std::nullopt, options.stop);
@@ -100,7 +102,7 @@ LaunchRun Runner::run_briefly(const Plan& plan, const RunOptions& options) {
 }
 
 std::vector<ArrayRecord> Runner::run_for_contents(const Plan& plan, const std::stop_token& stop) {
-  LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine_for(plan)};
+  LaunchRun run{.trace = {plan.program, plan.launch}, .engine = engine_for(plan, false)};
   return record(run, {.stop = stop, .only_contents = true}).summary.arrays;
 }
 

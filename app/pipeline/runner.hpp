@@ -57,8 +57,8 @@ struct RunOptions {
 };
 
 /// Runs and analyses launches, on the caller's thread. With `EngineChoice::automatic`, a launch that fails on the GPU
-/// runs on the CPU. So does any whose blocks may wait for each other, as the GPU engine runs a grid in slices, and any
-/// very long kernel.
+/// runs on the CPU, and so does one that the race check would run there anyway. So does any whose blocks may wait for
+/// each other, as the GPU engine runs a grid in slices, and any very long kernel.
 class Runner {
  public:
   /// Throws if the choice is `EngineChoice::gpu` and there is no GPU to use. `progress` may be null.
@@ -91,7 +91,7 @@ class Runner {
   void add_detail(LaunchRun& run, const std::vector<Count>& blocks, const std::stop_token& stop = {});
 
  private:
-  EngineUsed engine_for(const Plan& plan) const;
+  EngineUsed engine_for(const Plan& plan, bool check_races) const;
   /// Sets the summary, the report and the first detail.
   void run_whole(LaunchRun& run, std::vector<Count> blocks, const RunOptions& options);
   void check_races(LaunchRun& run, std::optional<std::chrono::milliseconds> time_limit, const std::stop_token& stop);

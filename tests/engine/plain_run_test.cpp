@@ -28,7 +28,7 @@ TEST(Optimising, ForACardNewerThanTheCompilerTakesTheNewestThatItKnows) {
 }
 
 TEST(Hazards, KeepAKernelFromRunningUnguarded) {
-  EXPECT_EQ(hazard_of(run_of(scene_of({"transpose", "--kernel", "tiled"}))), "");
+  EXPECT_EQ(hazard_of(run_of(scene_of({"transpose", "--kernel", "tiled", "--n", "64,40", "--block", "32,32"}))), "");
   EXPECT_THAT(hazard_of(run_of(scene_of({"no-check"}))), HasSubstr("fault"));
   EXPECT_THAT(hazard_of(run_of(scene_of({"host-pointer"}))), HasSubstr("fault"));
   EXPECT_THAT(hazard_of(run_of(scene_of_source("__global__ void k(int* a) { a[0] += threadIdx.x; }", 8, 8, 1))),

@@ -145,7 +145,8 @@ TEST(Faults, PastEachLimitTheRefusalNamesItUnderFourGigabytes) {
 #endif
   const ScratchFolder folder;
   write_file(folder.path() / "long.cu", std::string((1 << 20) + 1, ' '));
-  write_file(folder.path() / "endless.cu", "__global__ void k(int* a) { for (;;) a[threadIdx.x]++; }");
+  write_file(folder.path() / "endless.cu",
+             "__global__ void k(int* a) { for (unsigned i = 0; i != 1; i += 2) a[threadIdx.x]++; }");
   struct Case {
     const char* arguments;
     int status;

@@ -102,7 +102,7 @@ TEST_F(Grade, NamesStayTextAndLikeMistakesAreGrouped) {
 TEST_F(Grade, TheStatusTellsAPassFromAFailureAndFromABadExercise) {
   put("right.cu", adding());
   put("empty.cu", adding("// TODO"));
-  put("slow.cu", adding("for (;;) __syncthreads();"));
+  put("slow.cu", adding("for (unsigned k = 0; k != 1; k += 2) __syncthreads();"));
   ASSERT_EQ(gridscope({"handout", at("solution.cu"), "-o", at("handout.toml")}).status, 0);
   EXPECT_EQ(read_file(at("handout.toml")).find("secret"), std::string::npos);
   EXPECT_EQ(gridscope({"grade", at("handout.toml"), at("right.cu")}).status, 0);

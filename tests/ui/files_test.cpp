@@ -123,7 +123,7 @@ TEST_F(WindowFiles, SavesOpensAndSaysWhatWentWrong) {
   EXPECT_THAT(text("notice"), HasSubstr("line 2: launch.blok"));
   EXPECT_EQ(text("lesson"), "volume");
   click("file");
-  click("file.9");
+  click("file.10");
   EXPECT_EQ(state()["data"][0], 77);
 }
 

@@ -93,7 +93,7 @@ TEST_F(Lectures, AreBuiltPresentedSavedReopenedAndExportedWithTheMouse) {
   answer("tiling.toml");
 
   restart({"vector"});
-  press({"file", "file.9", "step.1", "present"});
+  press({"file", "file.10", "step.1", "present"});
   std::vector<std::string> shown;
   for (int i = 0; i < 14; ++i, click("next"))
     shown.push_back(fmt::format("{} {}", state()["lecture_step"].get<int>(), text("headline").substr(0, 16)));

@@ -109,9 +109,13 @@ bool needs_race_check(const Trace& trace, const Counts& counts) {
          std::ranges::any_of(std::views::iota(std::size_t{0}, counts.arrays.size()), reads_unset);
 }
 
+bool is_checked_in_one_run(const Trace& trace) {
+  return always_needs_race_check(trace) && !trace.program->code.releases();
+}
+
 std::optional<WatchedRecord> record_with_race_check(const Trace& trace, const RunRequest& request,
                                                     const CpuEngine& engine) {
-  if (!engine.is_tuned() || !always_needs_race_check(trace) || trace.program->code.releases()) return std::nullopt;
+  if (!engine.is_tuned() || !is_checked_in_one_run(trace)) return std::nullopt;
   const Counts uncontested{.arrays = std::vector<ArrayCounts>(trace.launch->arrays.size())};
   std::optional<Record> record;
   RaceCheck race_check =

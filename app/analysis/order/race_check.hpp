@@ -59,8 +59,9 @@ struct WatchedRecord {
   RaceCheck race_check;
 };
 
-/// Saves the second run where the code shows that a race check is needed, and no fence can order anything. Returns
-/// nothing for any other code. The trace has no summary yet.
+/// Says whether the code shows that a race check is needed, and has no fence. The trace needs no summary.
+bool is_checked_in_one_run(const Trace& trace);
+/// Returns nothing if the launch needs two runs.
 std::optional<WatchedRecord> record_with_race_check(const Trace& trace, const RunRequest& request,
                                                     const CpuEngine& engine);
 
