@@ -15,7 +15,7 @@ enum class Density : std::uint8_t { dense, sparse };
 
 /// Returns memory that holds zeros. Large amounts take up memory only where they are touched.
 void* allocate_zeroed(std::size_t bytes, Density density);
-void release_zeroed(void* memory, std::size_t bytes) noexcept;
+void release_zeroed(void* memory, std::size_t bytes, Density density) noexcept;
 
 /// This array starts as zeros at no cost, where a vector would write every page.
 template <class T>
@@ -24,7 +24,8 @@ class ZeroedArray {
  public:
   ZeroedArray() = default;
   explicit ZeroedArray(Count size, Density density = Density::dense)
-      : items_(static_cast<T*>(allocate_zeroed(size * sizeof(T), density)), Free{size * sizeof(T)}), size_(size) {}
+      : items_(static_cast<T*>(allocate_zeroed(size * sizeof(T), density)), Free{size * sizeof(T), density}),
+        size_(size) {}
 
   Count size() const { return items_ ? size_ : 0; }
   T* data() { return items_.get(); }
@@ -37,7 +38,8 @@ class ZeroedArray {
  private:
   struct Free {
     std::size_t bytes;
-    void operator()(T* items) const { release_zeroed(items, bytes); }
+    Density density;
+    void operator()(T* items) const { release_zeroed(items, bytes, density); }
   };
   std::unique_ptr<T, Free> items_;
   Count size_ = 0;

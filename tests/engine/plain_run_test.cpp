@@ -97,7 +97,7 @@ TEST_P(PlainKernel, IsTimedForEachShapeThatIsSound) {
   const FigureData figure_data =
       analysed_figure_data(scene_of({"transpose", "--kernel", "tiled"}), {.kind = ViewKind::shapes}, EngineChoice::gpu);
   for (const ShapeRow& row : figure_data.analyses.shapes->rows)
-    EXPECT_EQ(row.result.value_or(ShapeResult()).seconds.value_or(0) > 0, (row.block.size == Dim3{32, 32}));
+    EXPECT_EQ(row.result.value_or(ShapeResult()).seconds.value_or(0) > 0, row.block.size.x == row.block.size.y);
 }
 
 INSTANTIATE_TEST_SUITE_P(On, PlainKernel, ::testing::Values(EngineKind::recorder_on_cpu, EngineKind::gpu),

@@ -91,6 +91,7 @@ void WarpRecorder::end() {
 }
 
 void WarpRecorder::variable(const Instruction& probe, LaneMask active, const Lanes& values) {
+  if (!keeps_anything()) return;
   const NumberType type = probe.type;
   for (std::size_t axis = 0; axis < launch_.index.size(); ++axis) {
     if (launch_.index[axis].variable != probe.target) continue;
@@ -135,8 +136,7 @@ void WarpRecorder::History::add(LaneMask active, LaneMask holds) {
 }
 
 void WarpRecorder::condition(const Instruction& probe, LaneMask active, LaneMask holds) {
-  // A run with no summary is for the detail or for a watch.
-  if (output_.threads.size() == 0 && !detailed()) return;
+  if (!keeps_anything()) return;
   const std::uint32_t site = probe.target;
   totals_.tallies[site].evaluations[0] += count_lanes(active & ~holds);
   totals_.tallies[site].evaluations[1] += count_lanes(active & holds);

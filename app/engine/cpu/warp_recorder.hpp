@@ -108,6 +108,8 @@ class WarpRecorder {
   };
 
   LaneMask with(record::ThreadFlags flag) const { return flagged_[std::countr_zero(flag)]; }
+  /// A run for a watch or for the contents has neither a summary nor detail.
+  bool keeps_anything() const { return output_.threads.size() > 0 || detailed(); }
   void write_flags();
   void keep(int lane, const record::Event& event);
   void count_unkept(LaneMask lanes) {

@@ -58,7 +58,8 @@ void progress_card(const Context& context, const Box& stage) {
   const std::optional<ProgramSession::State>& session = workspace.program.session;
   const bool is_programs = !workspace.results.advance && session && !session->run;
   const std::optional<Advance>& advance = is_programs ? session->advance : workspace.results.advance;
-  if (!advance) return;
+  // The bar above the picture already says where a program is.
+  if (!advance || (is_programs && !advance->grid)) return;
   const Theme& theme = widgets.theme;
   const double height = largest_progress_card.y + (advance->grid ? block_map_height + card_padding : 0);
   const Box card = Box::around(inset(stage, 0, group_gap).cut_bottom(height).centre(),
@@ -71,14 +72,10 @@ void progress_card(const Context& context, const Box& stage) {
   if (widgets.button("stop", take_right(inside, stop_width, card_padding), "Stop"))
     send(is_programs ? Action::stop_program : Action::stop_launch);
   widgets.tooltip("Key: Esc");
-  if (advance->is_measured) {
-    Box track = inside.cut_bottom(track_height);
-    widgets.fill(track, theme.rule, track_height / 2);
-    widgets.fill(track.cut_left(std::max(track.width() * advance->share, track_height)), theme.accent,
-                 track_height / 2);
-    inside = inside.cut_top(2 * control_gap);
-  }
-  widgets.label(inside, widgets.plain(advance->text()), Align::left, message_text);
+  Box track = inside.cut_bottom(track_height);
+  widgets.fill(track, theme.rule, track_height / 2);
+  widgets.fill(track.cut_left(std::max(track.width() * advance->share, track_height)), theme.accent, track_height / 2);
+  widgets.label(inside.cut_top(2 * control_gap), widgets.plain(advance->text()), Align::left, message_text);
 }
 
 }  // namespace gridscope::ui
