@@ -148,7 +148,7 @@ void measure_homework(Table& table) {
 void measure_homework_on_gpu(Table& table) {
   for (const Homework& each : all_homework) {
     beside_other_checker(table, fmt::format("{}: speed over compute-sanitizer's three tools", each.name),
-                         cost_on("gpu", each.name).first, 5, [&] { return checked_by_sanitizer(each.name); });
+                         cost_on("auto", each.name).first, 5, [&] { return checked_by_sanitizer(each.name); });
   }
 }
 

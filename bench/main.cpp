@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
     const auto asked = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
     bench::Table table;
     if (asked("time-homework")) {
-      bench::time_homework(words.at(1), asked("gpu") ? EngineChoice::gpu : EngineChoice::cpu);
+      bench::time_homework(words.at(1), asked("cpu") ? EngineChoice::cpu : EngineChoice::automatic);
       return exit_ok;
     }
     if (asked("time-on-cpu")) bench::time_on_cpu(words.at(1), std::stoll(words.at(2)));

@@ -41,10 +41,19 @@ TEST_P(Engines, AgreeWhereBlocksShareOneMemberAndWriteAnother) {
                                    64, 32, 2));
 }
 
+TEST_P(Engines, AgreeWhereAWarpSpansRows) {
+  for (const char* block : {"16,16", "8,8", "24,3", "48,2"}) {
+    for (const char* n : {"96,20", "100,21"}) expect_agreement(scene_of({"--n", n, "--block", block, "--no-guard"}));
+  }
+  expect_agreement(scene_of({"--n", "16,9,10", "--block", "8,8,8"}));
+  expect_agreement(scene_of({"matrix-product", "--n", "32,32", "--block", "16,16"}));
+}
+
 TEST_P(Engines, AgreeOnLargeLaunches) {
   if (GetParam() != EngineKind::gpu) GTEST_SKIP() << "Too slow for the recorder on the CPU.";
   expect_agreement(scene_of({"--n", "3000001", "--block", "1024", "--no-guard"}));
   expect_agreement(scene_of({"--n", "1921,1081", "--block", "32,8", "--no-guard"}));
+  expect_agreement(scene_of({"--n", "1920,1081", "--block", "16,16"}));
   expect_agreement(scene_of({"--n", "100,101,102", "--block", "8,8,16"}));
   expect_agreement(scene_of({"--n", "2,65535", "--block", "1,1"}));
 }
