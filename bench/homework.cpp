@@ -19,12 +19,12 @@ struct Homework {
   Count bytes;
 };
 
-constexpr auto all_homework = std::to_array<Homework>({{"product", 6 * 4 * 1000L * 1000},
-                                                       {"tiled_product", 6 * 4 * 1024L * 1024},
+constexpr auto all_homework = std::to_array<Homework>({{"product", 6L * 4 * 1000L * 1000},
+                                                       {"tiled_product", 6L * 4 * 1024L * 1024},
                                                        {"blur", 3 * 3840L * 2160},
-                                                       {"sum", 2 * 4 * (1L << 24)},
-                                                       {"heat", 3 * 4 * 512L * 512},
-                                                       {"bodies", 2 * 24 * 8192L}});
+                                                       {"sum", 2L * 4 * (1L << 24)},
+                                                       {"heat", 3L * 4 * 512L * 512},
+                                                       {"bodies", 2L * 24 * 8192L}});
 
 std::string source_of(std::string_view name) {
   return kernel_path(name == "steps" ? "steps.cu" : fmt::format("homework_{}.cu", name));

@@ -55,9 +55,10 @@ void progress_card(const Context& context, const Box& stage) {
   constexpr double stop_width = 72;
   constexpr double track_height = 7;
   const auto& [widgets, workspace, input, send] = context;
-  const std::optional<ProgramSession::State>& session = workspace.program.session;
-  const bool is_programs = !workspace.results.advance && session && !session->run;
-  const std::optional<Advance>& advance = is_programs ? session->advance : workspace.results.advance;
+  std::optional<Advance> advance = workspace.results.advance;
+  const bool is_programs = !advance;
+  if (const auto& session = workspace.program.session; is_programs && session && !session->run)
+    advance = session->advance;
   // The bar above the picture already says where a program is.
   if (!advance || (is_programs && !advance->grid)) return;
   const Theme& theme = widgets.theme;

@@ -126,7 +126,7 @@ HWY_INLINE Vector result_of(Vector a, Vector b, Vector c) {
   constexpr NumberType type{std::is_signed_v<T> ? NumberType::Kind::signed_integer : NumberType::Kind::untyped,
                             sizeof(T) * 8};
   using Wide = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
-  if constexpr (std::is_floating_point_v<T> && Op >= equal) {
+  if constexpr (Op >= equal && sizeof(T) >= 4) {
     return truth_of(compared<Op>(as<T>(a), as<T>(b)));
   } else if constexpr (std::is_same_v<T, float>) {
     // The high halves mean nothing, and as subnormal numbers would slow the arithmetic down.
@@ -135,8 +135,6 @@ HWY_INLINE Vector result_of(Vector a, Vector b, Vector c) {
     return hn::BitCast(Words(), hn::IfThenElse(hn::IsNaN(real), nan, real));
   } else if constexpr (std::is_same_v<T, double>) {
     return hn::BitCast(Words(), real_result_of<Op>(as<double>(a), as<double>(b), as<double>(c)));
-  } else if constexpr (Op >= equal && sizeof(T) == 4) {
-    return truth_of(compared<Op>(as<T>(a), as<T>(b)));
   } else if constexpr (Op >= equal) {
     return truth_of(compared<Op>(as<Wide>(widened(a, type)), as<Wide>(widened(b, type))));
   } else if constexpr (Op == least || Op == greatest) {

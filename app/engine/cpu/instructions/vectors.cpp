@@ -102,7 +102,8 @@ HWY_INLINE void load_as(Lanes& into, const std::byte* memory, const Spread& spre
     } else if (has_later_lanes(spread.repeating, lane)) {
       hn::Store(hn::Set(wide, *place_of(lane)), wide, out);
     } else {
-      for_each_lane(spread.lanes >> lane & first_lanes(step), [&](int i) { out[i] = *place_of(lane + i); });
+      for_each_lane(spread.lanes >> lane & first_lanes(step),
+                    [&](int i) { out[i] = static_cast<Wide>(to_bits(*place_of(lane + i))); });
     }
   }
 }
