@@ -7,11 +7,26 @@
 namespace gridscope {
 namespace {
 
-xt::detail::npy_file read_npy(std::string_view file) {
+struct NpyParts {
+  std::string dtype;
+  bool is_fortran_order = false;
+  std::vector<std::size_t> shape;
+  std::string_view numbers;
+};
+
+/// The library's own reader would allocate whatever the header claims.
+NpyParts read_npy(std::string_view file) {
   std::istringstream stream{std::string(file)};
   stream.exceptions(std::ios::failbit);
   try {
-    return xt::detail::load_npy_file(stream);
+    unsigned char major = 0;
+    unsigned char minor = 0;
+    xt::detail::read_magic(stream, &major, &minor);
+    NpyParts parts;
+    xt::detail::parse_header(major == 1 ? xt::detail::read_header_1_0(stream) : xt::detail::read_header_2_0(stream),
+                             parts.dtype, &parts.is_fortran_order, parts.shape);
+    parts.numbers = file.substr(stream.tellg());
+    return parts;
   } catch (const std::ios::failure&) {
     throw Error("It is a damaged .npy file: it ends too soon.");
   } catch (const std::exception&) {
@@ -31,22 +46,23 @@ NumberType number_of_dtype(const std::string& dtype) {
 }  // namespace
 
 Dataset decode_npy(std::string_view file) {
-  xt::detail::npy_file npy = read_npy(file);
-  if (std::ssize(npy.m_shape) > axes) throw Error("It has {} axes, and the limit is {}.", npy.m_shape.size(), axes);
-  Dataset data{.shape = {.rank = std::max(static_cast<int>(npy.m_shape.size()), 1)},
-               .number = number_of_dtype(npy.m_typestring)};
+  const NpyParts npy = read_npy(file);
+  if (std::ssize(npy.shape) > axes) throw Error("It has {} axes, and the limit is {}.", npy.shape.size(), axes);
+  Dataset data{.shape = {.rank = std::max(static_cast<int>(npy.shape.size()), 1)},
+               .number = number_of_dtype(npy.dtype)};
   Dim3& size = data.shape.size;
-  for (int axis = 0; const std::size_t length : std::views::reverse(npy.m_shape))
+  for (int axis = 0; const std::size_t length : std::views::reverse(npy.shape))
     size[axis++] = static_cast<Count>(std::min<std::size_t>(length, std::numeric_limits<Count>::max()));
   require_usable(data.shape, "numbers");
   const Count bytes = data.number.bytes();
+  if (std::ssize(npy.numbers) < size.volume() * bytes) throw Error("It is a damaged .npy file: it ends too soon.");
   data.values.resize(size.volume() * bytes);
   for (Count i = 0; i < size.volume(); ++i) {
     const Dim3 at = size.position(i);
-    const Count stored = npy.m_fortran_order ? (at.x * size.y + at.y) * size.z + at.z : i;
+    const Count stored = npy.is_fortran_order ? (at.x * size.y + at.y) * size.z + at.z : i;
     const std::span number(&data.values[i * bytes], bytes);
-    std::memcpy(number.data(), npy.ptr() + stored * bytes, bytes);
-    if (npy.m_typestring.starts_with('>')) std::ranges::reverse(number);
+    std::memcpy(number.data(), &npy.numbers[stored * bytes], bytes);
+    if (npy.dtype.starts_with('>')) std::ranges::reverse(number);
   }
   return data;
 }

@@ -49,28 +49,23 @@ __device__ __noinline__ inline void mark_grains(Recording& recording, const Devi
   }
 }
 
-/// Returns whether all of this lane's group of `lanes` is here, to touch as many neighbouring places on a boundary of
-/// as many, in the same way.
-__device__ __forceinline__ bool comes_as_group(Word address, std::uint32_t bytes, Access access, std::uint32_t lanes) {
-  const std::uint32_t in_group = own_lane() & (lanes - 1);
-  const Word first = address - in_group * bytes;
+/// Returns whether the whole warp is here, to touch 32 neighbouring places on a boundary of as many, in the same way.
+__device__ __forceinline__ bool comes_as_group(Word address, std::uint32_t bytes, Access access) {
+  const Word first = address - own_lane() * bytes;
   // Lanes from different lines of the kernel may be here together.
   const Word request = first | Word{bytes} << 56 | static_cast<Word>(access) << access_shift;
-  const bool is_aligned = (first & (lanes * bytes - 1)) == 0;
   int agree = 0;
-  if (lanes == warp_size) return (__match_all_sync(__activemask(), request, &agree) == all_lanes) & is_aligned;
-  const std::uint32_t group = ((1U << lanes) - 1) << (own_lane() - in_group);
-  return ((__match_any_sync(__activemask(), request) & group) == group) & is_aligned;
+  return (__match_all_sync(__activemask(), request, &agree) == all_lanes) & ((first & (warp_size * bytes - 1)) == 0);
 }
 
-/// Each of the group's first four lanes sends one field.
+/// Each of the first four lanes sends one field.
 __device__ __forceinline__ void mark_group(DeviceAddress groups, Word offset, std::uint32_t bytes, Access access,
-                                           Word thread, std::uint32_t lanes) {
+                                           Word thread) {
   static_assert(sizeof(GroupMarks) == warp_size);
-  const std::uint32_t lane = own_lane() & (lanes - 1);
-  const Word first = (offset >> (bytes > 2 ? bytes / 8 + 2 : bytes / 2)) - lane;
+  const std::uint32_t lane = own_lane();
+  const Word element = offset >> (bytes > 2 ? bytes / 8 + 2 : bytes / 2);
   if (lane < (access == Access::write ? 2 : 4) && lane >= (access == Access::read ? 2 : 0))
-    send_max(at<std::uint64_t>(groups + (first << (2 - lanes / 16)))[lane], group_field(lane, access, thread - lane));
+    send_max(at<std::uint64_t>(groups + element - lane)[lane], group_field(lane, access, thread - lane));
 }
 
 }  // namespace gridscope::record

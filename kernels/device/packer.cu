@@ -27,9 +27,8 @@ __device__ Mark mark_of_place(const PackerInput& input, std::int64_t place) {
     if (slot != no_slot)
       mark = of_parts(mark, at<Mark>(input.pool)[(slot - first_slot) * page_size + grain % page_size]);
   }
-  const Mark group = mark_of_group(input, place >> marks.group_shift);
-  return group == 0 ? mark
-                    : joined(mark, with_later_owner(group, place & ((1 << marks.group_shift) - 1)), input.block_size);
+  const Mark group = mark_of_group(input, place / warp_size);
+  return group == 0 ? mark : joined(mark, with_later_owner(group, place % warp_size), input.block_size);
 }
 
 /// This class reads a page as the fewest words that tell all of it: its flags, its groups, or if it has any grains, its
@@ -38,7 +37,7 @@ class PageWords {
  public:
   __device__ PageWords(const PackerInput& input, std::int64_t page) : input_(input), page_(page) {
     if (input.flags != 0) return;
-    count_ = static_cast<int>(page_size >> input.marks.group_shift);
+    count_ = page_size / warp_size;
     for (std::uint32_t i = 0; i < input.marks.grains_per_element; ++i) {
       if (at<Slot>(input.marks.slots)[page * input.marks.grains_per_element + i] != no_slot) count_ = page_size;
     }

@@ -183,13 +183,12 @@ __device__ Answer gridscope_access(Word recording, Word state, Word thread, Word
   const ulonglong2 data_and_bytes = __ldg(reinterpret_cast<const ulonglong2*>(&array));
   const ulonglong2 width_and_groups = __ldg(reinterpret_cast<const ulonglong2*>(&array) + 1);
   static_assert(offsetof(DeviceArray, bytes) == 8 && offsetof(DeviceArray, group_bytes) == 16 &&
-                offsetof(DeviceArray, group_lanes) == 22 && offsetof(DeviceArray, marks) == 24);
+                offsetof(DeviceArray, marks) == 24);
   const auto width = static_cast<std::uint32_t>(bytes);
   const bool inside = (offset >= 0) & (offset + bytes <= data_and_bytes.y) & ((address & (alignment - 1)) == 0);
   if (!inside) return {state, 0};
-  const auto lanes = static_cast<std::uint32_t>(width_and_groups.x >> 48) & 0xff;
-  if ((static_cast<std::uint32_t>(width_and_groups.x) == width) & comes_as_group(address, width, access, lanes)) {
-    mark_group(width_and_groups.y, offset, width, access, thread, lanes);
+  if ((static_cast<std::uint32_t>(width_and_groups.x) == width) & comes_as_group(address, width, access)) {
+    mark_group(width_and_groups.y, offset, width, access, thread);
     return {state | flags_for_performed(access), data_and_bytes.x + offset};
   }
   // The hardware has no atomics on local memory, and would end the launch.

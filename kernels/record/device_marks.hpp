@@ -1,8 +1,8 @@
 #pragma once
 
-// These types hold an array's marks in device memory while a kernel runs. Lanes that touch a whole aligned group of
-// elements in order leave one `GroupMarks` for them; any other access marks its grains, in a page that is taken from a
-// pool when first needed.
+// These types hold an array's marks in device memory while a kernel runs. A whole warp that touches 32 aligned elements
+// in order leaves one `GroupMarks` for them; any other access marks its grains, in a page that is taken from a pool
+// when first needed.
 
 #include <algorithm>
 #include <cstdint>
@@ -15,7 +15,7 @@ namespace gridscope::record {
 using DeviceAddress = std::uint64_t;
 
 /// Each field is a maximum, so a warp can send its part and go on without waiting for an answer. The threads are those
-/// of the group's first element.
+/// in lane 0.
 struct GroupMarks {
   /// Each field holds an access above a thread's number. The number is inverted in the fields for the lowest thread.
   /// The writers are those of the strongest kind of write, and the readers include atomics. 0 means none.
@@ -63,8 +63,6 @@ struct DeviceMarks {
   /// See `MarkLayout`.
   std::uint32_t grains_per_element;
   std::uint32_t grain_shift;
-  /// A group has 2^group_shift elements: 32, or 16 or 8 where the rows of a block are so short.
-  std::uint32_t group_shift;
 };
 
 /// The packer reads a byte of flags for each place of whole pages, or else an array's marks.

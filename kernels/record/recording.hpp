@@ -20,8 +20,6 @@ struct alignas(16) DeviceArray {
   Space space;
   /// This flag is set only where there are no marks to show a write.
   bool written;
-  /// This is the size of the marks' groups, where one load finds it.
-  std::uint8_t group_lanes = warp_size;
   /// The marks go on past the end of the array, so that overruns can be drawn.
   DeviceMarks marks;
 };

@@ -77,7 +77,7 @@ TEST(NpyFiles, AreReadInAnyOrderOfAxesAndBytes) {
   EXPECT_THAT(refusal_of("a.npy", npy_file("|O", false, "1,", "pickle")), HasSubstr("other than plain numbers"));
   EXPECT_THAT(refusal_of("a.npy", npy_file("|u1", false, "1, 1, 1, 1", "1")), HasSubstr("4 axes"));
   EXPECT_THAT(refusal_of("a.npy", npy_file("|u1", false, "4294967296, 4294967296", "")), HasSubstr("limit"));
-  EXPECT_THAT(refusal_of("a.npy", npy_file("<f8", false, "99999999999999,", "")), HasSubstr("damaged"));
+  EXPECT_THAT(refusal_of("a.npy", npy_file("<f8", false, "99999999999999,", "")), HasSubstr("limit"));
 }
 
 TEST(ImageFiles, MayBeGreyHaveAPaletteAlphaOrSixteenBits) {

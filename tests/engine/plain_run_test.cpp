@@ -92,12 +92,18 @@ __global__ void k(float* a, int n) {
   }
 }
 
+// The kernel swaps x and y within its tile, so only a square block is right.
 TEST_P(PlainKernel, IsTimedForEachShapeThatIsSound) {
-  if (GetParam() != EngineKind::gpu) GTEST_SKIP() << "It takes a real GPU.";
+  const bool has_gpu = GetParam() == EngineKind::gpu;
   const FigureData figure_data =
-      analysed_figure_data(scene_of({"transpose", "--kernel", "tiled"}), {.kind = ViewKind::shapes}, EngineChoice::gpu);
-  for (const ShapeRow& row : figure_data.analyses.shapes->rows)
-    EXPECT_EQ(row.result.value_or(ShapeResult()).seconds.value_or(0) > 0, row.block.size.x == row.block.size.y);
+      analysed_figure_data(scene_of({"transpose", "--kernel", "tiled", "--n", "64,40", "--block", "32,32"}),
+                           {.kind = ViewKind::shapes}, has_gpu ? EngineChoice::gpu : EngineChoice::cpu);
+  for (const ShapeRow& row : figure_data.analyses.shapes->rows) {
+    const ShapeResult result = row.result.value();
+    const bool is_square = row.block.size.x == row.block.size.y;
+    EXPECT_EQ(result.fault.empty(), is_square) << row.block.size.x << " x " << row.block.size.y;
+    EXPECT_EQ(result.seconds.value_or(0) > 0, has_gpu && is_square);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(On, PlainKernel, ::testing::Values(EngineKind::recorder_on_cpu, EngineKind::gpu),

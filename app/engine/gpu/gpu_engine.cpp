@@ -139,26 +139,13 @@ class Run {
     if (!whole() || layout.places == 0) return;
     const Count grain_pages = layout.pages() * layout.grains_per_element;
     grain_pages_ += grain_pages;
-    const int lanes = layout.group_bytes() > 0 ? group_lanes() : record::warp_size;
-    const Count places = layout.pages() * page_size;
-    const Count group_bytes = places / lanes * Count{sizeof(record::GroupMarks)};
-    // A byte for each place has been reserved.
-    budget_.take(group_bytes - places);
-    placed.marks = {.groups = allocate(group_bytes),
-                    .slots = allocate(grain_pages * Count{sizeof(record::Slot)}),
-                    .grains = layout.grains(),
-                    .grains_per_element = static_cast<std::uint32_t>(layout.grains_per_element),
-                    .grain_shift = static_cast<std::uint32_t>(layout.grain_shift),
-                    .group_shift = static_cast<std::uint32_t>(std::countr_zero(static_cast<unsigned>(lanes)))};
-    placed.group_lanes = static_cast<std::uint8_t>(lanes);
+    placed.marks = {
+        .groups = allocate(layout.pages() * page_size / record::warp_size * Count{sizeof(record::GroupMarks)}),
+        .slots = allocate(grain_pages * Count{sizeof(record::Slot)}),
+        .grains = layout.grains(),
+        .grains_per_element = static_cast<std::uint32_t>(layout.grains_per_element),
+        .grain_shift = static_cast<std::uint32_t>(layout.grain_shift)};
     placed.group_bytes = static_cast<std::uint32_t>(layout.group_bytes());
-  }
-
-  /// Returns how many lanes of a warp are likely to touch neighbouring elements.
-  int group_lanes() const {
-    const Count row = launch_.block.size.x;
-    if (row == launch_.block_size() || row % record::warp_size == 0 || row % 8 != 0) return record::warp_size;
-    return row % 16 == 0 ? 16 : 8;
   }
 
   Count outcome_bytes_per_block() const {
