@@ -31,6 +31,7 @@ set(GRIDSCOPE_RESOURCES share/gridscope)
 include(cmake/targets.cmake)
 include(assets/resources.cmake)
 add_subdirectory(app)
+include(page/settings.cmake)
 include(packaging/install.cmake)
 
 if(BUILD_TESTING)

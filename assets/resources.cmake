@@ -34,6 +34,8 @@ file(COPY "${toolkit}/crt/host_defines.h" DESTINATION "${resources}/cuda_include
 # What whole programs are compiled with, beside the toolkit's headers.
 gather(program_include assets/program_include/cuda_profiler_api.h assets/program_include/gridscope_older_cuda.h
   assets/program_include/gridscope_cuda_12.c)
+gather(desktop packaging/gridscope.desktop packaging/gridscope.svg)
+gather(page assets/page/page.html assets/page/page.css assets/page/site.html)
 # What installs the compiler of whole programs, where the user asks for that.
 gather(third_party third_party/compiler.sh third_party/setup.sh third_party/environment.yml)
 

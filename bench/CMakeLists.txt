@@ -16,7 +16,7 @@ configure_file("${PROJECT_SOURCE_DIR}/tests/host/programs/steps.cu" kernels/step
 add_custom_command(OUTPUT kernels/vector.ptx DEPENDS "${PROJECT_SOURCE_DIR}/kernels/lessons/vector.cu" VERBATIM
   COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${GRIDSCOPE_HOST_COMPILER}" -ptx -arch=compute_75
           "${PROJECT_SOURCE_DIR}/kernels/lessons/vector.cu" -o kernels/vector.ptx)
-foreach(name product tiled_product blur sum heat bodies)
+foreach(name product tiled_product blur sum heat bodies statistics)
   configure_file(homework/${name}.cu kernels/homework_${name}.cu COPYONLY)
 endforeach()
 # The plain loops get the compiler that builds the programs' host code.

@@ -26,9 +26,7 @@ constexpr auto all_homework = std::to_array<Homework>({{"product", 6L * 4 * 1000
                                                        {"heat", 3L * 4 * 512L * 512},
                                                        {"bodies", 2L * 24 * 8192L}});
 
-std::string source_of(std::string_view name) {
-  return kernel_path(name == "steps" ? "steps.cu" : fmt::format("homework_{}.cu", name));
-}
+std::string source_of(std::string_view name) { return kernel_path(fmt::format("homework_{}.cu", name)); }
 
 ProgramRequest request_for(std::string_view name) {
   ProgramRequest request{.sources = {{{source_of(name), read_text_file(source_of(name))}}}};
@@ -99,15 +97,14 @@ double checked_by_sanitizer(std::string_view name) {
 }
 
 void measure_saving(Table& table) {
-  ProgramRequest request = request_for("steps");
-  request.arguments = {"1"};
+  ProgramRequest request = request_for("statistics");
   request.on_output = [](std::string_view) {};
   Runner runner(EngineChoice::cpu);
   const double first = median_milliseconds(homework_rounds, [&](int) { run_program(request, runner, {}); });
   KeptBuild kept;
   const double again = median_milliseconds(homework_rounds, [&](int) { run_program(request, kept, runner, {}); });
   const double nvcc =
-      median_milliseconds(homework_rounds, [](int) { build_with_nvcc("steps", kernel_path("homework")); });
+      median_milliseconds(homework_rounds, [](int) { build_with_nvcc("statistics", kernel_path("homework")); });
   table.at_most("a saved program to its verdict: time over nvcc's", first / nvcc, 0.5, "x",
                 fmt::format("{:.0f} ms; {:.0f} ms", first, nvcc));
   table.at_most("the same, unchanged", again / nvcc, 0.5, "x", fmt::format("{:.0f} ms", again));
@@ -119,11 +116,12 @@ void time_homework(const std::string& name, EngineChoice engine) {
   ProgramRequest request = request_for(name);
   std::string output;
   request.on_output = [&](std::string_view text) { output += text; };
+  // As in the command, the card opens during the build. Any wait for it after that counts.
+  Runner runner(engine);
   KeptBuild kept;
   kept.of(request.sources, forwarded_calls(), {});
   const double time = median_milliseconds(engine == EngineChoice::cpu ? homework_rounds : 1, [&](int) {
     output.clear();
-    Runner runner(engine);
     const ProgramRun run = run_program(request, kept, runner, {});
     if (output != "PASS\n") throw Error("{} did not pass. {}", name, run.trouble);
   });

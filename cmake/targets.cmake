@@ -2,24 +2,14 @@
 # and the files of one folder are compiled as one unit. So two files in one folder cannot give different things the same
 # name, even in unnamed namespaces.
 
+include("${CMAKE_CURRENT_LIST_DIR}/join_by_folder.cmake")
+
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/empty.cpp" CONTENT "")
 foreach(headers standard_headers figure_headers)
   add_library(gridscope_${headers} OBJECT "${PROJECT_BINARY_DIR}/empty.cpp")
   target_link_libraries(gridscope_${headers} PRIVATE fmt::fmt Threads::Threads)
   target_precompile_headers(gridscope_${headers} PRIVATE "${CMAKE_CURRENT_LIST_DIR}/${headers}.hpp")
 endforeach()
-
-function(gridscope_join_by_folder target)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(ABSOLUTE_PATH source)
-    cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE relative)
-    cmake_path(GET relative PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER "${folder}" group)
-    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
-  endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-endfunction()
 
 # gridscope_library(FOLDER [USES folder...] [INCLUDES folder...] [PUBLIC library...] [PRIVATE library...])
 # The library has all sources in FOLDER, but for main.cpp and those of an earlier library. INCLUDES names folders whose
@@ -34,7 +24,7 @@ function(gridscope_library folder)
   list(TRANSFORM arg_USES REPLACE / _ OUTPUT_VARIABLE used)
   list(TRANSFORM used PREPEND gridscope_)
   target_link_libraries(${target} PUBLIC ${used} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  gridscope_join_by_folder(${target})
+  gridscope_join_by_folder(${target} "${PROJECT_SOURCE_DIR}")
   if(headers)
     target_precompile_headers(${target} REUSE_FROM gridscope_${headers})
   endif()

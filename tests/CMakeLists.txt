@@ -20,12 +20,12 @@ endforeach()
 
 add_executable(gridscope-tests ${sources})
 target_link_libraries(gridscope-tests PRIVATE
-  gridscope_ui_state GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json reproc++ hwy::hwy
-  cairo::cairo utf8cpp::utf8cpp ZLIB::ZLIB turbojpeg::turbojpeg gif::gif)
+  gridscope_ui_state gridscope_page GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json reproc++ hwy::hwy
+  cairo::cairo utf8cpp::utf8cpp ZLIB::ZLIB turbojpeg::turbojpeg gif::gif cereal::cereal boost::boost)
 target_compile_definitions(gridscope-tests PRIVATE
   GRIDSCOPE_PTXAS="${PTXAS}" GRIDSCOPE_CMAKE="${CMAKE_COMMAND}" GRIDSCOPE_CPACK="${CMAKE_CPACK_COMMAND}"
   GRIDSCOPE_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
-gridscope_join_by_folder(gridscope-tests)
+gridscope_join_by_folder(gridscope-tests "${PROJECT_SOURCE_DIR}")
 target_precompile_headers(gridscope-tests PRIVATE support/test_headers.hpp)
 # The tests' own code is not where their time goes, and it compiles twice as fast this way.
 target_compile_options(gridscope-tests PRIVATE -O0)

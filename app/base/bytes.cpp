@@ -43,7 +43,8 @@ void Bytes::read(Count offset, std::span<std::byte> into) const {
 void Bytes::write(Count offset, std::span<const std::byte> from) {
   while (!from.empty()) {
     const std::span<const std::byte> old = piece(offset / piece_bytes);
-    const std::span<const std::byte> part = from.first(std::min(from.size(), old.size() - offset % piece_bytes));
+    const std::span<const std::byte> part =
+        from.first(std::min<std::size_t>(from.size(), old.size() - offset % piece_bytes));
     if (!same(part, old.subspan(offset % piece_bytes))) {
       Piece& place = own_place(offset / piece_bytes);
       if (place.use_count() != 1) place = std::make_shared<std::vector<std::byte>>(old.begin(), old.end());

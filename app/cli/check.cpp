@@ -10,20 +10,6 @@
 namespace gridscope {
 namespace {
 
-std::optional<ProgramRequest> request_for(const Options& options) {
-  if (!options.runs_main) return std::nullopt;
-  const ProgramOptions& program = options.program;
-  ProgramRequest request{
-      .sources = settings_of(program), .arguments = program.arguments, .max_steps = options.scene().max_steps};
-  const std::filesystem::path& file = options.documents.front().path;
-  request.sources.files = {{std::filesystem::weakly_canonical(std::filesystem::absolute(file)), read_text_file(file)}};
-  if (!program.input.empty()) request.input = read_file(program.input);
-  if (program.seconds)
-    request.time_limit =
-        std::chrono::ceil<decltype(request.time_limit)>(std::chrono::duration<double>(*program.seconds));
-  return request;
-}
-
 struct SavedArray {
   std::string name;
   std::filesystem::path file;
@@ -65,6 +51,26 @@ Dataset values_after(const FileCheck& check, const std::string& name, Runner& ru
 
 }  // namespace
 
+std::optional<ProgramRequest> request_for(const Options& options) {
+  if (!options.runs_main) return std::nullopt;
+  const ProgramOptions& program = options.program;
+  ProgramRequest request{
+      .sources = settings_of(program), .arguments = program.arguments, .max_steps = options.scene().max_steps};
+  const std::filesystem::path& file = options.documents.front().path;
+  request.sources.files = {{std::filesystem::weakly_canonical(std::filesystem::absolute(file)), read_text_file(file)}};
+  if (!program.input.empty()) request.input = read_file(program.input);
+  if (program.seconds)
+    request.time_limit =
+        std::chrono::ceil<decltype(request.time_limit)>(std::chrono::duration<double>(*program.seconds));
+  return request;
+}
+
+int status_of(const FileCheck& check, const Options& options) {
+  const bool failed =
+      check.findings_of(Severity::error) > 0 || (options.strict && check.findings_of(Severity::warning) > 0);
+  return failed ? exit_finding : exit_ok;
+}
+
 int check_command(const Options& options, std::ostream& out) {
   const std::vector<SavedArray> saved = arrays_to_save(options);
   Progress progress;
@@ -75,9 +81,7 @@ int check_command(const Options& options, std::ostream& out) {
   }();
   options.json ? write_json_report(check, out) : write_text_report(check, out);
   for (const auto& [name, file, encode] : saved) write_file(file, encode(values_after(check, name, runner)));
-  const bool failed =
-      check.findings_of(Severity::error) > 0 || (options.strict && check.findings_of(Severity::warning) > 0);
-  return failed ? exit_finding : exit_ok;
+  return status_of(check, options);
 }
 
 }  // namespace gridscope

@@ -12,6 +12,9 @@ namespace gridscope {
 int check_command(const Options& options, std::ostream& out);
 int trace_command(const Options& options, std::ostream& out);
 int export_command(const Options& options, std::ostream& out);
+int cell_command(const Options& options, std::ostream& out);
+int site_command(const Options& options, std::ostream& out);
+int menu_command(const Options& options, std::ostream& out);
 int lessons_command(const Options& options, std::ostream& out);
 int exercises_command(std::ostream& out);
 int grade_command(const Options& options, std::ostream& out);
@@ -20,6 +23,10 @@ int doctor_command(std::ostream& out);
 int install_compiler_command(std::ostream& out);
 /// The standard output is the program's, so the findings go to the standard error.
 int run_command(const Options& options);
+
+/// Returns nothing unless the scene's `main` may run.
+std::optional<ProgramRequest> request_for(const Options& options);
+int status_of(const FileCheck& check, const Options& options);
 
 void write_text_report(const FileCheck& check, std::ostream& out);
 void write_text_report(const ProgramRun& run, std::ostream& out);

@@ -27,8 +27,8 @@ std::string try_gpu() {
   const Runner runner(EngineChoice::automatic);
   if (runner.gpu() == nullptr) throw Error("{}", runner.engine().note);
   const Card card = runner.gpu()->card();
-  return fmt::format("{}, of compute capability {}.{}, with a driver for CUDA 13 or later. {} did their work on it.",
-                     card.name, card.capability / 10, card.capability % 10, try_kernel(EngineChoice::gpu));
+  return fmt::format("{}, of compute capability {}.{}. {} did their work on it.", card.name, card.capability / 10,
+                     card.capability % 10, try_kernel(EngineChoice::gpu));
 }
 
 std::string try_window() {

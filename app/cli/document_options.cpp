@@ -1,15 +1,14 @@
 #include "app/cli/document_options.hpp"
 
-#include <fmt/ranges.h>
-
 #include <CLI/CLI.hpp>
-#include <ranges>
 
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
 #include "app/data/data_file.hpp"
 #include "app/export/carried_scene.hpp"
 #include "app/scene/edit/fills.hpp"
+#include "app/scene/edit/option_text.hpp"
+#include "app/scene/edit/picture_options.hpp"
 #include "app/scene/sizes.hpp"
 
 namespace gridscope {
@@ -17,33 +16,9 @@ namespace {
 
 using OptionText = const std::string&;
 
-/// Runs the action, and puts the option's name in front of any error.
-void on_behalf_of(std::string_view option, const auto& action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    throw Error("{}: {}", option, error.what());
-  }
-}
-
-std::pair<std::string, std::string> split_pair(std::string_view pair) {
-  const std::size_t equals = pair.find('=');
-  if (equals == std::string_view::npos) throw Error("'{}' needs the form NAME=VALUE.", pair);
-  const std::string_view value = pair.substr(equals + 1);
-  return {std::string(trimmed(pair.substr(0, equals))),
-          std::string(value.starts_with(text_fill) ? value : trimmed(value))};
-}
-
 void assign(std::map<std::string, std::string>& to, std::string_view pair) {
   auto [name, value] = split_pair(pair);
   to[name] = std::move(value);
-}
-
-double number_in(std::string_view text, double lowest, double highest) {
-  text = trimmed(text);
-  const std::optional<double> value = as_real(text);
-  if (value && *value >= lowest && *value <= highest) return *value;
-  throw Error("'{}' is not a number from {} to {}.", text, lowest, highest);
 }
 
 double points_in(std::string_view text) {
@@ -57,39 +32,12 @@ double points_in(std::string_view text) {
   throw Error("'{}' is not a width from {}pt to {}pt, in pt, in, cm or mm.", text, narrowest_figure, widest_figure);
 }
 
-Camera camera_in(std::string_view text) {
-  std::vector<std::string_view> parts;
-  for (const auto part : std::views::split(text, ',')) parts.emplace_back(part.begin(), part.end());
-  if (parts.size() != 3) throw Error("'{}' needs the form ZOOM,X,Y.", text);
-  return {
-      number_in(parts[0], 1, farthest_camera),
-      {number_in(parts[1], -farthest_camera, farthest_camera), number_in(parts[2], -farthest_camera, farthest_camera)}};
-}
-
-Item element_in(std::string_view text) {
-  const std::size_t open = text.rfind('[');
-  if (open == std::string_view::npos || !text.ends_with(']')) return {Item::Kind::element, parse_count(text)};
-  return {Item::Kind::element, parse_count(text.substr(open + 1, text.size() - open - 2)),
-          std::string(text.substr(0, open))};
-}
-
-std::string choices_of(std::span<const std::string_view> names) { return listed({names.begin(), names.end()}, "or"); }
-
-template <class Enum>
-Enum named(std::string_view text, std::span<const std::string_view> names) {
-  const auto found = std::ranges::find(names, text);
-  if (found == names.end()) throw Error("'{}' is not {}.", text, choices_of(names));
-  return static_cast<Enum>(found - names.begin());
-}
-
 /// Returns the choices that only the mapping shows. An option that changes any of them asks for that view.
 auto mapping_choices(const Document& document) {
   const View& view = document.view;
   return std::tuple(view.stage, view.question, view.flat, view.orbit, view.cameras,
                     view.selected && view.selected->kind == Item::Kind::element, document.figure.formula);
 }
-
-std::string form_of(std::span<const std::string_view> names) { return fmt::to_string(fmt::join(names, "|")); }
 
 }  // namespace
 
@@ -166,52 +114,16 @@ void DocumentOptions::add_no_run_option(CLI::App& app) {
 
 void DocumentOptions::add_picture_options(CLI::App& app) {
   app.option_defaults()->group("Options for the picture");
-  add(app, "--theme", form_of(theme_names), "Choose the colours.",
-      [](Document& to, OptionText text) { to.figure.theme = named<ThemeName>(text, theme_names); });
-  add(app, "--labels", form_of(label_names), "Choose what is written on the threads.",
-      [](Document& to, OptionText text) { to.view.labels = named<Labels>(text, label_names); });
-  add(app, "--stage", "STAGE", fmt::format("Build the picture only up to this stage: {}.", choices_of(stage_names)),
-      [](Document& to, OptionText text) { to.view.stage = named<Stage>(text, stage_names); });
-  // A question about a number needs a scene, which says which number.
-  static constexpr std::span questions = std::span(question_names).first<3>();
-  add(app, "--question", form_of(questions), "Ask the audience a question, and hide the answer.",
-      [](Document& to, OptionText text) { to.view.question = named<Question>(text, questions); });
-  add(app, "--thread", "N", "Select a thread by its number in the whole launch.",
-      [](Document& to, OptionText text) { to.view.selected = {Item::Kind::thread, parse_count(text)}; });
-  add(app, "--element", "N|NAME[N]", "Select an element of an array.",
-      [](Document& to, OptionText text) { to.view.selected = element_in(text); });
-  add(app, "--elements", form_of(element_label_names), "Choose what is written on the elements.",
-      [](Document& to, OptionText text) { to.view.element_labels = named<ElementLabels>(text, element_label_names); });
-  app.add_flag_function(
-      "--flat,!--no-flat",
-      [this](std::int64_t count) { changes_.emplace_back([count](Document& to) { to.view.flat = count > 0; }); },
-      "Also show the array as one line, as it lies in memory.");
-  add(app, "--access", "N",
-      "In the memory view, show this access. The first in the source is 1. The default is the worst one.",
-      [](Document& to, OptionText text) { to.view.access = parse_count(text); });
-  add(app, "--request", "N",
-      "In the memory view, show this request of the warp. The first is 1. The default is the worst one.",
-      [](Document& to, OptionText text) { to.view.request = parse_count(text); });
-  add(app, "--step", "N", "In the steps view, show this step, and in the tiles view this phase. The first is 1.",
-      [](Document& to, OptionText text) { to.view.step = parse_count(text); });
-  app.add_flag_function(
-      "--one-warp,!--whole-block",
-      [this](std::int64_t count) { changes_.emplace_back([count](Document& to) { to.view.one_warp = count > 0; }); },
-      "In the steps view, follow only the selected thread's warp, or its whole block.");
-  add(app, "--card", "CARD", fmt::format("Choose the GPU for the sms and shapes views: {}.", choices_of(card_names)),
-      [](Document& to, OptionText text) { to.view.card = named<CardChoice>(text, card_names); });
-  add(app, "--yaw", "RADIANS", "Move the 3D camera to the right.",
-      [](Document& to, OptionText text) { to.view.orbit.yaw = number_in(text, -widest_yaw, widest_yaw); });
-  add(app, "--pitch", "RADIANS", "Move the 3D camera up.",
-      [](Document& to, OptionText text) { to.view.orbit.pitch = number_in(text, -steepest_pitch, steepest_pitch); });
-  add(app, "--pull-apart", "0..1", "Move the blocks of a 3D picture apart.",
-      [](Document& to, OptionText text) { to.view.orbit.pulled_apart = number_in(text, 0, 1); });
-  add(app, "--cut-away", "0..1", "Cut off the near corner of a 3D picture.",
-      [](Document& to, OptionText text) { to.view.orbit.cut_away = number_in(text, 0, 1); });
-  for (std::size_t i = 0; i < camera_names.size(); ++i) {
-    add(app, fmt::format("--zoom-{}", camera_names[i]), "ZOOM,X,Y",
-        fmt::format("Set the zoom and the centre of the {} panel.", camera_names[i]),
-        [i](Document& to, OptionText text) { to.view.cameras[i] = camera_in(text); });
+  for (const PictureOption& option : picture_options()) {
+    if (option.opposite.empty()) {
+      add(app, "--" + option.name, option.form, option.help, option.apply);
+      continue;
+    }
+    const auto set = [this, &option](std::int64_t count) {
+      changes_.emplace_back(
+          [&option, count](Document& to) { option.apply(to, count > 0 ? option.name : option.opposite); });
+    };
+    app.add_flag_function(fmt::format("--{},!--{}", option.name, option.opposite), set, option.help);
   }
   add_figure_options(app);
 }

@@ -1,6 +1,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/progress_line.hpp"
 #include "app/pipeline/exporter.hpp"
+#include "app/pipeline/live/live_page.hpp"
 
 namespace gridscope {
 namespace {
@@ -18,7 +19,7 @@ std::vector<std::string> files_for(const Options& options) {
           "Two scenes would both be written to {}. A % in the name stands for each scene's own: -o 'figures/%.pdf'.",
           file);
     }
-    encoder_for(file);
+    if (!is_live_page(file)) encoder_for(file);
     files.push_back(std::move(file));
   }
   return files;
@@ -28,6 +29,8 @@ std::vector<std::string> files_for(const Options& options) {
 
 int export_command(const Options& options, std::ostream& out) {
   const std::vector<std::string> files = files_for(options);
+  if (options.caption && is_live_page(files.front()))
+    throw Error("--caption is for a figure. A live page writes its own.");
   Progress progress;
   Exporter exporter(options.engine, &progress);
   for (std::size_t i = 0; i < files.size(); ++i) {

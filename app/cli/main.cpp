@@ -15,6 +15,9 @@ int dispatch(const std::vector<std::string>& arguments) {
     case Command::check: return check_command(*options, std::cout);
     case Command::trace: return trace_command(*options, std::cout);
     case Command::export_figure: return export_command(*options, std::cout);
+    case Command::cell: return cell_command(*options, std::cout);
+    case Command::site: return site_command(*options, std::cout);
+    case Command::menu: return menu_command(*options, std::cout);
     case Command::lessons: return lessons_command(*options, std::cout);
     case Command::run: return run_command(*options);
     case Command::doctor: return doctor_command(std::cout);

@@ -6,6 +6,7 @@
 
 #include "app/base/error.hpp"
 #include "app/base/limits.hpp"
+#include "app/base/words.hpp"
 #include "app/cli/document_options.hpp"
 #include "app/cli/help.hpp"
 #include "app/host/build/own_files.hpp"
@@ -64,6 +65,13 @@ void add_program_options(CLI::App& app, Options& options) {
   app.footer("The host code runs with your own rights. It can read, change and delete your files.");
 }
 
+void add_main_options(CLI::App& app, Options& options, DocumentOptions& typed) {
+  app.option_defaults()->group("Options for a file with a main");
+  typed.add_no_run_option(app);
+  add_build_options(app, options.program);
+  app.add_option("--input", options.program.input, "Give the program this file as its input.")->type_name("FILE");
+}
+
 void add_check_options(CLI::App& check, Options& options, DocumentOptions& typed) {
   check.add_flag("--json", options.json, "Print the report as JSON.");
   check.add_flag("--strict", options.strict, "Exit with status 1 for a warning too.");
@@ -72,10 +80,7 @@ void add_check_options(CLI::App& check, Options& options, DocumentOptions& typed
                   "Write an array to a .png, .csv or .npy file, as it is after the launch.")
       ->allow_extra_args(false)
       ->type_name("NAME=PATH");
-  check.option_defaults()->group("Options for a file with a main");
-  typed.add_no_run_option(check);
-  add_build_options(check, options.program);
-  check.add_option("--input", options.program.input, "Give the program this file as its input.")->type_name("FILE");
+  add_main_options(check, options, typed);
   check.footer("A file's main runs confined: it can change none of your files. The ARGUMENTS after -- go to it.");
 }
 
@@ -124,15 +129,26 @@ void add_handout_options(CLI::App& app, Options& options) {
 
 void add_export_options(CLI::App& figure, Options& options, DocumentOptions& typed) {
   figure
-      .add_option(
-          "-o,--output", options.output,
-          "Write to this .png, .svg, .pdf, .tex or .gif file. A % in the name stands for the name of the scene. "
-          "With %02d in the name, each step or frame gets a numbered file.")
+      .add_option("-o,--output", options.output,
+                  "Write a figure to this .png, .svg, .pdf, .tex or .gif file, or a live page to this .html file. A % "
+                  "in the name stands for the name of the scene. "
+                  "With %02d in the name, each step or frame gets a numbered file.")
       ->required()
       ->type_name("FILE");
   add_animation_option(figure, options.animation);
   figure.add_flag("--caption", options.caption, "Print a caption, and a description for screen readers.");
   typed.add_picture_options(figure);
+}
+
+void add_cell_options(CLI::App& cell, Options& options, DocumentOptions& typed) {
+  cell.add_option("-o,--output", options.output, "Write the picture to this file, as HTML for a notebook.")
+      ->required()
+      ->type_name("FILE");
+  cell.add_flag("--strict", options.strict, "Exit with status 1 for a warning too.");
+  add_main_options(cell, options, typed);
+  typed.add_picture_options(cell);
+  cell.footer(
+      "%%gridscope runs this command. A file's main runs with your own rights. The ARGUMENTS after -- go to it.");
 }
 
 /// The commands that are added afterwards inherit the form of the help.
@@ -148,11 +164,44 @@ void describe_program(CLI::App& app) {
   app.require_subcommand(0, 1);
 }
 
+CLI::App& add_command(CLI::App& app, Options& options, const char* name, Command command, const char* usage,
+                      const char* help) {
+  CLI::App& added = *app.add_subcommand(name, help)->usage(fmt::format("gridscope {}{}", name, usage))->footer("");
+  added.get_help_ptr()->group("Options");
+  return *added.callback([&options, command] { options.command = command; });
+}
+
+void add_commands_without_scene(CLI::App& app, Options& options) {
+  add_command(app, options, "lessons", Command::lessons, " [FOLDER]", "List the lessons.")
+      .add_option("FOLDER", options.folder, "List the scenes in this folder instead.")
+      ->group("Arguments");
+  add_program_options(add_command(app, options, "run", Command::run, " FILE... [OPTIONS] [-- ARGUMENTS]",
+                                  "Build and run a whole program, and check each launch."),
+                      options);
+  add_command(app, options, "exercises", Command::exercises, "", "List the exercises.");
+  add_grade_options(add_command(app, options, "grade", Command::grade, " EXERCISE FILE... [OPTIONS]",
+                                "Mark submissions against an exercise."),
+                    options);
+  add_handout_options(add_command(app, options, "handout", Command::handout, " EXERCISE -o FILE",
+                                  "Write an exercise for students, without its solution."),
+                      options);
+  add_command(app, options, "doctor", Command::doctor, "",
+              "Check what works on this computer, and say how to get the rest working.");
+  add_command(app, options, "install-compiler", Command::install_compiler, "",
+              "Download nvcc and GCC from conda-forge into your cache, to build whole programs.");
+  CLI::App& site = add_command(app, options, "site", Command::site, " [FOLDER] -o FOLDER",
+                               "Write all lessons as live pages, with an index.");
+  site.add_option("FOLDER", options.folder, "Take the scenes in this folder instead.")->group("Arguments");
+  site.add_option("-o,--output", options.output, "Write the site into this folder.")->required()->type_name("FOLDER");
+  add_command(app, options, "menu", Command::menu, " [--remove]", "Add gridscope to your desktop's menu.")
+      .add_flag("--remove", options.removes, "Take it out of the menu again.");
+}
+
 /// Says whether what follows `--` goes to a program. Otherwise it is the scene, whose name may start with a dash.
 bool takes_arguments(std::span<const std::string> before) {
   const auto is_source = [](const std::string& word) { return is_source_file(word); };
-  return !before.empty() &&
-         (before.front() == "run" || (before.front() == "check" && std::ranges::any_of(before, is_source)));
+  return !before.empty() && (before.front() == "run" ||
+                             (is_any_of(before.front(), {"check", "cell"}) && std::ranges::any_of(before, is_source)));
 }
 
 void open_scenes(std::vector<std::string> names, const DocumentOptions& typed, Options& options) {
@@ -204,38 +253,23 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, std::os
   };
   CLI::App app("gridscope shows how CUDA threads map onto data. With no command, it opens the window.", "gridscope");
   describe_program(app);
-  const auto add_command = [&](const char* name, Command command, const char* usage, const char* help) -> CLI::App& {
-    CLI::App& added = *app.add_subcommand(name, help)->usage(fmt::format("gridscope {}{}", name, usage))->footer("");
-    added.get_help_ptr()->group("Options");
-    return *added.callback([&options, command] { options.command = command; });
-  };
-  CLI::App& check = add_scene(add_command("check", Command::check, " [SCENE] [OPTIONS] [-- ARGUMENTS]",
+  CLI::App& check = add_scene(add_command(app, options, "check", Command::check, " [SCENE] [OPTIONS] [-- ARGUMENTS]",
                                           "Run a launch or a file, and print the counts and findings."),
                               1);
   add_check_options(check, options, typed);
-  add_scene(add_command("trace", Command::trace, " [SCENE] [OPTIONS]",
+  add_scene(add_command(app, options, "trace", Command::trace, " [SCENE] [OPTIONS]",
                         "Run a launch, and print one row of CSV for each thread."),
             1);
-  CLI::App& figure = add_scene(add_command("export", Command::export_figure, " [SCENE...] [OPTIONS] -o FILE",
-                                           "Write a figure of each scene to a file."),
+  CLI::App& figure = add_scene(add_command(app, options, "export", Command::export_figure,
+                                           " [SCENE...] [OPTIONS] -o FILE", "Write a figure of each scene to a file."),
                                100'000);
   add_export_options(figure, options, typed);
-  add_command("lessons", Command::lessons, " [FOLDER]", "List the lessons.")
-      .add_option("FOLDER", options.folder, "List the scenes in this folder instead.")
-      ->group("Arguments");
-  add_program_options(add_command("run", Command::run, " FILE... [OPTIONS] [-- ARGUMENTS]",
-                                  "Build and run a whole program, and check each launch."),
-                      options);
-  add_command("exercises", Command::exercises, "", "List the exercises.");
-  add_grade_options(
-      add_command("grade", Command::grade, " EXERCISE FILE... [OPTIONS]", "Mark submissions against an exercise."),
-      options);
-  add_handout_options(add_command("handout", Command::handout, " EXERCISE -o FILE",
-                                  "Write an exercise for students, without its solution."),
-                      options);
-  add_command("doctor", Command::doctor, "", "Check what works on this computer, and say how to get the rest working.");
-  add_command("install-compiler", Command::install_compiler, "",
-              "Download nvcc and GCC from conda-forge into your cache, to build whole programs.");
+  add_cell_options(
+      add_scene(add_command(app, options, "cell", Command::cell, " [SCENE] [OPTIONS] -o FILE [-- ARGUMENTS]",
+                            "Check a notebook's cell, and write its live picture."),
+                1),
+      options, typed);
+  add_commands_without_scene(app, options);
   typed.add_no_run_option(add_scene(app, 1));
   typed.add_picture_options(app);
   if (const auto dashes = std::ranges::find(arguments, "--");

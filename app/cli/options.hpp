@@ -24,13 +24,16 @@ enum class Command : std::uint8_t {
   check,
   trace,
   export_figure,
+  cell,
   lessons,
   run,
   doctor,
   install_compiler,
   exercises,
   grade,
-  handout
+  handout,
+  site,
+  menu
 };
 
 struct NamedDocument {
@@ -39,7 +42,7 @@ struct NamedDocument {
   Document document;
 };
 
-/// These are the options for a whole program, in `run` and `check`.
+/// These are the options for a whole program, in `run`, `check` and `cell`.
 struct ProgramOptions {
   std::vector<std::string> files;
   std::vector<std::string> include_folders;
@@ -73,7 +76,7 @@ struct Options {
   bool chose_scene = false;
   /// The scene is a source file, and no option keeps its `main` from running.
   bool runs_main = false;
-  /// The scenes of this folder are listed, or shown in the gallery.
+  /// The scenes of this folder are listed, made into a site, or shown in the gallery.
   std::optional<std::filesystem::path> folder;
   EngineChoice engine = EngineChoice::automatic;
   bool json = false;
@@ -81,6 +84,8 @@ struct Options {
   std::string output;
   Animation animation = Animation::none;
   bool caption = false;
+  /// `menu` takes its entry away.
+  bool removes = false;
   /// Each of these is NAME=PATH.
   std::vector<std::string> saved_arrays;
   ProgramOptions program;

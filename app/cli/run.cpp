@@ -69,11 +69,12 @@ int run_command(const Options& options) {
   request.on_built = [&] {
     if (program.seconds) interruption.limit_time(std::chrono::duration<double>(*program.seconds));
   };
-  ProgramRun run{.engine = runner.engine(), .ending = Ending::not_built};
+  ProgramRun run{.ending = Ending::not_built};
   try {
     request.sources = sources_of(program);
     run = run_program(request, runner, interruption.token());
   } catch (const Error& error) {
+    run.engine = runner.engine();
     run.trouble = error.what();
   }
   if (run.ending == Ending::stopped && interruption.timed_out())

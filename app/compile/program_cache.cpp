@@ -68,4 +68,8 @@ std::shared_ptr<const Syntax> ProgramCache::parse(const std::string& source, con
   return syntax;
 }
 
+Optimised ProgramCache::optimise(const Program& program, int capability, const std::stop_token& stop) {
+  return gridscope::optimise(program.input, program.symbol, capability, stop);
+}
+
 }  // namespace gridscope

@@ -18,6 +18,7 @@ class ProgramCache final : public Compiler {
                                          const std::stop_token& stop = {}) override;
   std::shared_ptr<const Program> load(const std::string& ptx, const std::string& kernel) override;
   std::shared_ptr<const Syntax> parse(const std::string& source, const std::stop_token& stop = {}) override;
+  Optimised optimise(const Program& program, int capability, const std::stop_token& stop) override;
 
  private:
   using Key = std::pair<std::string, std::string>;

@@ -10,11 +10,11 @@
 namespace gridscope {
 namespace {
 
-using Cells = std::vector<std::string>;
+using RowCells = std::vector<std::string>;
 
-Cells cells_of(std::string_view line, const std::string& separators) {
+RowCells cells_of(std::string_view line, const std::string& separators) {
   using Separator = boost::escaped_list_separator<char>;
-  Cells cells;
+  RowCells cells;
   const boost::tokenizer<Separator, std::string_view::const_iterator> tokens(line.begin(), line.end(),
                                                                              Separator("", separators, "\""));
   for (const std::string& cell : tokens) {
@@ -77,7 +77,7 @@ std::string separators_of(std::string_view line) {
 }
 
 /// A header has no number. The exception is pandas', which numbers the columns after an empty corner.
-bool is_header(const Cells& cells) {
+bool is_header(const RowCells& cells) {
   bool counts_columns = cells.size() > 1 && cells.front().empty();
   for (std::size_t i = 1; i < cells.size(); ++i) counts_columns = counts_columns && cells[i] == std::to_string(i - 1);
   return counts_columns || (!cells.empty() && std::ranges::none_of(cells, is_number));
@@ -117,12 +117,12 @@ std::string exact_text(const Dataset& data, Count index) {
 Dataset decode_csv(std::string_view file) {
   const std::vector<Line> lines = lines_with_cells(file);
   const std::string separators = separators_of(lines.back().text);
-  const Cells first = cells_of(lines.front().text, separators);
+  const RowCells first = cells_of(lines.front().text, separators);
   const bool has_header = is_header(first);
   const std::span rows = std::span(lines).subspan(has_header ? 1 : 0);
   if (rows.empty()) throw Error("It has no numbers.");
   const auto starts_with_name = [&](const Line& line) {
-    const Cells cells = cells_of(line.text, separators);
+    const RowCells cells = cells_of(line.text, separators);
     return cells.size() > 1 && !cells.front().empty() && !is_number(cells.front());
   };
   const bool has_names =
@@ -137,7 +137,7 @@ Dataset decode_csv(std::string_view file) {
   require_usable(data.shape, "numbers");
   CommaCheck commas;
   for (const auto& [number, text] : rows) {
-    const Cells cells = cells_of(text, separators);
+    const RowCells cells = cells_of(text, separators);
     if (std::ssize(cells) != cells_in_row)
       throw Error("Line {} has {}, and line {} has {}.", number, counted(std::ssize(cells), "cell"),
                   rows.front().number, grouped(cells_in_row));

@@ -11,7 +11,7 @@ Encoder encoder_for(const std::filesystem::path& file) {
   for (const auto& [ending, encoder] : encoders) {
     if (ending == ending_of(file)) return encoder;
   }
-  throw Error("A figure's name must end in .png, .svg, .pdf, .tex or .gif, and '{}' does not.", file.string());
+  throw Error("A figure's name must end in .png, .svg, .pdf, .tex, .gif or .html, and '{}' does not.", file.string());
 }
 
 std::string short_number(double value) { return fmt::to_string(std::round(value * 100) / 100 + 0.0); }

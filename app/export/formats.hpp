@@ -22,6 +22,13 @@ std::string gif_of(const Artwork& artwork);
 Raster raster_of(const Artwork& artwork);
 std::string png_of_raster(const Raster& raster);
 
+struct ImageFormat {
+  std::string_view media_type;
+  std::string (*encode)(const Raster&);
+};
+/// Returns what stands inside an `svg` element. Its text has the classes `s` or `m`, and `b`, for its fonts.
+std::string svg_shapes(const Artwork& artwork, ImageFormat images);
+
 using Encoder = std::string (*)(const Artwork&);
 /// Chooses the format by the file's ending. Throws if the ending is none of the five.
 Encoder encoder_for(const std::filesystem::path& file);

@@ -1,6 +1,7 @@
 #include "app/export/markup.hpp"
 
 #include <utf8.h>
+#include <cereal/external/base64.hpp>
 
 #include "app/draw/unicode.hpp"
 
@@ -20,6 +21,16 @@ std::string markup_text(std::string_view text) {
                             : std::string_view(start, next);
   }
   return result;
+}
+
+std::string attribute_text(std::string_view text) {
+  std::string result;
+  for (const char each : markup_text(text)) each == '"' ? result += "&quot;" : result += each;
+  return result;
+}
+
+std::string base64_of(std::string_view bytes) {
+  return cereal::base64::encode(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
 }
 
 }  // namespace gridscope

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <cereal/external/base64.hpp>
-
 #include "app/draw/unicode.hpp"
 #include "app/export/carried_scene.hpp"
 #include "app/export/formats.hpp"
@@ -35,6 +33,8 @@ std::string transform_to(const Point& start, int degrees) {
 
 class SvgSurface final : public Surface {
  public:
+  explicit SvgSurface(ImageFormat images) : images_(images) {}
+
   std::string body;
 
   void draw(const Rect& rect) override {
@@ -62,11 +62,11 @@ class SvgSurface final : public Surface {
   }
 
   void draw(const Image& image) override {
-    const std::string png = png_of_raster(*image.raster);
+    const std::string file = images_.encode(*image.raster);
     body += fmt::format(
         "<image {} preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\" "
-        "href=\"data:image/png;base64,{}\"/>\n",
-        place_of(image.box), cereal::base64::encode(reinterpret_cast<const unsigned char*>(png.data()), png.size()));
+        "href=\"data:{};base64,{}\"/>\n",
+        place_of(image.box), images_.media_type, base64_of(file));
   }
 
   /// The length is stated, so that another font takes up the same room.
@@ -109,15 +109,20 @@ class SvgSurface final : public Surface {
   void end_clip() override { body += "</g>\n"; }
 
  private:
+  ImageFormat images_;
   int clips_ = 0;
 };
 
 }  // namespace
 
+std::string svg_shapes(const Artwork& artwork, ImageFormat images) {
+  SvgSurface surface(images);
+  paint(artwork, surface);
+  return std::move(surface.body);
+}
+
 std::string svg_of(const Artwork& artwork) {
   const Page& page = artwork.page;
-  SvgSurface surface;
-  paint(artwork, surface);
   const Point points = page.size * page.points_per_unit;
   return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <svg xmlns="http://www.w3.org/2000/svg" width="{}pt" height="{}pt" viewBox="0 0 {} {}" role="img" class="gridscope" xml:space="preserve" stroke-linejoin="round">
@@ -134,7 +139,7 @@ std::string svg_of(const Artwork& artwork) {
 )",
                      short_number(points.x), short_number(points.y), short_number(page.size.x),
                      short_number(page.size.y), markup_text(page.caption), markup_text(page.alt_text), scene_namespace,
-                     markup_text(artwork.scene), surface.body);
+                     markup_text(artwork.scene), svg_shapes(artwork, {"image/png", png_of_raster}));
 }
 
 }  // namespace gridscope

@@ -39,15 +39,17 @@ std::string why_no_launch(const ProgramRun& run, std::string_view output) {
   return why;
 }
 
-void run_main(ProgramRequest request, std::string_view kernel, Runner& runner, FileCheck& check,
+void run_main(ProgramRequest request, Rights rights, std::string_view kernel, Runner& runner, FileCheck& check,
               const std::stop_token& stop) {
   constexpr std::size_t most_output = 4096;
-  request.confined = true;
+  request.confined = rights == Rights::confined;
   request.with_accesses = true;
-  request.on_output = [&output = check.output](std::string_view text) {
-    output += text;
-    if (output.size() > most_output) output.erase(0, output.size() - most_output);
-  };
+  if (!request.on_output) {
+    request.on_output = [&output = check.output](std::string_view text) {
+      output += text;
+      if (output.size() > most_output) output.erase(0, output.size() - most_output);
+    };
+  }
   ProgramRun& run = check.run.emplace(run_program(request, runner, stop));
   if (run.launches.empty()) check.why_assumed = why_no_launch(run, check.output);
   std::erase_if(run.launches,
@@ -125,11 +127,12 @@ Count FileCheck::findings_of(Severity severity) const {
 }
 
 FileCheck check_file(const Scene& scene, std::optional<ProgramRequest> request, Runner& runner,
-                     const std::stop_token& stop) {
-  FileCheck check{.engine = runner.engine()};
+                     const std::stop_token& stop, Rights rights) {
+  FileCheck check;
   ProgramCache programs;
   if (request && programs.parse(scene.source, stop)->outline.has_main)
-    run_main(std::move(*request), scene.kernel, runner, check, stop);
+    run_main(std::move(*request), rights, scene.kernel, runner, check, stop);
+  check.engine = runner.engine();
   const std::vector<LaunchGroup> none;
   const std::vector<LaunchGroup>& launches = check.run ? check.run->launches : none;
   const auto was_launched = [&](std::string_view kernel) {

@@ -120,8 +120,7 @@ void excuse_lack(runtime::Lack lack, const Syntax& syntax, const ProgramRequest&
   const bool lacks_arguments = request.arguments.empty() && reads_arguments && !run.launches.empty() &&
                                std::ranges::all_of(run.launches, has_no_data);
   if ((!lacks_file && !lacks_arguments) || run.wants_input) return;
-  run = {.engine = run.engine,
-         .ending = Ending::abandoned,
+  run = {.ending = Ending::abandoned,
          .trouble = lacks_file ? fmt::format("The program wants the file {}, which is not beside it.",
                                              on_one_line(lack.file.data()))
                                : "The program wants arguments.",
@@ -153,6 +152,7 @@ void run_built(const ProgramRequest& request, Build& build, Runner& runner, Prog
     setup.folder = folder->path();
     setup.confinement = confinement_of(request, build, *folder);
   }
+  const Card card = runner.gpu() != nullptr ? runner.gpu()->card() : model_card(CardChoice::own);
   if (request.on_built) request.on_built();
   HostProcess process(setup, stop);
   Allocations allocations(process);
@@ -160,9 +160,7 @@ void run_built(const ProgramRequest& request, Build& build, Runner& runner, Prog
   const std::stop_token ending = process.stop_token();
   Launcher launcher(runner, {request.max_steps, request.with_accesses}, run.launches, ending);
   Journal journal(run, request.on_steps);
-  Context context{
-      process, build,    code,    allocations,
-      modules, launcher, journal, runner.gpu() != nullptr ? runner.gpu()->card() : model_card(CardChoice::own)};
+  Context context{process, build, code, allocations, modules, launcher, journal, card};
   runtime::Lack lack{};
   serve(context, run, setup.confinement, setup.confinement && request.input.empty(), lack, runner.progress());
   launcher.finish(run.ending);
@@ -174,7 +172,7 @@ void run_built(const ProgramRequest& request, Build& build, Runner& runner, Prog
 
 /// Turns what keeps a program from starting into the run's ending.
 ProgramRun attempted(bool confined, const Runner& runner, const std::function<void(ProgramRun&)>& attempt) {
-  ProgramRun run{.engine = runner.engine()};
+  ProgramRun run;
   try {
     if (const std::optional<std::string> reason = confined ? why_not_confinable() : std::nullopt)
       throw Error("{}", *reason);
@@ -184,6 +182,7 @@ ProgramRun attempted(bool confined, const Runner& runner, const std::function<vo
   } catch (const std::runtime_error& error) {
     end_with(run, Ending::not_built, error.what());
   }
+  run.engine = runner.engine();
   return run;
 }
 

@@ -9,6 +9,9 @@
 
 namespace gridscope {
 
+/// Host code gets the user's own rights only on their word: `run`, Run program, or running a notebook's cell.
+enum class Rights : std::uint8_t { confined, users };
+
 struct ProgramRequest {
   Sources sources;
   std::vector<std::string> arguments;

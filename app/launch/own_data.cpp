@@ -16,7 +16,7 @@ namespace {
 constexpr Count most_filled_numbers = 4 * most_data_elements;
 
 std::uint64_t bits_of_real(double value, NumberType type) {
-  if (type.bits == 16) return std::bit_cast<std::uint16_t>(static_cast<Half>(value));
+  if (type.bits == 16) return nearest_half(value);
   return type.bits == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
                          : std::bit_cast<std::uint64_t>(value);
 }

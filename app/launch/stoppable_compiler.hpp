@@ -21,6 +21,9 @@ class StoppableCompiler final : public Compiler {
   std::shared_ptr<const Syntax> parse(const std::string& source, const std::stop_token& stop = {}) override {
     return compiler_.parse(source, stop.stop_possible() ? stop : stop_);
   }
+  Optimised optimise(const Program& program, int capability, const std::stop_token& /*stop*/) override {
+    return compiler_.optimise(program, capability, stop_);
+  }
 
  private:
   Compiler& compiler_;

@@ -3,13 +3,11 @@
 #include <utility>
 
 #include "app/export/gif.hpp"
-#include "app/figure/pages/comparison.hpp"
 #include "app/figure/views.hpp"
 #include "app/figure/walk.hpp"
-#include "app/pipeline/analysed_launch.hpp"
 #include "app/pipeline/handout.hpp"
+#include "app/pipeline/live/live_page.hpp"
 #include "app/pipeline/trials/fair_plan.hpp"
-#include "app/pipeline/trials/other_sizes.hpp"
 #include "app/platform/files.hpp"
 #include "app/scene/edit/sweep_range.hpp"
 #include "app/scene/files/scene_file.hpp"
@@ -37,64 +35,28 @@ std::string numbered(std::string name, Count frame) {
   return name;
 }
 
-AnalysedLaunch& Exporter::launch_of(const Scene& scene, const View& view, const std::stop_token& stop) {
-  const auto known = std::ranges::find(launches_, scene, [](const auto& each) -> const Scene& { return each.first; });
-  if (known != launches_.end()) {
-    launches_.splice(launches_.begin(), launches_, known);
-    return known->second;
-  }
-  if (launches_.size() == 2) launches_.pop_back();
-  AnalysedLaunch launch{plan_fairly(scene, programs_, stop)};
-  if (launch.plan.refusal) throw Error("{}", invalid_launch(*launch.plan.refusal).message);
-  launch.run = runner_.run(launch.plan, {.stop = stop, .count_accesses = view_type(view.kind).counts_requests});
-  add_other_sizes(launch.plan, launch.run, programs_, stop);
-  launch.update_planes(stop);
-  return launches_.emplace_front(scene, std::move(launch)).second;
-}
-
-void Exporter::analyse(AnalysedLaunch& launch, const View& view, const std::stop_token& stop) {
-  while (const std::optional<AnalysisRequest> request = missing_analysis(launch.figure_data(), view))
-    analyser_.meet(*request, launch.plan.scene, launch.run, launch.analyses, stop);
-}
-
 Page Exporter::page_of(const Document& document, const std::stop_token& stop) {
   if (stop.stop_requested()) throw Cancelled();
   const View& view = document.view;
-  // Returns whether any detail was missing.
-  const auto add_detail = [&](AnalysedLaunch& launch, const std::vector<Count>& blocks) {
-    if (launch.run.trace.has_detail(blocks)) return false;
-    runner_.add_detail(launch.run, blocks, stop);
-    launch.update_planes(stop);
-    return true;
-  };
-
   // These are copies, so that a frame does not depend on the detail that earlier ones asked for.
-  AnalysedLaunch own = launch_of(document.scene, view, stop);
+  AnalysedLaunch own = shelf_.launch_of(document.scene, view, stop);
   std::optional<AnalysedLaunch> other =
-      document.pinned ? std::optional(launch_of(*document.pinned, view, stop)) : std::nullopt;
-  // Detail can let the layout show more, which may need more detail.
-  constexpr int most_rounds = 3;
-  for (int round = 0;; ++round) {
-    FigureData pinned = other ? other->figure_data() : FigureData();
-    const PairedViews views = paired_views(own.figure_data(), other ? &pinned : nullptr, view);
-    analyse(own, views.current, stop);
-    if (other) {
-      analyse(*other, views.pinned, stop);
-      pinned = other->figure_data();
-    }
-    Page page = lay_out_page(own.figure_data(), listing_of(own.plan), document, fonts_, other ? &pinned : nullptr);
-    if (round == most_rounds) return page;
-    const bool other_lacked = other && add_detail(*other, page.pinned_blocks);
-    if (!add_detail(own, page.wanted_blocks) && !other_lacked) return page;
-  }
+      document.pinned ? std::optional(shelf_.launch_of(*document.pinned, view, stop)) : std::nullopt;
+  Page page;
+  const auto lay_out = [&](const FigureData& figure_data, const FigureData* pinned) {
+    page = lay_out_page(figure_data, listing_of(own.plan), document, fonts_, pinned);
+    return WantedBlocks{page.wanted_blocks, page.pinned_blocks};
+  };
+  shelf_.complete(own, other ? &*other : nullptr, view, lay_out, stop);
+  return page;
 }
 
 std::vector<Exporter::Frame> Exporter::frames_of_lecture(const Document& document, const std::stop_token& stop) {
   std::vector<Frame> frames;
   for (const Slide& slide : document.lecture) {
     Document step{slide, document.figure};
-    AnalysedLaunch& launch = launch_of(step.scene, step.view, stop);
-    if (view_type(step.view.kind).place != nullptr) analyse(launch, step.view, stop);
+    AnalysedLaunch& launch = shelf_.launch_of(step.scene, step.view, stop);
+    if (view_type(step.view.kind).place != nullptr) shelf_.analyse(launch, step.view, stop);
     const FigureData figure_data = launch.figure_data();
     const auto [first, end] =
         walk_of_step(&figure_data, slide, &slide == &document.lecture.back() ? nullptr : &slide + 1);
@@ -120,7 +82,7 @@ std::vector<Exporter::Frame> Exporter::frames_of(const Document& document, Anima
                       : animation == Animation::steps  ? ViewKind::steps
                                                        : ViewKind::tiles;
   frame.view.question = Question::none;
-  AnalysedLaunch& launch = launch_of(frame.scene, frame.view, stop);
+  AnalysedLaunch& launch = shelf_.launch_of(frame.scene, frame.view, stop);
   if (animation == Animation::sweep) {
     frame.scene = launch.plan.scene;
     const auto [first, last, step] = sweep_range(frame.scene, &Scene::data);
@@ -129,7 +91,7 @@ std::vector<Exporter::Frame> Exporter::frames_of(const Document& document, Anima
       frames.push_back({frame, std::clamp(7 * real(step) / real(last - first), 0.08, 0.6)});
     }
   } else {
-    analyse(launch, frame.view, stop);
+    shelf_.analyse(launch, frame.view, stop);
     const FigureData figure_data = launch.figure_data();
     const auto [first, end] = whole_walk(&figure_data, frame.view);
     if (end - first > most_frames)
@@ -151,7 +113,10 @@ Exported Exporter::render_picture(Document document, Encoder encode, const std::
           page.caption, page.alt_text};
 }
 
-std::string Exporter::svg_without_scene(const Document& document, const std::stop_token& stop) {
+std::string Exporter::svg_without_scene(const Document& document, const std::stop_token& stop,
+                                        const std::optional<Judgement>& judgement) {
+  LaunchRun& run = shelf_.launch_of(document.scene, document.view, stop).run;
+  if (judgement) agree_with(*judgement, run.trace, run.report);
   return svg_of({page_of(document, stop), document.figure, fonts_});
 }
 
@@ -179,6 +144,13 @@ Exported Exporter::render(const Document& document, Encoder encode, const std::s
 
 std::vector<WrittenFigure> Exporter::write(const Document& document, Animation animation,
                                            const std::filesystem::path& file, const std::stop_token& stop) {
+  if (is_live_page(file)) {
+    if (animation != Animation::none || frame_mark_in(file.string()))
+      throw Error("A live page has no frames. It has all of a lecture's steps, and its reader goes through the rest.");
+    const LiveBundle bundle = bundle_of(document, programs_, stop);
+    write_file(file, live_page(bundle, {.inline_runtime = page_runtime(stop)}));
+    return {{file}};
+  }
   const Encoder encode = encoder_for(file);
   std::vector<Exported> figures;
   if (!frame_mark_in(file.string())) figures = {render(document, encode, stop, animation)};

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <list>
 #include <string>
 
 #include "app/compile/program_cache.hpp"
 #include "app/export/formats.hpp"
-#include "app/pipeline/analysed_launch.hpp"
-#include "app/pipeline/view_analyser.hpp"
+#include "app/pipeline/launch_shelf.hpp"
 
 namespace gridscope {
 
@@ -30,16 +28,17 @@ std::string numbered(std::string name, Count frame);
 /// Takes documents all the way to a figure's bytes, on the caller's thread.
 class Exporter {
  public:
-  explicit Exporter(const EngineSetup& setup, Progress* progress = nullptr) : runner_(setup, progress) {}
+  explicit Exporter(const EngineSetup& setup, Progress* progress = nullptr) : shelf_(setup, programs_, progress) {}
 
   /// Throws for a launch that CUDA would refuse, as that has no picture. A PDF or a GIF holds all frames of an
   /// animation or a lecture. Any other format holds only the document's own picture.
   Exported render(const Document& document, Encoder encode, const std::stop_token& stop = {},
                   Animation animation = Animation::none);
   /// This picture cannot be opened again, and so gives nothing of an exercise away.
-  std::string svg_without_scene(const Document& document, const std::stop_token& stop);
-  /// Writes the figure, or a file for each frame if the name has a number's place such as `%02d`. Nothing is written
-  /// unless all frames can be made.
+  std::string svg_without_scene(const Document& document, const std::stop_token& stop,
+                                const std::optional<Judgement>& judgement = {});
+  /// Writes the figure or the live page, or a file for each frame if the name has a number's place such as `%02d`.
+  /// Nothing is written unless all frames can be made.
   std::vector<WrittenFigure> write(const Document& document, Animation animation, const std::filesystem::path& file,
                                    const std::stop_token& stop = {});
 
@@ -51,17 +50,11 @@ class Exporter {
 
   std::vector<Frame> frames_of(const Document& document, Animation animation, const std::stop_token& stop);
   std::vector<Frame> frames_of_lecture(const Document& document, const std::stop_token& stop);
-  /// The launch is run only if it is new. It stays valid until two other scenes have been asked for.
-  AnalysedLaunch& launch_of(const Scene& scene, const View& view, const std::stop_token& stop);
-  void analyse(AnalysedLaunch& launch, const View& view, const std::stop_token& stop);
   Page page_of(const Document& document, const std::stop_token& stop);
   Exported render_picture(Document document, Encoder encode, const std::stop_token& stop);
 
-  /// Frames often show one launch, or one pair. The newest comes first.
-  std::list<std::pair<Scene, AnalysedLaunch>> launches_;
-  Runner runner_;
   ProgramCache programs_;
-  ViewAnalyser analyser_{runner_, programs_};
+  LaunchShelf shelf_;
   Fonts fonts_;
 };
 

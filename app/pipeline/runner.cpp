@@ -58,13 +58,22 @@ std::vector<Count> key_blocks(const LaunchRun& run) {
 }  // namespace
 
 Runner::Runner(const EngineSetup& setup, Progress* progress)
-    : choice_(setup.choice), progress_(progress), cpu_(setup.budget) {
-  if (choice_ == EngineChoice::cpu) return;
+    : choice_(setup.choice),
+      progress_(progress),
+      cpu_(setup.budget),
+      opened_(std::async(choice_ == EngineChoice::automatic ? std::launch::async : std::launch::deferred, open_gpu,
+                         setup)) {
+  if (choice_ == EngineChoice::gpu && gpu() == nullptr) throw Error("The GPU engine cannot run. {}", engine().note);
+}
+
+Runner::OpenedGpu Runner::open_gpu(const EngineSetup& setup) {
+  if (setup.choice == EngineChoice::cpu) return {nullptr, "The CPU engine was chosen."};
   try {
-    gpu_.emplace(setup.open_gpu(), setup.budget);
+    auto engine = std::make_unique<GpuEngine>(setup.open_gpu(), setup.budget);
+    std::string name = engine->device_name();
+    return {std::move(engine), std::move(name)};
   } catch (const Error& error) {
-    if (choice_ == EngineChoice::gpu) throw Error("The GPU engine cannot run. {}", error.what());
-    why_no_gpu_ = error.what();
+    return {nullptr, error.what()};
   }
 }
 
@@ -72,11 +81,12 @@ EngineUsed Runner::engine_for(const Plan& plan, bool check_races) const {
   // The driver's time to load a rewritten kernel grows faster than its length.
   constexpr std::size_t most_accesses = 1000;
   const Code& code = plan.program->code;
-  if (gpu_ && plan.launch->blocks() > 1 && code.spins())
+  if (gpu() == nullptr) return engine();
+  if (plan.launch->blocks() > 1 && code.spins())
     return {false, "The blocks may wait for each other, which only the CPU engine allows."};
-  if (gpu_ && choice_ == EngineChoice::automatic && check_races && is_checked_in_one_run({plan.program, plan.launch}))
+  if (choice_ == EngineChoice::automatic && check_races && is_checked_in_one_run({plan.program, plan.launch}))
     return {false, "The check for races has to run the whole launch on the CPU."};
-  if (gpu_ && code.accesses.size() > most_accesses)
+  if (code.accesses.size() > most_accesses)
     return {false, "The kernel is too long for the GPU engine to load quickly."};
   return engine();
 }
@@ -174,9 +184,9 @@ void Runner::run_whole(LaunchRun& run, std::vector<Count> blocks, const RunOptio
 
 Record Runner::record(LaunchRun& run, RunRequest request) {
   request.progress = progress_;
-  if (run.engine.gpu && gpu_) {
+  if (GpuEngine* engine = gpu_of(run)) {
     try {
-      return gpu_->run(*run.trace.program, *run.trace.launch, request);
+      return engine->run(*run.trace.program, *run.trace.launch, request);
     } catch (const Error& error) {
       if (choice_ == EngineChoice::gpu) throw;
       run.engine = {false, error.what()};

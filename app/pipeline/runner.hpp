@@ -2,13 +2,14 @@
 
 #include <chrono>
 #include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
 
-#include "app/analysis/report.hpp"
+#include "app/analysis/judgement.hpp"
 #include "app/engine/cpu/cpu_engine.hpp"
 #include "app/engine/gpu/gpu_engine.hpp"
 #include "app/launch/plan.hpp"
@@ -46,6 +47,8 @@ struct CheckedLaunch {
   std::optional<LaunchRun> run;
   EngineUsed engine;
   Findings findings;
+
+  Judgement judgement() const { return {findings, plan.program->source}; }
 };
 
 struct RunOptions {
@@ -61,18 +64,19 @@ struct RunOptions {
 /// each other, as the GPU engine runs a grid in slices, and any very long kernel.
 class Runner {
  public:
-  /// Throws if the choice is `EngineChoice::gpu` and there is no GPU to use. `progress` may be null.
+  /// Throws if the choice is `EngineChoice::gpu` and there is no GPU to use. With `automatic`, the GPU opens on another
+  /// thread, as that takes about as long as building a program. `progress` may be null.
   explicit Runner(const EngineSetup& setup, Progress* progress = nullptr);
 
   /// Returns the engine that a run starts on.
-  EngineUsed engine() const { return {gpu_.has_value(), gpu_ ? gpu_->device_name() : why_no_gpu_}; }
+  EngineUsed engine() const { return {gpu() != nullptr, opened_.get().note}; }
   bool is_tuned() const { return cpu_.is_tuned(); }
   /// The progress may be null.
   Progress* progress() const { return progress_; }
   /// Returns null if there is no GPU.
-  const GpuEngine* gpu() const { return gpu_ ? &*gpu_ : nullptr; }
+  GpuEngine* gpu() const { return opened_.get().engine.get(); }
   /// Returns null unless the GPU ran this launch.
-  GpuEngine* gpu_of(const LaunchRun& run) { return run.engine.gpu && gpu_ ? &*gpu_ : nullptr; }
+  GpuEngine* gpu_of(const LaunchRun& run) const { return run.engine.gpu ? gpu() : nullptr; }
 
   /// The trace has detail for all of a small launch, and for the key threads of a large one.
   LaunchRun run(const Plan& plan, const RunOptions& options = {});
@@ -91,6 +95,13 @@ class Runner {
   void add_detail(LaunchRun& run, const std::vector<Count>& blocks, const std::stop_token& stop = {});
 
  private:
+  struct OpenedGpu {
+    std::unique_ptr<GpuEngine> engine;
+    /// See `EngineUsed`.
+    std::string note;
+  };
+
+  static OpenedGpu open_gpu(const EngineSetup& setup);
   EngineUsed engine_for(const Plan& plan, bool check_races) const;
   /// Sets the summary, the report and the first detail.
   void run_whole(LaunchRun& run, std::vector<Count> blocks, const RunOptions& options);
@@ -101,8 +112,7 @@ class Runner {
   EngineChoice choice_;
   Progress* progress_;
   CpuEngine cpu_;
-  std::optional<GpuEngine> gpu_;
-  std::string why_no_gpu_ = "The CPU engine was chosen.";
+  std::shared_future<OpenedGpu> opened_;
 };
 
 }  // namespace gridscope

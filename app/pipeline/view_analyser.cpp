@@ -1,7 +1,6 @@
 #include "app/pipeline/view_analyser.hpp"
 
 #include "app/analysis/divergence.hpp"
-#include "app/compile/nvrtc/nvrtc.hpp"
 #include "app/engine/cpu/flow_tracer.hpp"
 #include "app/engine/cpu/stepper.hpp"
 #include "app/figure/plane/thread_plane.hpp"
@@ -111,8 +110,7 @@ const Optimised& ViewAnalyser::optimised(const LaunchRun& run, const Card& card,
   const auto known = std::ranges::find_if(
       builds_, [&](const Build& build) { return build.program == program && build.capability == card.capability; });
   if (known != builds_.end()) return known->kernel;
-  return remember(builds_, {program, card.capability, optimise(program->input, program->symbol, card.capability, stop)})
-      .kernel;
+  return remember(builds_, {program, card.capability, compiler_.optimise(*program, card.capability, stop)}).kernel;
 }
 
 Schedule ViewAnalyser::schedule_of(const Scene& scene, const LaunchRun& run, CardChoice choice,
@@ -161,7 +159,7 @@ void ViewAnalyser::add_shape(const Scene& scene, const LaunchRun& run, ShapeTabl
 ShapeResult ViewAnalyser::try_shape(const Scene& scene, const ShapeTable& table, const std::stop_token& stop) {
   LaunchRun run;
   try {
-    const Plan plan = plan_launch(scene, programs_, stop);
+    const Plan plan = plan_launch(scene, compiler_, stop);
     if (plan.refusal) return {std::string(name_of(FindingKind::invalid_launch))};
     run = runner_.run(plan, {.stop = stop, .count_accesses = true, .check_races = false});
     runner_.add_race_check(run, stop, race_check_time_for_shapes);

@@ -2,7 +2,6 @@
 
 #include <list>
 
-#include "app/compile/program_cache.hpp"
 #include "app/figure/view_analyses.hpp"
 #include "app/pipeline/runner.hpp"
 
@@ -11,7 +10,7 @@ namespace gridscope {
 /// Makes what views need beyond a launch's record, on the caller's thread.
 class ViewAnalyser {
  public:
-  ViewAnalyser(Runner& runner, ProgramCache& programs) : runner_(runner), programs_(programs) {}
+  ViewAnalyser(Runner& runner, Compiler& compiler) : runner_(runner), compiler_(compiler) {}
 
   /// Makes the analysis that is requested. `scene` is the one that ran. A table of shapes gains one row at each call.
   void meet(const AnalysisRequest& request, const Scene& scene, LaunchRun& run, ViewAnalyses& analyses,
@@ -40,7 +39,7 @@ class ViewAnalyser {
   ShapeResult try_shape(const Scene& scene, const ShapeTable& table, const std::stop_token& stop);
 
   Runner& runner_;
-  ProgramCache& programs_;
+  Compiler& compiler_;
   /// These two lists have the newest first. With them, choosing a row of the table runs no shape again.
   std::list<Build> builds_;
   std::list<Trial> trials_;

@@ -21,6 +21,12 @@ fs::path prefix() {
   return folder.filename() == "bin" ? folder.parent_path() : folder.parent_path().parent_path();
 }
 
+fs::path users_folder(const char* variable, const char* under_home) {
+  const char* chosen = std::getenv(variable);
+  const char* home = std::getenv("HOME");
+  return chosen != nullptr && *chosen == '/' ? fs::path(chosen) : fs::path(home == nullptr ? "/" : home) / under_home;
+}
+
 }  // namespace
 
 fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
@@ -29,13 +35,9 @@ fs::path resource_path(const fs::path& relative) { return prefix() / "share/grid
 
 fs::path helper_path(std::string_view name) { return prefix() / "libexec/gridscope" / name; }
 
-fs::path state_folder() {
-  const char* chosen = std::getenv("XDG_STATE_HOME");
-  const char* home = std::getenv("HOME");
-  return (chosen != nullptr && *chosen == '/' ? fs::path(chosen)
-                                              : fs::path(home == nullptr ? "/" : home) / ".local/state") /
-         "gridscope";
-}
+fs::path state_folder() { return users_folder("XDG_STATE_HOME", ".local/state") / "gridscope"; }
+
+fs::path data_folder() { return users_folder("XDG_DATA_HOME", ".local/share"); }
 
 TemporaryFolder::TemporaryFolder(std::string_view stem) {
   std::string name = (fs::temp_directory_path() / stem).string() + "XXXXXX";

@@ -18,6 +18,8 @@ std::filesystem::path helper_path(std::string_view name);
 
 /// Returns the folder for this user's unsaved work and recent files. It may not exist yet.
 std::filesystem::path state_folder();
+/// Returns the folder in which this user's desktop looks for applications and icons.
+std::filesystem::path data_folder();
 
 /// This is a new folder that only this user can read. The destructor removes it with all that is in it.
 class TemporaryFolder {

@@ -76,6 +76,8 @@ struct Operand {
   std::uint64_t value = 0;
   /// Only a predicate can be negated.
   bool negated = false;
+
+  bool is_clock() const { return kind == Kind::special && value >= first_clock_register; }
 };
 
 /// A branch that goes backward closes one of these.
@@ -126,11 +128,7 @@ struct Instruction {
   bool has(std::string_view modifier) const { return std::ranges::count(modifiers, modifier) > 0; }
   bool is_probe() const { return role >= Role::probe_variable; }
   bool divides_integers() const { return (opcode == "div" || opcode == "rem") && !type.is_floating(); }
-  bool reads_clock() const {
-    return std::ranges::any_of(operands, [](const Operand& each) {
-      return each.kind == Operand::Kind::special && each.value >= first_clock_register;
-    });
-  }
+  bool reads_clock() const { return std::ranges::any_of(operands, &Operand::is_clock); }
   /// The loop that this branch closes may be waiting for other threads, so it lets them run after this many turns.
   int turns_before_yield() const { return polls ? turns_between_polls : 4096; }
   /// The instruction writes this many of its first operands, and reads the rest.
@@ -138,6 +136,7 @@ struct Instruction {
   bool is_atomic() const {
     return opcode == "atom" || acts_as_atomic || has("relaxed") || has("acquire") || has("release");
   }
+  bool is_atomic_for_grid() const { return opcode == "atom" && !has("cta"); }
   bool releases() const { return role == Role::fence || has("release") || has("acq_rel"); }
   /// Returns text such as `mul.lo.s32`.
   std::string mnemonic() const;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <hwy/base.h>
 #include <bit>
 #include <cmath>
 
@@ -33,8 +34,13 @@ double real_value(std::uint64_t bits, NumberType type) {
   bits = widened(bits, type);
   if (type.is_signed()) return static_cast<double>(static_cast<std::int64_t>(bits));
   if (!type.is_floating()) return static_cast<double>(bits);
-  if (type.bits == 16) return static_cast<double>(std::bit_cast<Half>(static_cast<std::uint16_t>(bits)));
+  if (type.bits == 16) return hwy::F32FromF16(hwy::BitCastScalar<hwy::float16_t>(static_cast<std::uint16_t>(bits)));
   return type.bits == 32 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits)) : std::bit_cast<double>(bits);
+}
+
+std::uint16_t nearest_half(double value) {
+  constexpr std::uint16_t not_a_number = 0x7fff;
+  return std::isnan(value) ? not_a_number : hwy::BitCastScalar<std::uint16_t>(hwy::F16FromF64(value));
 }
 
 std::string value_text(std::uint64_t bits, NumberType type) {

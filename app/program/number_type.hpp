@@ -20,7 +20,6 @@ struct NumberType {
   bool operator==(const NumberType&) const = default;
 };
 
-__extension__ using Half = _Float16;
 inline constexpr NumberType half_type{NumberType::Kind::floating, 16};
 
 /// Reads a name such as "s32", "f64" or "pred".
@@ -35,6 +34,8 @@ constexpr std::uint64_t widened(std::uint64_t bits, NumberType type) {
 }
 
 double real_value(std::uint64_t bits, NumberType type);
+/// Returns the nearest half. Every NaN becomes the one that a GPU gives.
+std::uint16_t nearest_half(double value);
 /// A floating-point value is rounded to five digits.
 std::string value_text(std::uint64_t bits, NumberType type);
 /// A floating-point value is rounded to about three digits.

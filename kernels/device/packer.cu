@@ -24,8 +24,10 @@ __device__ Mark mark_of_place(const PackerInput& input, std::int64_t place) {
   Mark mark = 0;
   for (std::int64_t grain = place * marks.grains_per_element; grain < (place + 1) * marks.grains_per_element; ++grain) {
     const Slot slot = at<Slot>(marks.slots)[grain >> page_shift];
-    if (slot != no_slot)
-      mark = of_parts(mark, at<Mark>(input.pool)[(slot - first_slot) * page_size + grain % page_size]);
+    if (slot == no_slot) continue;
+    const Mark part = at<Mark>(input.pool)[(slot - first_slot) * page_size + grain % page_size];
+    if (is_contested(part)) *at<Word>(input.contested) = 1;
+    mark = of_parts(mark, part);
   }
   const Mark group = mark_of_group(input, place / warp_size);
   return group == 0 ? mark : joined(mark, with_later_owner(group, place % warp_size), input.block_size);

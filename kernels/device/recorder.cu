@@ -203,6 +203,11 @@ __device__ Answer gridscope_access(Word recording, Word state, Word thread, Word
   return {array.space == Space::global ? state | flags_for_performed(access) : state, data_and_bytes.x + offset};
 }
 
+__device__ void gridscope_plain_access(Word recording, Word address) {
+  bool& noted = at<Recording>(recording)->arrays[region_of(address)].has_plain_access;
+  if (!noted) noted = true;
+}
+
 /// The kernel calls this at each turn of a loop, with the count of turns. Returns whether the thread may go on.
 __device__ Word gridscope_step(Word recording, Word steps) {
   constexpr Word steps_between_looks = 256;

@@ -71,6 +71,8 @@ struct PackerInput {
   DeviceMarks marks;
   DeviceAddress pool;
   std::int64_t block_size;
+  /// The packer sets this word if it meets a contested grain.
+  DeviceAddress contested;
 };
 
 /// A page is the same as page `like`, with each owner higher by `shift`. Page `like` is like itself.

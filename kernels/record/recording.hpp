@@ -20,6 +20,8 @@ struct alignas(16) DeviceArray {
   Space space;
   /// This flag is set only where there are no marks to show a write.
   bool written;
+  /// Any access is plain but an atomic that holds for the whole grid. Only a kernel with atomics sets this flag.
+  bool has_plain_access;
   /// The marks go on past the end of the array, so that overruns can be drawn.
   DeviceMarks marks;
 };

@@ -41,6 +41,35 @@ TEST_P(Engines, AgreeWhereBlocksShareOneMemberAndWriteAnother) {
                                    64, 32, 2));
 }
 
+TEST_P(Engines, AgreeOnWhichSharedElementsMayRace) {
+  const std::string body =
+      "struct Body { float x, v; }; __global__ void k(Body* p) { int i = blockIdx.x * 32 + threadIdx.x; ";
+  const std::string counts = "__global__ void k(int* p) { atomicAdd(&p[threadIdx.x % 4], 1); ";
+  const auto cases =
+      std::to_array<std::pair<std::string, bool>>({{body + "p[i].v = p[63 - i].x; }", false},
+                                                   {body + "p[i].v = p[63 - i].v; }", true},
+                                                   {counts + "}", false},
+                                                   {counts + "if (threadIdx.x == 9) p[8] = p[1]; }", true}});
+  for (const auto& [source, may_race] : cases) {
+    const Plan plan = plan_of(scene_of_source(source, 64, 32, 2));
+    CpuEngine cpu({}, cpu::Pace::tuned);
+    EXPECT_EQ(count(trace_on(cpu, plan)).arrays[0].contested, may_race) << source;
+    EXPECT_EQ(count(trace_of(plan)).arrays[0].contested, may_race) << source;
+  }
+}
+
+TEST_P(Engines, GiveOnlyTheContentsOnRequest) {
+  const Plan plan =
+      plan_of(scene_of_source("__global__ void k(const int* in, int* out) { int i = blockIdx.x * 32 + threadIdx.x; if "
+                              "(in[i] >= -9999) out[i] = 3 * i; }",
+                              96, 32, 3));
+  const Summary summary = engine().run(*plan.program, *plan.launch, {.only_contents = true}).summary;
+  EXPECT_EQ(summary.arrays[0].contents, nullptr);
+  std::array<int, 96> values{};
+  summary.arrays[1].contents->read(0, std::as_writable_bytes(std::span(values)));
+  for (int i = 0; i < 96; ++i) EXPECT_EQ(values[i], 3 * i);
+}
+
 TEST_P(Engines, AgreeWhereAWarpSpansRows) {
   for (const char* block : {"16,16", "8,8", "24,3", "48,2"}) {
     for (const char* n : {"96,20", "100,21"}) expect_agreement(scene_of({"--n", n, "--block", block, "--no-guard"}));

@@ -28,7 +28,7 @@ ProcessResult in_shell(const std::string& script, const fs::path& folder = "") {
 
 TEST(Faults, ADriverThatIsTooOldLeavesTheCpu) {
   const fs::path driver = build_folder() / "tests/old_driver";
-  const std::string sentence = "The NVIDIA driver is for CUDA 12.2, and gridscope needs one for CUDA 13.";
+  const std::string sentence = "The NVIDIA driver is for CUDA 11.8, and gridscope needs one for CUDA 12 or later.";
   const ProcessResult checked = in_shell(R"(LD_LIBRARY_PATH=$1 "$0" check)", driver);
   EXPECT_EQ(checked.status, 0);
   EXPECT_THAT(checked.out, HasSubstr("CPU. " + sentence));

@@ -1,11 +1,11 @@
-// Stands in for the libcuda.so.1 of a driver for CUDA 12.2, as far as gridscope gets with one.
+// Stands in for the libcuda.so.1 of a driver for CUDA 11.8, as far as gridscope gets with one.
 
 #include <cuda.h>
 
 CUresult cuInit(unsigned /*flags*/) { return CUDA_SUCCESS; }
 
 CUresult cuDriverGetVersion(int* version) {
-  *version = 12'020;
+  *version = 11'080;
   return CUDA_SUCCESS;
 }
 

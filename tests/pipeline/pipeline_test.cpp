@@ -251,6 +251,9 @@ struct CompilerThatIsStopped final : Compiler {
   std::shared_ptr<const Program> load(const std::string& ptx, const std::string& kernel) override {
     return programs.load(ptx, kernel);
   }
+  Optimised optimise(const Program& /*program*/, int /*capability*/, const std::stop_token& /*stop*/) override {
+    throw Cancelled();
+  }
   std::shared_ptr<const Syntax> parse(const std::string& source, const std::stop_token& stop) override {
     return programs.parse(source, stop);
   }

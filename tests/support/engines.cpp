@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "app/analysis/text/names.hpp"
+#include "app/engine/gpu/ptx_version.hpp"
 #include "app/engine/gpu/rewrite.hpp"
 #include "app/platform/process/process.hpp"
 
@@ -71,10 +72,11 @@ Launch launch_on(const Program& program, Count grid, Count block, std::span<cons
 }
 
 std::string complaints_of_ptxas(const std::string& ptx) {
-  // The assembler checks the PTX before it optimises, and optimising takes most of its time.
+  // The assembler checks the PTX before it optimises, and optimising takes most of its time. It refuses whatever is
+  // newer than the version that the PTX states.
   const ProcessResult result = run_process(
-      {GRIDSCOPE_PTXAS, "--gpu-name=sm_75", "--opt-level=0", "--warning-as-error", "--output-file=/dev/null", "-"}, ptx,
-      std::chrono::minutes(1));
+      {GRIDSCOPE_PTXAS, "--gpu-name=sm_75", "--opt-level=0", "--warning-as-error", "--output-file=/dev/null", "-"},
+      gpu::for_driver(ptx, gpu::oldest_driver), std::chrono::minutes(1));
   return result.status == 0 ? "" : "ptxas failed: " + result.err;
 }
 

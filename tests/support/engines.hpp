@@ -25,7 +25,8 @@ inline auto all_engines() { return ::testing::Values(EngineKind::cpu, EngineKind
 /// Returns a launch of a kernel whose first parameter points to an array with these contents. Any others are zero.
 Launch launch_on(const Program& program, Count grid, Count block, std::span<const std::byte> contents);
 
-/// These return nothing if NVIDIA's assembler accepts the PTX, or the program as the GPU engine rewrites it.
+/// These return nothing if NVIDIA's assembler accepts the PTX, or the program as the GPU engine rewrites it, in the
+/// version that the oldest driver gets.
 std::string complaints_of_ptxas(const std::string& ptx);
 std::string complaints_of_ptxas(const Program& program);
 

@@ -39,6 +39,9 @@ class SimulatedDevice final : public gpu::Device {
     allocation_at(from, std::ssize(to)).read(record::offset_of(from), to);
   }
 
+  /// Each kernel is read at its first launch, as only then its name is known.
+  void load(const std::string& /*ptx*/) override {}
+
   void launch(const gpu::KernelCall& call) override {
     if (before_launch_) before_launch_();
     const auto [entry, added] = programs_.try_emplace(call.ptx + call.kernel);

@@ -104,7 +104,7 @@ int main(int argc, char** argv) {
   }});
   controller_->carry_out(ui::Action::run_program_again);
   send(new_n(512));
-  EXPECT_EQ(workspace().program.rights, ui::Rights::confined);
+  EXPECT_EQ(workspace().program.rights, Rights::confined);
   EXPECT_EQ(n(), 512);
   EXPECT_EQ(origin(), "Assumed launch: not one of main's");
   send(status().offer->command);

@@ -118,8 +118,7 @@ class LoopReader {
   /// Returns whether the loop's own arithmetic changes the value from turn to turn. `changes` counts the instructions
   /// on the way here that are no copies.
   bool varies(const Operand& operand, int changes = 0) {
-    if (operand.kind == Operand::Kind::special) return operand.value >= first_clock_register;
-    if (operand.kind != Operand::Kind::reg) return false;
+    if (operand.kind != Operand::Kind::reg) return operand.is_clock();
     if (const auto known = varying_.find(operand.value); known != varying_.end()) return known->second;
     if (const auto met = path_.find(operand.value); met != path_.end()) return changes > met->second;
     if (path_.size() > longest_chain) return true;

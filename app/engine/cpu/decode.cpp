@@ -119,7 +119,7 @@ class Decoder {
 
   void translate(const Instruction& instruction) {
     for (const Operand& operand : instruction.operands) {
-      if (operand.kind != Operand::Kind::special || operand.value < first_clock_register) continue;
+      if (!operand.is_clock()) continue;
       add({.opcode = "add",
            .type = instruction.type,
            .operands = {operand, operand, {Operand::Kind::constant, ticks_per_reading}},
@@ -146,7 +146,7 @@ class Decoder {
       step.operation = site.operation.value_or(0);
       step.request_bytes = site.operation ? code_.operations[step.operation].bytes : 0;
       step.request_offset = instruction.offset + site.to_start;
-      step.is_atomic_for_grid = instruction.opcode == "atom" && !instruction.has("cta");
+      step.is_atomic_for_grid = instruction.is_atomic_for_grid();
       step.footprint = decoded_.footprints++;
       step.perform = perform_for(instruction.type, step.access);
     }

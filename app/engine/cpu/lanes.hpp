@@ -47,8 +47,6 @@ std::uint64_t to_bits(T value) {
     return std::isnan(value) ? 0x7fffffff : std::bit_cast<std::uint32_t>(value);
   } else if constexpr (std::is_same_v<T, double>) {
     return std::bit_cast<std::uint64_t>(value);
-  } else if constexpr (std::is_same_v<T, Half>) {
-    return std::isnan(static_cast<float>(value)) ? 0x7fff : std::bit_cast<std::uint16_t>(value);
   } else {
     return static_cast<std::uint64_t>(value);
   }

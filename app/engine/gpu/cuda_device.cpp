@@ -7,6 +7,7 @@
 #include "app/base/limits.hpp"
 #include "app/base/words.hpp"
 #include "app/engine/gpu/device.hpp"
+#include "app/engine/gpu/ptx_version.hpp"
 #include "app/engine/memory_budget.hpp"
 #include "app/platform/shared_library.hpp"
 
@@ -37,19 +38,17 @@ class CudaDevice final : public Device {
     const CUresult started = GRIDSCOPE_DRIVER(cuInit)(0);
     if (started == CUDA_ERROR_NO_DEVICE) throw Error("No NVIDIA GPU was found.");
     check(started, "start");
-    int version = 0;
-    check(GRIDSCOPE_DRIVER(cuDriverGetVersion)(&version), "give its version");
-    // Compatibility between minor versions does not extend to PTX.
-    if (version < CUDA_VERSION) {
-      throw Error("The NVIDIA driver is for CUDA {}, and gridscope needs one for CUDA {}.", version_text(version),
-                  version_text(CUDA_VERSION));
+    check(GRIDSCOPE_DRIVER(cuDriverGetVersion)(&version_), "give its version");
+    if (version_ < oldest_driver) {
+      throw Error("The NVIDIA driver is for CUDA {}, and gridscope needs one for CUDA {} or later.",
+                  version_text(version_), version_text(oldest_driver));
     }
     check(GRIDSCOPE_DRIVER(cuDeviceGet)(&device_, 0), "find a GPU");
     std::array<char, 256> text{};
     check(GRIDSCOPE_DRIVER(cuDeviceGetName)(text.data(), text.size() - 1, device_), "name the GPU");
     name_ = text.data();
     if (capability() < oldest_capability)
-      throw Error("The {} is older than Turing, the oldest that CUDA 13 runs on.", name_);
+      throw Error("The {} is older than Turing, the oldest that gridscope's compiler knows.", name_);
     if (attribute(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) == 0)
       throw Error("The driver offers no memory pools on the {}, and gridscope needs them.", name_);
     check(GRIDSCOPE_DRIVER(cuDevicePrimaryCtxRetain)(&context_, device_), "open the GPU");
@@ -115,6 +114,11 @@ class CudaDevice final : public Device {
     finish(GRIDSCOPE_DRIVER(cuMemcpyDtoHAsync)(to.data(), from, to.size(), stream()), "copy from the GPU");
   }
 
+  void load(const std::string& ptx) override {
+    stream();
+    module_of(ptx);
+  }
+
   void launch(const KernelCall& call) override {
     CUstream own = stream();
     CUfunction function = function_of(call);
@@ -149,7 +153,9 @@ class CudaDevice final : public Device {
     launch(call);
     finish(GRIDSCOPE_DRIVER(cuEventRecord)(end.get(), own), "run the kernel");
     float milliseconds = 0;
-    check(GRIDSCOPE_DRIVER(cuEventElapsedTime)(&milliseconds, start.get(), end.get()), "time the kernel");
+    // The newer version of this function, which cuda.h would choose, came with CUDA 12.8.
+    check(driver_function<decltype(cuEventElapsedTime)>("cuEventElapsedTime")(&milliseconds, start.get(), end.get()),
+          "time the kernel");
     return milliseconds / 1000.0;
   }
 
@@ -217,8 +223,8 @@ class CudaDevice final : public Device {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes every option's value as a pointer.
     std::array<void*, 2> values = {log.data(), reinterpret_cast<void*>(log.size() - 1)};
     CUmodule module = nullptr;
-    const CUresult loaded =
-        GRIDSCOPE_DRIVER(cuModuleLoadDataEx)(&module, ptx.c_str(), options.size(), options.data(), values.data());
+    const CUresult loaded = GRIDSCOPE_DRIVER(cuModuleLoadDataEx)(&module, for_driver(ptx, version_).c_str(),
+                                                                 options.size(), options.data(), values.data());
     check(loaded, "load the kernel", log.data());
     return modules_[ptx] = module;
   }
@@ -234,6 +240,7 @@ class CudaDevice final : public Device {
   decltype(&cuMemFreeAsync) free_ = GRIDSCOPE_DRIVER(cuMemFreeAsync);
   decltype(&cuModuleUnload) unload_ = GRIDSCOPE_DRIVER(cuModuleUnload);
   decltype(&cuDevicePrimaryCtxRelease) release_context_ = GRIDSCOPE_DRIVER(cuDevicePrimaryCtxRelease);
+  int version_ = 0;
   CUdevice device_ = 0;
   CUcontext context_ = nullptr;
   std::string name_;

@@ -51,7 +51,7 @@ class Run {
         given_(given),
         detail_(detail),
         budget_(launch_, usable_share(device_.memory_bytes()), "the GPU's") {
-    if (whole()) budget_.reserve(SparseArrays::whole, job.request.stop);
+    if (job.request.whole) budget_.reserve(SparseArrays::whole, job.request.stop);
     recording_ = {.max_steps = static_cast<std::uint64_t>(launch_.max_steps),
                   .whole = whole(),
                   .conditions = static_cast<std::uint32_t>(conditions_),
@@ -96,11 +96,12 @@ class Run {
   Record fetch() {
     for (const auto& [host, address] : mirrors_) device_.download(host, address);
     Summary summary = whole() ? fetch_summary() : Summary();
+    if (job_.request.whole) summary.arrays.resize(launch_.arrays.size());
     for (auto& [i, stored] : stored_) {
       const Array& array = launch_.arrays[i];
       if (!recording_.arrays[array.region].written && !(whole() && summary.arrays[i].marks.any(record::was_written))) {
         job_.store.give_back_unchanged(array, std::move(stored));
-      } else if (whole()) {
+      } else if (job_.request.whole) {
         summary.arrays[i].contents = job_.store.contents_of(std::move(stored));
       }
     }
@@ -110,7 +111,8 @@ class Run {
   }
 
  private:
-  bool whole() const { return job_.request.whole; }
+  /// Says whether the run makes a summary.
+  bool whole() const { return job_.request.whole && !job_.request.only_contents; }
   bool counts_requests() const { return whole() && job_.request.requests; }
   DeviceAddress allocate(Count bytes) { return buffers_.emplace_back(device_, bytes).address(); }
   DeviceAddress flags_for(Count places) { return allocate(ceil_div(places, page_size) * page_size); }
@@ -246,12 +248,23 @@ class Run {
       summary.tallies[i % conditions_].add(tallies_[i].tally);
       summary.divergent_warps[i % conditions_] += static_cast<Count>(tallies_[i].divergent_warps);
     }
-    for (const Array& array : launch_.arrays) {
-      summary.arrays.push_back(
-          {packed({0, recording_.arrays[array.region].marks, recording_.pool, launch_.block_size()},
-                  mark_layout(job_.program.code, launch_, array).places)});
-    }
+    for (const Array& array : launch_.arrays) summary.arrays.push_back(fetch_marks(array, host));
     return summary;
+  }
+
+  ArrayRecord fetch_marks(const Array& array, MemoryBudget& host) const {
+    const Code& code = job_.program.code;
+    const record::DeviceArray& placed = recording_.arrays[array.region];
+    const MarkLayout layout = mark_layout(code, launch_, array);
+    std::uint64_t contested = 0;
+    const auto contested_bytes = std::as_writable_bytes(std::span(&contested, 1));
+    const Buffer flag(device_, std::ssize(contested_bytes));
+    ArrayRecord record{job_.packer.fetch({0, placed.marks, recording_.pool, launch_.block_size(), flag.address()},
+                                         layout.places, host, job_.request.stop)};
+    if (layout.grains_per_element > 1) device_.download(contested_bytes, flag.address());
+    const bool only_atomics = notes_plain_accesses(code) && !placed.has_plain_access;
+    record.may_race = code.releases() || (!only_atomics && (layout.grains_per_element == 1 || contested != 0));
+    return record;
   }
 
   const Job& job_;

@@ -10,7 +10,7 @@ namespace gridscope::gpu {
 
 using record::page_size;
 
-Packer::Packer(Device& device) : device_(device), ptx_(read_file(resource_path("packer.ptx"))) {}
+Packer::Packer(Device& device) : device_(device), ptx_(read_file(resource_path("packer.ptx"))) { device_.load(ptx_); }
 
 void Packer::launch(const char* kernel, Count threads, std::span<const std::byte> arguments) const {
   constexpr Count block = 256;
@@ -71,7 +71,7 @@ PackedMarks Packer::fetch(const record::PackerInput& input, Count places, Memory
   std::ranges::transform(series, distinct.begin(), [](const record::PageSeries& each) { return each.first.like; });
   std::ranges::sort(distinct);
   distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
-  ZeroedArray<record::Mark> marks(std::min(std::ssize(distinct), pages_per_batch) * page_size);
+  ZeroedArray<record::Mark> marks(std::min<Count>(std::ssize(distinct), pages_per_batch) * page_size);
   const Buffer unfolded(device_, static_cast<Count>(marks.span().size_bytes()), Buffer::Start::unset);
   for (Count first = 0; first < std::ssize(distinct); first += pages_per_batch) {
     const auto batch = std::span(distinct).subspan(first, std::min(std::ssize(distinct) - first, pages_per_batch));

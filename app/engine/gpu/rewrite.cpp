@@ -74,7 +74,8 @@ class Rewriter {
         code_(program.code),
         pastes_(!detailed_ && code_.accesses.size() + program.conditions.size() <= most_pasted_sites),
         lanes_meet_(counts_requests_ || std::ranges::any_of(code_.instructions, joins_lanes)),
-        barriers_count_(std::ranges::any_of(code_.instructions, counts_threads)) {}
+        barriers_count_(std::ranges::any_of(code_.instructions, counts_threads)),
+        notes_plain_(notes_plain_accesses(code_)) {}
 
   std::string run() && {
     begin();
@@ -341,6 +342,7 @@ class Rewriter {
     const std::string alignment = number(instruction.alignment);
     call("access", {"%recording", "%state", "%thread", "%frame", "%shared", "%a", bytes, alignment, number(kind)},
          {"%state", "%result"});
+    if (notes_plain_ && !instruction.is_atomic_for_grid()) call("plain_access", {"%recording", "%a"});
     line("@%go bra $allowed{};", position);
     note("block", {"%a", bytes, alignment, number(kind), number(instruction.line)});
     line("$allowed{}:", position);
@@ -372,10 +374,15 @@ class Rewriter {
   int pasted_ = 0;
   bool lanes_meet_;
   bool barriers_count_;
+  bool notes_plain_;
   std::string text_;
 };
 
 }  // namespace
+
+bool notes_plain_accesses(const Code& code) {
+  return std::ranges::any_of(code.instructions, &Instruction::is_atomic_for_grid);
+}
 
 std::string rewrite(const Program& program, std::span<const IndexAxis> index, Variant variant,
                     const RecorderText& recorder) {

@@ -25,4 +25,7 @@ struct Variant {
 std::string rewrite(const Program& program, std::span<const IndexAxis> index, Variant variant,
                     const RecorderText& recorder);
 
+/// Says whether the rewritten kernel sets `DeviceArray::has_plain_access`.
+bool notes_plain_accesses(const Code& code);
+
 }  // namespace gridscope::gpu

@@ -2,6 +2,7 @@
 
 #include "app/base/words.hpp"
 #include "app/figure/pages/comparison.hpp"
+#include "app/figure/pages/flow.hpp"
 #include "app/figure/parts/inspector.hpp"
 #include "app/figure/parts/legend.hpp"
 #include "app/figure/parts/listing.hpp"
@@ -18,26 +19,6 @@ constexpr double print_points_per_unit = 2.0 / 3;
 constexpr double slide_units = 1080;
 constexpr double gap = 12;
 constexpr double source_width = 380;
-
-/// Returns how far down the figure reaches.
-double bottom_of(const Figure& figure, const Fonts& fonts) {
-  double bottom = 0;
-  double clip = std::numeric_limits<double>::max();
-  for (const Element& element : figure) {
-    double own = 0;
-    if (const auto* rect = std::get_if<Rect>(&element)) own = rect->box.bottom;
-    if (const auto* image = std::get_if<Image>(&element)) own = image->box.bottom;
-    if (const auto* path = std::get_if<Path>(&element)) own = bounds_of(path->points).bottom;
-    if (const auto* text = std::get_if<Text>(&element)) own = bounds_of(*text, fonts).bottom + text->size * 0.25;
-    if (const auto* cells = std::get_if<Cells>(&element); cells != nullptr && !cells->codes.empty()) {
-      own = cells->origin.y + cells->down.y * cells->rows.back().to;
-    }
-    if (const auto* next = std::get_if<Clip>(&element))
-      clip = next->box ? next->box->bottom : std::numeric_limits<double>::max();
-    bottom = std::max(bottom, std::min(own, clip));
-  }
-  return bottom;
-}
 
 std::string caption_of(const FigureData& figure_data, const Headline& headline) {
   const std::string title = text_of(headline.title);
@@ -82,7 +63,7 @@ class PageComposer {
     Page page{.points_per_unit = slide ? std::max(points / slide_units, print_points_per_unit) : print_points_per_unit};
     page.size.x = points / page.points_per_unit;
     context_.pen.smallest_text = smallest_points / page.points_per_unit;
-    if (page.size.x < 800) context_.row_label_width = page.size.x < narrow_width ? 22 : 90;
+    context_.row_label_width = row_label_width_on(page.size.x);
     page.size.y = slide && page.size.x >= 900 ? fill_slide(page.size.x) : flow_down(page.size.x);
     page.figure = std::move(layout_.figure);
     page.wanted_blocks = std::move(layout_.wanted_blocks);
@@ -104,8 +85,7 @@ class PageComposer {
   }
 
   void body(const Box& box) {
-    if (box.width() < narrow_width)
-      view_.held = Arrangement{.one_line = context_.figure_data.planes->threads.tiling.height() == 1, .stacked = true};
+    view_.held = arrangement_on(box.width(), context_.figure_data);
     draw_body(context_, pinned_, box);
     const FocusOn on = view_.selected ? FocusOn::choice : FocusOn::example;
     if (style_.selection) draw_focus(context_.pen, layout_, staged(focus_, on, view_), context_.pen.theme.ink);
@@ -159,26 +139,11 @@ class PageComposer {
     return height;
   }
 
-  double body_height(double width) const {
-    const FigureData& figure_data = context_.figure_data;
-    const PairedViews views = paired_views(figure_data, pinned_, view_);
-    const double height = view_height(figure_data, views.current, width);
-    if (pinned_ == nullptr) return height;
-    constexpr double titles_height = 80;
-    if (stands_side_by_side(view_, width))
-      return std::max(view_height(figure_data, views.current, width / 2),
-                      view_height(*pinned_, views.pinned, width / 2)) +
-             titles_height;
-    const auto of_pair = type_.comparison.height;
-    return (of_pair != nullptr ? of_pair(figure_data, *pinned_) : std::nullopt)
-        .value_or(2 * std::max(height, view_height(*pinned_, views.pinned, width)) + titles_height);
-  }
-
   double flow_down(double width) {
     constexpr double margin = 5;
     Box box{margin, margin, width - margin, std::numeric_limits<float>::max()};
     headline(box, width < narrow_width ? 17 : 20);
-    body({box.left, box.top, box.right, box.top + body_height(box.width())});
+    body({box.left, box.top, box.right, box.top + body_height(context_.figure_data, pinned_, view_, box.width())});
     box.top = bottom_of(layout_.figure, fonts_) + gap / 2;
     if (style_.legend) legend(context_.pen, view_, box.cut_top(legend_height_in(box)));
     if (style_.formula)

@@ -5,10 +5,13 @@
 namespace gridscope {
 namespace {
 
-/// The full form shows the expression as it is written, and then with numbers.
-enum class FormulaForm : std::uint8_t { full, numbers_only };
+double size_for(const Pen& pen, const std::vector<Spans>& lines, double size, double room) {
+  for (const Spans& line : lines) size = pen.size_to_fit(line, size, room);
+  return size;
+}
 
-/// Returns one line for each formula, with the names padded to line up.
+}  // namespace
+
 std::vector<Spans> formula_lines(const Pen& pen, const std::vector<Formula>& formulas, FormulaForm form) {
   std::size_t name_length = 0;
   for (const Formula& formula : formulas) name_length = std::max(name_length, formula.name.size());
@@ -25,13 +28,6 @@ std::vector<Spans> formula_lines(const Pen& pen, const std::vector<Formula>& for
   }
   return lines;
 }
-
-double size_for(const Pen& pen, const std::vector<Spans>& lines, double size, double room) {
-  for (const Spans& line : lines) size = pen.size_to_fit(line, size, room);
-  return size;
-}
-
-}  // namespace
 
 double draw_explanation(Pen& pen, const Explanation& explanation, const Box& box) {
   constexpr double size = text_size::body;

@@ -2,14 +2,11 @@
 
 // In a whole program, `uncovered` and `unread` are judged over all launches, as one may cover what another leaves out.
 
+#include "app/analysis/judgement.hpp"
 #include "app/host/device/binding.hpp"
 #include "app/host/program_run.hpp"
 
 namespace gridscope {
-
-inline bool is_about_coverage(const Finding& finding) {
-  return (finding.kind == FindingKind::uncovered || finding.kind == FindingKind::unread) && !finding.array.empty();
-}
 
 class Coverage {
  public:

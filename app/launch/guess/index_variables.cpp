@@ -6,7 +6,7 @@
 namespace gridscope {
 namespace {
 
-using Choice = std::vector<std::size_t>;
+using IndexChoice = std::vector<std::size_t>;
 
 std::optional<std::size_t> first_variable(const Program& program, const auto& suits) {
   const auto found = std::ranges::find_if(program.variables, suits, &Variable::computed_from);
@@ -16,8 +16,8 @@ std::optional<std::size_t> first_variable(const Program& program, const auto& su
 
 /// Returns a variable for each axis, from x on. Each is made of all that the kernel reads of its axis, and of no other
 /// axis.
-Choice one_for_each_axis(const Program& program) {
-  Choice chosen;
+IndexChoice one_for_each_axis(const Program& program) {
+  IndexChoice chosen;
   for (int axis = 0; axis < axes; ++axis) {
     const IndexParts needed = parts_along(axis) & program.parts_read;
     const auto found = first_variable(program, [&](IndexParts parts) { return parts != 0 && parts == needed; });
@@ -27,11 +27,11 @@ Choice one_for_each_axis(const Program& program) {
   return chosen;
 }
 
-Choice named(const Program& program, const std::vector<std::string>& names) {
+IndexChoice named(const Program& program, const std::vector<std::string>& names) {
   if (names.size() > axes) throw Error("There are at most three index variables, one for each axis.");
   std::vector<std::string> known;
   std::ranges::transform(program.variables, std::back_inserter(known), &Variable::name);
-  Choice chosen;
+  IndexChoice chosen;
   for (const std::string& name : names) {
     chosen.push_back(std::ranges::find(known, name) - known.begin());
     if (chosen.back() < known.size()) continue;
@@ -44,14 +44,14 @@ Choice named(const Program& program, const std::vector<std::string>& names) {
 }  // namespace
 
 std::vector<std::size_t> guess_index(const Program& program) {
-  if (Choice chosen = one_for_each_axis(program); chosen.size() > 1) return chosen;
+  if (IndexChoice chosen = one_for_each_axis(program); chosen.size() > 1) return chosen;
   const auto whole =
       first_variable(program, [&](IndexParts parts) { return parts != 0 && parts == program.parts_read; });
-  return whole ? Choice{*whole} : Choice();
+  return whole ? IndexChoice{*whole} : IndexChoice();
 }
 
 void choose_index(const Program& program, const std::vector<std::string>& names, Launch& launch) {
-  const Choice chosen = names.empty() ? guess_index(program) : named(program, names);
+  const IndexChoice chosen = names.empty() ? guess_index(program) : named(program, names);
   IndexParts all = 0;
   for (const std::size_t variable : chosen) {
     // A lone index runs over all of the data.

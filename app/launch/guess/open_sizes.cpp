@@ -16,6 +16,8 @@
 namespace gridscope {
 namespace {
 
+bool is_known(const std::optional<Count>& value) { return value.has_value(); }
+
 /// Returns how many axes of threadIdx or blockIdx there are, up to the last that is among `parts`.
 int rank_of(IndexParts parts) { return (parts & parts_along(2)) != 0 ? 3 : (parts & parts_along(1)) != 0 ? 2 : 1; }
 
@@ -85,7 +87,7 @@ bool takes_width_and_height(const Program& program, Launch launch) {
       return bound.parameter && bound.parts == parts_along(axis) && usual[*bound.parameter] == launch.data.size[axis];
     });
   };
-  return checks(0) && checks(1) && std::ranges::count_if(usual, &std::optional<Count>::has_value) == 2;
+  return checks(0) && checks(1) && std::ranges::count_if(usual, is_known) == 2;
 }
 
 /// `tile` is the part of the data that one block covers.
@@ -93,7 +95,7 @@ Shape data_for(const Program& program, const Dim3& tile) {
   const std::vector<std::size_t> index = guess_index(program);
   Launch launch{.data = {.rank = data_rank_of(program)}};
   choose_index(program, {}, launch);
-  const bool takes_size = std::ranges::any_of(usual_values(program, launch), &std::optional<Count>::has_value);
+  const bool takes_size = std::ranges::any_of(usual_values(program, launch), is_known);
   const bool has_shared = std::ranges::count(program.code.symbols, record::Space::shared, &Symbol::space) > 0;
   Shape& data = launch.data;
   // Sides are equal, as either may be called the rows.

@@ -48,7 +48,7 @@ void Work::add_step() {
 void Work::remove_step() {
   if (step == 0) return;
   lecture.erase(lecture.begin() + step - 1);
-  step = std::min(step, std::ssize(lecture));
+  step = std::min<Count>(step, std::ssize(lecture));
   if (lecture.empty()) cover = on_arrival = std::nullopt;
 }
 

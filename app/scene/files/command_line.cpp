@@ -8,6 +8,7 @@
 #include "app/base/error.hpp"
 #include "app/base/words.hpp"
 #include "app/scene/edit/fills.hpp"
+#include "app/scene/edit/picture_options.hpp"
 #include "app/scene/files/lessons.hpp"
 #include "app/scene/sizes.hpp"
 
@@ -53,30 +54,8 @@ void add_launch(const Scene& scene, const Scene& lesson, Arguments& arguments) {
 void add_view(const View& view, const View& usual, Arguments& arguments) {
   if (view.kind != ViewKind::mapping || usual.kind != ViewKind::mapping)
     arguments.add("view", std::string(view_names[static_cast<std::size_t>(view.kind)]));
-  arguments.add_changed("access", view.access, usual.access);
-  arguments.add_changed("request", view.request, usual.request);
-  arguments.add_changed("step", view.step, usual.step);
-  if (view.one_warp != usual.one_warp) arguments.words.emplace_back(view.one_warp ? "--one-warp" : "--whole-block");
-  arguments.add_named("card", view.card, usual.card, card_names);
-  arguments.add_named("stage", view.stage, usual.stage, stage_names);
-  arguments.add_named("question", view.question, usual.question, question_names);
-  arguments.add_named("labels", view.labels, usual.labels, label_names);
-  arguments.add_named("elements", view.element_labels, usual.element_labels, element_label_names);
-  if (view.flat != usual.flat) arguments.words.emplace_back(view.flat ? "--flat" : "--no-flat");
-  if (const std::optional<Item>& item = view.selected) {
-    arguments.add(
-        item_names[static_cast<std::size_t>(item->kind)],
-        item->array.empty() ? std::to_string(item->number) : fmt::format("{}[{}]", item->array, item->number));
-  }
-  arguments.add_changed("yaw", view.orbit.yaw, usual.orbit.yaw);
-  arguments.add_changed("pitch", view.orbit.pitch, usual.orbit.pitch);
-  arguments.add_changed("pull-apart", view.orbit.pulled_apart, usual.orbit.pulled_apart);
-  arguments.add_changed("cut-away", view.orbit.cut_away, usual.orbit.cut_away);
-  for (std::size_t i = 0; i < view.cameras.size(); ++i) {
-    const auto& [zoom, centre] = view.cameras[i];
-    if (zoom > 1)
-      arguments.add(fmt::format("zoom-{}", camera_names[i]), fmt::format("{},{},{}", zoom, centre.x, centre.y));
-  }
+  for (const auto& [name, value] : options_for(view, usual))
+    value ? arguments.add(name, *value) : arguments.words.push_back("--" + name);
 }
 
 /// Several lessons share a kernel, and the title tells them apart.

@@ -1,4 +1,6 @@
 #include "app/ui/panels/export_panel.hpp"
+#include "app/base/words.hpp"
+#include "app/pipeline/live/bundle.hpp"
 
 #include <fmt/format.h>
 
@@ -8,6 +10,7 @@ namespace {
 constexpr double points_per_centimetre = 72 / 2.54;
 constexpr double option_name_width = 104;
 constexpr double option_value_width = 96;
+constexpr double save_button_height = 38;
 
 Box next_row(Box& box) { return take_top(box, control_height, chip_gap); }
 
@@ -48,6 +51,18 @@ void frames_menu(const Context& context, Box row) {
                                   : std::nullopt](Workspace& next) { next.export_frames = frames; }});
 }
 
+void live_page_controls(const Context& context, Box box) {
+  Widgets& widgets = context.widgets;
+  const std::string words = fmt::format(
+      "A live page is one file for a course site. It runs this kernel in the reader's browser, with the sliders, the "
+      "views and a lecture's steps, for up to {} threads.",
+      grouped(most_page_threads));
+  box.top += small_gap;
+  widgets.draw([&](Pen& pen) { box.top += pen.paragraph({widgets.plain(words)}, box, body_text, 9) + section_gap; });
+  if (widgets.button("save_figure", take_top(box, save_button_height, button_gap), "Save the page…", Emphasis::primary))
+    context.send(FileAction::export_figure);
+}
+
 }  // namespace
 
 void ExportPanel::preview(const Context& context, const Box& box) {
@@ -73,13 +88,13 @@ void ExportPanel::preview(const Context& context, const Box& box) {
 
 void ExportPanel::controls(const Context& context, Box box) {
   const auto& [widgets, workspace, input, send] = context;
-  constexpr std::array<std::string_view, 5> formats = {"PDF", "SVG", "PNG", "TikZ", "GIF"};
-  constexpr std::array<std::string_view, 5> endings = {".pdf", ".svg", ".png", ".tex", ".gif"};
-  constexpr double save_button_height = 38;
+  constexpr std::array<std::string_view, 6> formats = {"PDF", "SVG", "PNG", "TikZ", "GIF", "HTML"};
+  constexpr std::array<std::string_view, 6> endings = {".pdf", ".svg", ".png", ".tex", ".gif", ".html"};
   FigureStyle style = workspace.figure;
   if (const auto chosen = choice(widgets, box, "Format", formats,
                                  std::ranges::find(endings, workspace.export_ending) - endings.begin()))
     send(Edit{[ending = endings[*chosen]](Workspace& next) { next.export_ending = ending; }});
+  if (workspace.export_ending == ".html") return live_page_controls(context, box);
   frames_menu(context, next_row(box));
   if (const auto chosen = choice(widgets, box, "Theme", theme_names, style.theme))
     style.theme = static_cast<ThemeName>(*chosen);

@@ -9,6 +9,7 @@
 #include "app/host/build/own_files.hpp"
 #include "app/pipeline/exporter.hpp"
 #include "app/pipeline/handout.hpp"
+#include "app/pipeline/live/live_page.hpp"
 #include "app/platform/files.hpp"
 #include "app/platform/text_file.hpp"
 #include "app/scene/files/command_line.hpp"
@@ -47,7 +48,7 @@ void ignoring_failure(void (*write)(const fs::path&), const fs::path& path) {
 /// A format that holds one picture gets a numbered file for each frame.
 std::string export_suffix(const Workspace& workspace) {
   const std::string& ending = workspace.export_ending;
-  return workspace.export_frames && ending != ".pdf" && ending != ".gif" ? "-%02d" + ending : ending;
+  return workspace.export_frames && !is_any_of(ending, {".pdf", ".gif", ".html"}) ? "-%02d" + ending : ending;
 }
 
 const char* prompt_title(FileAction action) {
@@ -345,24 +346,28 @@ void FileCommands::move_to_file(const std::optional<fs::path>& from, const std::
 
 void FileCommands::start_export(const fs::path& file) {
   if (is_exporting()) throw Error("Another figure is still being made. Esc stops it.");
-  if (!file.empty()) encoder_for(file);
+  if (!file.empty() && !is_live_page(file)) encoder_for(file);
   Work work = workspace_.work_as_run();
   // Outside the export panel, "the picture" means what the window shows.
   work.figure.zoomed = work.figure.zoomed || workspace_.mode != Mode::export_panel;
   workspace_.notice = {"Making the figure. Esc stops it."};
   export_stop_ = {};
-  exports_.add([this, file, work = std::move(work), animation = workspace_.export_frames.value_or(Animation::none),
-                stop = export_stop_.get_token()]() -> JobQueue::FollowUp {
-    if (file.empty()) {
-      return [this, bytes = Exporter(engine_).render(work, png_of, stop).bytes] {
-        frontend_.copy_png(bytes);
-        workspace_.notice = {"Copied the picture."};
-      };
-    }
-    const std::vector<WrittenFigure> written = Exporter(engine_).write(work, animation, file, stop);
-    const std::string others = written.size() > 1 ? fmt::format(" and {} more", written.size() - 1) : "";
-    return [this, text = "Exported " + written.front().file.string() + others] { workspace_.notice = {text}; };
-  });
+  if (is_live_page(file) && page_runtime_is_unbuilt())
+    workspace_.notice = {
+        "The first live page installs Emscripten and builds its engine, which takes some minutes. Esc stops it."};
+  const Animation animation = is_live_page(file) ? Animation::none : workspace_.export_frames.value_or(Animation::none);
+  exports_.add(
+      [this, file, work = std::move(work), animation, stop = export_stop_.get_token()]() -> JobQueue::FollowUp {
+        if (file.empty()) {
+          return [this, bytes = Exporter(engine_).render(work, png_of, stop).bytes] {
+            frontend_.copy_png(bytes);
+            workspace_.notice = {"Copied the picture."};
+          };
+        }
+        const std::vector<WrittenFigure> written = Exporter(engine_).write(work, animation, file, stop);
+        const std::string others = written.size() > 1 ? fmt::format(" and {} more", written.size() - 1) : "";
+        return [this, text = "Exported " + written.front().file.string() + others] { workspace_.notice = {text}; };
+      });
 }
 
 }  // namespace gridscope::ui

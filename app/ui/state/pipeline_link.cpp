@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "app/analysis/judgement.hpp"
 #include "app/figure/pages/comparison.hpp"
-#include "app/ui/state/run_findings.hpp"
 
 namespace gridscope::ui {
 
@@ -27,8 +27,11 @@ void PipelineLink::agree_with_run() {
       results.scene == workspace_.scene && results.figure_data && !workspace_.problem()) {
     const std::shared_ptr<const LaunchGroup> launch(program.session->run,
                                                     &program.run()->launches[program.launch.value_or(0)]);
-    if (alone_ != results.figure_data || agreed_with_ != launch)
-      agreed_ = std::make_shared<const FigureData>(with_findings_of(*launch, *results.figure_data));
+    if (alone_ != results.figure_data || agreed_with_ != launch) {
+      FigureData agreed = *results.figure_data;
+      agree_with(launch->checked.judgement(), agreed.trace, agreed.report);
+      agreed_ = std::make_shared<const FigureData>(std::move(agreed));
+    }
     alone_ = results.figure_data;
     agreed_with_ = launch;
   }

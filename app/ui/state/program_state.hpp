@@ -4,9 +4,6 @@
 
 namespace gridscope::ui {
 
-/// Only Run program gives host code the user's own rights.
-enum class Rights : std::uint8_t { confined, users };
-
 /// The origin says whose launch the scene is.
 enum class LaunchOrigin : std::uint8_t {
   assumed,

@@ -11,7 +11,7 @@ using Bits = std::uint64_t;
 
 Bits sum(NumberType type, Bits old, Bits a, Bits /*b*/) {
   if (!type.is_floating()) return old + a;
-  if (type.bits == 16) return to_bits(static_cast<Half>(real_value(old, type) + real_value(a, type)));
+  if (type.bits == 16) return nearest_half(real_value(old, type) + real_value(a, type));
   if (type.bits == 32) return to_bits(from_bits<float>(old) + from_bits<float>(a));
   return to_bits(from_bits<double>(old) + from_bits<double>(a));
 }

@@ -33,11 +33,7 @@ template <class Real>
 void integer_to_real(const Computation& work) {
   each_lane(work, [from = work.instruction.source_type](Bits bits) {
     bits = widened(bits, from);
-    const auto whole = from_bits<std::int64_t>(bits);
-    if (from.is_signed() || whole >= 0) return to_bits(static_cast<Real>(whole));
-    // Only signed numbers are converted, as a compiler's code for unsigned ones may assume rounding to nearest. Halving
-    // keeps the lowest bit, so it does not change how the number rounds.
-    return to_bits(2 * static_cast<Real>(static_cast<std::int64_t>(bits >> 1 | (bits & 1))));
+    return to_bits(from.is_signed() ? static_cast<Real>(from_bits<std::int64_t>(bits)) : static_cast<Real>(bits));
   });
 }
 
@@ -57,7 +53,7 @@ void from_real(const Computation& work) {
   each_lane(work, [to = work.instruction.type, from = work.instruction.source_type](Bits bits) {
     const double value = Round(real_value(bits, from));
     if (!to.is_floating()) return whole_to_integer(value, to, from);
-    if (to.bits == 16) return to_bits(static_cast<Half>(value));
+    if (to.bits == 16) return Bits{nearest_half(value)};
     return to.bits == 32 ? to_bits(static_cast<float>(value)) : to_bits(value);
   });
 }

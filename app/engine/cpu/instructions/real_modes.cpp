@@ -1,7 +1,5 @@
 #include "app/engine/cpu/instructions/real_modes.hpp"
 
-#include <cfenv>
-
 namespace gridscope::cpu {
 namespace {
 
@@ -29,27 +27,26 @@ std::optional<RealModes> real_modes_of(const Instruction& instruction) {
     return instruction.has("ftz") && type.is_floating() && (type.bits == 32 || instruction.has("approx")) ? type.bits
                                                                                                           : 0;
   };
-  const int rounding = instruction.has("rz")   ? FE_TOWARDZERO
-                       : instruction.has("rm") ? FE_DOWNWARD
-                       : instruction.has("rp") ? FE_UPWARD
-                                               : FE_TONEAREST;
+  const Direction rounding = instruction.has("rz")   ? Direction::toward_zero
+                             : instruction.has("rm") ? Direction::down
+                             : instruction.has("rp") ? Direction::up
+                                                     : Direction::nearest;
   const bool saturates = instruction.has("sat") && result.is_floating();
-  if (rounding == FE_TONEAREST && !saturates && !instruction.has("ftz")) return std::nullopt;
+  if (rounding == Direction::nearest && !saturates && !instruction.has("ftz")) return std::nullopt;
   return RealModes{rounding, flushed_bits(source), flushed_bits(result), saturates};
 }
 
 void compute_with(const RealModes& modes, Compute plain, const Computation& work) {
   Computation adjusted = work;
   std::array<Lanes, 3> sources;
-  for (std::size_t i = 0; modes.flushed_source_bits != 0 && i < sources.size(); ++i) {
-    for (int lane = 0; lane < work.width; ++lane)
-      sources[i][lane] = flushed((*work.sources[i])[lane], modes.flushed_source_bits);
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    sources[i] = *work.sources[i];
+    for (int lane = 0; modes.flushed_source_bits != 0 && lane < work.width; ++lane)
+      sources[i][lane] = flushed(sources[i][lane], modes.flushed_source_bits);
     adjusted.sources[i] = &sources[i];
   }
-  // The compiler cannot see through the pointer, so it moves no arithmetic across the change of mode.
-  std::fesetround(modes.rounding);
   plain(adjusted);
-  std::fesetround(FE_TONEAREST);
+  round_in(modes.rounding, adjusted);
   for (Bits& value : std::span(work.result.data(), work.width)) {
     if (modes.flushed_result_bits != 0) value = flushed(value, modes.flushed_result_bits);
     if (modes.saturates) value = work.instruction.type.bits == 32 ? saturated<float>(value) : saturated<double>(value);

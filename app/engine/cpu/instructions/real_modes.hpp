@@ -4,13 +4,12 @@
 
 #include <optional>
 
-#include "app/engine/cpu/instructions/compute.hpp"
+#include "app/engine/cpu/instructions/directed_rounding.hpp"
 
 namespace gridscope::cpu {
 
 struct RealModes {
-  /// The value is one that `std::fesetround` takes.
-  int rounding;
+  Direction rounding;
   /// These are the widths of the sources and of the result, if a subnormal number there counts as zero. Otherwise they
   /// are 0.
   int flushed_source_bits;

@@ -234,11 +234,13 @@ std::string_view chosen_instructions() {
 }
 
 const Vectors& vectors() {
+#if HWY_ARCH_X86
   [[maybe_unused]] static const bool is_narrowed = [] {
     const std::string_view chosen = chosen_instructions();
     if (!chosen.empty()) hwy::DisableTargets(chosen == "avx2" ? HWY_AVX3 : HWY_AVX3 | HWY_AVX2);
     return !chosen.empty();
   }();
+#endif
   return *HWY_DYNAMIC_DISPATCH(table)();
 }
 

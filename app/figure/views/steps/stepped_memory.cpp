@@ -238,7 +238,7 @@ std::vector<std::size_t> tiles_of(const Launch& launch, const StepHistory& histo
 }
 
 double history_height(const StepHistory& history) {
-  return version_height * real(std::min(std::ssize(history.versions), most_versions));
+  return version_height * real(std::min<Count>(std::ssize(history.versions), most_versions));
 }
 
 }  // namespace

@@ -137,7 +137,7 @@ void draw_variables(Pen& pen, std::vector<VariableRow> rows, const Columns& colu
 }
 
 Count variable_rows(const FigureData& figure_data) {
-  return std::min(
+  return std::min<Count>(
       std::ssize(variables_at(*figure_data.trace.program, figure_data.analyses.history->step_trace, 0, {0, 0})),
       most_variables);
 }
@@ -205,7 +205,7 @@ void draw(ViewContext& context, Box box) {
   const StepHistory& history = *context.figure_data.analyses.history;
   const Range followed = followed_threads(context.figure_data.launch(), history.step_trace);
   Count columns = followed.end - followed.begin;
-  for (const SteppedArray& array : history.arrays) columns = std::max(columns, std::ssize(array.elements));
+  for (const SteppedArray& array : history.arrays) columns = std::max<Count>(columns, std::ssize(array.elements));
   const double factor = std::min(box.width() / std::max(wide_view_width + 1, names_width + wide_column * real(columns)),
                                  box.height() / height(context.figure_data, context.view, box.width()));
   draw_magnified(context, box, std::clamp(factor, 1.0, most_magnified), draw_step);

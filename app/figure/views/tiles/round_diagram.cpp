@@ -38,7 +38,7 @@ class RoundDiagram {
     for (const FlowArray& array : flow_.arrays) {
       std::vector<Count>& elements = lanes_.emplace_back().elements;
       std::ranges::set_union(array.loaded, array.stored, std::back_inserter(elements));
-      elements.resize(std::min(std::ssize(elements), most_round_columns));
+      elements.resize(std::min<Count>(std::ssize(elements), most_round_columns));
     }
     align_lanes();
   }

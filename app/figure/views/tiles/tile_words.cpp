@@ -257,7 +257,7 @@ Count shown_step(const BlockFlow& flow, const View& view) {
 
 std::size_t shown_round(const BlockFlow& flow, const View& view) {
   const Count inputs = std::ranges::count(flow.rounds, true, &Round::is_input);
-  return std::min(inputs + shown_step(flow, view), std::ssize(flow.rounds)) - 1;
+  return std::min<Count>(inputs + shown_step(flow, view), std::ssize(flow.rounds)) - 1;
 }
 
 Count output_hue(const BlockFlow& flow) { return flow.has_halo() ? 1 : halo_hue; }

@@ -1,10 +1,8 @@
-#include "app/ui/state/run_findings.hpp"
+#include "app/analysis/judgement.hpp"
 
 #include <algorithm>
 
-#include "app/host/device/coverage.hpp"
-
-namespace gridscope::ui {
+namespace gridscope {
 namespace {
 
 bool are_one_finding(const Finding& a, const Finding& b) {
@@ -14,14 +12,14 @@ bool are_one_finding(const Finding& a, const Finding& b) {
 
 }  // namespace
 
-FigureData with_findings_of(const LaunchGroup& launch, FigureData alone) {
-  const Findings& judged = launch.checked.findings;
-  Findings& findings = alone.report.findings;
+void agree_with(const Judgement& judgement, const Trace& trace, Report& report) {
+  const Findings& judged = judgement.findings;
+  Findings& findings = report.findings;
   std::erase_if(findings, [&](const Finding& own) {
     return is_about_coverage(own) &&
            std::ranges::none_of(judged, [&](const Finding& each) { return are_one_finding(own, each); });
   });
-  const bool has_same_lines = alone.trace.program->source == launch.checked.plan.program->source;
+  const bool has_same_lines = trace.program->source == judgement.source;
   for (const Finding& each : judged) {
     const auto own = std::ranges::find_if(findings, [&](const Finding& one) { return are_one_finding(one, each); });
     if (own == findings.end()) {
@@ -34,8 +32,7 @@ FigureData with_findings_of(const LaunchGroup& launch, FigureData alone) {
     }
   }
   std::ranges::stable_sort(findings, {}, &Finding::severity);
-  alone.report.headline = headline_of(alone.trace, alone.report);
-  return alone;
+  report.headline = headline_of(trace, report);
 }
 
-}  // namespace gridscope::ui
+}  // namespace gridscope
