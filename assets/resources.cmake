@@ -52,4 +52,8 @@ foreach(module recorder packer)
 endforeach()
 
 add_custom_target(gridscope-resources DEPENDS ${gathered})
+# The live page's runtime is installed only if it has been built, and then it must be of the same source as the programs.
+install(CODE "if(EXISTS [[${resources}/page/gridscope.js]])
+  execute_process(COMMAND [[${PROJECT_BINARY_DIR}/${GRIDSCOPE_HELPERS}/build-page]] COMMAND_ERROR_IS_FATAL ANY)
+endif()")
 install(DIRECTORY "${resources}/" DESTINATION "${GRIDSCOPE_RESOURCES}")

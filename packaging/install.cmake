@@ -6,7 +6,7 @@ install(TARGETS ${GRIDSCOPE_HELPER_PROGRAMS} gridscope_platform_runtime DESTINAT
 install(FILES packaging/gridscope.desktop DESTINATION share/applications)
 install(FILES packaging/gridscope.svg DESTINATION share/icons/hicolor/scalable/apps)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/gridscope)
-install(DIRECTORY docs DESTINATION share/doc/gridscope PATTERN rebuild-images EXCLUDE)
+install(DIRECTORY docs notebooks DESTINATION share/doc/gridscope PATTERN rebuild-images EXCLUDE)
 
 # Cairo needs X11's libraries even to write a file. The command has copies, for a server; the window must have the
 # system's.

@@ -1,3 +1,6 @@
+#include <iostream>
+#include <sstream>
+
 #include "app/cli/commands.hpp"
 #include "app/export/markup.hpp"
 #include "app/host/launch_scene.hpp"
@@ -78,30 +81,43 @@ std::string markup_of(std::vector<Picture> pictures, const Options& options, Pro
   return framed_page(bundle);
 }
 
+FileCheck check_with_users_rights(const Options& options, Runner& runner, std::ostream& out) {
+  Interruption interruption;
+  std::optional<ProgramRequest> request = request_for(options);
+  bool has_printed = false;
+  if (request) {
+    request->excuses_lack = true;
+    request->on_output = [&](std::string_view text) {
+      has_printed = !options.json;
+      (options.json ? std::cerr : out) << text << std::flush;
+    };
+    request->on_built = [&] {
+      if (options.program.seconds) interruption.limit_time(std::chrono::duration<double>(*options.program.seconds));
+    };
+  }
+  try {
+    FileCheck check = check_file(options.scene(), request, runner, interruption.token(), Rights::users);
+    if (has_printed) out << '\n';
+    return check;
+  } catch (const Cancelled&) {
+    throw Error("The cell was stopped.");
+  }
+}
+
 }  // namespace
 
 int cell_command(const Options& options, std::ostream& out) {
   Runner runner(options.engine);
-  std::optional<ProgramRequest> request = request_for(options);
-  const FileCheck check = [&] {
-    Interruption interruption;
-    if (request) {
-      request->on_output = [&](std::string_view text) { out << text << std::flush; };
-      request->on_built = [&] {
-        if (options.program.seconds) interruption.limit_time(std::chrono::duration<double>(*options.program.seconds));
-      };
-    }
-    try {
-      return check_file(options.scene(), request, runner, interruption.token(), Rights::users);
-    } catch (const Cancelled&) {
-      throw Error("The cell was stopped.");
-    }
-  }();
-  write_text_report(check, out);
+  // The report would answer the question that the picture asks.
+  const Document& document = options.documents.front().document;
+  std::ostringstream unseen;
+  const bool asks = document.view.question != Question::none || !document.lecture.empty();
+  const FileCheck check =
+      reported([&] { return check_with_users_rights(options, runner, out); }, options, runner, asks ? unseen : out);
   out.flush();
   ProgramCache programs;
-  if (std::vector<Picture> pictures = pictures_of(check, options, programs, out); !pictures.empty())
-    write_file(options.output, markup_of(std::move(pictures), options, programs, out));
+  if (std::vector<Picture> pictures = pictures_of(check, options, programs, std::cerr); !pictures.empty())
+    write_file(options.output, markup_of(std::move(pictures), options, programs, std::cerr));
   return status_of(check, options);
 }
 

@@ -65,6 +65,15 @@ std::optional<ProgramRequest> request_for(const Options& options) {
   return request;
 }
 
+FileCheck reported(const std::function<FileCheck()>& make_check, const Options& options, Runner& runner,
+                   std::ostream& out) {
+  const std::vector<SavedArray> saved = arrays_to_save(options);
+  FileCheck check = make_check();
+  options.json ? write_json_report(check, out) : write_text_report(check, out);
+  for (const auto& [name, file, encode] : saved) write_file(file, encode(values_after(check, name, runner)));
+  return check;
+}
+
 int status_of(const FileCheck& check, const Options& options) {
   const bool failed =
       check.findings_of(Severity::error) > 0 || (options.strict && check.findings_of(Severity::warning) > 0);
@@ -72,16 +81,13 @@ int status_of(const FileCheck& check, const Options& options) {
 }
 
 int check_command(const Options& options, std::ostream& out) {
-  const std::vector<SavedArray> saved = arrays_to_save(options);
   Progress progress;
   Runner runner(options.engine, &progress);
-  const FileCheck check = [&] {
+  const auto check = [&] {
     const ProgressLine line(progress);
     return check_file(options.scene(), request_for(options), runner);
-  }();
-  options.json ? write_json_report(check, out) : write_text_report(check, out);
-  for (const auto& [name, file, encode] : saved) write_file(file, encode(values_after(check, name, runner)));
-  return status_of(check, options);
+  };
+  return status_of(reported(check, options, runner, out), options);
 }
 
 }  // namespace gridscope

@@ -26,6 +26,9 @@ int run_command(const Options& options);
 
 /// Returns nothing unless the scene's `main` may run.
 std::optional<ProgramRequest> request_for(const Options& options);
+/// Makes the check, prints its report, and saves the arrays that the options name.
+FileCheck reported(const std::function<FileCheck()>& make_check, const Options& options, Runner& runner,
+                   std::ostream& out);
 int status_of(const FileCheck& check, const Options& options);
 
 void write_text_report(const FileCheck& check, std::ostream& out);

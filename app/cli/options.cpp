@@ -65,13 +65,6 @@ void add_program_options(CLI::App& app, Options& options) {
   app.footer("The host code runs with your own rights. It can read, change and delete your files.");
 }
 
-void add_main_options(CLI::App& app, Options& options, DocumentOptions& typed) {
-  app.option_defaults()->group("Options for a file with a main");
-  typed.add_no_run_option(app);
-  add_build_options(app, options.program);
-  app.add_option("--input", options.program.input, "Give the program this file as its input.")->type_name("FILE");
-}
-
 void add_check_options(CLI::App& check, Options& options, DocumentOptions& typed) {
   check.add_flag("--json", options.json, "Print the report as JSON.");
   check.add_flag("--strict", options.strict, "Exit with status 1 for a warning too.");
@@ -80,7 +73,10 @@ void add_check_options(CLI::App& check, Options& options, DocumentOptions& typed
                   "Write an array to a .png, .csv or .npy file, as it is after the launch.")
       ->allow_extra_args(false)
       ->type_name("NAME=PATH");
-  add_main_options(check, options, typed);
+  check.option_defaults()->group("Options for a file with a main");
+  typed.add_no_run_option(check);
+  add_build_options(check, options.program);
+  check.add_option("--input", options.program.input, "Give the program this file as its input.")->type_name("FILE");
   check.footer("A file's main runs confined: it can change none of your files. The ARGUMENTS after -- go to it.");
 }
 
@@ -144,8 +140,7 @@ void add_cell_options(CLI::App& cell, Options& options, DocumentOptions& typed) 
   cell.add_option("-o,--output", options.output, "Write the picture to this file, as HTML for a notebook.")
       ->required()
       ->type_name("FILE");
-  cell.add_flag("--strict", options.strict, "Exit with status 1 for a warning too.");
-  add_main_options(cell, options, typed);
+  add_check_options(cell, options, typed);
   typed.add_picture_options(cell);
   cell.footer(
       "%%gridscope runs this command. A file's main runs with your own rights. The ARGUMENTS after -- go to it.");

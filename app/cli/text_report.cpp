@@ -55,14 +55,7 @@ void write_accesses(const AccessRows& rows, std::ostream& out) {
 
 void write_assumptions(const Plan& plan, std::ostream& out) {
   if (plan.is_captured()) return;
-  std::vector<std::string> guesses;
-  const Scene& scene = plan.scene;
-  if (scene.guesses.data == scene.data) guesses.push_back("data " + product_text(scene.data.size, scene.data.rank));
-  if (scene.guesses.block == scene.block)
-    guesses.push_back("block " + product_text(scene.block.size, scene.block.rank));
-  for (const Assumption& assumption : assumptions_of(plan)) {
-    if (!assumption.chosen) guesses.push_back(assumption.phrase());
-  }
+  const std::vector<std::string> guesses = guess_phrases(plan);
   if (!guesses.empty()) write_row(out, "assumed", fmt::to_string(fmt::join(guesses, "; ")));
 }
 

@@ -162,12 +162,13 @@ void run_built(const ProgramRequest& request, Build& build, Runner& runner, Prog
   Journal journal(run, request.on_steps);
   Context context{process, build, code, allocations, modules, launcher, journal, card};
   runtime::Lack lack{};
-  serve(context, run, setup.confinement, setup.confinement && request.input.empty(), lack, runner.progress());
+  const bool excuses_lack = setup.confinement || request.excuses_lack;
+  serve(context, run, setup.confinement, excuses_lack && request.input.empty(), lack, runner.progress());
   launcher.finish(run.ending);
   if (run.ending == Ending::exited) find_short_copies(context);
   add_compiler_warnings(build, code, run, journal);
   std::ranges::stable_sort(run.findings, {}, [](const HostFinding& each) { return each.finding.severity; });
-  if (setup.confinement) excuse_lack(lack, *build.parsed_files().of(sources.files.front().path), request, run);
+  if (excuses_lack) excuse_lack(lack, *build.parsed_files().of(sources.files.front().path), request, run);
 }
 
 /// Turns what keeps a program from starting into the run's ending.

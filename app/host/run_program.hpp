@@ -25,6 +25,8 @@ struct ProgramRequest {
   /// These limits hold for a confined run. The build does not count.
   std::chrono::seconds time_limit{20};
   Allowance allowance;
+  /// The program is not blamed for input, a file or arguments that it was not given. A confined one never is.
+  bool excuses_lack = false;
   /// The program reads this text from stdin, if `on_output` is set.
   std::string input;
 

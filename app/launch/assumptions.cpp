@@ -94,4 +94,16 @@ void choose(Scene& scene, const Assumption& assumption, std::string_view text) {
   }
 }
 
+std::vector<std::string> guess_phrases(const Plan& plan) {
+  std::vector<std::string> guesses;
+  const Scene& scene = plan.scene;
+  if (scene.guesses.data == scene.data) guesses.push_back("data " + product_text(scene.data.size, scene.data.rank));
+  if (scene.guesses.block == scene.block)
+    guesses.push_back("block " + product_text(scene.block.size, scene.block.rank));
+  for (const Assumption& assumption : assumptions_of(plan)) {
+    if (!assumption.chosen) guesses.push_back(assumption.phrase());
+  }
+  return guesses;
+}
+
 }  // namespace gridscope

@@ -34,4 +34,7 @@ std::string choice_of(const Scene& scene, const Assumption& assumption);
 /// Makes `text` the scene's choice. With no text, gridscope guesses again. Throws for text that cannot be read.
 void choose(Scene& scene, const Assumption& assumption, std::string_view text);
 
+/// Returns a phrase for each size and argument that gridscope chose, such as "block 256".
+std::vector<std::string> guess_phrases(const Plan& plan);
+
 }  // namespace gridscope

@@ -62,7 +62,7 @@ Json guide_of(const Document& document, const State& state) {
   const bool has_notice = current > 0 && !experiments[current - 1].notice.empty();
   return {{"notice", has_notice ? experiments[current - 1].notice : document.guide.notice},
           {"experiments", std::move(labels)},
-          {"experiment", current}};
+          {"experiment", state.slide.scene == slide_at(document, state.start).scene ? current : 0}};
 }
 
 Json view_controls_of(const LiveBundle& bundle, const View& view, const Picture* picture) {

@@ -39,9 +39,21 @@ std::string bmp_of(const Raster& raster) {
       .append(reinterpret_cast<const char*>(pixels.data()), pixels.size());
 }
 
+double most_height(const Room& room, const FigureData& figure_data, const View& view, bool compares) {
+  constexpr double least_height = 400;
+  constexpr double least_height_of_pair = 600;
+  constexpr double legend_room = 40;
+  constexpr double line_height = 20;
+  if (!room.height) return std::numeric_limits<double>::max();
+  // An explanation has a title, a formula for each axis and one for the index, a verdict, and its margins.
+  const int rank = figure_data.launch().data.rank;
+  const int lines = view_type(view.kind).explains == Explains::accesses ? 4 + (rank == 1 ? 1 : rank + 1) : 0;
+  return std::max(*room.height - legend_room - lines * line_height, compares ? least_height_of_pair : least_height);
+}
+
 }  // namespace
 
-Picture::Picture(FigureData own, const FigureData* compared, View chosen, double width, const Fonts& fonts,
+Picture::Picture(FigureData own, const FigureData* compared, View chosen, const Room& room, const Fonts& fonts,
                  const Theme& colours)
     : figure_data(std::move(own)),
       pinned(compared != nullptr ? std::optional(*compared) : std::nullopt),
@@ -49,11 +61,12 @@ Picture::Picture(FigureData own, const FigureData* compared, View chosen, double
       view_(std::move(chosen)) {
   constexpr double margin = 3;
   ViewContext context{
-      figure_data, view_, layout_, Pen(layout_.figure, fonts, theme), Medium::page, row_label_width_on(width)};
+      figure_data, view_, layout_, Pen(layout_.figure, fonts, theme), Medium::page, row_label_width_on(room.width)};
   context.pen.smallest_text = smallest_page_text;
-  Box box{margin, margin, width - margin, 0};
+  Box box{margin, margin, room.width - margin, 0};
   view_.held = arrangement_on(box.width(), figure_data);
-  box.bottom = box.top + body_height(figure_data, pinned_data(), view_, box.width());
+  box.bottom = box.top + std::min(body_height(figure_data, pinned_data(), view_, box.width()),
+                                  most_height(room, figure_data, view_, pinned.has_value()));
   draw_body(context, pinned_data(), box);
   box.top = box.bottom = bottom_of(layout_.figure, fonts) + part_gap / 2;
   const Legend legend = view_legend(context.pen, figure_data, pinned_data(), view_);
@@ -63,7 +76,7 @@ Picture::Picture(FigureData own, const FigureData* compared, View chosen, double
     box.bottom += draw_legend(measuring, legend, box);
     draw_legend(context.pen, legend, box);
   }
-  size_ = {width, std::ceil(box.bottom + margin)};
+  size_ = {room.width, std::ceil(box.bottom + margin)};
 }
 
 View Picture::shown_view() const { return paired_views(figure_data, pinned_data(), view_).current; }

@@ -4,11 +4,19 @@
 
 namespace gridscope::page {
 
+/// A picture has this width. It keeps to the height where it can, and leaves part of that for its explanation. Both are
+/// in CSS pixels, which are a figure's units.
+struct Room {
+  double width;
+  std::optional<double> height;
+  bool operator==(const Room&) const = default;
+};
+
 /// This is a view and its legend, laid out for a page. Its panels refer to its members, so it cannot be moved.
 class Picture {
  public:
-  /// `compared` may be null. The width is in CSS pixels, which are a figure's units.
-  Picture(FigureData own, const FigureData* compared, View chosen, double width, const Fonts& fonts,
+  /// `compared` may be null.
+  Picture(FigureData own, const FigureData* compared, View chosen, const Room& room, const Fonts& fonts,
           const Theme& colours);
   Picture(const Picture&) = delete;
   Picture& operator=(const Picture&) = delete;

@@ -1,9 +1,11 @@
 #include "app/page/reply.hpp"
 
+#include <fmt/ranges.h>
 #include "app/base/words.hpp"
 #include "app/figure/parts/inspector.hpp"
 #include "app/figure/parts/listing.hpp"
 #include "app/figure/stages.hpp"
+#include "app/launch/assumptions.hpp"
 
 namespace gridscope::page {
 namespace {
@@ -50,6 +52,15 @@ Json findings_of(const Findings& findings) {
   return all;
 }
 
+std::string caveat_of(const Plan& plan) {
+  std::string caveat;
+  if (plan.program->syntax->outline.has_main)
+    caveat = "Only the kernel runs here. gridscope itself also runs main, and checks its calls and copies. ";
+  const std::vector<std::string> guesses = plan.is_assumed() ? guess_phrases(plan) : std::vector<std::string>();
+  if (!guesses.empty()) caveat += fmt::format("gridscope assumed: {}.", fmt::join(guesses, "; "));
+  return caveat;
+}
+
 Json notes_of(const std::map<int, LineNote>& notes, const Theme& theme) {
   Json all = Json::array();
   for (const auto& [line, note] : notes) {
@@ -64,7 +75,7 @@ Json notes_of(const std::map<int, LineNote>& notes, const Theme& theme) {
 
 }  // namespace
 
-Json picture_of(const Picture& picture, const View& view, const Fonts& fonts) {
+Json picture_of(const Picture& picture, const Plan& plan, const View& view, const Fonts& fonts) {
   const FigureData& figure_data = picture.figure_data;
   Figure scratch;
   const Pen pen(scratch, fonts, picture.theme);
@@ -80,6 +91,7 @@ Json picture_of(const Picture& picture, const View& view, const Fonts& fonts) {
           {"description", is_described ? view_type(view.kind).alt_text(figure_data, picture.pinned_data(), view)
                                        : text_of(headline.title)},
           {"counts", tells_all ? counts_of(figure_data) : Json::array()},
+          {"caveat", caveat_of(plan)},
           {"findings", tells_all ? findings_of(figure_data.report.findings) : Json::array()}};
 }
 
@@ -107,6 +119,7 @@ Json source_of(const Scene& scene, const Plan* plan, const Theme& theme) {
   const Listing listing = plan != nullptr ? listing_of(*plan) : Listing{scene.source};
   Json lines = Json::array();
   for (const Spans& line : highlighted(listing.text, theme)) lines.push_back(words_of(line));
+  if (listing.text.ends_with('\n')) lines.erase(lines.size() - 1);
   return {{"lines", std::move(lines)},
           {"notes", notes_of(listing.notes, theme)},
           {"kernelLines", lines_of(plan != nullptr ? plan->program->source : scene.source).size()},

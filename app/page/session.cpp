@@ -64,7 +64,7 @@ void Session::draw(const Inputs& inputs, const std::optional<Item>& hovered) {
   if (slide.pinned) launch_of(*slide.pinned, slide.view);
   AnalysedLaunch& own = launch_of(slide.scene, slide.view);
   const auto lay_out = [&](const FigureData& figure_data, const FigureData* pinned) {
-    picture_ = std::make_unique<Picture>(figure_data, pinned, slide.view, inputs.width, fonts_, *inputs.theme);
+    picture_ = std::make_unique<Picture>(figure_data, pinned, slide.view, inputs.room, fonts_, *inputs.theme);
     WantedBlocks wanted{picture_->layout().wanted_blocks, picture_->layout().pinned_blocks};
     const Focus focus = focus_in(figure_data, picture_->shown_view(), hovered ? hovered : slide.view.selected);
     if (focus.thread) wanted.own.push_back(figure_data.launch().block_of(*focus.thread));
@@ -99,8 +99,10 @@ std::string Session::answer(const std::string& request) {
   const Action action = action_in(asked.at("action"));
   std::string complaint;
   State state = state_of(document, options_in(asked.at("options")), complaint);
-  Inputs inputs{state.slide, asked.at("width").get<double>(),
-                asked.at("isDark").get<bool>() ? &dark_theme : &light_theme};
+  const Json height = asked.value("room", Json());
+  const Room room{asked.at("width").get<double>(),
+                  height.is_null() ? std::nullopt : std::optional(height.get<double>())};
+  Inputs inputs{state.slide, room, asked.at("isDark").get<bool>() ? &dark_theme : &light_theme};
   show(inputs);
   if (action.kind == Action::Kind::hover) {
     const std::optional<Item> hovered = picture_ && action.at ? picture_->item_at(*action.at) : std::nullopt;
@@ -117,8 +119,8 @@ std::string Session::answer(const std::string& request) {
   Json whole = {{"options", list_of(address)},
                 {"controls", controls_of(bundle_, state, plan, picture)},
                 {"source", source_of(state.slide.scene, plan, *inputs.theme)}};
-  if (picture != nullptr) {
-    whole["picture"] = picture_of(*picture, state.slide.view, fonts_);
+  if (picture != nullptr && plan != nullptr) {
+    whole["picture"] = picture_of(*picture, *plan, state.slide.view, fonts_);
   } else {
     whole["problem"] = {{"title", complaint.empty() ? problem_title_ : "The address cannot be read"},
                         {"sentence", complaint.empty() ? problem_ : complaint}};

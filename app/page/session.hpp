@@ -20,7 +20,7 @@ class Session {
   /// The picture depends on these.
   struct Inputs {
     Slide slide;
-    double width;
+    Room room;
     const Theme* theme;
     bool operator==(const Inputs&) const = default;
   };

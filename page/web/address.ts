@@ -2,6 +2,9 @@
 
 import type { Option } from "./messages";
 
+/** A page under a notebook's cell has no address of its own. */
+export const isUnderCell = location.protocol === "about:";
+
 function decoded(text: string): string {
   try {
     return decodeURIComponent(text);
@@ -27,8 +30,7 @@ export function readAddress(): Option[] {
 let pendingWrite = 0;
 
 export function writeAddress(options: Option[]): void {
-  // A page under a notebook's cell has no address of its own.
-  if (location.protocol === "about:") return;
+  if (isUnderCell) return;
   const text = options.map(({ name, value }) => (value === undefined ? name : `${name}=${encoded(value)}`)).join("&");
   clearTimeout(pendingWrite);
   // Safari allows only a few changes of the address in each second.

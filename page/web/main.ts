@@ -5,6 +5,7 @@ import sansBold from "IBMPlexSans-SemiBold.ttf.gz";
 import monoRegular from "SourceCodePro-Regular.ttf.gz";
 import monoBold from "SourceCodePro-Semibold.ttf.gz";
 import engine from "engine.wasm.gz";
+import { isUnderCell } from "./address";
 import { byId } from "./elements";
 import { addFonts, mono, sans } from "./fonts";
 import type { FontFile } from "./messages";
@@ -24,7 +25,7 @@ async function fontFile(family: string, weight: string, base64: string): Promise
 
 /** A notebook's frame grows with the page in it. */
 function fitFrame(): void {
-  const frame = location.protocol === "about:" ? window.frameElement : null;
+  const frame = isUnderCell ? window.frameElement : null;
   const fit = (): void =>
     frame?.setAttribute("height", String(Math.ceil(document.body.getBoundingClientRect().height)));
   if (frame) new ResizeObserver(fit).observe(document.body);

@@ -23,6 +23,8 @@ export interface Request {
   options: Option[];
   action: Action;
   width: number;
+  /** The screen has this height left for the picture and its explanation. It is null where the page simply scrolls. */
+  room: number | null;
   isDark: boolean;
 }
 
@@ -85,6 +87,8 @@ export interface Picture {
   description: string;
   counts: { name: string; label: string; value: number }[];
   findings: Finding[];
+  /** This says what the verdict does not cover. It may be empty. */
+  caveat: string;
 }
 
 export interface LineNote {

@@ -1,4 +1,4 @@
-import { cancelWrite, changed, readAddress, writeAddress } from "./address";
+import { cancelWrite, changed, isUnderCell, readAddress, writeAddress } from "./address";
 import { byId } from "./elements";
 import { Engine, type Listener } from "./engine";
 import { LaunchControls } from "./launch_controls";
@@ -11,12 +11,15 @@ import { type Commands, showViewControls } from "./view_controls";
 const slowMs = 350;
 /** The views need this width. A narrower screen shows them smaller. */
 const narrowestPicture = 346;
+/** The header, the views and the headline take this height. A picture does not follow their small changes. */
+const aboveCanvas = 184;
 
 /** The page holds the options, and keeps the address, the controls and the picture in step with them. */
 export class Page implements Listener, Commands {
   private options: Option[] = [];
   private theme: string | undefined;
   private width = 0;
+  private room: number | null = null;
   private slowTimer = 0;
   private isStopped = false;
   private readonly ownTheme = document.documentElement.dataset.theme;
@@ -61,8 +64,8 @@ export class Page implements Listener, Commands {
   }
 
   requestFor(action: Action): Request {
-    if (action.kind !== "hover") this.width = this.pictureWidth();
-    return { options: this.options, action, width: this.width, isDark: this.isDark() };
+    if (action.kind === "show") this.measure();
+    return { options: this.options, action, width: this.width, room: this.room, isDark: this.isDark() };
   }
 
   receive(answer: Answer, isStale: boolean): void {
@@ -118,6 +121,12 @@ export class Page implements Listener, Commands {
   private isDark(): boolean {
     const theme = this.theme ?? this.ownTheme;
     return theme ? theme === "dark" : this.prefersDark.matches;
+  }
+
+  private measure(): void {
+    this.width = this.pictureWidth();
+    const hasSidebar = byId("stage").offsetLeft > 0;
+    this.room = hasSidebar && !isUnderCell ? innerHeight - aboveCanvas : null;
   }
 
   private pictureWidth(): number {

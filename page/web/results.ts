@@ -11,7 +11,9 @@ function findingItem({ kind, severity, line, message, example, cause }: Finding)
   return item;
 }
 
-function showNumbers({ counts, findings }: Pick<Picture, "counts" | "findings">): void {
+function showNumbers({ counts, findings, caveat }: Pick<Picture, "counts" | "findings" | "caveat">): void {
+  byId("caveat").hidden = caveat === "";
+  byId("caveat").textContent = caveat;
   byId("findings").replaceChildren(...findings.map(findingItem));
   byId("numbers").hidden = counts.length === 0;
   byId("counts").replaceChildren(
@@ -41,7 +43,7 @@ export function showProblem({ title, sentence }: Problem): void {
   byId("canvas").ariaLabel = title;
   byId("picture").setAttribute("hidden", "");
   byId("explanation").hidden = true;
-  showNumbers({ counts: [], findings: [] });
+  showNumbers({ counts: [], findings: [], caveat: "" });
 }
 
 export class SourcePanel {
