@@ -134,7 +134,8 @@ Legend view_legend(const Pen& pen, const FigureData& figure_data, const FigureDa
 double view_height(const FigureData& figure_data, const View& view, double width) {
   constexpr double message_height = 100;
   const ViewType* type = drawable_type(figure_data, view);
-  return type != nullptr ? type->height(figure_data, view, width) : message_height;
+  return type != nullptr ? std::max(type->height(figure_data, view, width), type->smallest_box(figure_data).y)
+                         : message_height;
 }
 
 void draw_view(ViewContext& context, const Box& box) {

@@ -115,13 +115,19 @@ Json focus_of(const Picture& picture, const View& view, const std::optional<Item
           {"shapes", shapes_of(rings, fonts, pen.theme)}};
 }
 
-Json source_of(const Scene& scene, const Plan* plan, const Theme& theme) {
+Json source_of(const Slide& slide, const Plan* plan, const Theme& theme) {
+  const Scene& scene = slide.scene;
+  std::string ptx;
+  for (const PtxLine& line :
+       plan != nullptr && slide.view.ptx ? std::span(plan->program->listing) : std::span<const PtxLine>())
+    ptx += line.text + '\n';
   const Listing listing = plan != nullptr ? listing_of(*plan) : Listing{scene.source};
   Json lines = Json::array();
   for (const Spans& line : highlighted(listing.text, theme)) lines.push_back(words_of(line));
   if (listing.text.ends_with('\n')) lines.erase(lines.size() - 1);
   return {{"lines", std::move(lines)},
           {"notes", notes_of(listing.notes, theme)},
+          {"ptx", ptx},
           {"kernelLines", lines_of(plan != nullptr ? plan->program->source : scene.source).size()},
           {"firstOwnLine", listing.own_lines.empty() ? 1 : *listing.own_lines.begin()}};
 }

@@ -20,6 +20,6 @@ Json picture_of(const Picture& picture, const Plan& plan, const View& view, cons
 /// Describes what is pointed at, or else what is selected.
 Json focus_of(const Picture& picture, const View& view, const std::optional<Item>& hovered, const Fonts& fonts);
 /// Returns the lines of the kernel, and of its launch unless `plan` is null.
-Json source_of(const Scene& scene, const Plan* plan, const Theme& theme);
+Json source_of(const Slide& slide, const Plan* plan, const Theme& theme);
 
 }  // namespace gridscope::page

@@ -118,7 +118,7 @@ std::string Session::answer(const std::string& request) {
   const Plan* plan = plan_ ? &*plan_ : nullptr;
   Json whole = {{"options", list_of(address)},
                 {"controls", controls_of(bundle_, state, plan, picture)},
-                {"source", source_of(state.slide.scene, plan, *inputs.theme)}};
+                {"source", source_of(state.slide, plan, *inputs.theme)}};
   if (picture != nullptr && plan != nullptr) {
     whole["picture"] = picture_of(*picture, *plan, state.slide.view, fonts_);
   } else {

@@ -112,6 +112,8 @@ export interface Source {
   notes: LineNote[];
   firstOwnLine: number;
   kernelLines: number;
+  /** This is empty unless the slide shows its PTX. */
+  ptx: string;
 }
 
 export interface Problem {

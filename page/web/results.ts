@@ -48,7 +48,7 @@ export function showProblem({ title, sentence }: Problem): void {
 
 export class SourcePanel {
   private readonly panel = byId("source");
-  private source: Source = { lines: [], notes: [], firstOwnLine: 1, kernelLines: 0 };
+  private source: Source = { lines: [], notes: [], firstOwnLine: 1, kernelLines: 0, ptx: "" };
 
   constructor() {
     byId("copy").onclick = () => {
@@ -73,6 +73,8 @@ export class SourcePanel {
         return line;
       }),
     );
+    byId("ptx").hidden = source.ptx === "";
+    rebuild(byId("ptx-text"), source.ptx, () => [source.ptx]);
     const first = this.panel.children[source.firstOwnLine - 1];
     if (isOtherKernel && first instanceof HTMLElement) this.panel.scrollTop = first.offsetTop - first.offsetHeight;
   }

@@ -46,31 +46,31 @@ function showPresentation({ presentation: { step, steps, asks, isBuiltUp } }: Co
   byId("next").textContent = asks ? "Show the answer" : "Next";
 }
 
-function tools({ cards, item, place, zooms }: ViewControls, { change, act }: Commands): (Node | string)[] {
+function tools({ cards, item, place, zooms }: ViewControls, commands: Commands): (Node | string)[] {
   const all: (Node | string)[] = [];
   if (cards.length > 0) {
     const menu = make("select", { id: "card", ariaLabel: "GPU" });
-    menu.onchange = () => change([{ name: "card", value: menu.value }]);
+    menu.onchange = () => commands.change([{ name: "card", value: menu.value }]);
     all.push(menu);
   }
   if (item !== "") {
     all.push(
-      button("‹", () => act({ kind: "advance", amount: -1 }), `Previous ${item}`),
+      button("‹", () => commands.act({ kind: "advance", amount: -1 }), `Previous ${item}`),
       item,
-      button("›", () => act({ kind: "advance", amount: 1 }), `Next ${item}`),
+      button("›", () => commands.act({ kind: "advance", amount: 1 }), `Next ${item}`),
     );
   }
   if (place) {
     const slider = make("input", { type: "range", id: "step", min: "1", ariaLabel: item });
-    slider.oninput = () => change([{ name: "step", value: slider.value }]);
+    slider.oninput = () => commands.change([{ name: "step", value: slider.value }]);
     all.push(slider);
   }
   if (zooms) {
     all.push(
-      button("+", () => act({ kind: "zoom", amount: 1 }), "Zoom in"),
-      button("−", () => act({ kind: "zoom", amount: -1 }), "Zoom out"),
+      button("+", () => commands.act({ kind: "zoom", amount: 1 }), "Zoom in"),
+      button("−", () => commands.act({ kind: "zoom", amount: -1 }), "Zoom out"),
       Object.assign(
-        button("Fit", () => act({ kind: "fit" })),
+        button("Fit", () => commands.act({ kind: "fit" })),
         { id: "fit" },
       ),
     );

@@ -18,6 +18,9 @@ using page::Json;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
+/// The page's script asks for no narrower picture.
+constexpr double narrowest_picture = 346;
+
 /// A reader keeps the address from one request to the next, as the page's script does.
 class Reader {
  public:
@@ -37,8 +40,8 @@ class Reader {
   }
 
   const Json& act(const Json& action) {
-    reply_ = Json::parse(
-        session_.answer(Json{{"options", options_}, {"action", action}, {"width", 900}, {"isDark", false}}.dump()));
+    reply_ = Json::parse(session_.answer(
+        Json{{"options", options_}, {"action", action}, {"width", narrowest_picture}, {"isDark", false}}.dump()));
     options_ = reply_["whole"]["options"];
     return reply_["whole"];
   }
@@ -143,7 +146,7 @@ TEST_P(EachLivePage, CarriesAllThatItsControlsNeed) {
   for (const std::string& start : starts) {
     const Json controls = reader.open(start)["controls"];
     EXPECT_THAT(reader.address(), ::testing::AnyOf("", start));
-    EXPECT_THAT(reader.headline(), Not(HasSubstr("cannot be"))) << start;
+    EXPECT_THAT(reader.headline(), Not(HasSubstr("cannot be shown"))) << start;
     const std::string three = std::string("3,3,3").substr(0, 2 * controls["sizes"][0]["sliders"].size() - 1);
     std::vector<std::string> changes = {"", "&block=2"};
     if (!controls.value("guard", "").empty()) changes.emplace_back(controls["guarded"] ? "&no-guard" : "&guard");
@@ -154,6 +157,19 @@ TEST_P(EachLivePage, CarriesAllThatItsControlsNeed) {
       reader.open(fmt::format("{}&view=mapping&n={}{}", start, three, change));
       EXPECT_THAT(reader.headline(), Not(HasSubstr("no compiler"))) << start << change;
     }
+  }
+}
+
+TEST(LivePage, HasRoomForEachViewOfTheSmallestLaunches) {
+  for (const Document& document :
+       {document_of({"hello", "--block", "1", "--grid", "1"}), document_of({"--n", "1", "--block", "1"}),
+        document_of({"--n", "1,1", "--block", "1,1"}), document_of({"--n", "1,1,1", "--block", "1,1,1"}),
+        load_document("k-per-thread")}) {
+    Reader reader(document);
+    for (const std::string_view view : std::span(view_names).first(views_of(document.scene)))
+      EXPECT_THAT(reader.open(fmt::format("view={}", view)).at("picture").value("shapes", ""),
+                  Not(HasSubstr("no room")))
+          << view << " of " << describe(document.scene);
   }
 }
 

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -61,7 +62,7 @@ class Reader:
         self.settle()
 
     def wait_until(self, expression):
-        WebDriverWait(self.driver, 60, 0.02).until(lambda driver: driver.execute_script(f"return {expression}"))
+        WebDriverWait(self.driver, 30, 0.02).until(lambda driver: driver.execute_script(f"return {expression}"))
 
     def settle(self):
         self.wait_until("document.getElementById('stage').ariaBusy === 'false'")
@@ -74,8 +75,7 @@ class Reader:
         self.settle()
 
     def type(self, selector, text):
-        self.find(selector).clear()
-        self.find(selector).send_keys(text)
+        self.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, text)
 
     def slide(self, name, value):
         """Moves the slider to the value. One that lies between the slider's stops is typed."""

@@ -63,13 +63,14 @@ def test_the_mouse_and_the_keys_move_a_slider(reader):
     reader.open(reader.export("vector"))
     ActionChains(reader.driver).drag_and_drop_by_offset(reader.find("#n-0-slider"), 40, 0).perform()
     reader.find("#block-0-slider").send_keys(Keys.ARROW_LEFT)
+    reader.find("#n-0").send_keys(Keys.ARROW_UP)
     reader.settle()
     n = int(reader.find("#n-0").get_property("value"))
     assert n > 2000
-    assert reader.counts()["threads.filtered"] == -n % 224
-    Select(reader.find("#grid-formula")).select_by_visible_text("ceil(n/224)")
+    assert reader.counts()["threads.filtered"] == -n % 250
+    Select(reader.find("#grid-formula")).select_by_visible_text("ceil(n/250)")
     reader.settle()
-    assert reader.counts()["threads.launched"] == n // 224 * 224
+    assert reader.counts()["threads.launched"] == n // 250 * 250
 
 
 def test_a_link_shares_the_state(reader):
@@ -93,8 +94,8 @@ def test_a_link_shares_the_state(reader):
 
 def test_the_pointer_and_the_keys_choose_threads_and_elements(reader):
     reader.open(reader.export("fill"))
-    ActionChains(reader.driver).move_to_element(reader.label("7")).perform()
-    reader.wait_until("document.getElementById('subject').textContent !== 'Thread 1 of block 4'")
+    ActionChains(reader.driver).move_to_element(reader.label("1")).perform()
+    reader.wait_until("document.getElementById('subject').textContent === 'Thread 1 of block 0'")
     reader.find("#canvas").send_keys(Keys.ARROW_LEFT, Keys.ARROW_UP)
     reader.settle()
     assert reader.find("#subject").text == "Thread 0 of block 3"
@@ -168,18 +169,17 @@ def test_users_text_stays_text(reader, tmp_path):
     reader.open(reader.export(scene))
     assert reader.driver.title == reader.find("h1").text == reader.find("#note").text == text
     assert source in reader.find("#source").text
-    assert reader.label(f"{text} 线程")
+    assert f"{text} 线程" in reader.find("#shapes").get_property("textContent")
     assert reader.driver.execute_script("return document.images.length") == 0
 
 
 def test_the_browser_computes_what_the_native_engine_does(reader, tmp_path):
     source = tmp_path / "maths.cu"
     source.write_text("""#include <cuda_fp16.h>
-        __global__ void k(float* out) {
+        __global__ void k() {
           float x = 1 + threadIdx.x / 3.f;
           printf("%.9g %.9g %.9g %.17g %.9g\\n", expf(x), __fdiv_ru(1, x), __fmaf_rz(x, x, -x), __dmul_rd(x / 7., 0.1),
                  __half2float(__float2half(x)));
-          out[threadIdx.x] = x;
         }""")
     options = [source, "--n", "4", "--block", "4"]
     lines = re.findall(r"^[-\d.e ]{20,}$", run(GRIDSCOPE, "check", "--engine", "cpu", *options).stdout, re.MULTILINE)

@@ -40,7 +40,7 @@ class SimulatedDevice final : public gpu::Device {
   }
 
   /// Each kernel is read at its first launch, as only then its name is known.
-  void load(std::span<const std::string> /*modules*/) override {}
+  void load(const std::string& /*ptx*/) override {}
 
   void launch(const gpu::KernelCall& call) override {
     if (before_launch_) before_launch_();

@@ -2,11 +2,9 @@
 
 #include <array>
 #include <map>
-#include <mutex>
 
 #include "app/base/error.hpp"
 #include "app/base/limits.hpp"
-#include "app/base/parallel.hpp"
 #include "app/base/words.hpp"
 #include "app/engine/gpu/device.hpp"
 #include "app/engine/gpu/ptx_version.hpp"
@@ -116,19 +114,9 @@ class CudaDevice final : public Device {
     finish(GRIDSCOPE_DRIVER(cuMemcpyDtoHAsync)(to.data(), from, to.size(), stream()), "copy from the GPU");
   }
 
-  void load(std::span<const std::string> modules) override {
+  void load(const std::string& ptx) override {
     stream();
-    if (modules_.size() + modules.size() > most_modules) unload_modules();
-    std::vector<const std::string*> missing;
-    for (const std::string& ptx : modules) {
-      if (!modules_.contains(ptx)) missing.push_back(&ptx);
-    }
-    std::mutex mutex;
-    in_parallel(std::ssize(missing), 1, [&](int, Count i, Count) {
-      CUmodule module = compiled(*missing[i]);
-      const std::scoped_lock lock(mutex);
-      modules_[*missing[i]] = module;
-    });
+    module_of(ptx);
   }
 
   void launch(const KernelCall& call) override {
@@ -226,15 +214,10 @@ class CudaDevice final : public Device {
     return function;
   }
 
+  /// Loading compiles the PTX, which takes longer than most launches.
   CUmodule module_of(const std::string& ptx) {
     if (const auto known = modules_.find(ptx); known != modules_.end()) return known->second;
-    load({&ptx, 1});
-    return modules_.at(ptx);
-  }
-
-  /// This takes longer than most launches.
-  CUmodule compiled(const std::string& ptx) const {
-    stream();
+    if (modules_.size() >= most_modules) unload_modules();
     std::array<char, 4096> log{};
     std::array options = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes every option's value as a pointer.
@@ -243,7 +226,7 @@ class CudaDevice final : public Device {
     const CUresult loaded = GRIDSCOPE_DRIVER(cuModuleLoadDataEx)(&module, for_driver(ptx, version_).c_str(),
                                                                  options.size(), options.data(), values.data());
     check(loaded, "load the kernel", log.data());
-    return module;
+    return modules_[ptx] = module;
   }
 
   void unload_modules() noexcept {

@@ -52,8 +52,8 @@ class Device {
   virtual void clear(DeviceAddress memory, Count bytes) = 0;
   virtual void upload(DeviceAddress to, std::span<const std::byte> from) = 0;
   virtual void download(std::span<std::byte> to, DeviceAddress from) = 0;
-  /// Compiles these modules of PTX side by side now, and not each at its first launch.
-  virtual void load(std::span<const std::string> modules) = 0;
+  /// Compiles the PTX now, and not at its first launch.
+  virtual void load(const std::string& ptx) = 0;
   /// A launch may return before the kernel has ended. `wait` and this thread's copies do not.
   virtual void launch(const KernelCall& call) = 0;
   virtual void wait() = 0;

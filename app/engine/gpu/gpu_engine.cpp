@@ -64,7 +64,6 @@ class Run {
     for (const Array& array : launch_.arrays) place(array);
     if (whole()) place_summary();
     if (counts_requests()) place_requests();
-    load_modules();
   }
 
   /// Returns the capacity that the launch needs. If that is not what it was given, the run is of no use.
@@ -197,18 +196,11 @@ class Run {
     recording_.flops = mirror(std::span<Count>(flops_));
   }
 
-  void load_modules() {
-    const auto add = [&](bool detailed) {
-      modules_.push_back(rewrite(job_.program, launch_.index,
-                                 {detailed, counts_requests(), launch_.trusts_bounded_loops}, job_.recorder));
-    };
-    if (!detail_.blocks.empty()) add(true);
-    if (job_.request.whole && std::ssize(detail_.blocks) < launch_.blocks()) add(false);
-    device_.load(modules_);
-  }
-
   void run_slice(const Slice& slice, DeviceAddress recording) {
-    const std::string& ptx = slice.detail ? modules_.front() : modules_.back();
+    std::string& ptx = slice.detail ? detailed_ptx_ : brief_ptx_;
+    if (ptx.empty())
+      ptx = rewrite(job_.program, launch_.index,
+                    {slice.detail.has_value(), counts_requests(), launch_.trusts_bounded_loops}, job_.recorder);
     const Dim3& grid = launch_.grid.size;
     const Dim3 first = grid.position(slice.blocks.begin);
     std::vector<std::byte> arguments = arguments_of(record::SliceArguments{recording,
@@ -296,8 +288,8 @@ class Run {
   Count grain_pages_ = 0;
   Count shared_bytes_ = 0;
   Count local_bytes_ = 0;
-  /// The variant for blocks with detail comes first, and that for the others last. One that no block needs is left out.
-  std::vector<std::string> modules_;
+  std::string brief_ptx_;
+  std::string detailed_ptx_;
 };
 
 }  // namespace

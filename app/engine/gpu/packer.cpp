@@ -10,9 +10,7 @@ namespace gridscope::gpu {
 
 using record::page_size;
 
-Packer::Packer(Device& device) : device_(device), ptx_(read_file(resource_path("packer.ptx"))) {
-  device_.load({&ptx_, 1});
-}
+Packer::Packer(Device& device) : device_(device), ptx_(read_file(resource_path("packer.ptx"))) { device_.load(ptx_); }
 
 void Packer::launch(const char* kernel, Count threads, std::span<const std::byte> arguments) const {
   constexpr Count block = 256;

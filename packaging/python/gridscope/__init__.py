@@ -10,4 +10,4 @@ def load_ipython_extension(shell: "InteractiveShell") -> None:
     # The command works without IPython, so only the notebook imports it.
     from gridscope.magic import gridscope
 
-    shell.register_magic_function(gridscope, "line_cell")
+    shell.magics_manager.register_function(gridscope, "line_cell")
