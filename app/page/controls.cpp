@@ -81,7 +81,7 @@ Json view_controls_of(const LiveBundle& bundle, const View& view, const Picture*
   if (!is_drawn) return controls;
   if (type.place != nullptr) {
     const auto [at, count] = type.place(picture->figure_data, view);
-    controls["place"] = {{"at", at}, {"count", count}};
+    count > 1 ? controls["place"] = {{"at", at}, {"count", count}} : controls["item"] = "";
   }
   for (const auto& panel : picture->layout().panels) {
     const std::optional<CameraId> id = panel->camera_id();

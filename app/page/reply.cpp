@@ -117,10 +117,10 @@ Json focus_of(const Picture& picture, const View& view, const std::optional<Item
 
 Json source_of(const Slide& slide, const Plan* plan, const Theme& theme) {
   const Scene& scene = slide.scene;
-  std::string ptx;
+  Json ptx = Json::array();
   for (const PtxLine& line :
        plan != nullptr && slide.view.ptx ? std::span(plan->program->listing) : std::span<const PtxLine>())
-    ptx += line.text + '\n';
+    ptx.push_back({{"text", line.text}, {"line", line.source_line}});
   const Listing listing = plan != nullptr ? listing_of(*plan) : Listing{scene.source};
   Json lines = Json::array();
   for (const Spans& line : highlighted(listing.text, theme)) lines.push_back(words_of(line));

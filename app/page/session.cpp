@@ -5,6 +5,9 @@
 namespace gridscope::page {
 namespace {
 
+/// A slide's note stands under its picture.
+constexpr double note_height = 60;
+
 /// The names are in the order of `Action::Kind`.
 constexpr auto action_names = std::to_array<std::string_view>(
     {"show", "hover", "click", "drag", "zoom", "fit", "moveThread", "moveBlock", "unselect", "present", "advance"});
@@ -101,7 +104,9 @@ std::string Session::answer(const std::string& request) {
   State state = state_of(document, options_in(asked.at("options")), complaint);
   const Json height = asked.value("room", Json());
   const Room room{asked.at("width").get<double>(),
-                  height.is_null() ? std::nullopt : std::optional(height.get<double>())};
+                  height.is_null()
+                      ? std::nullopt
+                      : std::optional(height.get<double>() - (state.slide.note.empty() ? 0 : note_height))};
   Inputs inputs{state.slide, room, asked.at("isDark").get<bool>() ? &dark_theme : &light_theme};
   show(inputs);
   if (action.kind == Action::Kind::hover) {

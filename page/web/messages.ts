@@ -112,8 +112,8 @@ export interface Source {
   notes: LineNote[];
   firstOwnLine: number;
   kernelLines: number;
-  /** This is empty unless the slide shows its PTX. */
-  ptx: string;
+  /** This is empty unless the slide shows its PTX. Each part names the line of the source that it comes from. */
+  ptx: { text: string; line: number }[];
 }
 
 export interface Problem {

@@ -66,6 +66,14 @@ function followWheel(canvas: HTMLElement, act: (action: Action) => void): void {
   canvas.addEventListener("wheel", onWheel, { passive: false });
 }
 
+/** PageUp and PageDown scroll the page, unless there is a lecture or a row of steps to go through. */
+function pagingAction(key: string): Action | undefined {
+  if (key !== "PageDown" && key !== "PageUp") return undefined;
+  const amount = key === "PageDown" ? 1 : -1;
+  if (!byId("presentation").hidden) return { kind: "present", amount };
+  return document.getElementById("step") ? { kind: "advance", amount } : undefined;
+}
+
 export function followReader(act: (action: Action) => void): void {
   const canvas = byId("canvas");
   followPointer(canvas, act);
@@ -77,13 +85,7 @@ export function followReader(act: (action: Action) => void): void {
   byId("next").onclick = () => act({ kind: "present", amount: 1 });
   document.onkeydown = (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLInputElement) return;
-    const amount = event.key === "PageDown" ? 1 : event.key === "PageUp" ? -1 : 0;
-    const presents = amount !== 0 && !byId("presentation").hidden;
-    const action: Action | undefined = presents
-      ? { kind: "present", amount }
-      : event.target === canvas
-        ? pictureKeys[event.key]
-        : undefined;
+    const action = pagingAction(event.key) ?? (event.target === canvas ? pictureKeys[event.key] : undefined);
     if (!action) return;
     event.preventDefault();
     act(action);

@@ -48,9 +48,13 @@ export function showProblem({ title, sentence }: Problem): void {
 
 export class SourcePanel {
   private readonly panel = byId("source");
-  private source: Source = { lines: [], notes: [], firstOwnLine: 1, kernelLines: 0, ptx: "" };
+  private source: Source = { lines: [], notes: [], firstOwnLine: 1, kernelLines: 0, ptx: [] };
 
   constructor() {
+    this.panel.onpointerover = ({ target }) => {
+      const line = target instanceof Element ? target.closest<HTMLElement>(".line") : null;
+      if (line) this.lightPtx(Number(line.dataset.line));
+    };
     byId("copy").onclick = () => {
       // A selection can be copied by hand where the browser keeps the clipboard from the page.
       getSelection()?.selectAllChildren(this.panel);
@@ -73,10 +77,18 @@ export class SourcePanel {
         return line;
       }),
     );
-    byId("ptx").hidden = source.ptx === "";
-    rebuild(byId("ptx-text"), source.ptx, () => [source.ptx]);
+    byId("ptx").hidden = source.ptx.length === 0;
+    rebuild(byId("ptx-text"), source.ptx, () => source.ptx.map(({ text }) => make("div", {}, text)));
     const first = this.panel.children[source.firstOwnLine - 1];
     if (isOtherKernel && first instanceof HTMLElement) this.panel.scrollTop = first.offsetTop - first.offsetHeight;
+  }
+
+  private lightPtx(line: number): void {
+    const listing = byId("ptx-text");
+    for (const [i, row] of [...listing.children].entries())
+      row.classList.toggle("lit", this.source.ptx[i]?.line === line);
+    const first = listing.querySelector<HTMLElement>(".lit");
+    if (first) listing.scrollTop = first.offsetTop - first.offsetHeight;
   }
 
   annotate(notes: LineNote[]): void {

@@ -46,6 +46,29 @@ function showPresentation({ presentation: { step, steps, asks, isBuiltUp } }: Co
   byId("next").textContent = asks ? "Show the answer" : "Next";
 }
 
+/** Plays the steps from the slider's, or from the first if it is at its end. */
+function playButton(slider: HTMLInputElement, commands: Commands): HTMLButtonElement {
+  const stepMs = 900;
+  let timer: number | undefined;
+  const pause = (): void => {
+    clearInterval(timer);
+    timer = undefined;
+    play.textContent = "Play";
+  };
+  const advance = (): void => {
+    if (!slider.isConnected || slider.value === slider.max) pause();
+    else if (byId("stage").ariaBusy === "false")
+      commands.change([{ name: "step", value: String(slider.valueAsNumber + 1) }]);
+  };
+  const play = button("Play", () => {
+    if (timer !== undefined) return pause();
+    if (slider.value === slider.max) commands.change([{ name: "step", value: "1" }]);
+    play.textContent = "Pause";
+    timer = setInterval(advance, stepMs);
+  });
+  return Object.assign(play, { id: "play" });
+}
+
 function tools({ cards, item, place, zooms }: ViewControls, commands: Commands): (Node | string)[] {
   const all: (Node | string)[] = [];
   if (cards.length > 0) {
@@ -63,7 +86,7 @@ function tools({ cards, item, place, zooms }: ViewControls, commands: Commands):
   if (place) {
     const slider = make("input", { type: "range", id: "step", min: "1", ariaLabel: item });
     slider.oninput = () => commands.change([{ name: "step", value: slider.value }]);
-    all.push(slider);
+    all.push(slider, playButton(slider, commands));
   }
   if (zooms) {
     all.push(

@@ -137,6 +137,16 @@ def test_a_lecture_asks_before_it_answers(reader):
     assert reader.find("#place").text == place
 
 
+def test_play_and_page_down_go_through_the_steps(reader):
+    reader.open(reader.export("average"))
+    reader.find("#canvas").send_keys(Keys.PAGE_DOWN, Keys.PAGE_DOWN)
+    reader.settle()
+    assert reader.find("#detail").text.startswith("Step 2 of")
+    reader.press("Play")
+    reader.wait_until("document.getElementById('detail').textContent.startsWith('Step 4 of')")
+    reader.press("Pause")
+
+
 def test_a_launch_past_the_limit_gets_a_message(reader):
     reader.open(reader.export("vector"), "#n=1e9")
     assert reader.headline() == "This launch is too large for a live page"
