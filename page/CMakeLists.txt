@@ -28,7 +28,8 @@ set_source_files_properties("${root}/app/engine/cpu/instructions/vectors.cpp" PR
 target_precompile_headers(engine PRIVATE browser/prelude.hpp "${root}/cmake/figure_headers.hpp")
 target_include_directories(engine PRIVATE "${root}")
 list(TRANSFORM GRIDSCOPE_HEADERS PREPEND -idirafter)
-target_compile_definitions(engine PRIVATE FMT_HEADER_ONLY HWY_COMPILE_ONLY_STATIC)
+# An assertion would put a path of the builder's machine into every page.
+target_compile_definitions(engine PRIVATE NDEBUG FMT_HEADER_ONLY HWY_COMPILE_ONLY_STATIC)
 # With MEMORY64=2, types have the sizes that they have natively, and the result is plain 32-bit WebAssembly all the same.
 # The pinned Binaryen cannot make that change to vector instructions, so Highway emulates them.
 set(target -sMEMORY64=2 -fwasm-exceptions -Os)

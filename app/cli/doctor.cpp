@@ -80,7 +80,7 @@ constexpr auto diagnoses = std::to_array<Diagnosis>({
     {"compiler", try_compiler, "Nothing works without it. Unpack or install gridscope again, with all its folders.",
      true},
     {"GPU", try_gpu,
-     "Kernels run on the CPU, with the same results. For speed, use a Turing or newer card and NVIDIA's driver 580 or "
+     "Kernels run on the CPU, with the same results. For speed, use a Turing or newer card and NVIDIA's driver 525 or "
      "later."},
     {"window", try_window,
      "The commands work without it. It needs a desktop with OpenGL 3.3: on Debian or Ubuntu, install libgl1, "

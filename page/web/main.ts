@@ -45,6 +45,7 @@ async function start(): Promise<void> {
 }
 
 fitFrame();
+byId("sharing").hidden = isUnderCell;
 start().catch((error: unknown) =>
   showProblem({
     title: "This browser cannot run the page",

@@ -1,12 +1,14 @@
 """These tests work exported pages in Chromium, from file:// and with no network."""
 
+import base64
 import re
 import time
+import zlib
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
-from support import GRIDSCOPE, checked, run
+from support import GRIDSCOPE, ROOT, checked, run
 
 LAUNCHES = [
     "--n 1000 --block 256",
@@ -181,6 +183,16 @@ def test_users_text_stays_text(reader, tmp_path):
     assert source in reader.find("#source").text
     assert f"{text} 线程" in reader.find("#shapes").get_property("textContent")
     assert reader.driver.execute_script("return document.images.length") == 0
+
+
+def test_a_page_has_no_path_of_the_authors_machine(reader, tmp_path):
+    (tmp_path / "kernel.cu").write_text("__global__ void k(int* a) { a[threadIdx.x] = 1; }")
+    page = reader.export(tmp_path / "kernel.cu").read_bytes()
+    packed = re.findall(rb"[A-Za-z0-9+/]{1000,}=*", page)
+    assert len(packed) == 6
+    for part in [page, *(zlib.decompress(base64.b64decode(each), wbits=47) for each in packed)]:
+        for folder in (tmp_path, ROOT, ".cache/gridscope"):
+            assert str(folder).encode() not in part
 
 
 def test_the_browser_computes_what_the_native_engine_does(reader, tmp_path):

@@ -3,6 +3,7 @@
 #include "app/export/carried_scene.hpp"
 #include "app/platform/files.hpp"
 #include "tests/support/real_window.hpp"
+#include "app/pipeline/live/live_page.hpp"
 
 namespace gridscope::testing {
 namespace {
@@ -125,6 +126,16 @@ TEST_F(WindowFiles, SavesOpensAndSaysWhatWentWrong) {
   click("file");
   click("file.10");
   EXPECT_EQ(state()["data"][0], 77);
+}
+
+TEST_F(WindowFiles, ExportsTheSameLivePageAsTheCommand) {
+  if (page_runtime_is_unbuilt()) GTEST_SKIP() << "This needs the live page's runtime, which tests/run builds.";
+  open({"fill"});
+  for (const char* control : {"export", "Format.HTML", "save_figure"}) click(control);
+  answer("page");
+  EXPECT_THAT(text("notice"), StartsWith("Exported"));
+  EXPECT_EQ(gridscope({"export", "fill", "-o", path("same.html")}).status, 0);
+  EXPECT_TRUE(read_file(path("page.html")) == read_file(path("same.html")));
 }
 
 TEST_F(WindowFiles, PreviewsExportsAndCopies) {
