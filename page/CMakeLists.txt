@@ -27,8 +27,8 @@ set_source_files_properties("${root}/app/engine/cpu/instructions/vectors.cpp" PR
   SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-O2;-include;${PROJECT_SOURCE_DIR}/browser/prelude.hpp")
 target_precompile_headers(engine PRIVATE browser/prelude.hpp "${root}/cmake/figure_headers.hpp")
 target_include_directories(engine PRIVATE "${root}")
-list(TRANSFORM GRIDSCOPE_HEADERS PREPEND -idirafter)
-# An assertion would put a path of the builder's machine into every page.
+# A library that names its own file in a message would put a path of the builder's machine into every page.
+list(TRANSFORM GRIDSCOPE_HEADERS REPLACE "(.+)" "-idirafter\\1;-fmacro-prefix-map=\\1=")
 target_compile_definitions(engine PRIVATE NDEBUG FMT_HEADER_ONLY HWY_COMPILE_ONLY_STATIC)
 # With MEMORY64=2, types have the sizes that they have natively, and the result is plain 32-bit WebAssembly all the same.
 # The pinned Binaryen cannot make that change to vector instructions, so Highway emulates them.
