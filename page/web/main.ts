@@ -49,6 +49,6 @@ byId("sharing").hidden = isUnderCell;
 start().catch((error: unknown) =>
   showProblem({
     title: "This browser cannot run the page",
-    sentence: `It needs Chrome 103, Firefox 119 or Safari 16.4, or a later one. ${error}`,
+    sentence: `Try a current version of your browser, or Chrome. ${error}`,
   }),
 );
