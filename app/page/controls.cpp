@@ -29,7 +29,7 @@ Json sizes_of(const Scene& scene, const Plan* plan) {
   // The limit does not depend on the grid, so that a slider's scale stays still while it is moved.
   const auto grid_limit = [&](int axis) {
     const Count blocks = most_page_threads / std::clamp<Count>(scene.block.size.volume(), 1, max_block_size);
-    return std::min(static_cast<Count>(std::pow(real(blocks), 1.0 / grid.rank) + 0.5), max_grid[axis]);
+    return std::min<Count>(std::lround(std::pow(real(blocks), 1.0 / grid.rank)), max_grid[axis]);
   };
   sizes.push_back(sliders_of("grid", "gridDim", grid, axis_label, grid_limit));
   return sizes;

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "app/export/carried_scene.hpp"
+#include "app/pipeline/live/live_page.hpp"
 #include "app/platform/files.hpp"
 #include "tests/support/real_window.hpp"
-#include "app/pipeline/live/live_page.hpp"
 
 namespace gridscope::testing {
 namespace {

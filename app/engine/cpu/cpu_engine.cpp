@@ -44,7 +44,7 @@ std::vector<Totals> run_blocks(const RunContext& run, LaunchMemory& memory, Shar
   const bool whole = request.whole;
   const Count blocks = whole ? run.launch.blocks() : std::ssize(output.detail.blocks);
   const Count piece = blocks_per_piece(run.launch);
-  const Count workers = std::min<Count>({std::ssize(watches), ceil_div(blocks, piece), affordable_workers(run)});
+  const auto workers = std::min<Count>({std::ssize(watches), ceil_div(blocks, piece), affordable_workers(run)});
   std::vector<Totals> totals(workers, Totals(run.conditions));
   const Count reported =
       run.code.has_loops() ? ceil_div(looping_warps_per_report, run.launch.warps_per_block()) : piece;

@@ -52,7 +52,7 @@ std::vector<Scene> variants_of(const Scene& scene) {
   variants[2].block.size.x = scene.block.size.x == 1 ? 2 : 1;
   for (const GridFormula formula : grid_formulas) variants.emplace_back(scene).grid = grid_by(formula, scene);
   for (std::size_t i = 0; i < 3 && !scene.guard.empty(); ++i)
-    variants.emplace_back(Scene(variants[i])).guarded = !scene.guarded;
+    variants.emplace_back(variants[i]).guarded = !scene.guarded;
   return variants;
 }
 
