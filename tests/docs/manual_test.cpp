@@ -51,7 +51,7 @@ TEST_P(Page, HasCommandsAndScenesThatWorkAndLinksThatLeadSomewhere) {
   }
 
   // These build the tests that are running.
-  const std::regex builds("(^|\n)(tests/run|bench/run|cmake) .*");
+  const std::regex builds("(^|\n)(tests/run|tests/run-shipped|bench/run|cmake) .*");
   std::string commands;
   for (const std::string& block : blocks_in(GetParam(), "sh")) commands += std::regex_replace(block, builds, "");
   // Those in sentences and tables, unless they are only a command's name or have a placeholder. Packaging has a block.

@@ -107,7 +107,7 @@ TEST_F(Export, AFailureSaysWhyAndLeavesTheOldFileWhole) {
   EXPECT_THAT(full.err, HasSubstr("Cannot write old.pdf: File too large"));
   EXPECT_EQ(shell("ls; cat old.pdf").out, "old.pdf\nold");
   EXPECT_THAT(gridscope({"export", "-o", path("no/such.pdf")}).err, HasSubstr("No such file or directory"));
-  EXPECT_THAT(gridscope({"export", "-o", path("a.jpg")}).err, HasSubstr(".png, .svg, .pdf, .tex or .gif"));
+  EXPECT_THAT(gridscope({"export", "-o", path("a.jpg")}).err, HasSubstr(".png, .svg, .pdf, .tex, .gif or .html"));
 }
 
 TEST_F(ExportRead, AwkwardNamesComeOutAsTypedInEachFormat) {
