@@ -132,8 +132,7 @@ void Screen::show_panels(const Box& whole) {
   if (mode == Mode::picture || mode == Mode::timeline)
     stage.cut_bottom(view_type(workspace_.view.kind).explains == Explains::accesses ? inspector_height
                                                                                     : view_controls_height);
-  if (mode != Mode::gallery && mode != Mode::timeline)
-    progress_card(context_, {stage.left, stage.top, stage.right, stage.bottom - legend_height(stage.width())});
+  if (mode != Mode::gallery && mode != Mode::timeline) progress_card(context_, stage);
   // ImGui draws the timeline's scrolling parts over the window itself, so a notice there needs a part of its own.
   if (mode == Mode::timeline) widgets_.begin_child("notice", stage, ImGuiWindowFlags_NoInputs);
   notice_card(widgets_, workspace_.notice, stage);
