@@ -21,7 +21,8 @@ inline from_chars_result from_chars(const char* first, const char* last, double&
   char* end = nullptr;
   errno = 0;
   const double read = strtod(text.c_str(), &end);
-  if (end == text.c_str() || text.find_first_of("+ \t\n") == 0 || text.find_first_of("xX") < size_t(end - text.c_str()))
+  if (end == text.c_str() || text.find_first_of("+ \t\n") == 0 ||
+      text.find_first_of("xX") < static_cast<size_t>(end - text.c_str()))
     return {first, errc::invalid_argument};
   if (errno == 0) value = read;
   return {first + (end - text.c_str()), errno == 0 ? errc() : errc::result_out_of_range};
